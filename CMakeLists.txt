@@ -1,0 +1,34 @@
+cmake_minimum_required(VERSION 3.22)
+project(mixdown VERSION 1.0.0 DESCRIPTION "A bit-exact audio timeline renderer" LANGUAGES C CXX)
+
+option(MIXDOWN_TESTS "Build the tests" ON)
+option(MIXDOWN_WERROR "Treat compiler warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/tools/cmake)
+include(Layers)
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+
+# From the bottom up: a layer can include only those that come before it.
+set(MIXDOWN_LAYERS base kernels dsp effects mixer audio scene live render golden api cli)
+foreach(layer IN LISTS MIXDOWN_LAYERS)
+    add_subdirectory(src/${layer})
+endforeach()
+
+if(MIXDOWN_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

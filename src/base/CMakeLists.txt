@@ -1,0 +1,1 @@
+mixdown_layer(base)

@@ -1,0 +1,1 @@
+mixdown_layer(dsp USES mixdown_kernels)

@@ -1,0 +1,26 @@
+// Ducking by level: a peak meter on one signal, and the gain that it asks of another.
+#pragma once
+
+#include "base/buffer.h"
+
+namespace mixdown::dsp {
+
+struct LevelDuckSettings {
+    double amount = 0.5;
+    Seconds attack{0.15};
+    Seconds release{0.6};
+    bool operator==(const LevelDuckSettings&) const = default;
+};
+
+class LevelDuck {
+public:
+    LevelDuck(const LevelDuckSettings& settings, SampleRate rate);
+
+    /// Multiplies `gains`, one for each frame of `source`, by the duck's. Null sides stand for silence.
+    void process(StereoBlock source, float* gains) noexcept;
+
+    /// True while the meter reads 0 and the gain is 1, so that process() may be left out for silence.
+    [[nodiscard]] bool at_rest() const noexcept;
+};
+
+}  // namespace mixdown::dsp

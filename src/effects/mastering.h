@@ -1,0 +1,33 @@
+// The last steps of the master: loudness gain, limiter, soft limit and the one clamp.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "base/buffer.h"
+#include "effects/settings.h"
+
+namespace mixdown::effects {
+
+struct MasteringSettings {
+    /// With 1, both sides become (left + right) / 2 before anything else, so that what is limited is what is written.
+    int channels = 2;
+    Decibels gain{0};
+    std::optional<LimiterSettings> limiter;
+    std::optional<double> soft_limit;
+};
+
+class Mastering {
+public:
+    Mastering(const MasteringSettings& settings, SampleRate rate);
+    ~Mastering();
+
+    /// By how many frames process() delays the signal; 0 without a limiter. The driver runs that far ahead.
+    [[nodiscard]] Frames latency() const noexcept;
+
+    /// Works in place on a block of any length, and never allocates. Leaves every sample in -1..1, zeros positive.
+    /// Returns the number of samples that the clamp changed.
+    std::int64_t process(StereoBlock block) noexcept;
+};
+
+}  // namespace mixdown::effects

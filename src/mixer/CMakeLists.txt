@@ -1,0 +1,1 @@
+mixdown_layer(mixer USES mixdown_effects)

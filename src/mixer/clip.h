@@ -1,0 +1,76 @@
+// Recorded sound, as the mixer sees it.
+#pragma once
+
+#include "base/buffer.h"
+#include "kernels/samples.h"
+
+namespace mixdown::mixer {
+
+struct ClipFormat {
+    SampleRate rate;
+    int channels = 1;  ///< 1 or 2.
+    Frames frames = 0;
+};
+
+/// A stretch of a clip that lies in one piece of memory.
+struct SampleRun {
+    FrameRange frames;
+    kernels::Samples samples;  ///< Starting at frames.begin.
+};
+
+/// Immutable, finite and bounded samples. Any thread may call any function.
+class Clip {
+public:
+    explicit Clip(ClipFormat format) : format_(format) {}
+    Clip(const Clip&) = delete;
+    Clip& operator=(const Clip&) = delete;
+    virtual ~Clip() = default;
+
+    [[nodiscard]] const ClipFormat& format() const { return format_; }
+
+    /// The run that holds `frame`, which lies in the clip and, if the clip is streamed, is pinned. Never blocks.
+    [[nodiscard]] virtual SampleRun run_at(Frame frame) const noexcept = 0;
+
+    /// A streamed clip is only partly in memory. The driver pins what a tile reads before the voice stage runs.
+    [[nodiscard]] virtual bool streamed() const noexcept { return false; }
+    /// Reads the file if need be, and throws InputError, with nothing pinned, if that fails.
+    virtual void pin(FrameRange /*frames*/) const {}
+    /// Pins all of `frames` if they are in memory, else none. Like unpin(), it never locks, allocates or reads.
+    [[nodiscard]] virtual bool try_pin(FrameRange /*frames*/) const noexcept { return true; }
+    virtual void unpin(FrameRange /*frames*/) const noexcept {}
+
+private:
+    ClipFormat format_;
+};
+
+/// A clip that is all in memory, as floats.
+class FloatClip final : public Clip {
+public:
+    /// `right` is empty for mono.
+    FloatClip(SampleRate rate, Buffer<float> left, Buffer<float> right = {})
+        : Clip({rate, right.size() > 0 ? 2 : 1, left.size()}), left_(std::move(left)), right_(std::move(right)) {}
+
+    [[nodiscard]] SampleRun run_at(Frame /*frame*/) const noexcept override {
+        const auto layout = format().channels == 2 ? kernels::Layout::f32_stereo : kernels::Layout::f32_mono;
+        return {{0, format().frames}, {layout, left_.data(), right_.data()}};
+    }
+
+private:
+    Buffer<float> left_;
+    Buffer<float> right_;
+};
+
+/// Copies `frames`, which lie in the clip and are pinned, to planar floats; mono fills `left` alone.
+/// It may write up to kOverrun values too many.
+inline void read(const Clip& clip, FrameRange frames, float* left, float* right) noexcept {
+    for (Frame at = frames.begin; at < frames.end;) {
+        const SampleRun run = clip.run_at(at);
+        const Frames count = std::min(run.frames.end, frames.end) - at;
+        const Frames done = at - frames.begin;
+        kernels::unpack(run.samples.from(at - run.frames.begin), left + done,
+                        run.samples.stereo() ? right + done : nullptr, count);
+        at += count;
+    }
+}
+
+}  // namespace mixdown::mixer

@@ -1,0 +1,220 @@
+// Frame-stamped commands: the only way to change a Mixer.
+//
+// The sender checks ranges and resolves names. Commands point to immutable data (patches, tapes, keys, lists) that
+// must stay alive while the mixer uses it: either it outlives the mixer, or Command::keep owns it.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <variant>
+#include <vector>
+
+#include "base/random.h"
+#include "dsp/level_duck.h"
+#include "effects/chain.h"
+#include "mixer/patch.h"
+
+namespace mixdown::mixer {
+
+/// Below Setup::buses.
+using BusId = std::uint16_t;
+inline constexpr BusId kMaster = 0;
+
+/// A voice's id, below Setup::names. It stands for the voice that was last started with it.
+using VoiceName = std::uint32_t;
+inline constexpr VoiceName kUnnamed = ~VoiceName{0};
+
+/// Starts that share a count of triggers and a voice cap, below Setup::families: a named sound's, else those of one
+/// id, else those of one wave. A start that draws nothing and has no cap needs none.
+using FamilyId = std::uint32_t;
+inline constexpr FamilyId kNoFamily = ~FamilyId{0};
+
+enum class Arithmetic : std::uint8_t { floating, int16 };
+
+/// All that is fixed for a Mixer's life. Every bus starts as a plain child of the master.
+struct Setup {
+    SampleRate rate;
+    Arithmetic arithmetic = Arithmetic::floating;
+    std::size_t buses = 1;  ///< The master included.
+    std::size_t names = 0;
+    std::size_t families = 0;
+    double units_per_metre = 1;
+};
+
+/// Where a voice is, and how it moves.
+struct Location {
+    VectorValue position;
+    std::optional<dsp::Vector> velocity;  ///< In units a second. Without it, Doppler comes from the position's motion.
+};
+
+struct Start {
+    const Patch* patch = nullptr;
+    dsp::Value gain{1};
+    dsp::Value pan{0};
+    dsp::Value pitch{1};
+    dsp::Value hz{440};
+    const Location* location = nullptr;
+    Frames length = kNever;  ///< The scene's `for`.
+    Frames crossfade = 0;    ///< For music.
+    /// The seed with the family's name, to which the mixer adds the trigger's number, unless `pinned`.
+    RandomKey key;
+    FamilyId family = kNoFamily;
+    VoiceName name = kUnnamed;
+    BusId bus = kMaster;
+    bool music = false;  ///< It takes over from the last music voice.
+    bool pinned = false;
+};
+
+struct Target {
+    enum class Kind : std::uint8_t { voice, bus, listener };
+    Kind kind = Kind::bus;
+    std::uint32_t index = 0;
+
+    static constexpr Target voice(VoiceName name) { return {Kind::voice, name}; }
+    static constexpr Target bus(BusId id) { return {Kind::bus, id}; }
+    static constexpr Target listener() { return {Kind::listener, 0}; }
+};
+
+/// How a constant is reached. Keys ignore it.
+struct Glide {
+    /// Unset: 10 ms, or 30 ms for a filter, or at once on a bus that no voice has reached yet.
+    std::optional<Frames> over;
+    dsp::Shape shape = dsp::Shape::linear;
+};
+
+/// A voice has gain, pan, pitch and hz. A bus has gain, pitch, `audible` (0 mutes, 1 does not) and the two cutoffs,
+/// which dsp::open_cutoff() turns off.
+enum class Control : std::uint8_t { gain, pan, pitch, hz, audible, lowpass, highpass };
+
+struct SetValue {
+    Target target;
+    Control control = Control::gain;
+    dsp::Value value;
+    Glide glide;
+};
+
+/// A voice has a position and a velocity (a constant, taken at once); the listener has a position and a right.
+enum class VectorControl : std::uint8_t { position, velocity, right };
+
+struct SetVector {
+    Target target;
+    VectorControl control = VectorControl::position;
+    VectorValue value;
+    Glide glide;
+};
+
+struct SetEnvelope {
+    VoiceName voice = 0;
+    std::optional<Envelope> envelope;
+};
+
+struct SetResampler {
+    VoiceName voice = 0;
+    Resampler resampler = Resampler::sinc;
+};
+
+/// A voice's effects change: it carries on from the same place in the same cut of another clip.
+struct SetTapes {
+    VoiceName voice = 0;
+    const Tapes* tapes = nullptr;  ///< As many as its patch has, in the same order.
+    double pitch_shift = 1;
+};
+
+/// The sender keeps parents and sends free of cycles.
+struct SetParent {
+    BusId bus = 0;
+    BusId parent = kMaster;
+};
+
+struct Send {
+    BusId to = kMaster;
+    double gain = 1;
+};
+
+/// Replaces all of a bus's sends.
+struct SetSends {
+    BusId bus = 0;
+    const std::vector<Send>* sends = nullptr;  ///< At most one to each bus.
+};
+
+struct SetEffects {
+    BusId bus = 0;
+    const effects::List* list = nullptr;
+    effects::Chain* chain = nullptr;  ///< Filled in by prepare().
+};
+
+struct ActivityDuckSettings {
+    Decibels depth{9};
+    Frames attack = 0;
+    Frames release = 0;
+    Frames hold = 0;
+    Frames lookahead = 0;
+    bool operator==(const ActivityDuckSettings&) const = default;
+};
+
+struct DuckSettings {
+    BusId by = 0;
+    std::variant<ActivityDuckSettings, dsp::LevelDuckSettings> mode;
+    bool operator==(const DuckSettings&) const = default;
+};
+
+class Ducking;
+
+/// Replaces all of a bus's ducks.
+struct SetDucks {
+    BusId bus = 0;
+    const std::vector<DuckSettings>* list = nullptr;
+    Ducking* ducking = nullptr;  ///< Filled in by prepare().
+};
+
+/// A voice will start on `bus` in `lead` frames. It reaches the activity ducks whose lookahead is `lead`.
+struct Announce {
+    BusId bus = 0;
+    Frames lead = 0;
+};
+
+/// These three take a voice, or a bus for every voice on it and on its children.
+struct Stop {
+    Target target;
+    Frames fade = 0;
+    bool cut_tails = false;
+};
+
+struct Pause {
+    Target target;
+};
+
+struct Resume {
+    Target target;
+};
+
+using Action = std::variant<Start, SetValue, SetVector, SetEnvelope, SetResampler, SetTapes, SetParent, SetSends,
+                            SetEffects, SetDucks, Announce, Stop, Pause, Resume>;
+
+/// Owns what a command points to. The mixer never frees one: when it is done with it, it hands it back in a Tile.
+using Keep = std::shared_ptr<const void>;
+
+struct Command {
+    Action action;
+    std::uint32_t tag = 0;  ///< The sender's own. Notices about a voice carry its start's.
+    Keep keep;
+};
+
+/// Gives SetEffects and SetDucks fresh state, owned by `command.keep`, and leaves other commands as they are.
+/// It allocates, so the control side calls it, on every command that it is about to send.
+void prepare(Command& command, SampleRate rate);
+
+/// Commands in order of time. The mixer calls it from whichever thread plans.
+class CommandSource {
+public:
+    virtual ~CommandSource() = default;
+
+    /// When the next command is due, or kNever. If that has passed, the command is applied at once. At the very start
+    /// it may be negative: the mixer then runs silently from there up to frame 0.
+    virtual Frame next_frame() = 0;
+    /// The next command, prepared. `now` is the frame on which it is being applied.
+    virtual Command take(Frame now) = 0;
+};
+
+}  // namespace mixdown::mixer

@@ -1,0 +1,70 @@
+// What a voice plays and how: the part of a start that many starts can share.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "dsp/automation.h"
+#include "dsp/space.h"
+#include "mixer/tape.h"
+
+namespace mixdown::mixer {
+
+enum class Source : std::uint8_t { tape, sine, square, saw, white, pink };
+enum class Resampler : std::uint8_t { sinc, cubic, linear };
+
+/// One for each file of a sound.
+using Tapes = std::vector<const Tape*>;
+
+/// x, y and z. Either all have keys or none has.
+using VectorValue = std::array<dsp::Value, 3>;
+
+/// The mixer makes attack and release last at least 2 ms.
+struct Envelope {
+    Frames attack = 0;
+    Frames decay = 0;
+    double sustain = 1;
+    Frames release = 0;
+    dsp::Shape shape = dsp::Shape::linear;  ///< Or approach.
+    bool operator==(const Envelope&) const = default;
+};
+
+struct Placement {
+    dsp::Falloff falloff;
+    bool doppler = true;
+    bool operator==(const Placement&) const = default;
+};
+
+struct VoiceCap {
+    enum class Steal : std::uint8_t { oldest, quietest };
+    std::int32_t voices = 0;
+    Steal steal = Steal::oldest;
+    Frames fade = 0;
+    bool operator==(const VoiceCap&) const = default;
+};
+
+struct Patch {
+    Source source = Source::tape;
+    Tapes tapes;  ///< With several, each start picks one, never the same twice running.
+    Resampler resampler = Resampler::sinc;
+    bool fixed_pitch = false;  ///< For streams: nothing changes the speed.
+
+    // The named sound's, which multiply the start's.
+    dsp::Value gain{1};
+    dsp::Value pitch{1};
+
+    double pitch_shift = 1;  ///< The product of the voice's pitch_shift effects.
+    Semitones pitch_jitter;
+    double gain_jitter = 0;
+    std::optional<VoiceCap> cap;
+
+    Frames fade_in = 0;
+    Frames fade_out = 0;
+    dsp::Shape fade_shape = dsp::Shape::equal_power;
+    std::optional<Envelope> envelope;
+    Placement placement;
+};
+
+}  // namespace mixdown::mixer

@@ -1,0 +1,23 @@
+find_package(Catch2 REQUIRED)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(test_support STATIC ${support_sources})
+target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(test_support PUBLIC mixdown_kernels Catch2::Catch2)
+set_target_properties(test_support PROPERTIES UNITY_BUILD OFF)
+
+# A program for each layer, test_LAYER, from the sources in tests/LAYER.
+foreach(layer IN LISTS MIXDOWN_LAYERS)
+    file(GLOB sources CONFIGURE_DEPENDS ${layer}/*.cpp)
+    if(NOT sources OR NOT TARGET mixdown_${layer})
+        continue()
+    endif()
+    add_executable(test_${layer} ${sources})
+    target_link_libraries(test_${layer} PRIVATE mixdown_${layer} test_support)
+    # Assertions expand to much code that runs once; optimising it costs more time than it saves.
+    target_compile_options(test_${layer} PRIVATE -O0)
+    add_test(NAME ${layer} COMMAND test_${layer})
+    include(${layer}/extras.cmake OPTIONAL)
+endforeach()
+target_compile_options(test_support PRIVATE -O1)
+set_source_files_properties(support/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
