@@ -9,6 +9,8 @@
 #include <string>
 #include <vector>
 
+#include "audio/pcm.h"
+#include "dsp/stream_conditioner.h"
 #include "effects/settings.h"
 #include "mixer/clip.h"
 #include "mixer/patch.h"
@@ -34,6 +36,10 @@ struct StreamFormat {
     SampleRate rate;
     mixer::Resampler resampler = mixer::Resampler::linear;
     bool fades = true;  ///< The `fade` underrun policy, rather than `zero`.
+
+    /// For decode_pcm().
+    [[nodiscard]] PcmFormat pcm() const;
+    [[nodiscard]] dsp::StreamConditioner::Settings conditioning(SampleRate mixer_rate) const;
 };
 
 struct StreamCounters {
@@ -47,10 +53,19 @@ struct SpooledStream {
     std::vector<std::string> warnings;
 };
 
-/// One thread at a time may call it. Its clips may outlive it. Every failure is an InputError that names the file.
+/// One thread at a time may call it. Its clips may outlive it. Every failure is an InputError that names the file,
+/// but for a temporary file that cannot be written, which is an OutputError.
 class Library {
 public:
-    Library();
+    /// Bytes of decoded samples. They change how much memory and time a job takes, and never a bit of it.
+    struct Budget {
+        std::int64_t held = std::int64_t{48} << 20;        ///< For small files. Once it is spent they stream too.
+        std::int64_t processed = std::int64_t{256} << 20;  ///< For with_effects(). The rest go to a temporary file.
+        std::int64_t cache = std::int64_t{24} << 20;       ///< For all streamed clips. Pinned chunks may exceed it.
+    };
+
+    Library() : Library(Budget{}) {}
+    explicit Library(const Budget& budget);
     ~Library();
 
     /// The same path and pick give the same Input. Its clip's length is the true one.
@@ -64,8 +79,13 @@ public:
     std::shared_ptr<const mixer::Clip> with_effects(const std::shared_ptr<const mixer::Clip>& clip,
                                                     const effects::List& list, bool keep_tail);
 
-    /// Reads raw PCM to its end from a file, a FIFO or, for "-", standard input.
-    SpooledStream spool_stream(const std::filesystem::path& path, const StreamFormat& format, SampleRate mixer_rate);
+    /// Reads raw PCM to its end from a file, a FIFO or, for "-", standard input. It stops after `most` frames at the
+    /// mixer's rate, so that a scene with a duration can take an endless producer.
+    SpooledStream spool_stream(const std::filesystem::path& path, const StreamFormat& format, SampleRate mixer_rate,
+                               Frames most = kNever);
+
+    /// What has come to light since, in the parts of streamed files that were read; in the order of opening.
+    [[nodiscard]] std::vector<std::string> late_warnings() const;
 
 private:
     struct State;

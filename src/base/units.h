@@ -30,6 +30,12 @@ struct FrameRange {
     bool operator==(const FrameRange&) const = default;
 };
 
+/// Calls `visit` on `range` in pieces of at most `most` frames.
+template <typename Visit>
+void for_each_piece(FrameRange range, Frames most, const Visit& visit) {
+    for (Frame at = range.begin; at < range.end; at += most) visit(range.within({at, at + most}));
+}
+
 struct Seconds {
     double value = 0;
     bool operator==(const Seconds&) const = default;

@@ -20,7 +20,15 @@ public:
     void process(StereoBlock source, float* gains) noexcept;
 
     /// True while the meter reads 0 and the gain is 1, so that process() may be left out for silence.
-    [[nodiscard]] bool at_rest() const noexcept;
+    [[nodiscard]] bool at_rest() const noexcept { return level_ == 0 && dip_ == 0; }
+
+private:
+    double amount_;
+    double meter_decay_;  ///< This and the next two are the shares that one frame leaves.
+    double attack_;
+    double release_;
+    double level_ = 0;
+    double dip_ = 0;  ///< 1 - gain.
 };
 
 }  // namespace mixdown::dsp

@@ -3,8 +3,7 @@
 
 #include <memory>
 
-#include "base/buffer.h"
-#include "kernels/interpolate.h"
+#include "dsp/filter_table.h"
 
 namespace mixdown::dsp {
 
@@ -24,16 +23,17 @@ public:
     /// The input that `output` is made from.
     [[nodiscard]] FrameRange input_for(FrameRange output) const;
     /// How many output frames never need more than `input` frames.
-    [[nodiscard]] Frames output_frames_within(Frames input) const { return (input - kernel_.taps - 1) * up_ / down_; }
+    [[nodiscard]] Frames output_frames_within(Frames input) const { return (input - taps() - 1) * up_ / down_; }
 
     /// The planes' inputs hold input_for(output).
     void convert(kernels::Planes planes, FrameRange output) const noexcept;
 
 private:
+    [[nodiscard]] Frames taps() const { return table_.kernel().taps; }
+
     std::int64_t up_;
     std::int64_t down_;
-    Buffer<float> rows_;
-    kernels::Polyphase kernel_;
+    FilterTable table_;
 };
 
 }  // namespace mixdown::dsp

@@ -2,10 +2,12 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 
 #include "base/buffer.h"
 #include "effects/settings.h"
+#include "kernels/shapers.h"
 
 namespace mixdown::effects {
 
@@ -17,6 +19,9 @@ struct MasteringSettings {
     std::optional<double> soft_limit;
 };
 
+class Limiter;
+
+/// The limiter works on a grid that starts with the first block, so a part of a render must still be fed from frame 0.
 class Mastering {
 public:
     Mastering(const MasteringSettings& settings, SampleRate rate);
@@ -26,8 +31,13 @@ public:
     [[nodiscard]] Frames latency() const noexcept;
 
     /// Works in place on a block of any length, and never allocates. Leaves every sample in -1..1, zeros positive.
-    /// Returns the number of samples that the clamp changed.
+    /// Returns the number of samples that the clamp changed; in mono, each frame counts once.
     std::int64_t process(StereoBlock block) noexcept;
+
+private:
+    kernels::Trim trim_;
+    std::optional<float> soft_limit_;
+    std::unique_ptr<Limiter> limiter_;
 };
 
 }  // namespace mixdown::effects

@@ -7,7 +7,7 @@
 namespace mixdown::mixer {
 namespace {
 
-/// Clip frames that are converted at a time. The widest kernel, from 384 kHz to 8 kHz, has 3,072 taps.
+/// Clip frames that are converted at a time. The widest kernel, from 768 kHz to 8 kHz, has 6,144 taps.
 constexpr Frames kUnconvertedFrames = 8192;
 
 void fill_zeros(float* left, float* right, FrameRange frames) {

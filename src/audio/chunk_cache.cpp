@@ -1,0 +1,83 @@
+#include "audio/chunk_cache.h"
+
+#include <utility>
+
+namespace mixdown::audio {
+namespace {
+
+/// Twice can be two threads out of step, or the second pass of a loudness search.
+constexpr std::uint8_t kLoadsOfAFavourite = 3;
+
+}  // namespace
+
+bool Slot::try_pin() noexcept {
+    for (std::int32_t pins = state_.load(std::memory_order_relaxed); pins >= 0;) {
+        if (state_.compare_exchange_weak(pins, pins + 1, std::memory_order_acquire, std::memory_order_relaxed)) {
+            used_.store(true, std::memory_order_relaxed);
+            return true;
+        }
+    }
+    return false;
+}
+
+bool Slot::claim() noexcept {
+    std::int32_t absent = kAbsent;
+    return state_.compare_exchange_strong(absent, kLoading);
+}
+
+void Slot::publish(bool pinned) noexcept {
+    used_.store(true, std::memory_order_relaxed);
+    set(pinned ? 1 : 0);
+}
+
+void Slot::set(std::int32_t state) noexcept {
+    state_.store(state);
+    state_.notify_all();
+}
+
+bool Slot::evict() noexcept {
+    std::int32_t unpinned = 0;
+    return state_.compare_exchange_strong(unpinned, kAbsent);
+}
+
+void ChunkCache::furnish(Slot& slot, std::span<Slot> spent) {
+    const std::lock_guard lock(mutex_);
+    Chunk& chunk = find_room(spent);
+    if (chunk.owner != nullptr) chunk.owner->chunk_ = nullptr;
+    chunk.owner = &slot;
+    slot.chunk_ = &chunk;
+    if (slot.loads_ < kLoadsOfAFavourite) ++slot.loads_;
+}
+
+Chunk& ChunkCache::find_room(std::span<Slot> spent) {
+    for (Slot& slot : spent) {
+        if (slot.chunk_ != nullptr && slot.loads_ < kLoadsOfAFavourite && slot.evict()) return *slot.chunk_;
+    }
+    if (!free_.empty()) {
+        Chunk& chunk = *free_.back();
+        free_.pop_back();
+        return chunk;
+    }
+    for (std::size_t step = 0; std::ssize(chunks_) >= capacity_ && step < 2 * chunks_.size(); ++step) {
+        Chunk& chunk = chunks_[hand_++ % chunks_.size()];
+        if (!chunk.owner->used_.exchange(false, std::memory_order_relaxed) && chunk.owner->evict()) return chunk;
+    }
+    free_.reserve(chunks_.size() + 1);  // So that giving chunks back cannot fail.
+    return chunks_.emplace_back(Chunk{{kChunkBytes + 2 * kOverrun * Frames{sizeof(float)}, {}}});
+}
+
+void ChunkCache::abandon(Slot& slot) {
+    release({&slot, 1});
+    slot.set(Slot::kAbsent);
+}
+
+void ChunkCache::release(std::span<Slot> slots) {
+    const std::lock_guard lock(mutex_);
+    for (Slot& slot : slots) {
+        if (slot.chunk_ == nullptr) continue;
+        slot.chunk_->owner = nullptr;
+        free_.push_back(std::exchange(slot.chunk_, nullptr));
+    }
+}
+
+}  // namespace mixdown::audio

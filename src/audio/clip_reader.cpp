@@ -1,0 +1,112 @@
+#include "audio/clip_reader.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+namespace mixdown::audio {
+namespace {
+
+/// Frames that pass through working memory at a time.
+constexpr Frames kPieceFrames = 2048;
+
+/// Whether the file's bytes are the clip's.
+bool is_stored_as_played(const Track& track) {
+    const std::optional<PcmRegion>& pcm = track.sound().pcm;
+    return pcm && pcm->format.encoding == Encoding::s16 && !pcm->format.big_endian && track.fold().sums.empty();
+}
+
+}  // namespace
+
+kernels::Layout Track::layout() const {
+    using kernels::Layout;
+    if (is_16_bit()) return channels() == 2 ? Layout::s16_stereo : Layout::s16_mono;
+    return channels() == 2 ? Layout::f32_stereo : Layout::f32_mono;
+}
+
+void Track::note(kernels::Repairs repairs) const {
+    if (repairs.non_finite) non_finite_ = true;
+    if (repairs.excessive) excessive_ = true;
+}
+
+std::vector<std::string> Track::repair_warnings() const {
+    std::vector<std::string> warnings;
+    if (non_finite_) warnings.push_back(about(sound_.name, "has samples that are not finite; they play as 0"));
+    if (excessive_)
+        warnings.push_back(about(sound_.name, "has samples more than 60 dB over full scale; they are bounded there"));
+    return warnings;
+}
+
+void ClipReader::read_exactly(ClipMemory to, Frames count) {
+    const Frames got = track_.is_16_bit() ? read_shorts(static_cast<std::byte*>(to.left), count)
+                                          : read_floats({static_cast<float*>(to.left), to.right, count});
+    if (got < count) throw_damaged(track_.sound().name, fmt::format("near frame {}", position_));
+}
+
+Frames ClipReader::read_shorts(std::byte* to, Frames count) {
+    const PcmFormat format = track_.pcm_format();
+    const std::optional<PcmRegion>& pcm = track_.sound().pcm;
+    Frames done = 0;
+    if (pcm && is_stored_as_played(track_)) {
+        const std::size_t bytes = pcm->bytes.read(position_ * format.frame_bytes(), {to, format.bytes(count)});
+        done = static_cast<Frames>(bytes) / format.frame_bytes();
+        position_ += done;
+        return done;
+    }
+    if (floats_.frames() == 0) floats_ = StereoBuffer(kPieceFrames);
+    while (done < count) {
+        const StereoBlock piece = floats_.first(read_floats(floats_.first(std::min(kPieceFrames, count - done))));
+        if (piece.frames == 0) break;
+        const StereoBlock sides{piece.left, format.channels == 2 ? piece.right : piece.left, piece.frames};
+        Encoder(format).encode(sides, 0, {to + format.bytes(done), format.bytes(piece.frames)});
+        done += piece.frames;
+    }
+    return done;
+}
+
+Frames ClipReader::read_floats(StereoBlock to) {
+    if (track_.channels() == 1) to.right = to.left;
+    if (!decoder_) decoder_ = track_.sound().decoder();
+    if (decoder_position_ != position_) decoder_->seek(position_);
+    Frames done = 0;
+    for (Frames count = 1; count > 0 && done < to.frames; done += count)
+        count = read_piece(to.part(done, to.frames - done));
+    position_ += done;
+    decoder_position_ = position_;
+    return done;
+}
+
+Frames ClipReader::read_piece(StereoBlock to) {
+    const Sound& sound = track_.sound();
+    const std::array sides{to.left, to.right};
+    const auto repair = [&](float* plane, Frames frames) {
+        if (!sound.pcm || sound.pcm->format.floating()) track_.note(kernels::bound(plane, frames, kLoudestSample));
+    };
+    if (track_.fold().sums.empty()) {
+        const Planes planes = Planes(sides).first(sound.channels);
+        const Frames frames = decoder_->read(planes, to.frames);
+        for (float* plane : planes) repair(plane, frames);
+        return frames;
+    }
+
+    if (unfolded_.size() == 0) unfolded_ = Buffer<float>(kPieceFrames * sound.channels, {});
+    std::vector<float*> planes(sound.channels);
+    for (int channel = 0; channel < sound.channels; ++channel) planes[channel] = &unfolded_[channel * kPieceFrames];
+    const Frames frames = decoder_->read(planes, std::min(to.frames, kPieceFrames));
+    for (int side = 0; side < track_.channels(); ++side) {
+        std::fill_n(sides[side], frames, 0.0F);
+        for (const Fold::Term& term : track_.fold().sums[side]) {
+            repair(planes[term.channel], frames);
+            kernels::add_scaled(planes[term.channel], term.gain, sides[side], frames);
+        }
+        repair(sides[side], frames);
+    }
+    return frames;
+}
+
+std::vector<std::string> ClipReader::warnings() const {
+    return decoder_ ? decoder_->warnings() : std::vector<std::string>{};
+}
+
+}  // namespace mixdown::audio

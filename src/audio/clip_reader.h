@@ -1,0 +1,80 @@
+// The one path from a sound to a clip's samples, whether they are then held or streamed.
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "audio/fold.h"
+#include "audio/sound.h"
+#include "kernels/samples.h"
+
+namespace mixdown::audio {
+
+/// 60 dB over full scale: beyond any real signal, and far from overflowing a mix.
+inline constexpr float kLoudestSample = 1024;
+
+/// A sound, and how it is played.
+class Track {
+public:
+    Track(Sound sound, Fold fold) : sound_(std::move(sound)), fold_(std::move(fold)) {}
+
+    [[nodiscard]] const Sound& sound() const { return sound_; }
+    [[nodiscard]] const Fold& fold() const { return fold_; }
+    [[nodiscard]] int channels() const {
+        return fold_.sums.empty() ? sound_.channels : static_cast<int>(fold_.sums.size());
+    }
+    [[nodiscard]] bool is_16_bit() const { return sound_.is_16_bit && fold_.only_picks(); }
+    /// The samples' format in memory, but that floats are planar there.
+    [[nodiscard]] PcmFormat pcm_format() const { return {is_16_bit() ? Encoding::s16 : Encoding::f32, channels()}; }
+    [[nodiscard]] kernels::Layout layout() const;
+
+    /// Any thread may call it.
+    void note(kernels::Repairs repairs) const;
+    /// For the repairs so far.
+    [[nodiscard]] std::vector<std::string> repair_warnings() const;
+
+private:
+    Sound sound_;
+    Fold fold_;
+    mutable std::atomic<bool> non_finite_ = false;
+    mutable std::atomic<bool> excessive_ = false;
+};
+
+/// Room for frames in a track's layout.
+struct ClipMemory {
+    void* left = nullptr;
+    float* right = nullptr;
+};
+
+/// Reads a track, which must outlive it: decodes, repairs and folds down.
+class ClipReader {
+public:
+    explicit ClipReader(const Track& track) : track_(track) {}
+
+    [[nodiscard]] Frame position() const { return position_; }
+    /// Only for a sound whose length is known.
+    void seek(Frame frame) { position_ = frame; }
+
+    /// In the track's layout, for a sound whose length is known. Throws InputError if the frames are not all there.
+    void read_exactly(ClipMemory to, Frames count);
+    /// Falls short only at the end. Mono fills the left side alone.
+    Frames read_floats(StereoBlock to);
+
+    /// The decoder's, once it has reached the end.
+    [[nodiscard]] std::vector<std::string> warnings() const;
+
+private:
+    Frames read_shorts(std::byte* to, Frames count);
+    Frames read_piece(StereoBlock to);
+
+    const Track& track_;
+    Frame position_ = 0;
+    std::unique_ptr<Decoder> decoder_;  ///< Made on first use.
+    Frame decoder_position_ = 0;
+    Buffer<float> unfolded_;
+    StereoBuffer floats_;
+};
+
+}  // namespace mixdown::audio

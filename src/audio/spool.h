@@ -1,0 +1,36 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <mutex>
+#include <span>
+
+#include "audio/bytes.h"
+#include "audio/descriptor.h"
+
+namespace mixdown::audio {
+
+/// A temporary file with no name, in TMPDIR, made when it is first needed. Any thread may call any function.
+/// Every failure, a full disk included, is an OutputError.
+class Spool final : public ByteSource {
+public:
+    static std::string folder();
+
+    void write_at(std::int64_t offset, std::span<const std::byte> bytes);
+    /// Those bytes must have been written.
+    void read_at(std::int64_t offset, std::span<std::byte> to) const override;
+
+    /// Writes behind all that append() has written before.
+    void append(std::span<const std::byte> bytes) { write_at(appended_.fetch_add(std::ssize(bytes)), bytes); }
+    [[nodiscard]] std::int64_t appended() const { return appended_; }
+
+    /// For a child process to read or write.
+    [[nodiscard]] const Descriptor& descriptor() const;
+
+private:
+    mutable std::mutex mutex_;
+    mutable Descriptor file_;
+    std::atomic<std::int64_t> appended_ = 0;
+};
+
+}  // namespace mixdown::audio

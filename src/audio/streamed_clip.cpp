@@ -1,0 +1,152 @@
+#include "audio/streamed_clip.h"
+
+#include <algorithm>
+
+namespace mixdown::audio {
+namespace {
+
+/// Threads ask for neighbouring tiles out of order. A decoder this many chunks behind decodes its way there and leaves
+/// those chunks in the cache, where a seek would be followed by another seek back.
+constexpr std::int64_t kCatchUpChunks = 24;
+
+/// So many voices can play different parts of one compressed file without a seek for each chunk.
+constexpr std::size_t kReadersForAClip = 8;
+
+/// A plain file is cheap to read again, so its chunks are reused from this far behind the one being loaded.
+constexpr FrameRange kSpentChunks{-10, -2};
+
+}  // namespace
+
+StreamedClip::StreamedClip(std::shared_ptr<const Track> track, std::shared_ptr<Streaming> streaming)
+    : Clip({track->sound().rate, track->channels(), track->sound().frames.value_or(0)}),
+      track_(std::move(track)),
+      streaming_(std::move(streaming)),
+      layout_(track_->layout()),
+      chunk_frames_(ChunkCache::kChunkBytes / track_->pcm_format().frame_bytes()),
+      slots_(chunks_of({0, format().frames}).end) {}
+
+StreamedClip::~StreamedClip() {
+    streaming_->cache.release(slots_);
+    for (const auto& reader : readers_) streaming_->readers.drop(reader.lock());
+}
+
+FrameRange StreamedClip::chunks_of(FrameRange frames) const noexcept {
+    frames = frames.within({0, format().frames});
+    if (frames.empty()) return {};
+    return {frames.begin / chunk_frames_, (frames.end - 1) / chunk_frames_ + 1};
+}
+
+FrameRange StreamedClip::frames_of(std::int64_t chunk) const noexcept {
+    return {chunk * chunk_frames_, std::min((chunk + 1) * chunk_frames_, format().frames)};
+}
+
+ClipMemory StreamedClip::memory_of(std::byte* chunk) const noexcept {
+    if (layout_ != kernels::Layout::f32_stereo) return {chunk};
+    return {chunk, reinterpret_cast<float*>(chunk) + chunk_frames_ + kOverrun};
+}
+
+mixer::SampleRun StreamedClip::run_at(Frame frame) const noexcept {
+    const std::int64_t chunk = frame / chunk_frames_;
+    const ClipMemory memory = memory_of(slots_[chunk].memory());
+    return {frames_of(chunk), {layout_, memory.left, memory.right}};
+}
+
+bool StreamedClip::try_pin(FrameRange frames) const noexcept {
+    const FrameRange chunks = chunks_of(frames);
+    for (std::int64_t chunk = chunks.begin; chunk < chunks.end; ++chunk) {
+        if (slots_[chunk].try_pin()) continue;
+        unpin_chunks({chunks.begin, chunk});
+        return false;
+    }
+    return true;
+}
+
+void StreamedClip::unpin(FrameRange frames) const noexcept { unpin_chunks(chunks_of(frames)); }
+
+void StreamedClip::unpin_chunks(FrameRange chunks) const noexcept {
+    for (std::int64_t chunk = chunks.begin; chunk < chunks.end; ++chunk) slots_[chunk].unpin();
+}
+
+void StreamedClip::pin(FrameRange frames) const {
+    const FrameRange chunks = chunks_of(frames);
+    std::int64_t chunk = chunks.begin;
+    try {
+        for (; chunk < chunks.end; ++chunk) {
+            if (slots_[chunk].try_pin()) continue;
+            track_->sound().pcm ? pin_plain(chunk) : pin_compressed(chunk);
+        }
+    } catch (...) {
+        unpin_chunks({chunks.begin, chunk});
+        throw;
+    }
+}
+
+/// Threads read different chunks at once.
+void StreamedClip::pin_plain(std::int64_t chunk) const {
+    Slot& slot = slots_[chunk];
+    while (!slot.claim()) {
+        slot.wait_while_loading();
+        if (slot.try_pin()) return;
+    }
+    const auto behind = [&](std::int64_t offset) { return slots_.begin() + std::max<std::int64_t>(chunk + offset, 0); };
+    ClipReader reader(*track_);
+    reader.seek(frames_of(chunk).begin);
+    load(chunk, reader, {behind(kSpentChunks.begin), behind(kSpentChunks.end)}, true);
+}
+
+/// One thread at a time decodes a file, in order wherever it can.
+void StreamedClip::pin_compressed(std::int64_t chunk) const {
+    const std::lock_guard lock(decoding_);
+    if (slots_[chunk].try_pin()) return;
+    const std::shared_ptr<ClipReader> reader = take_reader(chunk);
+    for (std::int64_t next = reader->position() / chunk_frames_; next <= chunk; ++next) {
+        if (!slots_[next].claim()) continue;
+        reader->seek(frames_of(next).begin);
+        load(next, *reader, {}, next == chunk);
+    }
+    if (reader->position() == format().frames) return;
+    readers_.push_back(reader);
+    streaming_->readers.keep(reader);
+}
+
+/// The reader that stands nearest before `chunk`, or else one that is sent there. It is no longer kept, so that one
+/// which fails is not used again.
+std::shared_ptr<ClipReader> StreamedClip::take_reader(std::int64_t chunk) const {
+    const Frame wanted = frames_of(chunk).begin;
+    const auto can_catch_up = [&](const ClipReader& reader) {
+        return reader.position() <= wanted && wanted - reader.position() <= kCatchUpChunks * chunk_frames_;
+    };
+    std::shared_ptr<ClipReader> taken;
+    for (const auto& kept : readers_) {
+        const std::shared_ptr<ClipReader> reader = kept.lock();
+        if (reader && can_catch_up(*reader) && (!taken || reader->position() > taken->position())) taken = reader;
+    }
+    if (!taken && readers_.size() >= kReadersForAClip) taken = readers_.front().lock();
+    streaming_->readers.drop(taken);
+    std::erase_if(readers_, [&](const auto& kept) { return kept.expired() || kept.lock() == taken; });
+    if (!taken) taken = std::make_shared<ClipReader>(*track_);
+    if (!can_catch_up(*taken)) taken->seek(wanted);
+    return taken;
+}
+
+/// The chunk's slot has been claimed.
+void StreamedClip::load(std::int64_t chunk, ClipReader& reader, std::span<Slot> spent, bool pinned) const {
+    Slot& slot = slots_[chunk];
+    const Frames frames = frames_of(chunk).size();
+    try {
+        streaming_->cache.furnish(slot, spent);
+        reader.read_exactly(memory_of(slot.memory()), frames);
+    } catch (...) {
+        streaming_->cache.abandon(slot);
+        throw;
+    }
+    // What lies behind the samples may be read, so it must not be another layout's bits.
+    const ClipMemory memory = memory_of(slot.memory());
+    const Frames plane_bytes =
+        frames * (memory.right != nullptr ? Frames{sizeof(float)} : track_->pcm_format().frame_bytes());
+    std::fill_n(slot.memory() + plane_bytes, kOverrun * sizeof(float), std::byte{});
+    if (memory.right != nullptr) std::fill_n(memory.right + frames, kOverrun, 0.0F);
+    slot.publish(pinned);
+}
+
+}  // namespace mixdown::audio

@@ -1,0 +1,56 @@
+// A clip that is read a chunk at a time, as it is needed.
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "audio/chunk_cache.h"
+#include "audio/clip_reader.h"
+#include "audio/recent.h"
+#include "mixer/clip.h"
+
+namespace mixdown::audio {
+
+/// What streamed clips share.
+struct Streaming {
+    explicit Streaming(std::int64_t cache_bytes) : cache(cache_bytes) {}
+
+    ChunkCache cache;
+    Recent<ClipReader, 64> readers;  ///< Of compressed files, each stopped where a voice will want it to go on.
+};
+
+class StreamedClip final : public mixer::Clip {
+public:
+    /// The track's length must be known.
+    StreamedClip(std::shared_ptr<const Track> track, std::shared_ptr<Streaming> streaming);
+    ~StreamedClip() override;
+
+    [[nodiscard]] mixer::SampleRun run_at(Frame frame) const noexcept override;
+    [[nodiscard]] bool streamed() const noexcept override { return true; }
+    void pin(FrameRange frames) const override;
+    [[nodiscard]] bool try_pin(FrameRange frames) const noexcept override;
+    void unpin(FrameRange frames) const noexcept override;
+
+private:
+    /// The numbers of the chunks that hold `frames`.
+    [[nodiscard]] FrameRange chunks_of(FrameRange frames) const noexcept;
+    [[nodiscard]] FrameRange frames_of(std::int64_t chunk) const noexcept;
+    [[nodiscard]] ClipMemory memory_of(std::byte* chunk) const noexcept;
+    void unpin_chunks(FrameRange chunks) const noexcept;
+
+    void pin_plain(std::int64_t chunk) const;
+    void pin_compressed(std::int64_t chunk) const;
+    [[nodiscard]] std::shared_ptr<ClipReader> take_reader(std::int64_t chunk) const;
+    void load(std::int64_t chunk, ClipReader& reader, std::span<Slot> spent, bool pinned) const;
+
+    std::shared_ptr<const Track> track_;
+    std::shared_ptr<Streaming> streaming_;
+    kernels::Layout layout_;
+    Frames chunk_frames_;
+    mutable std::vector<Slot> slots_;
+    mutable std::mutex decoding_;
+    mutable std::vector<std::weak_ptr<ClipReader>> readers_;  ///< The one that has waited longest is first.
+};
+
+}  // namespace mixdown::audio

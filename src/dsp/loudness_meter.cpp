@@ -1,0 +1,102 @@
+#include "dsp/loudness_meter.h"
+
+#include <algorithm>
+#include <array>
+#include <limits>
+#include <numeric>
+
+#include "dsp/grid.h"
+#include "kernels/shapers.h"
+
+namespace mixdown::dsp {
+namespace {
+
+constexpr std::size_t kMomentarySteps = 4;
+constexpr std::size_t kShortTermSteps = 30;
+constexpr double kLufsAtUnitPower = -0.691;
+constexpr double kAbsoluteGateLufs = -70;
+constexpr double kIntegratedGate = 0.1;  // -10 LU.
+constexpr double kRangeGate = 0.01;      // -20 LU.
+
+/// The analogue filters that give the standard's coefficients at 48 kHz, and so serve every rate.
+std::array<Svf, 2> k_weighting(SampleRate rate) {
+    const double shelf_damping = 1 / 0.7071752369554196;
+    const double lift = Decibels{3.999843853973347}.gain();
+    const Svf shelf{prewarp({1681.974450955533}, rate), shelf_damping, lift,
+                    math::pow(lift, 0.4996667741545416) * shelf_damping, 1};
+    // The standard's high-pass has a numerator of 1, -2, 1, which leaves it a little gain.
+    const double warp = prewarp({38.13547087602444}, rate);
+    const double damping = 1 / 0.5003270373238773;
+    return {shelf, Svf{warp, damping, 1 + warp * (warp + damping)}};
+}
+
+double lufs_of(double power) {
+    return power > 0 ? kLufsAtUnitPower + 10 * math::log10(power) : -std::numeric_limits<double>::infinity();
+}
+
+double mean_power(std::span<const double> powers) {
+    return std::accumulate(powers.begin(), powers.end(), 0.0) / static_cast<double>(powers.size());
+}
+
+/// The powers of the whole windows of `steps` that pass the absolute gate, and then `relative_gate` times their mean.
+std::vector<double> gated_windows(std::span<const double> powers, std::size_t steps, double relative_gate,
+                                  Decibels gain) {
+    const double absolute_gate = math::exp10((kAbsoluteGateLufs - kLufsAtUnitPower - gain.value) / 10);
+    std::vector<double> windows;
+    for (std::size_t i = 0; i + steps <= powers.size(); ++i) {
+        const double power = mean_power(powers.subspan(i, steps));
+        if (power > absolute_gate) windows.push_back(power);
+    }
+    if (windows.empty()) return windows;
+    std::erase_if(windows, [gate = relative_gate * mean_power(windows)](double power) { return power <= gate; });
+    return windows;
+}
+
+std::vector<double> loudness_series(std::span<const double> powers, std::size_t steps) {
+    std::vector<double> series;
+    for (std::size_t end = 1; end <= powers.size(); ++end) {
+        const auto window = powers.first(end).last(std::min(end, steps));
+        series.push_back(lufs_of(std::accumulate(window.begin(), window.end(), 0.0) / static_cast<double>(steps)));
+    }
+    return series;
+}
+
+}  // namespace
+
+std::optional<double> integrated_loudness(std::span<const double> powers, Decibels gain) {
+    const std::vector<double> windows = gated_windows(powers, kMomentarySteps, kIntegratedGate, gain);
+    return windows.empty() ? std::nullopt : std::optional(lufs_of(mean_power(windows)) + gain.value);
+}
+
+LoudnessMeter::LoudnessMeter(SampleRate rate, int channels)
+    : channels_(channels), weighting_(k_weighting(rate)), weighted_(rate.milliseconds(100)) {}
+
+void LoudnessMeter::add(StereoBlock block) {
+    if (channels_ == 1) block.right = block.left;
+    for_each_piece(block, frame_, step(), [&](StereoBlock piece, Frame first) {
+        const StereoBlock whole = weighted_.block();
+        const StereoBlock part = whole.part(first % step(), piece.frames);
+        kernels::trim_block({}, piece, part);
+        weighting_.process(part, first);
+        if ((first + piece.frames) % step() != 0) return;
+        double energy = kernels::sum_of_squares(whole.left, whole.frames);
+        if (channels_ == 2) energy += kernels::sum_of_squares(whole.right, whole.frames);
+        powers_.push_back(energy / static_cast<double>(whole.frames));
+    });
+    frame_ += block.frames;
+}
+
+std::optional<double> LoudnessMeter::loudness_range() const {
+    std::vector<double> windows = gated_windows(powers_, kShortTermSteps, kRangeGate, {});
+    if (windows.empty()) return std::nullopt;
+    std::sort(windows.begin(), windows.end());
+    const auto percentile = [&](std::size_t percent) {
+        return lufs_of(windows[((windows.size() - 1) * percent + 50) / 100]);
+    };
+    return percentile(95) - percentile(10);
+}
+
+std::vector<double> LoudnessMeter::momentary() const { return loudness_series(powers_, kMomentarySteps); }
+std::vector<double> LoudnessMeter::short_term() const { return loudness_series(powers_, kShortTermSteps); }
+
+}  // namespace mixdown::dsp

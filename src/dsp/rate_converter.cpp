@@ -1,0 +1,57 @@
+#include "dsp/rate_converter.h"
+
+#include <algorithm>
+#include <map>
+#include <mutex>
+#include <numeric>
+
+namespace mixdown::dsp {
+namespace {
+
+constexpr double kConversionTaps = 64;
+/// Enough to keep the error between two blended rows 125 dB down.
+constexpr double kBlendedPhases = 1024;
+
+/// A Kaiser-windowed sinc alone needs 72 taps for the figures. A small cosine under the same window lifts the
+/// passband's edge, and with it 64 do: 0.008 dB and -115 dB. The constants come from a search for those two.
+double conversion_response(double time) {
+    const double lift = 0.004611 * math::cos_turns(0.968933 * time / 2);
+    return (low_pass(0.979165, time) + lift) * kaiser(12.264, time / (kConversionTaps / 2));
+}
+
+FilterTable conversion_table(std::int64_t up, std::int64_t down) {
+    const double stretch = std::max(1.0, static_cast<double>(down) / static_cast<double>(up));
+    const std::int64_t blended_phases = math::ceil(kBlendedPhases / stretch);
+    const bool exact = up <= 2 * blended_phases;
+    return {kConversionTaps * stretch, static_cast<int>(exact ? up : blended_phases),
+            exact ? FilterTable::Rows::exact : FilterTable::Rows::blended,
+            [&](double time) { return conversion_response(time / stretch) / stretch; }};
+}
+
+}  // namespace
+
+std::shared_ptr<const RateConverter> RateConverter::between(SampleRate from, SampleRate to) {
+    static std::mutex mutex;
+    static std::map<std::pair<int, int>, std::weak_ptr<const RateConverter>> known;
+    const int common = std::gcd(from.hz, to.hz);
+    const std::scoped_lock lock(mutex);
+    auto& entry = known[{to.hz / common, from.hz / common}];
+    auto converter = entry.lock();
+    if (!converter) entry = converter = std::make_shared<const RateConverter>(to.hz / common, from.hz / common);
+    return converter;
+}
+
+RateConverter::RateConverter(std::int64_t up, std::int64_t down)
+    : up_(up), down_(down), table_(conversion_table(up, down)) {}
+
+FrameRange RateConverter::input_for(FrameRange output) const {
+    return {input_frame(output.begin) - (taps() / 2 - 1), input_frame(output.end - 1) + taps() / 2 + 1};
+}
+
+void RateConverter::convert(kernels::Planes planes, FrameRange output) const noexcept {
+    planes.left += taps() / 2 - 1;
+    if (planes.right != nullptr) planes.right += taps() / 2 - 1;
+    kernels::convert_rate(planes, output.begin * down_ % up_, up_, down_, table_.kernel(), output.size());
+}
+
+}  // namespace mixdown::dsp

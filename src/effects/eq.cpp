@@ -1,0 +1,64 @@
+// Second-order bands in series, with the usual meanings of Q: a cut undoes the boost of the same size.
+#include <cmath>
+#include <vector>
+
+#include "dsp/cascade.h"
+#include "effects/effect.h"
+
+namespace mixdown::effects {
+namespace {
+
+dsp::Svf band_filter(const EqBand& band, SampleRate rate) {
+    const double warp = dsp::prewarp(band.frequency, rate);
+    const double damping = 1 / band.q;
+    const double gain = band.gain.gain();
+    const double root = std::sqrt(gain);
+    switch (band.shape) {
+        case EqBand::Shape::bell: return {warp, damping / root, 1, damping * root, 1};
+        case EqBand::Shape::low_shelf: return {warp / std::sqrt(root), damping, 1, damping * root, gain};
+        case EqBand::Shape::high_shelf: return {warp * std::sqrt(root), damping, gain, damping * root, 1};
+        case EqBand::Shape::lowpass: return {warp, damping, 0, 0, 1};
+        case EqBand::Shape::highpass: return {warp, damping, 1, 0, 0};
+        case EqBand::Shape::bandpass: return {warp, damping, 0, damping, 0};
+        case EqBand::Shape::notch: break;
+    }
+    return {warp, damping, 1, 0, 1};
+}
+
+/// A bell or a shelf of 0 dB is left out.
+std::vector<dsp::Svf> band_filters(const EqSettings& settings, SampleRate rate) {
+    std::vector<dsp::Svf> filters;
+    for (const EqBand& band : settings.bands) {
+        const dsp::Svf filter = band_filter(band, rate);
+        if (filter.high != 1 || filter.band != filter.damping || filter.low != 1) filters.push_back(filter);
+    }
+    return filters;
+}
+
+class Eq final : public Effect {
+public:
+    explicit Eq(const std::vector<dsp::Svf>& filters) : cascade_(filters) {}
+
+    void process(StereoBlock piece, Frame first) noexcept override { cascade_.process(piece, first); }
+    void clear() noexcept override { cascade_.clear(); }
+
+private:
+    dsp::Cascade cascade_;
+};
+
+}  // namespace
+
+Traits traits(const EqSettings& settings, SampleRate rate) {
+    constexpr Frames kOrder = 2;  // Even a filter that does not ring remembers this many frames.
+    Frames tail = 0;
+    for (const dsp::Svf& filter : band_filters(settings, rate))
+        tail += kOrder + math::ceil(passes_in_tail(filter.ringing()));
+    // A boost starts its ringing above the input's level, so the state is kept until that too has gone.
+    return {.tail = tail, .memory = 2 * tail};
+}
+
+std::unique_ptr<Effect> make_effect(const EqSettings& settings, SampleRate rate) {
+    return std::make_unique<Eq>(band_filters(settings, rate));
+}
+
+}  // namespace mixdown::effects

@@ -1,0 +1,152 @@
+#include "effects/loudness_search.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "dsp/grid.h"
+#include "effects/limiter_envelope.h"
+
+namespace mixdown::effects {
+namespace {
+
+constexpr double kPromisedLu = 0.1;
+/// The search stops here, which leaves room for another meter to differ.
+constexpr double kCloseLu = 0.04;
+constexpr int kMostReplays = 10;
+/// How far the gain may go beyond what the target would need with nothing in the way.
+constexpr Decibels kMostPush{30};
+/// The search gives up when a decibel more buys fewer LU than this.
+constexpr double kLeastYield = 0.02;
+/// A mix needs no gain above this, unless it is all rounding noise.
+constexpr Decibels kMostLoudnessGain{120};
+/// Peaks this far below the highest so far are not worth working out.
+constexpr float kPeakFloorShare = 0.7F;
+
+Decibels in_hundredths(double gain) { return {static_cast<double>(math::nearest(gain * 100)) / 100}; }
+
+/// The gain that reaches `target` with nothing in the way. The absolute gate moves with the gain, hence the rounds.
+std::optional<Decibels> plain_gain(std::span<const double> powers, double target) {
+    std::optional<Decibels> found;
+    for (int round = 0; round < 4; ++round) {
+        const Decibels gain = found.value_or(kMostLoudnessGain);
+        const std::optional<double> lufs = dsp::integrated_loudness(powers, gain);
+        if (!lufs) break;
+        found = in_hundredths(std::min(gain.value + target - *lufs, kMostLoudnessGain.value));
+    }
+    return found;
+}
+
+/// For each step, the most decibels that the limiter can take from it, given the steps' peaks after the gain.
+std::vector<double> deepest_limiting(std::span<const double> peaks, const LimiterSettings& settings, SampleRate rate) {
+    // How many steps either side of a peak its look-ahead, or its hold and smoothing, can reach.
+    const std::size_t reach = settings.lookahead.value < 0.05 ? 1 : 2;
+    const double threshold = LimiterEnvelope(settings, rate).threshold();
+    const double release = math::exp(-0.1 / settings.release.value);
+    std::vector<double> depths;
+    double lingering = 0;
+    for (std::size_t i = 0; i < peaks.size(); ++i) {
+        const auto near = peaks.first(std::min(i + reach + 1, peaks.size())).subspan(i - std::min(i, reach));
+        const double peak = std::max(*std::max_element(near.begin(), near.end()), threshold);
+        const double needed = Decibels::from_gain(peak / threshold).value;
+        depths.push_back(std::max(needed, lingering));
+        lingering = std::max(needed, lingering * release);
+    }
+    return depths;
+}
+
+}  // namespace
+
+LoudnessSearch::LoudnessSearch(double target_lufs, const MasteringSettings& settings, SampleRate rate)
+    : target_(target_lufs), settings_(settings), rate_(rate), meter_(rate, settings.channels) {}
+
+void LoudnessSearch::add(StereoBlock block) {
+    dsp::for_each_piece(block, frame_, meter_.step(), [&](StereoBlock step, Frame first) {
+        if (first % meter_.step() == 0) step_peaks_.push_back(kPeakFloorShare * highest_peak_);
+        dsp::for_each_piece(step, 0, dsp::TruePeakDetector::kPiece, [&](StereoBlock piece, Frame /*first*/) {
+            const StereoBlock folded = detector_.head(piece.frames);
+            kernels::trim_block({.mono = settings_.channels == 1}, piece, folded);
+            meter_.add(folded);
+            float& step_peak = step_peaks_.back();
+            for (const float peak : detector_.peaks(piece.frames, step_peak)) step_peak = std::max(step_peak, peak);
+            highest_peak_ = std::max(highest_peak_, step_peak);
+            detector_.advance(piece.frames);
+        });
+    });
+    frame_ += block.frames;
+}
+
+LoudnessSearch::Result LoudnessSearch::finish(Replay replay) {
+    const std::optional<Decibels> plain = plain_gain(meter_.powers(), target_);
+    if (!plain) return {};
+    step_peaks_.back() = detector_.last_peak(step_peaks_.back());
+    if (passes_untouched(*plain)) return judged(*plain, dsp::integrated_loudness(meter_.powers(), *plain));
+    return push_from(*plain, replay);
+}
+
+bool LoudnessSearch::passes_untouched(Decibels gain) const {
+    std::vector<double> peaks;
+    for (const float peak : step_peaks_) peaks.push_back(peak * gain.gain());
+    double highest = *std::max_element(peaks.begin(), peaks.end());
+    if (settings_.limiter) highest = std::min(highest, settings_.limiter->ceiling.gain());
+    if (highest > settings_.soft_limit.value_or(1)) return false;
+    if (!settings_.limiter) return true;
+
+    const std::vector<double> depths = deepest_limiting(peaks, *settings_.limiter, rate_);
+    std::vector<double> least(meter_.powers().begin(), meter_.powers().end());
+    for (std::size_t i = 0; i < least.size(); ++i) least[i] *= math::exp10(-depths[i] / 10);
+    const std::optional<double> free = dsp::integrated_loudness(meter_.powers(), gain);
+    const std::optional<double> limited = dsp::integrated_loudness(least, gain);
+    return !free || (limited && std::abs(*free - *limited) <= kCloseLu);
+}
+
+LoudnessSearch::Result LoudnessSearch::judged(Decibels gain, std::optional<double> lufs) const {
+    return {gain, lufs, lufs && std::abs(*lufs - target_) <= kPromisedLu};
+}
+
+LoudnessSearch::Result LoudnessSearch::measure(Decibels gain, Replay replay) const {
+    MasteringSettings settings = settings_;
+    settings.gain = gain;
+    Mastering mastering(settings, rate_);
+    dsp::LoudnessMeter meter(rate_, settings.channels);
+    Frames early = mastering.latency();
+    const auto listen = [&](StereoBlock block) {
+        mastering.process(block);
+        const Frames skipped = std::min(early, block.frames);
+        meter.add(block.part(skipped, block.frames - skipped));
+        early -= skipped;
+    };
+    replay(listen);
+    listen(StereoBuffer(mastering.latency()).block());
+    return judged(gain, meter.integrated());
+}
+
+// The secant method, kept between the gains that are known to give too little and too much.
+LoudnessSearch::Result LoudnessSearch::push_from(Decibels plain, Replay replay) const {
+    Result last = measure(plain, replay);
+    if (!last.lufs) return last;
+    const auto miss = [&](const Result& result) { return target_ - result.lufs.value_or(-kMostLoudnessGain.value); };
+    Result best = last;
+    double too_low = plain.value - kMostPush.value;
+    std::optional<double> too_high;
+    double yield = std::clamp(1 - miss(last) / 3, 0.3, 1.0);  // The more is lost already, the less a decibel buys.
+    for (int replays = 1; replays < kMostReplays && std::abs(miss(best)) > kCloseLu; ++replays) {
+        if (miss(last) > 0) {
+            too_low = last.gain.value;
+        } else {
+            too_high = last.gain.value;
+        }
+        if (yield < kLeastYield && !too_high) break;
+        double next =
+            std::min(last.gain.value + miss(last) / std::max(yield, kLeastYield), plain.value + kMostPush.value);
+        if (too_high && (next <= too_low || next >= *too_high)) next = (too_low + *too_high) / 2;
+        if (in_hundredths(next) == last.gain) break;
+
+        const Result result = measure(in_hundredths(next), replay);
+        yield = (miss(last) - miss(result)) / (result.gain.value - last.gain.value);
+        last = result;
+        if (std::abs(miss(last)) < std::abs(miss(best))) best = last;
+    }
+    return best;
+}
+
+}  // namespace mixdown::effects

@@ -1,0 +1,113 @@
+// Predelay, all-passes that smear each side's input, and a feedback delay network.
+//
+// What is modulated is the network's matrix, not its lengths. That keeps its resonances moving, so none rings out,
+// yet it loses no highs to interpolation and bends no pitch.
+#include <algorithm>
+#include <array>
+#include <vector>
+
+#include "dsp/comb.h"
+#include "dsp/grid.h"
+#include "dsp/history.h"
+#include "effects/effect.h"
+#include "effects/reverb_design.h"
+
+namespace mixdown::effects {
+namespace {
+
+using kernels::kNetworkFrames;
+
+constexpr std::array<Hertz, kernels::kNetworkRotors> kRotorSpeeds{{{0.19}, {-0.29}, {0.37}, {-0.47}}};
+
+class Reverb final : public Effect {
+public:
+    Reverb(const ReverbSettings& settings, SampleRate rate) : rate_(rate) {
+        const ReverbDesign design(settings, rate);
+        network_ = design.network;
+        const Frames predelay = rate.frames(settings.predelay);
+        for (std::size_t side = 0; side < inlets_.size(); ++side) {
+            if (predelay > 0) inlets_[side].emplace_back(predelay, kernels::CombGains{});
+            for (const Frames length : design.diffusers[side]) {
+                inlets_[side].push_back(dsp::Comb::all_pass(length, ReverbDesign::kDiffusion));
+            }
+        }
+        const Frames spread = 2 * network_.loss_spacing;
+        for (const kernels::NetworkLine& line : network_.lines) {
+            lines_.emplace_back(std::max(line.length + spread, line.tap), kNetworkFrames);
+            longest_run_ = std::min(longest_run_, line.length - spread);
+        }
+    }
+
+    void process(StereoBlock piece, Frame first) noexcept override {
+        const StereoBlock input = input_.first(piece.frames);
+        input.copy_from(piece);
+        for (dsp::Comb& comb : inlets_[0]) comb.process(input.left, input.frames);
+        for (dsp::Comb& comb : inlets_[1]) comb.process(input.right, input.frames);
+        dsp::for_each_piece(piece, first, kNetworkFrames, [&](StereoBlock cell, Frame start) {
+            turn_rotors(start - start % kNetworkFrames);
+            dsp::for_each_piece(cell, 0, longest_run_, [&](StereoBlock run, Frames offset) {
+                network_.elapsed = start % kNetworkFrames + offset;
+                circulate(input.part(start - first + offset, run.frames), run);
+            });
+        });
+    }
+
+    void clear() noexcept override {
+        for (auto& inlet : inlets_) {
+            for (dsp::Comb& comb : inlet) comb.clear();
+        }
+        for (auto& line : lines_) line.clear();
+    }
+
+private:
+    /// Sets each rotor to the chord of its circle over the cell that starts at `cell`.
+    void turn_rotors(Frame cell) noexcept {
+        if (cell == rotor_cell_) return;
+        const auto point = [&](std::size_t rotor, Frame frame) {
+            const double turns =
+                kRotorSpeeds[rotor].value * rate_.seconds(frame).value + 0.11 * static_cast<double>(rotor + 1);
+            return Point{static_cast<float>(math::cos_turns(turns)), static_cast<float>(math::sin_turns(turns))};
+        };
+        for (std::size_t i = 0; i < chord_ends_.size(); ++i) {
+            const Point from = cell == rotor_cell_ + kNetworkFrames ? chord_ends_[i] : point(i, cell);
+            const Point to = chord_ends_[i] = point(i, cell + kNetworkFrames);
+            network_.rotors[i] = {from.cosine, from.sine, (to.cosine - from.cosine) / kNetworkFrames,
+                                  (to.sine - from.sine) / kNetworkFrames};
+        }
+        rotor_cell_ = cell;
+    }
+
+    void circulate(StereoBlock input, StereoBlock output) noexcept {
+        for (std::size_t i = 0; i < lines_.size(); ++i) network_.lines[i].head = lines_[i].head();
+        kernels::run_network(network_, input, output);
+        for (auto& line : lines_) line.advance(output.frames);
+    }
+
+    struct Point {
+        float cosine;
+        float sine;
+    };
+
+    SampleRate rate_;
+    std::array<std::vector<dsp::Comb>, 2> inlets_;
+    StereoBuffer input_{kPieceFrames};
+    kernels::Network network_;
+    std::vector<dsp::History<float>> lines_;
+    Frames longest_run_ = kNetworkFrames;  ///< So that no frame needs what its own run writes.
+    Frame rotor_cell_ = kNever;
+    std::array<Point, kernels::kNetworkRotors> chord_ends_{};
+};
+
+}  // namespace
+
+Traits traits(const ReverbSettings& settings, SampleRate rate) {
+    if (settings.mix == 0) return {};
+    return {.tail = rate.frames({settings.predelay.value + settings.decay.value * kTailFall.value / 60}),
+            .widens = settings.width > 0};
+}
+
+std::unique_ptr<Effect> make_effect(const ReverbSettings& settings, SampleRate rate) {
+    return std::make_unique<Reverb>(settings, rate);
+}
+
+}  // namespace mixdown::effects

@@ -1,0 +1,50 @@
+// A gain that swings between 1 and 1 - depth: a cosine at a duty of a half, and otherwise a pulse with cosine edges.
+#include <algorithm>
+
+#include "effects/effect.h"
+#include "kernels/delays.h"
+#include "kernels/dynamics.h"
+
+namespace mixdown::effects {
+namespace {
+
+constexpr Seconds kShortestTremoloEdge{0.003};
+
+kernels::Lfo tremolo_lfo(const TremoloSettings& settings, SampleRate rate) {
+    const double narrower = std::min(settings.duty, 1 - settings.duty);
+    const double edge = std::max(narrower, kShortestTremoloEdge.value * settings.speed.value);
+    // A pulse too narrow for its edges keeps its area and loses height, so that it vanishes at a duty of 0 or 1.
+    const double swing = settings.depth / 2 * narrower / edge;
+    const bool mostly_loud = settings.duty > 0.5;
+    return {.turns_per_frame = settings.speed.value / rate.hz,
+            .duty = static_cast<float>(mostly_loud ? 1 - edge : edge),
+            .edge = static_cast<float>(edge),
+            .middle = static_cast<float>(mostly_loud ? 1 - swing : 1 - settings.depth + swing),
+            .swing = static_cast<float>(swing)};
+}
+
+class Tremolo final : public Effect {
+public:
+    explicit Tremolo(const kernels::Lfo& lfo) : lfo_(lfo) {}
+
+    void process(StereoBlock piece, Frame first) noexcept override {
+        kernels::fill_lfo(lfo_, {first, first + piece.frames}, gains_.data());
+        kernels::scale_frames(piece, gains_.data(), piece);
+    }
+
+    void clear() noexcept override {}
+
+private:
+    kernels::Lfo lfo_;
+    Buffer<float> gains_{kPieceFrames};
+};
+
+}  // namespace
+
+Traits traits(const TremoloSettings& /*settings*/, SampleRate /*rate*/) { return {}; }
+
+std::unique_ptr<Effect> make_effect(const TremoloSettings& settings, SampleRate rate) {
+    return std::make_unique<Tremolo>(tremolo_lfo(settings, rate));
+}
+
+}  // namespace mixdown::effects

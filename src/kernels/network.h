@@ -1,0 +1,47 @@
+// A feedback delay network of sixteen lines, run across frames in pieces shorter than its shortest line.
+#pragma once
+
+#include <array>
+
+#include "base/buffer.h"
+
+namespace mixdown::kernels {
+
+inline constexpr int kNetworkLines = 16;
+inline constexpr int kNetworkRotors = 4;
+/// The most frames in one piece.
+inline constexpr Frames kNetworkFrames = 256;
+
+struct NetworkLine {
+    float* head = nullptr;  ///< Where the piece is written, with the line's past behind it.
+    Frames length = 0;
+    std::array<float, 3> loss{};  ///< A symmetric filter of five taps round `length`, from its middle outward.
+    Frames tap = 0;               ///< How far behind the head the output listens.
+    float tap_gain = 0;
+};
+
+/// An angle that turns slowly. At frame i of the piece its cosine is cosine + (elapsed + i) * cosine_step.
+struct Rotor {
+    float cosine = 1;
+    float sine = 0;
+    float cosine_step = 0;
+    float sine_step = 0;
+};
+
+/// The feedback matrix turns pairs of lines by the rotors and then mixes all by three rounds of sums and differences,
+/// so at every angle it is orthogonal with a gain of sqrt(8).
+/// The first eight lines are fed from the left and the rest from the right. Even lines are heard on the left.
+struct Network {
+    std::array<NetworkLine, kNetworkLines> lines;
+    std::array<Rotor, kNetworkRotors> rotors;
+    Frames elapsed = 0;
+    Frames loss_spacing = 1;  ///< Between the loss filters' taps.
+    float dry = 0;
+    float own_side = 1;  ///< The gain from each side's taps to that side of the output.
+    float other_side = 0;
+};
+
+/// Feeds `input` to the network and mixes what comes out into `block`. It writes up to kOverrun past each head's piece.
+void run_network(const Network& network, StereoBlock input, StereoBlock block);
+
+}  // namespace mixdown::kernels

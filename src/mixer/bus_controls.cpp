@@ -1,0 +1,118 @@
+#include "mixer/bus_controls.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "dsp/swept_filter.h"
+
+namespace mixdown::mixer {
+
+BusControls::BusControls(SampleRate rate)
+    : lowpass_(dsp::open_cutoff(dsp::FilterKind::lowpass, rate).value),
+      highpass_(dsp::open_cutoff(dsp::FilterKind::highpass, rate).value) {}
+
+void BusControls::set(const SetValue& set, Keep& keep, Frames usual_glide, Frame now) {
+    const auto move = [&](dsp::Automation& automation) {
+        steer(automation, set.value, set.glide, usual_glide, now);
+        std::swap(keys_[static_cast<std::size_t>(set.control)], keep);
+    };
+    switch (set.control) {
+        case Control::gain: return move(gain_);
+        case Control::pitch: return move(pitch);
+        case Control::audible: return move(audible_);
+        case Control::lowpass: return move(lowpass_);
+        case Control::highpass: return move(highpass_);
+        default: return;
+    }
+}
+
+void BusControls::remove_layer(std::size_t index) {
+    std::rotate(layers_.begin() + index, layers_.begin() + index + 1, layers_.begin() + layer_count_);
+    --layer_count_;
+}
+
+// The new chain fades in at its input, so that no echo repeats a hard start, and the old one out at its output.
+void BusControls::set_effects(effects::Chain* chain, Keep& keep, Frames fade, Frame now) {
+    if (chain == nullptr && present().chain == nullptr) return;
+    const bool unheard = fade == 0 || present().input.origin == now;
+    present().output = dsp::Ramp::over({now, now + fade}, present().output.at(now), 0);
+    if (unheard || layer_count_ == kMostLayers) remove_layer(unheard ? layer_count_ - 1 : 0);
+
+    Layer& layer = layers_[layer_count_++];
+    layer.effects = {chain, dsp::Ramp::over({now, now + fade}, 0, 1)};
+    std::swap(layer.keep, keep);
+    clear_due_ = kNever;
+}
+
+void BusControls::set_ducking(Ducking* ducking, Keep& keep, Frames fade, Frame now, FunctionRef<bool(BusId)> is_active) {
+    double dip = last_dip_.at(now);
+    if (ducking_ != nullptr) {
+        for (const ActivityDuck& duck : ducking_->by_activity) dip *= duck.gain().at(now);
+    }
+    last_dip_ = dsp::Ramp::over({now, now + fade}, dip, 1, dsp::Shape::exponential);
+    if (ducking != nullptr && dip < 1) {
+        for (ActivityDuck& duck : ducking->by_activity) {
+            if (is_active(duck.by())) duck.take_over({now, now + fade});
+        }
+    }
+    ducking_ = ducking;
+    ducking_since_ = now;
+    std::swap(ducking_keep_, keep);
+}
+
+void BusControls::cut_tails(Frames fade, Frame now) {
+    if (present().chain == nullptr || clear_due_ <= now + fade) return;
+    present().output = dsp::Ramp::over({now, now + fade}, present().output.at(now), 0, dsp::Shape::equal_power);
+    clear_due_ = now + fade;
+}
+
+Frame BusControls::settle(Frame now, Frames fade_back, Tile& tile, FunctionRef<bool(BusId)> is_active) {
+    Horizon horizon(now);
+    for (dsp::Automation* automation : {&gain_, &audible_, &lowpass_, &highpass_}) horizon.watch(*automation);
+
+    if (clears_at(now)) {
+        present() = {present().chain, dsp::Ramp::over({now, now + fade_back}, 0, 1), dsp::Ramp::steady(1), now};
+        clear_due_ = kNever;
+    }
+    horizon.until(clear_due_);
+    for (std::size_t i = layer_count_; i-- > 0;) {
+        horizon.watch(layers_[i].effects.input);
+        if (horizon.watch(layers_[i].effects.output) || i + 1 == layer_count_) continue;
+        tile.retire(layers_[i].keep);
+        remove_layer(i);
+    }
+
+    horizon.watch(last_dip_);
+    if (ducking_ != nullptr) {
+        for (ActivityDuck& duck : ducking_->by_activity) duck.settle(horizon, is_active(duck.by()));
+    }
+    return change_ = horizon.frame();
+}
+
+void BusControls::describe(BusSpan& span, Tile& tile, Frame now) const {
+    span.frames = {now, change_};
+    span.lowpass = lowpass_.ramp();
+    span.highpass = highpass_.ramp();
+    span.first_layer = static_cast<std::uint32_t>(tile.layers.size());
+    span.layers = static_cast<std::uint32_t>(layer_count_);
+    for (std::size_t i = 0; i < layer_count_; ++i) tile.layers.push_back(layers_[i].effects);
+
+    span.fader = tile.new_level();
+    tile.multiply(span.fader, gain_.ramp(), now);
+    tile.multiply(span.fader, audible_.ramp(), now);
+
+    span.dip = tile.new_level();
+    tile.multiply(span.dip, last_dip_, now);
+    if (ducking_ != nullptr) {
+        for (const ActivityDuck& duck : ducking_->by_activity) tile.multiply(span.dip, duck.gain(), now);
+    }
+    span.ducking = ducking_;
+    span.ducking_since = ducking_since_;
+}
+
+Frames BusControls::tail() const {
+    const effects::Chain* chain = layers_[layer_count_ - 1].effects.chain;
+    return chain != nullptr ? chain->tail() : 0;
+}
+
+}  // namespace mixdown::mixer

@@ -1,0 +1,61 @@
+// One bus, as the planner sees it: its controls, but none of the state that holds sound.
+#pragma once
+
+#include <array>
+
+#include "mixer/ducking.h"
+#include "mixer/tile.h"
+
+namespace mixdown::mixer {
+
+class BusControls {
+public:
+    explicit BusControls(SampleRate rate);
+
+    // Each of these swaps `keep` for what the bus no longer needs. A `fade` of 0 is for a bus that has been silent.
+    void set(const SetValue& set, Keep& keep, Frames usual_glide, Frame now);
+    void set_effects(effects::Chain* chain, Keep& keep, Frames fade, Frame now);
+    /// `is_active` tells whether a bus has voices.
+    void set_ducking(Ducking* ducking, Keep& keep, Frames fade, Frame now, FunctionRef<bool(BusId)> is_active);
+    void cut_tails(Frames fade, Frame now);
+
+    /// Whether a cut of the tails ends on this frame, for which settle() must know if sound is still coming in.
+    [[nodiscard]] bool clears_at(Frame now) const { return now >= clear_due_; }
+    /// Works out the piece that starts at `now`, and returns its end. `fade_back` is the way in after a cut.
+    Frame settle(Frame now, Frames fade_back, Tile& tile, FunctionRef<bool(BusId)> is_active);
+    void describe(BusSpan& span, Tile& tile, Frame now) const;
+
+    [[nodiscard]] Ducking* ducking() const { return ducking_; }
+    [[nodiscard]] Frames tail() const;
+
+    dsp::Automation pitch{1};
+
+private:
+    struct Layer {
+        EffectLayer effects;
+        Keep keep;
+    };
+    /// The last is the one in force; the others are on their way out.
+    static constexpr std::size_t kMostLayers = 4;
+
+    [[nodiscard]] EffectLayer& present() { return layers_[layer_count_ - 1].effects; }
+    void remove_layer(std::size_t index);
+
+    dsp::Automation gain_{1};
+    dsp::Automation audible_{1};
+    dsp::Automation lowpass_;
+    dsp::Automation highpass_;
+    std::array<Keep, 7> keys_;  ///< By Control.
+
+    std::array<Layer, kMostLayers> layers_;
+    std::size_t layer_count_ = 1;
+    Frame clear_due_ = kNever;
+
+    Ducking* ducking_ = nullptr;
+    Keep ducking_keep_;
+    Frame ducking_since_ = -kNever;
+    dsp::Ramp last_dip_ = dsp::Ramp::steady(1);  ///< What replaced ducks left behind, on its way back to 1.
+    Frame change_ = kNever;
+};
+
+}  // namespace mixdown::mixer

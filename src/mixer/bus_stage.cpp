@@ -1,0 +1,156 @@
+#include "mixer/bus_stage.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "kernels/mix.h"
+#include "mixer/ducking.h"
+
+namespace mixdown::mixer {
+namespace {
+
+/// A bus takes this much through all its steps at a time, while it is in the nearest cache.
+constexpr Frames kBusPiece = 2048;
+
+template <typename Visit>
+void for_each_bus_piece(const Tile& tile, BusId bus, const Visit& visit) {
+    for (SpanIndex i = tile.buses[bus].first_span; i != kNoSpan; i = tile.bus_spans[i].next) {
+        const BusSpan& span = tile.bus_spans[i];
+        for_each_piece(span.frames.within(tile.frames), kBusPiece, [&](FrameRange part) { visit(span, part); });
+    }
+}
+
+void apply_level(const Tile& tile, const Level& level, FrameRange part, StereoBlock block, float* curve) {
+    if (level.count > 0) {
+        tile.fill(level, part, curve);
+        kernels::scale_along(block, curve);
+    }
+    if (level.steady != 1) kernels::scale(block, sample_gain(level.steady));
+}
+
+void apply_ramp(const dsp::Ramp& ramp, FrameRange part, StereoBlock block, float* curve) {
+    if (!ramp.moves_at(part.begin)) return;
+    ramp.fill(part, curve);
+    kernels::scale_along(block, curve);
+}
+
+void run_layer(const EffectLayer& layer, FrameRange part, StereoBlock block, float* curve) {
+    apply_ramp(layer.input, part, block, curve);
+    if (layer.chain != nullptr) layer.chain->process(block, part.begin);
+    apply_ramp(layer.output, part, block, curve);
+}
+
+void run_effects(Tile& tile, BusId bus, const BusSpan& span, FrameRange part, BusStage::Scratch& scratch) {
+    const std::span layers(&tile.layers[span.first_layer], span.layers);
+    bool ringing = false;
+    for (const EffectLayer& layer : layers) {
+        if (layer.chain != nullptr && layer.cleared_at == part.begin) layer.chain->clear();
+        ringing = ringing || (layer.chain != nullptr && !layer.chain->at_rest());
+    }
+    if (tile.buses[bus].silent && !ringing) return;
+
+    const StereoBlock block = tile.sound(bus, part);
+    const StereoBlock dry = scratch.dry.first(block.frames);
+    const StereoBlock wet = scratch.wet.first(block.frames);
+    if (layers.size() > 1) dry.copy_from(block);
+    run_layer(layers.front(), part, block, scratch.curve.data());
+    for (const EffectLayer& layer : layers.subspan(1)) {
+        wet.copy_from(dry);
+        run_layer(layer, part, wet, scratch.curve.data());
+        const kernels::MixInput input{kernels::samples_of(wet)};
+        kernels::mix({&input, 1}, block);
+    }
+}
+
+}  // namespace
+
+BusStage::Scratch::Scratch() : curve(kBusPiece), dry(kBusPiece), wet(kBusPiece) {}
+
+BusStage::BusStage(const Setup& setup)
+    : states_(setup.buses, State{{dsp::FilterKind::highpass, setup.rate}, {dsp::FilterKind::lowpass, setup.rate}}),
+      reroute_(Timing(setup).reroute),
+      arithmetic_(setup.arithmetic) {}
+
+void BusStage::run(Tile& tile, Scratch& scratch) noexcept {
+    for (const BusId bus : tile.plan.order) run(tile, bus, scratch);
+}
+
+void BusStage::run(Tile& tile, BusId bus, Scratch& scratch) noexcept {
+    for_each_bus_piece(tile, bus, [&](const BusSpan& span, FrameRange part) { process(tile, bus, span, part, scratch); });
+    if (tile.buses[bus].silent) return;
+    for (const Path& path : tile.plan.paths_from(bus)) {
+        if (arithmetic_ == Arithmetic::floating || path.to != kMaster) follow(tile, path, tile.sound(path.to), scratch);
+    }
+}
+
+void BusStage::process(Tile& tile, BusId bus, const BusSpan& span, FrameRange part, Scratch& scratch) {
+    const bool& silent = tile.buses[bus].silent;
+    const auto filter = [&](dsp::SweptFilter& state, const dsp::Ramp& cutoff) {
+        if (!silent || !state.skip_silence(part, cutoff)) state.process(tile.sound(bus, part), part.begin, cutoff);
+    };
+    filter(states_[bus].highpass, span.highpass);
+    filter(states_[bus].lowpass, span.lowpass);
+    run_effects(tile, bus, span, part, scratch);
+    if (!silent) apply_level(tile, span.fader, part, tile.sound(bus, part), scratch.curve.data());
+    duck(tile, bus, span, part, scratch);
+}
+
+void BusStage::duck(Tile& tile, BusId bus, const BusSpan& span, FrameRange part, Scratch& scratch) {
+    State& state = states_[bus];
+    if (span.ducking_since == part.begin) {
+        state.last_level = dsp::Ramp::over({part.begin, part.begin + reroute_}, state.level_gain, 1);
+    }
+    const bool by_level = state.last_level.moves_at(part.begin) || (span.ducking && !span.ducking->by_level.empty());
+    if (!by_level) state.level_gain = 1;
+    if (!by_level && span.dip.count == 0 && span.dip.steady == 1) return;
+
+    float* all_gains = tile.duck_gains(bus);
+    if (!std::exchange(tile.buses[bus].ducked, true)) std::fill_n(all_gains, tile.frames.size() + kOverrun, 1.0F);
+    float* gains = all_gains + (part.begin - tile.frames.begin);
+    if (by_level) duck_by_level(tile, bus, span, part, gains);
+    if (span.dip.count > 0) {
+        tile.fill(span.dip, part, scratch.curve.data());
+        kernels::scale_along(std::span(gains, part.size()), scratch.curve.data());
+    }
+    if (span.dip.steady != 1) kernels::scale(std::span(gains, part.size()), sample_gain(span.dip.steady));
+    if (!tile.buses[bus].silent) kernels::scale_along(tile.sound(bus, part), gains);
+}
+
+void BusStage::duck_by_level(Tile& tile, BusId bus, const BusSpan& span, FrameRange part, float* gains) {
+    State& state = states_[bus];
+    for (Frame frame = part.begin; frame < part.end && state.last_level.moves_at(frame); ++frame) {
+        gains[frame - part.begin] = static_cast<float>(state.last_level.at(frame));
+    }
+    if (span.ducking != nullptr) {
+        for (auto& [by, follower] : span.ducking->by_level) {
+            if (!tile.buses[by].silent) {
+                follower.process(tile.sound(by, part), gains);
+            } else if (!follower.at_rest()) {
+                follower.process({nullptr, nullptr, part.size()}, gains);
+            }
+        }
+    }
+    state.level_gain = gains[part.size() - 1];
+}
+
+void BusStage::apply_fader(const Tile& tile, BusId bus, StereoBlock block, Scratch& scratch) noexcept {
+    for_each_bus_piece(tile, bus, [&](const BusSpan& span, FrameRange part) {
+        apply_level(tile, span.fader, part, block.part(part.begin - tile.frames.begin, part.size()), scratch.curve.data());
+    });
+}
+
+void BusStage::follow(Tile& tile, const Path& path, StereoBlock block, Scratch& scratch) noexcept {
+    if (!path.gain.moves_at(tile.frames.begin)) {
+        const float gain = sample_gain(path.gain.to);
+        const kernels::MixInput input{kernels::samples_of(tile.sound(path.from)), gain, gain};
+        return kernels::mix({&input, 1}, block);
+    }
+    for_each_piece(tile.frames, kBusPiece, [&](FrameRange part) {
+        float* curve = scratch.curve.data();
+        path.gain.fill(part, curve);
+        kernels::mix_along({kernels::samples_of(tile.sound(path.from, part))}, curve, curve,
+                           block.part(part.begin - tile.frames.begin, part.size()));
+    });
+}
+
+}  // namespace mixdown::mixer

@@ -1,0 +1,51 @@
+// The third stage: each bus's filters, effects, fader and ducks, and its way to its parent and sends.
+#pragma once
+
+#include <vector>
+
+#include "dsp/swept_filter.h"
+#include "mixer/tile.h"
+
+namespace mixdown::mixer {
+
+/// It holds the state that depends on the sound. Each bus must see the tiles in order, and each tile its buses in
+/// the order of its plan; within those two rules, different buses may run at once on different threads.
+class BusStage {
+public:
+    /// Working memory, one for each thread.
+    struct Scratch {
+        Scratch();
+        Buffer<float> curve;
+        StereoBuffer dry;
+        StereoBuffer wet;
+    };
+
+    explicit BusStage(const Setup& setup);
+
+    void run(Tile& tile, BusId bus, Scratch& scratch) noexcept;
+    /// Every bus in turn.
+    void run(Tile& tile, Scratch& scratch) noexcept;
+
+    /// Gives `block`, which covers the tile, the gain and mute of `bus`.
+    static void apply_fader(const Tile& tile, BusId bus, StereoBlock block, Scratch& scratch) noexcept;
+    /// Adds the sound of the bus that `path` leaves to `block`, which covers the tile.
+    static void follow(Tile& tile, const Path& path, StereoBlock block, Scratch& scratch) noexcept;
+
+private:
+    struct alignas(64) State {
+        dsp::SweptFilter highpass;
+        dsp::SweptFilter lowpass;
+        float level_gain = 1;                          ///< What its level ducks last gave.
+        dsp::Ramp last_level = dsp::Ramp::steady(1);  ///< What replaced ones left behind, on its way back to 1.
+    };
+
+    void process(Tile& tile, BusId bus, const BusSpan& span, FrameRange part, Scratch& scratch);
+    void duck(Tile& tile, BusId bus, const BusSpan& span, FrameRange part, Scratch& scratch);
+    void duck_by_level(Tile& tile, BusId bus, const BusSpan& span, FrameRange part, float* gains);
+
+    std::vector<State> states_;
+    Frames reroute_;
+    Arithmetic arithmetic_;
+};
+
+}  // namespace mixdown::mixer

@@ -1,0 +1,147 @@
+#include "mixer/buses.h"
+
+#include <numeric>
+
+namespace mixdown::mixer {
+
+Buses::Buses(const Setup& setup, const Timing& timing)
+    : timing_(timing),
+      buses_(setup.buses, Bus{BusControls(setup.rate)}),
+      routing_(setup.buses, timing.reroute),
+      agenda_(setup.buses) {
+    changed_.reserve(setup.buses);
+    ducked_.reserve(setup.buses);
+}
+
+void Buses::begin_tile(Tile& tile) {
+    tile_ = &tile;
+    changed_.resize(buses_.size());
+    std::iota(changed_.begin(), changed_.end(), BusId{0});
+    for (Bus& bus : buses_) bus.changed = true;
+}
+
+void Buses::settle_due(Frame now) {
+    const auto is_active = [&](BusId bus) { return buses_[bus].voices_within > 0; };
+    if (activity_changed_) {
+        for (const BusId bus : ducked_) {
+            for (const ActivityDuck& duck : buses_[bus].controls.ducking()->by_activity) {
+                if (duck.source_active() != is_active(duck.by())) agenda_.schedule(bus, now);
+            }
+        }
+        activity_changed_ = false;
+    }
+    routing_.settle(now);
+    while (agenda_.next_frame() <= now) {
+        const auto id = static_cast<BusId>(agenda_.next_item());
+        Bus& bus = buses_[id];
+        // After a cut of its tails, what was sounding all along fades back in. What starts just now needs no fade.
+        const bool interrupted = bus.controls.clears_at(now) &&
+ ((is_active(id) && bus.active_since < now) || routing_.receives_sends(id));
+        agenda_.schedule(id, bus.controls.settle(now, interrupted ? timing_.reroute : 0, *tile_, is_active));
+        if (!bus.changed) changed_.push_back(id);
+        bus.changed = true;
+    }
+}
+
+void Buses::describe(Frame now) {
+    auto& spans = tile_->bus_spans;
+    for (const BusId id : changed_) {
+        Tile::Bus& list = tile_->buses[id];
+        const auto index = static_cast<SpanIndex>(spans.size());
+        if (list.last_span != kNoSpan) spans[list.last_span].frames.end = now;
+        (list.last_span == kNoSpan ? list.first_span : spans[list.last_span].next) = index;
+        list.last_span = index;
+        buses_[id].controls.describe(spans.emplace_back(), *tile_, now);
+        buses_[id].changed = false;
+    }
+    changed_.clear();
+}
+
+void Buses::apply(const SetValue& set, Keep& keep, Frame now) {
+    const auto bus = static_cast<BusId>(set.target.index);
+    const bool cutoff = set.control == Control::lowpass || set.control == Control::highpass;
+    const Frames usual = !routing_.reached(bus) ? 0 : cutoff ? timing_.sweep : timing_.glide;
+    buses_[bus].controls.set(set, keep, usual, now);
+    if (set.control == Control::pitch) {
+        any_pitch_ = true;
+    } else {
+        agenda_.schedule(bus, now);
+    }
+}
+
+void Buses::apply(const SetParent& set, Keep& /*keep*/, Frame now) {
+    const BusId former = routing_.parent(set.bus);
+    if (!routing_.set_parent(set.bus, set.parent, now)) return;
+    add_within(set.parent, buses_[set.bus].voices_within, now);
+    add_within(former, -buses_[set.bus].voices_within, now);
+}
+
+void Buses::apply(const SetSends& set, Keep& /*keep*/, Frame now) {
+    routing_.set_sends(set.bus, set.sends != nullptr ? *set.sends : std::span<const Send>(), now);
+}
+
+void Buses::apply(const SetEffects& set, Keep& keep, Frame now) {
+    buses_[set.bus].controls.set_effects(set.chain, keep, fade_for(set.bus), now);
+    agenda_.schedule(set.bus, now);
+}
+
+void Buses::apply(const SetDucks& set, Keep& keep, Frame now) {
+    buses_[set.bus].controls.set_ducking(set.ducking, keep, fade_for(set.bus), now,
+                                         [&](BusId bus) { return buses_[bus].voices_within > 0; });
+    routing_.set_ducking(set.bus, set.ducking, now);
+    std::erase(ducked_, set.bus);
+    if (set.ducking != nullptr && !set.ducking->by_activity.empty()) ducked_.push_back(set.bus);
+    agenda_.schedule(set.bus, now);
+}
+
+void Buses::apply(const Announce& announce, Keep& /*keep*/, Frame now) {
+    for (const BusId bus : ducked_) {
+        for (ActivityDuck& duck : buses_[bus].controls.ducking()->by_activity) {
+            if (routing_.lies_within(announce.bus, duck.by()) && duck.announce(announce.lead, now)) {
+                agenda_.schedule(bus, now);
+            }
+        }
+    }
+}
+
+void Buses::cut_tails(BusId root, Frames fade, Frame now) {
+    for (std::size_t index = 0; index < buses_.size(); ++index) {
+        const auto bus = static_cast<BusId>(index);
+        if (!routing_.lies_within(bus, root)) continue;
+        buses_[bus].controls.cut_tails(fade, now);
+        agenda_.schedule(bus, now);
+    }
+}
+
+void Buses::count_voice(BusId bus, bool sounding, Frame now) {
+    buses_[bus].voices += sounding ? 1 : -1;
+    buses_[bus].last_voice = now;
+    routing_.reach(bus);
+    add_within(bus, sounding ? 1 : -1, now);
+}
+
+void Buses::add_within(BusId bus, std::int32_t voices, Frame now) {
+    for (;; bus = routing_.parent(bus)) {
+        std::int32_t& within = buses_[bus].voices_within;
+        if (within == 0) buses_[bus].active_since = now;
+        activity_changed_ = activity_changed_ || within == 0 || within + voices == 0;
+        within += voices;
+        if (bus == kMaster) return;
+    }
+}
+
+bool Buses::watch_pitch_chain(BusId bus, Horizon& horizon) {
+    for (bool moving = false;; bus = routing_.parent(bus)) {
+        moving = horizon.watch(buses_[bus].controls.pitch) || moving;
+        if (bus == kMaster) return moving;
+    }
+}
+
+double Buses::chain_pitch(BusId bus, Frame frame) const {
+    for (double pitch = 1;; bus = routing_.parent(bus)) {
+        pitch *= buses_[bus].controls.pitch.ramp().at(frame);
+        if (bus == kMaster) return pitch;
+    }
+}
+
+}  // namespace mixdown::mixer

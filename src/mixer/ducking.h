@@ -1,0 +1,49 @@
+// The state of a bus's ducks.
+#pragma once
+
+#include <vector>
+
+#include "mixer/timing.h"
+
+namespace mixdown::mixer {
+
+/// A gain that falls while another bus has voices. It moves at an even rate in decibels, from wherever it stands.
+class ActivityDuck {
+public:
+    ActivityDuck(BusId by, const ActivityDuckSettings& settings);
+
+    [[nodiscard]] BusId by() const { return by_; }
+    [[nodiscard]] const dsp::Ramp& gain() const { return gain_; }
+    /// What it was last told of its source.
+    [[nodiscard]] bool source_active() const { return source_active_; }
+
+    void settle(Horizon& horizon, bool source_active);
+    /// Takes over a dip that is under way: reaches the full depth over `frames` rather than over its attack.
+    void take_over(FrameRange frames);
+    /// A voice starts on the source in `lead` frames. True if that concerns this duck.
+    bool announce(Frames lead, Frame now);
+
+private:
+    BusId by_;
+    ActivityDuckSettings settings_;
+    double floor_;
+    dsp::Ramp gain_ = dsp::Ramp::steady(1);
+    bool down_ = false;
+    bool source_active_ = false;
+    Frame held_until_ = -kNever;
+};
+
+class Ducking {
+public:
+    Ducking(const std::vector<DuckSettings>& list, SampleRate rate);
+
+    struct ByLevel {
+        BusId by;
+        dsp::LevelDuck duck;
+    };
+
+    std::vector<ActivityDuck> by_activity;  ///< The planner's.
+    std::vector<ByLevel> by_level;          ///< The bus stage's, but for `by`.
+};
+
+}  // namespace mixdown::mixer

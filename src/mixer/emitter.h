@@ -1,0 +1,70 @@
+// A voice's place in space, and what the listener hears of it.
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "mixer/timing.h"
+
+namespace mixdown::mixer {
+
+class MovingVector {
+public:
+    MovingVector(const VectorValue& value, Frame now) : axes_{{{value[0], now}, {value[1], now}, {value[2], now}}} {}
+
+    void steer(const VectorValue& value, Glide glide, Frames usual, Frame now);
+    bool watch(Horizon& horizon);
+    [[nodiscard]] dsp::Vector at(Frame frame) const;
+    /// In units a frame. A jump between two keys is no motion.
+    [[nodiscard]] dsp::Vector velocity(Frame frame) const;
+
+private:
+    std::array<dsp::Automation, 3> axes_;
+};
+
+struct Listener {
+    MovingVector position{{}, 0};
+    MovingVector right{{{{1}, {0}, {0}}}, 0};
+    Keep position_keys;
+    Keep right_keys;
+};
+
+/// Works out the gains and the Doppler ratio once a cell, and joins them by straight lines. So nothing that moves can
+/// click, not even as it crosses the listener or the edge of its range.
+class Emitter {
+public:
+    /// It takes up its place at once, unless it has `sides` to leave from.
+    Emitter(const Location& location, const Placement& placement, std::optional<dsp::SideGains> sides, Frame now);
+
+    void move(const VectorValue& position, Glide glide, Frames usual, Frame now);
+    void set_velocity(const dsp::Vector& velocity);
+    /// Ends the present cell, because something that it was worked out from has changed.
+    void disturb(bool jump);
+
+    void settle(Horizon& horizon, Listener& listener, const Setup& setup, Frames cell);
+
+    /// The two sides' gains include the distance's.
+    [[nodiscard]] const dsp::Ramp& left() const { return left_; }
+    [[nodiscard]] const dsp::Ramp& right() const { return right_; }
+    [[nodiscard]] const dsp::Ramp& doppler() const { return doppler_; }
+    [[nodiscard]] double distance_gain() const { return distance_gain_; }
+    /// For integer arithmetic.
+    [[nodiscard]] std::int64_t distance_percent() const;
+
+private:
+    [[nodiscard]] double doppler_at(Frame frame, const dsp::Bearing& bearing, const Setup& setup) const;
+
+    MovingVector position_;
+    std::optional<dsp::Vector> velocity_;
+    Placement placement_;
+    bool travelling_;  ///< Whether a change of position is a motion, which gives Doppler.
+    bool jump_;
+    Frame due_ = -kNever;
+    dsp::Ramp left_;
+    dsp::Ramp right_;
+    dsp::Ramp doppler_ = dsp::Ramp::steady(1);
+    double distance_ = 0;
+    double distance_gain_ = 1;
+};
+
+}  // namespace mixdown::mixer

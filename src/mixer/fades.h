@@ -1,0 +1,37 @@
+#pragma once
+
+#include "mixer/cursor.h"
+#include "mixer/timing.h"
+
+namespace mixdown::mixer {
+
+/// The fades at a voice's own two ends. On a tape they run in the tape's time, and so follow its pitch.
+class Fades {
+public:
+    /// What the voice is doing over the span that starts now.
+    struct Course {
+        Frame started;
+        Frame cut_at;         ///< Where `for` cuts it short, or kNever.
+        Frames cut_fade;      ///< The fade for that, if the patch has none.
+        double place;         ///< How far it has played, in its own frames.
+        double speed;         ///< Its own frames a frame.
+        Frames tape_frames;   ///< kNever if it is endless.
+    };
+
+    void settle(Horizon& horizon, const Patch& patch, const Course& course);
+
+    /// Whether a fade toward the end of `for` has begun.
+    [[nodiscard]] bool cutting() const { return cut.to == 0; }
+
+    dsp::Ramp in = dsp::Ramp::steady(1);
+    dsp::Ramp out = dsp::Ramp::steady(1);  ///< Toward the tape's end.
+    dsp::Ramp cut = dsp::Ramp::steady(1);  ///< Toward the end of `for`, in timeline time.
+
+private:
+    void settle_out(Horizon& horizon, const Patch& patch, const Course& course);
+    void settle_cut(Horizon& horizon, const Patch& patch, const Course& course);
+
+    double out_frames_ = 0;  ///< Of the tape, once that fade has begun.
+};
+
+}  // namespace mixdown::mixer

@@ -1,0 +1,122 @@
+#include "mixer/planner.h"
+
+#include <utility>
+
+#include "dsp/sinc.h"
+
+namespace mixdown::mixer {
+
+Planner::Planner(const Setup& setup)
+    : setup_(setup), timing_(setup), buses_(setup_, timing_), voices_({setup_, timing_, buses_, listener_}) {}
+
+void Planner::reserve() {
+    buses_.reserve();
+    dsp::prepare_pitch_kernels();
+}
+
+void Planner::begin(Tile& tile, CommandSource& commands) {
+    if (!std::exchange(begun_, true)) now_ = std::min<Frame>(commands.next_frame(), 0);
+    tile.reset(now());
+    voices_.begin_tile(tile);
+    buses_.begin_tile(tile);
+}
+
+void Planner::plan(Tile& tile, Frame until, CommandSource& commands) {
+    if (!begun_ || now_ < 0) return skip(tile, 0, commands);
+    begin(tile, commands);
+    until = std::min(until, now_ + tile.capacity());
+    const BusPlan& routing = buses_.routing().plan();
+    while (now_ < until && settle_frame(tile, commands)) {
+        const bool rerouted = tile.plan.version != routing.version;
+        if (now_ > tile.frames.begin && (rerouted || tile.full())) break;
+        if (rerouted) tile.plan = routing;
+        voices_.describe(now_);
+        buses_.describe(now_);
+        now_ = std::min(next_change(commands), until);
+    }
+    tile.frames.end = now_;
+}
+
+void Planner::skip(Tile& tile, Frame until, CommandSource& commands) {
+    begin(tile, commands);
+    while (now_ < until && settle_frame(tile, commands)) {
+        now_ = std::min(next_change(commands), until);
+        if (tile.full()) break;
+    }
+}
+
+bool Planner::settle_frame(Tile& tile, CommandSource& commands) {
+    voices_.settle_due(now_);
+    while (commands.next_frame() <= now_) {
+        if (tile.full()) return false;
+        Command command = commands.take(now_);
+        std::visit([&](const auto& action) { apply(action, command); }, command.action);
+        tile.retire(command.keep);
+    }
+    buses_.settle_due(now_);
+    return true;
+}
+
+Frame Planner::next_change(CommandSource& commands) const {
+    // A live source may have got a late command since the frame was settled. It goes on the next one.
+    return std::min({std::max(commands.next_frame(), now_ + 1), voices_.next_change(), buses_.next_change()});
+}
+
+void Planner::change_voices(Target target, FunctionRef<void(Voice&)> change) {
+    voices_.change(target, now_, [&](Voice& voice) {
+        change(voice);
+        return true;
+    });
+}
+
+template <typename Other>
+void Planner::apply(const Other& action, Command& command) {
+    if constexpr (requires { action.voice; }) {
+        change_voices(Target::voice(action.voice), [&](Voice& voice) { voice.set(action, command.keep, timing_, now_); });
+    } else {
+        buses_.apply(action, command.keep, now_);
+    }
+}
+
+void Planner::apply(const Start& start, Command& command) { voices_.start(start, command.tag, command.keep, now_); }
+
+void Planner::apply(const SetValue& set, Command& command) {
+    if (set.target.kind == Target::Kind::voice) {
+        return change_voices(set.target, [&](Voice& voice) { voice.set(set, command.keep, timing_, now_); });
+    }
+    buses_.apply(set, command.keep, now_);
+    if (set.control == Control::pitch) change_voices(set.target, [](Voice&) {});
+}
+
+void Planner::apply(const SetVector& set, Command& command) {
+    if (set.target.kind == Target::Kind::voice) {
+        return change_voices(set.target, [&](Voice& voice) { voice.set(set, command.keep, timing_, now_); });
+    }
+    const bool turn = set.control == VectorControl::right;
+    (turn ? listener_.right : listener_.position).steer(set.value, set.glide, timing_.glide, now_);
+    std::swap(turn ? listener_.right_keys : listener_.position_keys, command.keep);
+    const bool jump = set.value[0].keys == nullptr && set.glide.over.value_or(timing_.glide) == 0;
+    voices_.change(Target::bus(kMaster), now_, [&](Voice& voice) { return voice.listener_moved(jump); });
+}
+
+void Planner::apply(const SetParent& set, Command& command) {
+    buses_.apply(set, command.keep, now_);
+    change_voices(Target::bus(set.bus), [](Voice&) {});  // They take their pitch from their parents.
+}
+
+void Planner::apply(const Stop& stop, Command& /*command*/) {
+    change_voices(stop.target, [&](Voice& voice) { voice.stop(stop.fade, timing_, now_); });
+    if (stop.cut_tails && stop.target.kind == Target::Kind::bus) {
+        buses_.cut_tails(static_cast<BusId>(stop.target.index), stop.fade, now_);
+    }
+}
+
+void Planner::apply(const Pause& pause, Command& /*command*/) {
+    change_voices(pause.target, [&](Voice& voice) { voice.pause(timing_, now_); });
+}
+
+void Planner::apply(const Resume& resume, Command& /*command*/) {
+    change_voices(resume.target, [&](Voice& voice) { voice.resume(timing_, now_); });
+}
+
+}  // namespace mixdown::mixer

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "mixer/tile.h"
+
+namespace mixdown::mixer {
+
+/// Makes the samples of a voice span, before any gain. It holds working memory only.
+class SpanReader {
+public:
+    /// The most frames of one read().
+    static constexpr Frames kPiece = 1024;
+
+    explicit SpanReader(SampleRate rate);
+
+    /// The samples of `part`: where they already lie, or else made in `room`, which has kOverrun to spare.
+    kernels::Samples read(const VoiceSpan& span, FrameRange part, StereoBlock room) noexcept;
+
+private:
+    kernels::Samples read_tape(const Tape& tape, FrameRange frames, StereoBlock room, bool as_floats) noexcept;
+    void interpolate(const VoiceSpan& span, FrameRange part, StereoBlock room) noexcept;
+
+    int pink_octaves_;
+    StereoBuffer window_;
+    Tape::Scratch scratch_;
+};
+
+}  // namespace mixdown::mixer

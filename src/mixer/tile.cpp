@@ -1,0 +1,92 @@
+#include "mixer/tile.h"
+
+#include <algorithm>
+
+#include "base/limits.h"
+#include "kernels/mix.h"
+
+namespace mixdown::mixer {
+namespace {
+
+/// A tile ends once one of its lists is this long.
+constexpr std::size_t kListBudget = 8192;
+constexpr std::size_t kRampsOfAVoice = 11;
+constexpr std::size_t kRampsOfABus = 64;
+constexpr std::size_t kKeepsOfAVoice = 7;
+
+}  // namespace
+
+float sample_gain(double gain) { return gain < kernels::kSmallestGain ? 0 : static_cast<float>(gain); }
+
+std::span<const Path> BusPlan::paths_from(BusId bus) const {
+    const auto first = std::partition_point(paths.begin(), paths.end(), [&](const Path& path) { return path.from < bus; });
+    return {first, std::partition_point(first, paths.end(), [&](const Path& path) { return path.from == bus; })};
+}
+
+FrameRange VoiceSpan::window(FrameRange part) const {
+    const Frames after = !resampler ? 0 : sinc != nullptr ? sinc->taps / 2 : 2;
+    const Frames before = std::max<Frames>(after - 1, 0);
+    return {cursor.after(part.begin - frames.begin).whole() - before,
+            cursor.after(part.end - 1 - frames.begin).whole() + after + 1};
+}
+
+Tile::Tile(const Setup& setup, Frames capacity)
+    : buses(setup.buses),
+      capacity_(capacity),
+      stride_((capacity + 15) / 16 * 16 + kOverrun),
+      samples_(static_cast<Frames>(setup.buses) * 3 * stride_, Buffer<float>::Unfilled{}) {}
+
+void Tile::reserve() {
+    // Each list may be just short of its budget when one frame changes every voice and every bus.
+    const std::size_t voices = limits::kVoices;
+    voice_spans.reserve(kListBudget + 2 * voices);
+    bus_spans.reserve(kListBudget + buses.size());
+    ramps.reserve(kListBudget + (1 + kRampsOfAVoice) * voices + kRampsOfABus * buses.size());
+    layers.reserve(4 * bus_spans.capacity());
+    notices.reserve(kListBudget + 2 * voices);
+    retired.reserve(kListBudget + kKeepsOfAVoice * voices + 4 * buses.size());
+    plan.order.reserve(buses.size());
+    plan.paths.reserve(2 * buses.size() * buses.size());
+}
+
+void Tile::reset(Frame first) {
+    frames = {first, first};
+    voice_spans.clear();
+    bus_spans.clear();
+    ramps.clear();
+    layers.clear();
+    notices.clear();
+    retired.clear();
+    std::fill(buses.begin(), buses.end(), Bus{});
+}
+
+bool Tile::full() const {
+    // A tile starts with a span for every voice, and is worth its while only if it can take as many again.
+    return std::max({bus_spans.size(), notices.size(), retired.size()}) >= kListBudget ||
+           voice_spans.size() >= kListBudget + limits::kVoices || ramps.size() >= kListBudget + limits::kVoices;
+}
+
+StereoBlock Tile::sound(BusId bus) {
+    const StereoBlock block{plane(bus, 0), plane(bus, 1), frames.size()};
+    if (buses[bus].silent) block.part(0, block.frames + 16).clear();
+    buses[bus].silent = false;
+    return block;
+}
+
+void Tile::for_each_streamed(FunctionRef<void(const Clip&, FrameRange)> visit, Frames ahead) const {
+    for (const VoiceSpan& span : voice_spans) {
+        const FrameRange part = span.frames.within(frames);
+        if (span.tape == nullptr || !span.tape->clip().streamed() || part.empty()) continue;
+        if (ahead == 0 && !span.audible()) continue;
+        FrameRange window = span.window(part);
+        window.end += Cursor{0, std::max(span.cursor.step, kernels::kUnitStep)}.after(ahead).whole();
+        span.tape->for_each_source(window, [&](FrameRange source) { visit(span.tape->clip(), source); });
+    }
+}
+
+void Tile::fill(const Level& level, FrameRange part, float* gains) const {
+    ramps[level.first].fill(part, gains);
+    for (std::uint32_t i = 1; i < level.count; ++i) ramps[level.first + i].multiply(part, gains);
+}
+
+}  // namespace mixdown::mixer

@@ -1,0 +1,176 @@
+// A stretch of the timeline on its way through the three stages: the planner's description of it, then its sound.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "base/function_ref.h"
+#include "mixer/commands.h"
+#include "mixer/cursor.h"
+
+namespace mixdown::mixer {
+
+using SpanIndex = std::uint32_t;
+inline constexpr SpanIndex kNoSpan = ~SpanIndex{0};
+
+/// A product of gains: `steady` times the `count` moving ramps from Tile::ramps[first].
+struct Level {
+    double steady = 1;
+    std::uint32_t first = 0;
+    std::uint32_t count = 0;
+};
+
+/// Frames over which all of a voice is in closed form, so that any part can be rendered alone.
+struct VoiceSpan {
+    enum class Panning : std::uint8_t {
+        steady,       ///< `left` and `right` hold it.
+        moving_pan,   ///< The ramp after the level's is a pan.
+        moving_sides  ///< The two ramps after the level's are gains for the left and the right.
+    };
+
+    FrameRange frames;  ///< It may run on past the tile.
+    Cursor cursor;      ///< At frames.begin.
+    const Tape* tape = nullptr;
+    const kernels::Polyphase* sinc = nullptr;
+    RandomKey noise;
+    Level level;      ///< With integer arithmetic, `steady` is a whole percent.
+    float left = 0;   ///< All the steady gains of each side, the level's included.
+    float right = 0;
+    float edge = 0;   ///< For a square or a saw: turns a frame.
+    SpanIndex next = kNoSpan;  ///< On the same bus, in the order in which voices are added.
+    Source source = Source::tape;
+    std::optional<Resampler> resampler;  ///< Unset while the tape plays sample for sample.
+    Panning panning = Panning::steady;
+
+    [[nodiscard]] bool audible() const { return left != 0 || right != 0; }
+    /// The tape frames that `part` of the span reads.
+    [[nodiscard]] FrameRange window(FrameRange part) const;
+};
+
+/// One chain of a bus. While effects change, the leaving chains sound beside the new one.
+struct EffectLayer {
+    effects::Chain* chain = nullptr;  ///< Null for no effects.
+    dsp::Ramp input = dsp::Ramp::steady(1);
+    dsp::Ramp output = dsp::Ramp::steady(1);
+    Frame cleared_at = -kNever;
+};
+
+/// Frames over which all of a bus's controls are in closed form.
+struct BusSpan {
+    FrameRange frames;  ///< It may run on past the tile.
+    dsp::Ramp lowpass;
+    dsp::Ramp highpass;
+    std::uint32_t first_layer = 0;
+    std::uint32_t layers = 0;
+    Level fader;  ///< Gain and mute.
+    Level dip;    ///< Ducking by activity.
+    Ducking* ducking = nullptr;
+    Frame ducking_since = -kNever;
+    SpanIndex next = kNoSpan;
+};
+
+struct Path {
+    BusId from = 0;
+    BusId to = 0;
+    bool to_parent = false;  ///< Otherwise it is a send.
+    dsp::Ramp gain;
+};
+
+/// The routing, flat. It holds for a whole tile, and so does whether each path's gain moves.
+struct BusPlan {
+    std::uint64_t version = 0;
+    std::vector<BusId> order;  ///< Every bus, after all that feed or duck it.
+    std::vector<Path> paths;   ///< By the BusId that they leave.
+
+    [[nodiscard]] std::span<const Path> paths_from(BusId bus) const;
+};
+
+struct Notice {
+    enum class Kind : std::uint8_t {
+        started,
+        ended,
+        refused,  ///< As many voices as can be were playing.
+    };
+    Frame frame = 0;
+    std::uint64_t serial = 0;  ///< Counts starts.
+    std::uint32_t tag = 0;
+    VoiceName name = kUnnamed;
+    BusId bus = 0;
+    Kind kind = Kind::started;
+};
+
+class Tile {
+public:
+    /// `capacity` is the most frames that it can hold.
+    Tile(const Setup& setup, Frames capacity);
+
+    /// Makes room for the most that the planner can put in, so that planning never allocates.
+    void reserve();
+
+    FrameRange frames;
+    BusPlan plan;
+    std::vector<VoiceSpan> voice_spans;
+    std::vector<BusSpan> bus_spans;
+    std::vector<dsp::Ramp> ramps;
+    std::vector<EffectLayer> layers;
+    std::vector<Notice> notices;
+    /// What the mixer needs no longer once this tile and all before it are rendered. The planner empties it when the
+    /// tile is used again, so a real-time driver takes these out first and has another thread free them.
+    std::vector<Keep> retired;
+
+    struct Bus {
+        SpanIndex first_voice_span = kNoSpan;
+        SpanIndex last_voice_span = kNoSpan;
+        SpanIndex first_span = kNoSpan;
+        SpanIndex last_span = kNoSpan;
+        bool silent = true;   ///< Its sound is all zeros, and has not been written.
+        bool ducked = false;  ///< duck_gains() holds its ducking; otherwise that is 1 throughout.
+    };
+    std::vector<Bus> buses;
+
+    [[nodiscard]] Frames capacity() const { return capacity_; }
+
+    /// The bus's input after the voice stage, and its output after the bus stage. It stops being `silent`.
+    [[nodiscard]] StereoBlock sound(BusId bus);
+    [[nodiscard]] StereoBlock sound(BusId bus, FrameRange part) {
+        return sound(bus).part(part.begin - frames.begin, part.size());
+    }
+    [[nodiscard]] float* duck_gains(BusId bus) { return plane(bus, 2); }
+
+    /// Visits what the tile reads of streamed clips, and what the same voices will read in the next `ahead` frames.
+    void for_each_streamed(FunctionRef<void(const Clip&, FrameRange)> visit, Frames ahead = 0) const;
+
+    /// Writes the product of the level's ramps, of which there must be one or more, and up to kOverrun values too many.
+    void fill(const Level& level, FrameRange part, float* gains) const;
+
+    // For the planner.
+    void reset(Frame first);
+    /// Whether it is time to end the tile, so that it stays within reserve().
+    [[nodiscard]] bool full() const;
+    [[nodiscard]] Level new_level() const { return {1, static_cast<std::uint32_t>(ramps.size()), 0}; }
+    /// Adds a factor to the latest new_level().
+    void multiply(Level& level, const dsp::Ramp& factor, Frame now) {
+        if (!factor.moves_at(now)) {
+            level.steady *= factor.to;
+            return;
+        }
+        ramps.push_back(factor);
+        ++level.count;
+    }
+    void retire(Keep& keep) {
+        if (keep) retired.push_back(std::move(keep));
+    }
+
+private:
+    [[nodiscard]] float* plane(BusId bus, int index) { return &samples_[(bus * 3 + index) * stride_]; }
+
+    Frames capacity_;
+    Frames stride_;
+    Buffer<float> samples_;
+};
+
+/// A gain as the kernels take it.
+float sample_gain(double gain);
+
+}  // namespace mixdown::mixer

@@ -1,0 +1,68 @@
+// What happens as a voice starts: its random draws, and which voices give way to it.
+#include "mixer/voices.h"
+
+namespace mixdown::mixer {
+
+Draw Voices::draw_for(const Start& start) {
+    const Patch& patch = *start.patch;
+    Family spare;
+    Family& family = start.family == kNoFamily ? spare : families_[start.family];
+    const std::uint64_t trigger = family.triggers++;
+    Draw draw{start.pinned ? start.key : start.key.with(trigger)};
+
+    enum Purpose : std::uint64_t { for_gain, for_pitch, for_file };
+    if (patch.gain_jitter != 0) draw.gain += patch.gain_jitter * draw.key.with(for_gain).bipolar();
+    if (patch.pitch_jitter.value != 0) {
+        draw.pitch = Semitones{patch.pitch_jitter.value * draw.key.with(for_pitch).bipolar()}.ratio();
+    }
+    if (const auto files = static_cast<std::uint32_t>(patch.tapes.size()); files > 1) {
+        // A pinned draw owes nothing to the triggers before it, not even the file that it must not repeat.
+        const bool avoid = !start.pinned && family.last_tape < files;
+        draw.tape = draw.key.with(for_file).below(avoid ? files - 1 : files);
+        if (avoid && draw.tape >= family.last_tape) ++draw.tape;
+        family.last_tape = draw.tape;
+    }
+    return draw;
+}
+
+void Voices::make_room(const Start& start, Frame now) {
+    if (start.music && music_ != kNone) {
+        // The track that leaves does so on the crossfade's curve, even if the new one takes its id.
+        const Index last = music_;
+        if (start.name != kUnnamed && names_[start.name] == last && start.crossfade > 0) names_[start.name] = kNone;
+        if (start.name == kUnnamed || names_[start.name] != last) dismiss(last, start.crossfade, now);
+    }
+    if (start.name != kUnnamed && names_[start.name] != kNone) dismiss(names_[start.name], around_.timing.cut, now);
+    if (const auto& cap = start.patch->cap; cap && start.family != kNoFamily) {
+        const Family& family = families_[start.family];
+        while (family.counted.size >= cap->voices) dismiss(victim(family, cap->steal, now), cap->fade, now);
+    }
+}
+
+/// Among equals, the oldest.
+Voices::Index Voices::victim(const Family& family, VoiceCap::Steal steal, Frame now) const {
+    Index victim = family.counted.first;
+    if (steal == VoiceCap::Steal::oldest) return victim;
+    double least = slots_[victim].voice->worth(now);
+    for (Index i = slots_[victim].by_family.next; i != kNone; i = slots_[i].by_family.next) {
+        const double worth = slots_[i].voice->worth(now);
+        if (worth >= least) continue;
+        least = worth;
+        victim = i;
+    }
+    return victim;
+}
+
+void Voices::dismiss(Index index, Frames fade, Frame now) {
+    uncount(index);
+    slots_[index].voice->fade_away(fade, now);
+    settle(index, now);
+}
+
+void Voices::uncount(Index index) {
+    FamilyId& family = slots_[index].counted_in;
+    if (family != kNoFamily) remove(families_[family].counted, &Playing::by_family, index);
+    family = kNoFamily;
+}
+
+}  // namespace mixdown::mixer

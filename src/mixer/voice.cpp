@@ -1,0 +1,199 @@
+// A voice's pieces: where each ends, and what the voice stage is told of it.
+#include "mixer/voice.h"
+
+#include <algorithm>
+
+#include "base/limits.h"
+#include "dsp/sinc.h"
+#include "mixer/buses.h"
+
+namespace mixdown::mixer {
+namespace {
+
+bool is_periodic(Source source) { return source == Source::sine || source == Source::square || source == Source::saw; }
+
+}  // namespace
+
+Voice::Voice(const Start& start, const Draw& draw, const Timing& timing, Frame now)
+    : patch_(start.patch),
+      tape_(patch_->source == Source::tape ? patch_->tapes[draw.tape] : nullptr),
+      draw_(draw),
+      pitch_shift_(patch_->pitch_shift),
+      bus_(start.bus),
+      resampler_(patch_->resampler),
+      started_(now),
+      length_end_(start.length == kNever ? kNever : now + start.length),
+      origin_(now),
+      sound_gain_(patch_->gain, now),
+      gain_(start.gain, now),
+      sound_pitch_(patch_->pitch, now),
+      pitch_(start.pitch, now),
+      hz_(start.hz, now),
+      pan_(start.pan, now),
+      entry_(start.crossfade > 0 ? dsp::Ramp::over({now, now + start.crossfade}, 0, 1, dsp::Shape::equal_power)
+                                 : dsp::Ramp::steady(1)) {
+    if (patch_->envelope) envelope_.attack(*patch_->envelope, timing.edge, now);
+    if (start.location != nullptr) emitter_.emplace(*start.location, patch_->placement, std::nullopt, now);
+}
+
+template <typename Visit>
+void Voice::for_each_gain(const Visit& visit) const {
+    for (const dsp::Ramp* ramp : {&sound_gain_.ramp(), &gain_.ramp(), &envelope_.level(), &fades_.in, &fades_.out,
+                                  &fades_.cut, &entry_, &exit_, &gate_}) {
+        visit(*ramp);
+    }
+}
+
+bool Voice::settle(Frame now, const Surroundings& around) {
+    if (now >= end_) return false;
+    cursor_ = cursor(now);
+    origin_ = now;
+    if (tape_ != nullptr && cursor_.whole() >= tape_->frames()) return false;
+
+    Horizon horizon(now);
+    envelope_.settle(horizon);
+    if (now >= length_end_ && !reach_length(now, around.timing)) return false;
+    horizon.until(length_end_);
+    horizon.until(end_);
+    horizon.watch(sound_gain_);
+    horizon.watch(gain_);
+    horizon.watch(entry_);
+    held_ = !horizon.watch(gate_) && gate_.to == 0;
+
+    if (emitter_) {
+        emitter_->settle(horizon, around.listener, around.setup, around.timing.cell);
+    } else if (!horizon.watch(pan_) && pan_.ramp().to != sides_pan_) {
+        sides_pan_ = pan_.ramp().to;
+        sides_ = dsp::pan_law(sides_pan_);
+    }
+
+    if (held_) {
+        cursor_.step = cursor_.slope = 0;
+    } else {
+        const double speed = settle_cursor(horizon, around);
+        const Frames tape_frames = tape_ != nullptr ? tape_->frames() : kNever;
+        const Frame runs_out = tape_frames == kNever ? kNever : tape_end(now, horizon.frame());
+        horizon.until(runs_out);
+        fades_.settle(horizon, *patch_,
+                      {.started = started_,
+                       .cut_at = length_end_ < runs_out ? length_end_ : kNever,
+                       .cut_fade = envelope_.present() ? 0 : around.timing.cut,
+                       .place = tape_ != nullptr ? cursor_.frames() : static_cast<double>(now - started_),
+                       .speed = speed,
+                       .tape_frames = tape_frames});
+    }
+    change_ = horizon.frame();
+    return true;
+}
+
+/// `for` has run out. True if a release follows.
+bool Voice::reach_length(Frame now, const Timing& timing) {
+    if (!envelope_.present() || fades_.cutting() || held_) return false;
+    length_end_ = kNever;
+    if (!envelope_.released()) end_ = std::min(end_, envelope_.release(timing.edge, now));
+    return true;
+}
+
+double Voice::pitch_at(Frame frame, const Surroundings& around) const {
+    const double own = sound_pitch_.ramp().at(frame) * pitch_.ramp().at(frame) * pitch_shift_ * draw_.pitch;
+    const double doppler = emitter_ ? emitter_->doppler().at(frame) : 1;
+    return std::clamp(own * around.buses.pitch_at(bus_, frame) * doppler, limits::kLowestPitch, limits::kHighestPitch);
+}
+
+double Voice::settle_cursor(Horizon& horizon, const Surroundings& around) {
+    const bool periodic = is_periodic(patch_->source);
+    cursor_.step = kernels::kUnitStep;
+    cursor_.slope = 0;
+    if ((tape_ == nullptr && !periodic) || patch_->fixed_pitch) return 1;
+
+    bool gliding = around.buses.watch_pitch(bus_, horizon);
+    gliding = horizon.watch(sound_pitch_) || gliding;
+    gliding = horizon.watch(pitch_) || gliding;
+    gliding = (periodic && horizon.watch(hz_)) || gliding;
+    gliding = (emitter_ && horizon.watch(emitter_->doppler())) || gliding;
+    if (gliding) horizon.until(horizon.now() + around.timing.cell);
+
+    constexpr double kTopTurns = 0.5 - 0x1p-32;
+    const auto step_at = [&](Frame frame) {
+        const double pitch = pitch_at(frame, around);
+        // Rounding up makes a tape last ceil(frames / pitch), also where that quotient is whole.
+        if (!periodic) return math::ceil(pitch * 0x1p32);
+        return math::nearest(std::min(hz_.ramp().at(frame) * pitch / around.setup.rate.hz, kTopTurns) * 0x1p64);
+    };
+    const std::int64_t first = cursor_.step = step_at(horizon.now());
+    const std::int64_t last = gliding ? step_at(horizon.frame()) : first;
+    if (gliding) cursor_.slope = (last - first) / (horizon.frame() - horizon.now());
+
+    if (periodic) {
+        above_nyquist_ = std::min(first, last) == math::nearest(kTopTurns * 0x1p64);
+        edge_ = static_cast<float>(std::max(static_cast<double>(first) * 0x1p-64, 0x1p-30));
+        return 1;
+    }
+    interpolated_ = interpolated_ || first != kernels::kUnitStep || last != kernels::kUnitStep;
+    sinc_ = interpolated_ && resampler_ == Resampler::sinc ? &dsp::pitch_kernel(std::max(first, last)) : nullptr;
+    return static_cast<double>(first + last) * 0x1p-33;
+}
+
+/// The frame on which the tape runs out. For a glide it is exact up to `cell_end`, and a forecast beyond.
+Frame Voice::tape_end(Frame now, Frame cell_end) const {
+    const auto is_over = [&](Frames frames) { return cursor_.after(frames).whole() >= tape_->frames(); };
+    const double left = static_cast<double>(tape_->frames()) - cursor_.frames();
+    Frames frames = std::max<Frames>(math::ceil(left * 0x1p32 / static_cast<double>(cursor_.step)), 1);
+    if (cursor_.slope != 0) {
+        if (!is_over(cell_end - now)) return std::max(now + frames, cell_end + 1);
+        frames = cell_end - now;
+    }
+    while (is_over(frames - 1)) --frames;
+    while (!is_over(frames)) ++frames;
+    return now + frames;
+}
+
+void Voice::describe(VoiceSpan& span, Tile& tile, Frame now, Arithmetic arithmetic) const {
+    span.frames = {now, change_};
+    span.cursor = cursor(now);
+    span.tape = tape_;
+    span.sinc = sinc_;
+    span.noise = draw_.key;
+    span.edge = edge_;
+    span.source = patch_->source;
+    if (interpolated_) span.resampler = resampler_;
+    if (held_ || above_nyquist_) return;
+
+    span.level = tile.new_level();
+    span.level.steady = draw_.gain;
+    for_each_gain([&](const dsp::Ramp& ramp) { tile.multiply(span.level, ramp, origin_); });
+    if (arithmetic == Arithmetic::floating) return describe_panning(span, tile);
+
+    const std::int64_t percent = math::nearest(100 * span.level.steady);
+    const std::int64_t heard = emitter_ ? percent * emitter_->distance_percent() / 100 : percent;
+    span.level.steady = span.left = span.right = static_cast<float>(heard);
+}
+
+void Voice::describe_panning(VoiceSpan& span, Tile& tile) const {
+    dsp::SideGains steady;
+    if (emitter_ && (emitter_->left().moves_at(origin_) || emitter_->right().moves_at(origin_))) {
+        span.panning = VoiceSpan::Panning::moving_sides;
+        tile.ramps.push_back(emitter_->left());
+        tile.ramps.push_back(emitter_->right());
+    } else if (emitter_) {
+        steady = {emitter_->left().to, emitter_->right().to};
+    } else if (pan_.ramp().moves_at(origin_)) {
+        span.panning = VoiceSpan::Panning::moving_pan;
+        tile.ramps.push_back(pan_.ramp());
+    } else {
+        steady = sides_;
+    }
+    span.left = sample_gain(span.level.steady * steady.left);
+    span.right = sample_gain(span.level.steady * steady.right);
+}
+
+double Voice::worth(Frame now) const {
+    double worth = draw_.gain * sound_gain_.at(now) * gain_.at(now) * exit_.at(now) * fades_.cut.at(now);
+    // What is still on its way in counts as it will be, or a new voice would always be the first to go.
+    worth *= fades_.out.at(now) * (envelope_.released() ? envelope_level(now) : 1);
+    if (emitter_) worth *= emitter_->distance_gain();
+    if (tape_ == nullptr || tape_->frames() == kNever) return worth;
+    return worth * (1 - cursor(now).frames() / static_cast<double>(tape_->frames()));
+}
+
+}  // namespace mixdown::mixer

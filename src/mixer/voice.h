@@ -1,0 +1,119 @@
+// One playing sound, as the planner sees it: controls and a cursor, but no samples.
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "mixer/emitter.h"
+#include "mixer/envelope.h"
+#include "mixer/fades.h"
+#include "mixer/tile.h"
+
+namespace mixdown::mixer {
+
+class Buses;
+
+/// What a voice depends on beyond itself.
+struct Surroundings {
+    const Setup& setup;
+    const Timing& timing;
+    Buses& buses;
+    Listener& listener;
+};
+
+/// What chance gave one start.
+struct Draw {
+    RandomKey key;
+    std::uint32_t tape = 0;
+    double gain = 1;
+    double pitch = 1;
+};
+
+/// Between two calls of settle() every control is steady or on one ramp. Each change needs a settle() after it.
+class Voice {
+public:
+    Voice(const Start& start, const Draw& draw, const Timing& timing, Frame now);
+
+    /// Works out the piece that starts at `now`. False once the voice is over.
+    bool settle(Frame now, const Surroundings& around);
+    /// The frame on which the piece ends, or kNever.
+    [[nodiscard]] Frame next_change() const { return change_; }
+    /// The rest of the piece from `now`. Its moving ramps go into `tile`.
+    void describe(VoiceSpan& span, Tile& tile, Frame now, Arithmetic arithmetic) const;
+
+    // Each of these swaps `keep` for what the voice no longer needs.
+    void set(const SetValue& set, Keep& keep, const Timing& timing, Frame now);
+    void set(const SetVector& set, Keep& keep, const Timing& timing, Frame now);
+    void set(const SetEnvelope& set, Keep& keep, const Timing& timing, Frame now);
+    void set(const SetResampler& set, Keep& keep, const Timing& timing, Frame now);
+    void set(const SetTapes& set, Keep& keep, const Timing& timing, Frame now);
+
+    /// Releases its envelope, or else fades away.
+    void stop(Frames fade, const Timing& timing, Frame now);
+    void fade_away(Frames fade, Frame now);
+    void pause(const Timing& timing, Frame now);
+    void resume(const Timing& timing, Frame now);
+    /// False if the voice is not in space, and so does not care.
+    bool listener_moved(bool jump);
+
+    /// Whether it is paused, and its fade into the pause is over.
+    [[nodiscard]] bool held() const { return held_; }
+    /// Gain x fade x the share of its tape that is left: what is lost if it is stolen.
+    [[nodiscard]] double worth(Frame now) const;
+    [[nodiscard]] double envelope_level(Frame now) const { return envelope_.level().at(now); }
+    [[nodiscard]] const Patch& patch() const { return *patch_; }
+    [[nodiscard]] const Tape* tape() const { return tape_; }
+    [[nodiscard]] Cursor cursor(Frame now) const { return cursor_.after(now - origin_); }
+    [[nodiscard]] BusId bus() const { return bus_; }
+
+    /// What it holds of its commands: the start's, then one for each control that can point to something.
+    enum KeepSlot : std::uint8_t { for_start, for_gain, for_pan, for_pitch, for_hz, for_position, for_tapes, keep_slots };
+    std::array<Keep, keep_slots> keeps;
+
+private:
+    template <typename Visit>
+    void for_each_gain(const Visit& visit) const;
+    bool reach_length(Frame now, const Timing& timing);
+    /// Returns the mean speed.
+    double settle_cursor(Horizon& horizon, const Surroundings& around);
+    [[nodiscard]] double pitch_at(Frame frame, const Surroundings& around) const;
+    [[nodiscard]] Frame tape_end(Frame now, Frame cell_end) const;
+    void describe_panning(VoiceSpan& span, Tile& tile) const;
+
+    const Patch* patch_;
+    const Tape* tape_;
+    Draw draw_;
+    double pitch_shift_;
+    BusId bus_;
+    Resampler resampler_;
+    bool interpolated_ = false;
+    bool held_ = false;
+    bool above_nyquist_ = false;
+
+    Frame started_;
+    Frame length_end_;     ///< Where `for` runs out.
+    Frame end_ = kNever;   ///< Where a stop's fade or a release is over.
+    Frame origin_;         ///< Where the piece began.
+    Frame change_ = kNever;
+    Cursor cursor_;        ///< At origin_.
+    const kernels::Polyphase* sinc_ = nullptr;
+    float edge_ = 0;
+
+    dsp::Automation sound_gain_;
+    dsp::Automation gain_;
+    dsp::Automation sound_pitch_;
+    dsp::Automation pitch_;
+    dsp::Automation hz_;
+    dsp::Automation pan_;
+    dsp::SideGains sides_;  ///< For a pan of sides_pan_.
+    double sides_pan_ = 0;
+
+    EnvelopeState envelope_;
+    Fades fades_;
+    dsp::Ramp entry_;  ///< A music crossfade's way in.
+    dsp::Ramp exit_ = dsp::Ramp::steady(1);
+    dsp::Ramp gate_ = dsp::Ramp::steady(1);  ///< Closed by a pause.
+    std::optional<Emitter> emitter_;
+};
+
+}  // namespace mixdown::mixer

@@ -1,0 +1,169 @@
+#include "mixer/voice_stage.h"
+
+#include <algorithm>
+
+#include "kernels/curves.h"
+
+namespace mixdown::mixer {
+namespace {
+
+/// Fewer frames than this are not worth a batch, whose members are cut at each other's ends.
+constexpr Frames kWorthBatching = 2048;
+
+template <typename Visit>
+void for_each_audible(const Tile& tile, BusId bus, FrameRange within, const Visit& visit) {
+    for (SpanIndex i = tile.buses[bus].first_voice_span; i != kNoSpan; i = tile.voice_spans[i].next) {
+        const VoiceSpan& span = tile.voice_spans[i];
+        const FrameRange frames = span.frames.within(within);
+        if (span.audible() && !frames.empty()) visit(span, frames);
+    }
+}
+
+}  // namespace
+
+VoiceStage::VoiceStage(const Setup& setup)
+    : arithmetic_(setup.arithmetic), reader_(setup.rate), level_(SpanReader::kPiece), sides_(SpanReader::kPiece) {
+    for (StereoBuffer& room : rooms_) room = StereoBuffer(SpanReader::kPiece);
+    for (auto* sums : {&bus_sums_, &master_sums_}) {
+        for (Buffer<double>& side : *sums) side = Buffer<double>(SpanReader::kPiece);
+    }
+}
+
+void VoiceStage::run(Tile& tile) noexcept {
+    if (arithmetic_ == Arithmetic::int16) {
+        return for_each_piece(tile.frames, SpanReader::kPiece, [&](FrameRange part) { run_integer(tile, part); });
+    }
+    for (std::size_t bus = 0; bus < tile.buses.size(); ++bus) run_bus(tile, static_cast<BusId>(bus));
+}
+
+void VoiceStage::run_bus(Tile& tile, BusId bus) {
+    for_each_audible(tile, bus, tile.frames, [&](const VoiceSpan& span, FrameRange frames) {
+        const bool steady = span.level.count == 0 && span.panning == VoiceSpan::Panning::steady;
+        const bool lasting = frames.size() >= std::min(kWorthBatching, tile.frames.size());
+        // A sinc wants the cache for its own table.
+        if (steady && lasting && span.sinc == nullptr) return add_steady(tile, bus, span, frames);
+        flush(tile, bus);
+        add_alone(tile, bus, span, frames);
+    });
+    flush(tile, bus);
+}
+
+void VoiceStage::add_steady(Tile& tile, BusId bus, const VoiceSpan& span, FrameRange frames) {
+    const bool short_loop = span.tape != nullptr && span.tape->cut().loop && span.tape->cut().loop->size() < kWorthBatching;
+    while (span.tape != nullptr && !span.resampler && !short_loop && !frames.empty()) {
+        const SampleRun run = span.tape->direct(span.window(frames).begin);
+        if (run.frames.empty()) break;
+        const Frame end = std::min(frames.end, frames.begin + run.frames.size());
+        batch(tile, bus, {&span, {frames.begin, end}, run.samples});
+        frames.begin = end;
+    }
+    if (!frames.empty()) batch(tile, bus, {&span, frames});
+}
+
+void VoiceStage::batch(Tile& tile, BusId bus, const Batched& batched) {
+    batch_[batched_++] = batched;
+    if (batched_ == kBatch) flush(tile, bus);
+}
+
+/// Goes through the stretches in which the same members of the batch sound.
+void VoiceStage::flush(Tile& tile, BusId bus) {
+    if (batched_ == 0) return;
+    for (Frame at = tile.frames.begin; at < tile.frames.end;) {
+        Frame end = tile.frames.end;
+        bool any = false;
+        for (const Batched& member : std::span(batch_.data(), batched_)) {
+            if (member.frames.end <= at) continue;
+            const bool sounds = member.frames.begin <= at;
+            end = std::min(end, sounds ? member.frames.end : member.frames.begin);
+            if (sounds && !member.in_place) end = std::min(end, at + kBatchPiece);
+            any = any || sounds;
+        }
+        if (any) mix_batch(tile.sound(bus, {at, end}), {at, end});
+        at = end;
+    }
+    batched_ = 0;
+}
+
+void VoiceStage::mix_batch(StereoBlock block, FrameRange frames) {
+    std::array<kernels::MixInput, kBatch> inputs;
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < batched_; ++i) {
+        const Batched& member = batch_[i];
+        if (member.frames.within(frames).empty()) continue;
+        const auto samples = member.in_place ? member.in_place->from(frames.begin - member.frames.begin)
+                                             : reader_.read(*member.span, frames, rooms_[i].block());
+        if (count > 0 && samples.layout != inputs[0].samples.layout) {
+            kernels::mix({inputs.data(), count}, block);
+            count = 0;
+        }
+        inputs[count++] = {samples, member.span->left, member.span->right};
+    }
+    kernels::mix({inputs.data(), count}, block);
+}
+
+void VoiceStage::add_alone(Tile& tile, BusId bus, const VoiceSpan& span, FrameRange frames) {
+    for_each_piece(frames, SpanReader::kPiece, [&](FrameRange part) {
+        const kernels::MixInput input{reader_.read(span, part, rooms_[0].block()), span.left, span.right};
+        const StereoBlock block = tile.sound(bus, part);
+        if (span.level.count == 0 && span.panning == VoiceSpan::Panning::steady) return kernels::mix({&input, 1}, block);
+        add_moving(tile, span, part, input, block);
+    });
+}
+
+void VoiceStage::add_moving(const Tile& tile, const VoiceSpan& span, FrameRange part, const kernels::MixInput& input,
+                            StereoBlock block) {
+    float* level = level_.data();
+    if (span.panning == VoiceSpan::Panning::steady) {
+        tile.fill(span.level, part, level);
+        return kernels::mix_along(input, level, level, block);
+    }
+    const dsp::Ramp* panning = &tile.ramps[span.level.first + span.level.count];
+    const StereoBlock sides = sides_.first(part.size());
+    if (span.panning == VoiceSpan::Panning::moving_pan) {
+        panning[0].fill(part, level);
+        kernels::pan_gains(level, sides.left, sides.right, sides.frames);
+    } else {
+        panning[0].fill(part, sides.left);
+        panning[1].fill(part, sides.right);
+    }
+    if (span.level.count > 0) {
+        tile.fill(span.level, part, level);
+        kernels::scale_along(sides, level);
+    }
+    kernels::mix_along(input, sides.left, sides.right, block);
+}
+
+/// Floats could not hold the sums exactly on their way through the buses, so the master gets the whole sum here.
+void VoiceStage::run_integer(Tile& tile, FrameRange part) {
+    const Frames frames = part.size();
+    const auto write = [&](const std::array<Buffer<double>, 2>& sums, BusId bus, double least, double most) {
+        const StereoBlock block = tile.sound(bus, part);
+        for (Frame i = 0; i < frames; ++i) {
+            block.left[i] = static_cast<float>(std::clamp(sums[0][i], least, most) / 32768);
+            block.right[i] = static_cast<float>(std::clamp(sums[1][i], least, most) / 32768);
+        }
+    };
+    for (Buffer<double>& side : master_sums_) std::fill_n(side.data(), frames, 0.0);
+    for (std::size_t index = 0; index < tile.buses.size(); ++index) {
+        const auto bus = static_cast<BusId>(index);
+        if (tile.buses[bus].first_voice_span == kNoSpan) continue;
+        for (Buffer<double>& side : bus_sums_) std::fill_n(side.data(), frames, 0.0);
+        for_each_audible(tile, bus, part, [&](const VoiceSpan& span, FrameRange heard) {
+            const auto samples = reader_.read(span, heard, rooms_[0].block());
+            const StereoBlock floats = rooms_[1].block();
+            kernels::unpack(samples, floats.left, floats.right, heard.size());
+            for (std::size_t side = 0; side < 2; ++side) {
+                kernels::mix_percent(side == 1 && samples.stereo() ? floats.right : floats.left,
+                                     static_cast<std::int32_t>(span.level.steady),
+                                     &bus_sums_[side][heard.begin - part.begin], heard.size());
+            }
+        });
+        for (std::size_t side = 0; side < 2; ++side) {
+            for (Frame i = 0; i < frames; ++i) master_sums_[side][i] += bus_sums_[side][i];
+        }
+        write(bus_sums_, bus, -0x1p53, 0x1p53);
+    }
+    write(master_sums_, kMaster, -32768, 32767);
+}
+
+}  // namespace mixdown::mixer

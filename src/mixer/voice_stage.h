@@ -1,0 +1,51 @@
+// The second stage: a pure function from a tile's voice spans to each bus's input.
+#pragma once
+
+#include <array>
+
+#include "kernels/mix.h"
+#include "mixer/span_reader.h"
+
+namespace mixdown::mixer {
+
+/// It holds working memory only, so each thread has its own, and tiles may come in any order.
+class VoiceStage {
+public:
+    explicit VoiceStage(const Setup& setup);
+
+    /// What the tile reads of streamed clips must be pinned.
+    void run(Tile& tile) noexcept;
+
+private:
+    /// Frames of a span with steady gains, waiting to share a pass over the bus with their neighbours in start order.
+    struct Batched {
+        const VoiceSpan* span;
+        FrameRange frames;
+        std::optional<kernels::Samples> in_place;  ///< From frames.begin, if they need not be made.
+    };
+    static constexpr std::size_t kBatch = 8;
+    /// Samples that have to be made are made this many at a time, so that a whole batch's stay in the nearest cache.
+    static constexpr Frames kBatchPiece = 512;
+
+    void run_bus(Tile& tile, BusId bus);
+    void add_steady(Tile& tile, BusId bus, const VoiceSpan& span, FrameRange frames);
+    void batch(Tile& tile, BusId bus, const Batched& batched);
+    void flush(Tile& tile, BusId bus);
+    void mix_batch(StereoBlock block, FrameRange frames);
+    void add_alone(Tile& tile, BusId bus, const VoiceSpan& span, FrameRange frames);
+    void add_moving(const Tile& tile, const VoiceSpan& span, FrameRange part, const kernels::MixInput& input,
+                    StereoBlock block);
+    void run_integer(Tile& tile, FrameRange part);
+
+    Arithmetic arithmetic_;
+    SpanReader reader_;
+    std::array<Batched, kBatch> batch_{};
+    std::size_t batched_ = 0;
+    std::array<StereoBuffer, kBatch> rooms_;
+    Buffer<float> level_;
+    StereoBuffer sides_;
+    std::array<Buffer<double>, 2> bus_sums_;
+    std::array<Buffer<double>, 2> master_sums_;
+};
+
+}  // namespace mixdown::mixer

@@ -1,0 +1,151 @@
+#include "mixer/voices.h"
+
+#include <utility>
+
+#include "base/limits.h"
+#include "mixer/buses.h"
+
+namespace mixdown::mixer {
+
+Voices::Voices(const Surroundings& around)
+    : around_(around), names_(around.setup.names, kNone), families_(around.setup.families), agenda_(limits::kVoices) {
+    // Address space only: a page is not touched until a voice needs it.
+    slots_.reserve(limits::kVoices);
+    free_.reserve(limits::kVoices);
+    changed_.reserve(limits::kVoices);
+}
+
+void Voices::append(List& list, Playing::Links Playing::*links, Index index) {
+    slots_[index].*links = {list.last, kNone};
+    (list.last == kNone ? list.first : (slots_[list.last].*links).next) = index;
+    list.last = index;
+    ++list.size;
+}
+
+void Voices::remove(List& list, Playing::Links Playing::*links, Index index) {
+    const auto [previous, next] = slots_[index].*links;
+    (previous == kNone ? list.first : (slots_[previous].*links).next) = next;
+    (next == kNone ? list.last : (slots_[next].*links).previous) = previous;
+    --list.size;
+}
+
+void Voices::begin_tile(Tile& tile) {
+    tile_ = &tile;
+    first_new_ = playing_.first;
+    for (Index i = playing_.first; i != kNone; i = slots_[i].by_start.next) slots_[i].span = kNoSpan;
+}
+
+void Voices::settle_due(Frame now) {
+    while (agenda_.next_frame() <= now) settle(agenda_.next_item(), now);
+}
+
+void Voices::start(const Start& start, std::uint32_t tag, Keep& keep, Frame now) {
+    const Draw draw = draw_for(start);
+    const bool capped = start.patch->cap && start.family != kNoFamily;
+    if (capped && start.patch->cap->voices == 0) return;
+    make_room(start, now);
+    if (playing_.size == limits::kVoices) {
+        return tile_->notices.push_back({now, starts_, tag, start.name, start.bus, Notice::Kind::refused});
+    }
+
+    if (free_.empty()) {
+        free_.push_back(static_cast<Index>(slots_.size()));
+        slots_.emplace_back();
+    }
+    const Index index = free_.back();
+    free_.pop_back();
+    Playing& playing = slots_[index];
+    playing.voice.emplace(start, draw, around_.timing, now).keeps[Voice::for_start] = std::move(keep);
+    playing.serial = starts_++;
+    playing.tag = tag;
+    playing.name = start.name;
+    playing.counted_in = capped ? start.family : kNoFamily;
+
+    append(playing_, &Playing::by_start, index);
+    if (capped) append(families_[start.family].counted, &Playing::by_family, index);
+    if (first_new_ == kNone) first_new_ = index;
+    if (start.name != kUnnamed) names_[start.name] = index;
+    if (start.music) music_ = index;
+    notify(Notice::Kind::started, playing, now);
+    settle(index, now);
+}
+
+void Voices::change(Target target, Frame now, FunctionRef<bool(Voice&)> change) {
+    if (target.kind == Target::Kind::voice) {
+        const Index index = names_[target.index];
+        if (index != kNone && change(*slots_[index].voice)) settle(index, now);
+        return;
+    }
+    for (Index index = playing_.first, next = kNone; index != kNone; index = next) {
+        next = slots_[index].by_start.next;
+        Voice& voice = *slots_[index].voice;
+        if (around_.buses.routing().lies_within(voice.bus(), static_cast<BusId>(target.index)) && change(voice)) {
+            settle(index, now);
+        }
+    }
+}
+
+const Playing* Voices::first_sounding() const {
+    Index index = playing_.first;
+    while (index != kNone && !slots_[index].sounding) index = slots_[index].by_start.next;
+    return slot_or_null(index);
+}
+
+void Voices::settle(Index index, Frame now) {
+    Playing& playing = slots_[index];
+    const bool alive = playing.voice->settle(now, around_);
+    agenda_.schedule(index, alive ? playing.voice->next_change() : kNever);
+
+    const bool sounding = alive && !playing.voice->held();
+    if (sounding != playing.sounding) around_.buses.count_voice(playing.voice->bus(), sounding, now);
+    playing.sounding = sounding;
+
+    if (playing.span != kNoSpan) {
+        Frame& end = tile_->voice_spans[playing.span].frames.end;
+        end = std::min(end, now);
+        if (alive && !playing.changed) changed_.push_back(index);
+        playing.changed = playing.changed || alive;
+    }
+    if (!alive) finish(index, now);
+}
+
+void Voices::finish(Index index, Frame now) {
+    Playing& playing = slots_[index];
+    notify(Notice::Kind::ended, playing, now);
+    if (playing.name != kUnnamed && names_[playing.name] == index) names_[playing.name] = kNone;
+    if (music_ == index) music_ = kNone;
+    if (first_new_ == index) first_new_ = playing.by_start.next;
+    uncount(index);
+    remove(playing_, &Playing::by_start, index);
+    for (Keep& keep : playing.voice->keeps) tile_->retire(keep);
+    playing.voice.reset();
+    playing.span = kNoSpan;
+    free_.push_back(index);
+}
+
+void Voices::describe(Frame now) {
+    for (const Index index : changed_) {
+        slots_[index].changed = false;
+        if (slots_[index].span != kNoSpan) add_span(slots_[index], now);
+    }
+    changed_.clear();
+    for (; first_new_ != kNone; first_new_ = slots_[first_new_].by_start.next) add_span(slots_[first_new_], now);
+}
+
+/// A voice's span goes behind its last one, and its first behind all others, so a bus's list stays in start order.
+void Voices::add_span(Playing& playing, Frame now) {
+    auto& spans = tile_->voice_spans;
+    Tile::Bus& bus = tile_->buses[playing.voice->bus()];
+    const SpanIndex before = playing.span != kNoSpan ? playing.span : bus.last_voice_span;
+    playing.span = static_cast<SpanIndex>(spans.size());
+    VoiceSpan& span = spans.emplace_back();
+    playing.voice->describe(span, *tile_, now, around_.setup.arithmetic);
+    span.next = std::exchange(before == kNoSpan ? bus.first_voice_span : spans[before].next, playing.span);
+    if (span.next == kNoSpan) bus.last_voice_span = playing.span;
+}
+
+void Voices::notify(Notice::Kind kind, const Playing& playing, Frame now) {
+    tile_->notices.push_back({now, playing.serial, playing.tag, playing.name, playing.voice->bus(), kind});
+}
+
+}  // namespace mixdown::mixer

@@ -1,0 +1,101 @@
+// The planner's voices: who plays, in what order, under which name, and who gives way.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "mixer/agenda.h"
+#include "mixer/voice.h"
+
+namespace mixdown::mixer {
+
+/// A voice, with what the planner knows about it.
+struct Playing {
+    using Index = std::uint32_t;
+    static constexpr Index kNone = ~Index{0};
+
+    struct Links {
+        Index previous = kNone;
+        Index next = kNone;
+    };
+
+    std::optional<Voice> voice;  ///< Unset while the slot is free.
+    std::uint64_t serial = 0;
+    std::uint32_t tag = 0;
+    VoiceName name = kUnnamed;
+    FamilyId counted_in = kNoFamily;  ///< The family whose cap it counts toward.
+    Links by_start;
+    Links by_family;
+    SpanIndex span = kNoSpan;  ///< Its latest in the tile being planned.
+    bool changed = false;      ///< It is among those that need a new span.
+    bool sounding = false;     ///< It counts toward its bus's activity.
+};
+
+class Voices {
+public:
+    using Index = Playing::Index;
+
+    explicit Voices(const Surroundings& around);
+
+    /// From now on spans, notices and what is retired go into `tile`.
+    void begin_tile(Tile& tile);
+    [[nodiscard]] Frame next_change() const { return agenda_.next_frame(); }
+    void settle_due(Frame now);
+    /// Gives a span to every voice that is new to the tile or has changed.
+    void describe(Frame now);
+
+    void start(const Start& start, std::uint32_t tag, Keep& keep, Frame now);
+    /// Calls `change` on each voice of `target`, and settles those for which it returns true.
+    void change(Target target, Frame now, FunctionRef<bool(Voice&)> change);
+
+    [[nodiscard]] const Playing* named(VoiceName name) const { return slot_or_null(names_[name]); }
+    [[nodiscard]] const Playing* music() const { return slot_or_null(music_); }
+    /// The oldest voice that is not paused.
+    [[nodiscard]] const Playing* first_sounding() const;
+
+private:
+    static constexpr Index kNone = Playing::kNone;
+
+    /// Slots, threaded through one of their Links.
+    struct List {
+        Index first = kNone;
+        Index last = kNone;
+        std::int32_t size = 0;
+    };
+
+    struct Family {
+        std::uint64_t triggers = 0;
+        std::uint32_t last_tape = kNone;
+        List counted;
+    };
+
+    void append(List& list, Playing::Links Playing::*links, Index index);
+    void remove(List& list, Playing::Links Playing::*links, Index index);
+    [[nodiscard]] const Playing* slot_or_null(Index index) const { return index == kNone ? nullptr : &slots_[index]; }
+
+    Draw draw_for(const Start& start);
+    void make_room(const Start& start, Frame now);
+    [[nodiscard]] Index victim(const Family& family, VoiceCap::Steal steal, Frame now) const;
+    void dismiss(Index index, Frames fade, Frame now);
+    void uncount(Index index);
+
+    void settle(Index index, Frame now);
+    void finish(Index index, Frame now);
+    void add_span(Playing& playing, Frame now);
+    void notify(Notice::Kind kind, const Playing& playing, Frame now);
+
+    Surroundings around_;
+    Tile* tile_ = nullptr;
+    std::vector<Playing> slots_;
+    std::vector<Index> free_;
+    std::vector<Index> changed_;
+    std::vector<Index> names_;
+    std::vector<Family> families_;
+    List playing_;
+    Index first_new_ = kNone;  ///< From here on in `playing_`, voices have no span in the tile yet.
+    Index music_ = kNone;
+    Agenda agenda_;
+    std::uint64_t starts_ = 0;
+};
+
+}  // namespace mixdown::mixer
