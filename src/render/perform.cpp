@@ -1,0 +1,170 @@
+#include "render/perform.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <atomic>
+
+#include "effects/loudness_search.h"
+#include "render/premix.h"
+
+namespace mixdown::render {
+namespace {
+
+void tell(const Progress& progress, std::string_view pass, Frame reached, Frame end) {
+    if (progress) progress(pass, std::min(static_cast<double>(reached) / static_cast<double>(std::max<Frame>(end, 1)), 1.0));
+}
+
+/// Takes one track of the premix through Mastering, and hands what lies in a range to its listeners.
+class Finisher {
+public:
+    Finisher(const effects::MasteringSettings& settings, SampleRate rate, FrameRange range,
+             std::vector<SoundListener*> listeners)
+        : mastering_(settings, rate), stateful_(settings.limiter), range_(range), listeners_(std::move(listeners)) {}
+
+    [[nodiscard]] Frames latency() const { return mastering_.latency(); }
+    [[nodiscard]] std::int64_t clipped() const { return clipped_; }
+    [[nodiscard]] bool silent() const { return !heard_; }
+
+    void take(Lap& lap, FrameRange frames, StereoBlock block) {
+        const Frame first = frames.begin - latency();
+        const Frames before = std::clamp<Frames>(range_.begin - first, 0, block.frames);
+        const Frames through = std::clamp<Frames>(range_.end - first, before, block.frames);
+        const StereoBlock wanted = block.part(before, through - before);
+        if (stateful_) {
+            lap.in_order(station_, [&] {
+                mastering_.process(block.part(0, before));
+                clipped_ += mastering_.process(wanted);
+            });
+        } else {
+            clipped_ += mastering_.process(wanted);
+        }
+        const auto sounds = [&](const float* side) {
+            return std::any_of(side, side + wanted.frames, [](float sample) { return sample != 0; });
+        };
+        if (!heard_ && (sounds(wanted.left) || sounds(wanted.right))) heard_ = true;
+        for (SoundListener* listener : listeners_) listener->hear(lap, first + before, wanted);
+    }
+
+private:
+    effects::Mastering mastering_;
+    bool stateful_;
+    FrameRange range_;
+    std::vector<SoundListener*> listeners_;
+    Station station_;
+    std::atomic<std::int64_t> clipped_ = 0;
+    std::atomic<bool> heard_ = false;
+};
+
+/// The first pass of a score with a loudness.
+Outcome measure(const scene::Score& score, const Performance& job, Premix& premix) {
+    effects::LoudnessSearch search(*score.loudness, score.mastering, score.setup.rate);
+    Station measuring;
+    premix.make_and_keep(job.buses, job.range, [&](Lap& lap, const Tracks& tracks) {
+        lap.in_order(measuring, [&] {
+            search.add(tracks.mix);
+            tell(job.progress, "mixing", tracks.frames.end, job.length);
+        });
+    });
+    const auto result = search.finish([&](FunctionRef<void(StereoBlock)> listen) {
+        Station replaying;
+        premix.again({0, job.length}, [&](Lap& lap, const Tracks& tracks) {
+            lap.in_order(replaying, [&] {
+                listen(tracks.mix);
+                tell(job.progress, "measuring", tracks.frames.end, job.length);
+            });
+        });
+    });
+
+    Outcome outcome{result.gain};
+    if (!result.lufs) {
+        outcome.warnings.push_back(fmt::format(
+            "the mix cannot be brought to {} LUFS: it is too quiet, or shorter than 400 ms, to have a loudness",
+            *score.loudness));
+    } else if (!result.reached) {
+        outcome.warnings.push_back(fmt::format("the mix cannot reach {} LUFS within its peaks: it comes to {:.1f} LUFS",
+                                               *score.loudness, *result.lufs));
+    }
+    return outcome;
+}
+
+std::string count_samples(std::int64_t count) { return fmt::format("{} sample{}", count, count == 1 ? "" : "s"); }
+
+/// The finishers of the mix and of its stems.
+class Finishers {
+public:
+    Finishers(const scene::Score& score, const Performance& job, Decibels gain)
+        : score_(score), job_(job), mix_(with_gain(score.mastering, gain), score.setup.rate, job.range, job.mix) {
+        const effects::MasteringSettings plain{.channels = score.mastering.channels, .gain = gain};
+        for (const Stem& stem : job.stems) {
+            stems_.push_back(std::make_unique<Finisher>(plain, score.setup.rate, job.range, std::vector{stem.listener}));
+        }
+    }
+
+    /// What they need of the premix.
+    [[nodiscard]] FrameRange input() const { return {job_.range.begin, job_.range.end + mix_.latency()}; }
+
+    void take(Lap& lap, const Tracks& tracks) {
+        mix_.take(lap, tracks.frames, tracks.mix);
+        for (std::size_t i = 0; i < stems_.size(); ++i) stems_[i]->take(lap, tracks.frames, tracks.stems[i]);
+        if (!job_.progress) return;
+        lap.in_order(telling_, [&] {
+            const Frame start = score_.mastering.limiter ? 0 : job_.range.begin;
+            tell(job_.progress, "rendering", std::max(tracks.frames.end - start, Frame{0}), job_.range.end - start);
+        });
+    }
+
+    void conclude(Outcome& outcome) const {
+        outcome.clipped_samples = mix_.clipped();
+        if (mix_.clipped() > 0) {
+            outcome.warnings.push_back(fmt::format(
+                R"(the mix clips on {}: lower a gain, or give the master a "limiter")", count_samples(mix_.clipped())));
+        }
+        // A silent stretch is nothing unusual, and must not fail a strict render in chunks.
+        if (mix_.silent() && job_.range.size() == job_.length) outcome.warnings.emplace_back("the mix is silent");
+        for (std::size_t i = 0; i < stems_.size(); ++i) {
+            if (stems_[i]->clipped() == 0) continue;
+            outcome.warnings.push_back(fmt::format("the stem \"{}\" clips on {}", score_.buses[job_.stems[i].bus].name,
+                                                   count_samples(stems_[i]->clipped())));
+        }
+    }
+
+private:
+    static effects::MasteringSettings with_gain(effects::MasteringSettings settings, Decibels gain) {
+        settings.gain = gain;
+        return settings;
+    }
+
+    const scene::Score& score_;
+    const Performance& job_;
+    Finisher mix_;
+    std::vector<std::unique_ptr<Finisher>> stems_;
+    Station telling_;
+};
+
+}  // namespace
+
+Outcome perform(const scene::Score& score, const Performance& performance) {
+    std::vector<mixer::BusId> stems;
+    for (const Stem& stem : performance.stems) stems.push_back(stem.bus);
+    Premix premix(score, performance.length, std::move(stems), performance.speed);
+
+    Outcome outcome = score.loudness ? measure(score, performance, premix) : Outcome{};
+    Finishers finishers(score, performance, outcome.loudness_gain);
+    const auto finish = [&](Lap& lap, const Tracks& tracks) { finishers.take(lap, tracks); };
+    if (score.loudness) {
+        premix.again(finishers.input(), finish);
+    } else {
+        premix.make(finishers.input(), performance.buses, performance.range, finish);
+    }
+    finishers.conclude(outcome);
+    return outcome;
+}
+
+Outcome find_loudness_gain(const scene::Score& score, Frames length, Speed speed, const Progress& progress) {
+    if (!score.loudness) return {};
+    Premix premix(score, length, {}, speed);
+    return measure(score, {.length = length, .progress = progress}, premix);
+}
+
+}  // namespace mixdown::render

@@ -1,0 +1,44 @@
+// A render from end to end: the premix, the loudness search if there is one, and the mastering.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "render/listener.h"
+#include "render/speed.h"
+#include "scene/score.h"
+
+namespace mixdown::render {
+
+/// Told how far a pass has got, from 0 to 1, by one thread at a time.
+using Progress = std::function<void(std::string_view pass, double share)>;
+
+struct Stem {
+    mixer::BusId bus = 0;
+    SoundListener* listener = nullptr;
+};
+
+struct Performance {
+    Frames length = 0;  ///< Of the full render: length_of() the score.
+    FrameRange range;   ///< The part of it that is wanted.
+    Speed speed;
+    std::vector<BusListener*> buses;
+    std::vector<SoundListener*> mix;
+    std::vector<Stem> stems;  ///< In order of BusId.
+    Progress progress;
+};
+
+struct Outcome {
+    Decibels loudness_gain;
+    std::int64_t clipped_samples = 0;
+    std::vector<std::string> warnings;
+};
+
+Outcome perform(const scene::Score& score, const Performance& performance);
+
+/// Only the search for the loudness gain, for a score that is to be played live.
+Outcome find_loudness_gain(const scene::Score& score, Frames length, Speed speed, const Progress& progress = {});
+
+}  // namespace mixdown::render

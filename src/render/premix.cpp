@@ -1,0 +1,111 @@
+#include "render/premix.h"
+
+#include <algorithm>
+
+#include "render/engine.h"
+
+namespace mixdown::render {
+namespace {
+
+/// Beyond this, mixing again is a lesser evil than filling the temporary folder.
+constexpr std::int64_t kMostSpooledBytes = std::int64_t{2} << 30;
+constexpr std::int64_t kSampleBytes = sizeof(float);
+
+/// The stem that a path into the master belongs to: its own bus's, or that of the nearest parent that has one.
+std::size_t stem_of(const mixer::BusPlan& plan, mixer::BusId bus, std::span<const mixer::BusId> stems) {
+    while (bus != mixer::kMaster) {
+        if (const auto stem = std::lower_bound(stems.begin(), stems.end(), bus); stem != stems.end() && *stem == bus) {
+            return static_cast<std::size_t>(stem - stems.begin());
+        }
+        const auto paths = plan.paths_from(bus);
+        const auto up = std::find_if(paths.begin(), paths.end(), [](const mixer::Path& path) { return path.to_parent; });
+        bus = up != paths.end() ? up->to : mixer::kMaster;
+    }
+    return stems.size();
+}
+
+void gather_stems(mixer::Mixer::Worker& worker, std::span<const mixer::BusId> stems, std::span<const StereoBlock> blocks) {
+    mixer::Tile& tile = worker.tile;
+    for (const mixer::Path& path : tile.plan.paths) {
+        if (path.to != mixer::kMaster || tile.buses[path.from].silent) continue;
+        const std::size_t stem = stem_of(tile.plan, path.from, stems);
+        if (stem < stems.size()) mixer::BusStage::follow(tile, path, blocks[stem], worker.scratch);
+    }
+    for (const StereoBlock& block : blocks) mixer::BusStage::apply_fader(tile, mixer::kMaster, block, worker.scratch);
+}
+
+}  // namespace
+
+Premix::Premix(const scene::Score& score, Frames length, std::vector<mixer::BusId> stems, Speed speed)
+    : score_(score),
+      length_(length),
+      stems_(std::move(stems)),
+      speed_(speed.settled(length, score.setup.buses)),
+      rooms_(speed_.threads) {}
+
+std::span<const StereoBlock> Premix::blank_blocks(const Lap& lap, std::size_t count, Frames frames) {
+    Room& room = rooms_[lap.worker()];
+    while (room.buffers.size() < count) room.buffers.emplace_back(speed_.block);
+    room.blocks.clear();
+    for (std::size_t i = 0; i < count; ++i) room.blocks.emplace_back(room.buffers[i].first(frames)).clear();
+    return room.blocks;
+}
+
+void Premix::make(FrameRange range, std::span<BusListener* const> listeners, FrameRange heard, TrackVisitor visit) {
+    mix(score_, range, speed_, [&](Lap& lap, mixer::Mixer::Worker& worker) {
+        mixer::Tile& tile = worker.tile;
+        const FrameRange part = tile.frames.within(heard);
+        for (BusListener* listener : listeners) {
+            listener->hear(lap, tile, part.empty() ? FrameRange{tile.frames.begin, tile.frames.begin} : part);
+        }
+        const auto stems = blank_blocks(lap, stems_.size(), tile.frames.size());
+        if (!stems.empty()) gather_stems(worker, stems_, stems);
+
+        const StereoBlock mix = tile.sound(mixer::kMaster);
+        const Frames within = std::clamp<Frames>(length_ - tile.frames.begin, 0, mix.frames);
+        mix.part(within, mix.frames - within).clear();
+        visit(lap, {tile.frames, mix, stems});
+    });
+}
+
+void Premix::for_each_plane(const Tracks& tracks, FunctionRef<void(std::int64_t, std::span<std::byte>)> visit) const {
+    const FrameRange frames = tracks.frames.within({0, length_});
+    if (frames.empty()) return;
+    std::int64_t plane = 0;
+    const auto visit_sides = [&](StereoBlock block) {
+        for (float* side : {block.left, block.right}) {
+            visit((plane++ * length_ + frames.begin) * kSampleBytes, std::as_writable_bytes(std::span(side, frames.size())));
+        }
+    };
+    visit_sides(tracks.mix);
+    for (const StereoBlock& stem : tracks.stems) visit_sides(stem);
+}
+
+void Premix::make_and_keep(std::span<BusListener* const> listeners, FrameRange heard, TrackVisitor visit) {
+    kept_ = 2 * kSampleBytes * length_ * (1 + std::ssize(stems_)) <= kMostSpooledBytes;
+    make({0, length_}, listeners, heard, [&](Lap& lap, const Tracks& tracks) {
+        if (kept_) for_each_plane(tracks, [&](std::int64_t at, std::span<std::byte> bytes) { spool_.write_at(at, bytes); });
+        visit(lap, tracks);
+    });
+}
+
+void Premix::again(FrameRange range, TrackVisitor visit) {
+    if (!kept_) return make(range, {}, {}, visit);
+    Frame next = score_.mastering.limiter ? 0 : range.begin;
+    Station dealing;
+    Relay::run(speed_.threads, [&](Lap& lap) {
+        FrameRange frames;
+        lap.in_order(dealing, [&] {
+            frames = {next, std::min(next + speed_.block, range.end)};
+            next = frames.end;
+        });
+        if (frames.empty()) return false;
+        const auto blocks = blank_blocks(lap, 1 + stems_.size(), frames.size());
+        const Tracks tracks{frames, blocks.front(), blocks.subspan(1)};
+        for_each_plane(tracks, [&](std::int64_t at, std::span<std::byte> bytes) { spool_.read_at(at, bytes); });
+        visit(lap, tracks);
+        return true;
+    });
+}
+
+}  // namespace mixdown::render

@@ -1,0 +1,49 @@
+#include "render/quoting.h"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "base/errors.h"
+
+namespace mixdown::render {
+
+std::string json_string(std::string_view text) {
+    return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+std::string xml_text(std::string_view text) {
+    constexpr std::string_view kReplacement = "\uFFFD";
+    const auto utf8 = nlohmann::json::parse(json_string(text)).get<std::string>();
+    std::string xml;
+    for (std::string_view rest = utf8; !rest.empty();) {
+        const char letter = rest.front();
+        const bool non_character = rest.starts_with("\xEF\xBF\xBE") || rest.starts_with("\xEF\xBF\xBF");
+        if (non_character || (static_cast<unsigned char>(letter) < ' ' && letter != '\n' && letter != '\t')) {
+            xml += kReplacement;
+        } else if (std::string_view("<>&\"'").find(letter) != std::string_view::npos) {
+            xml += fmt::format("&#{};", static_cast<int>(letter));
+        } else {
+            xml += letter;
+        }
+        rest.remove_prefix(non_character ? 3 : 1);
+    }
+    return xml;
+}
+
+std::string make_word(const std::filesystem::path& path) {
+    const std::string& name = path.native();
+    // Make reads these as a recipe, an assignment, order-only inputs or an archive's member, and Ninja knows no escape.
+    if (name.find_first_of("\n\r\t;=|\\") != std::string::npos || name.ends_with(')')) {
+        throw InputError(fmt::format("a depfile cannot name {}: Make or Ninja would misread it", json_string(name)));
+    }
+    std::string word = name.starts_with('~') ? "./" : "";
+    for (const char letter : name) {
+        if (letter == '$') word += '$';
+        if (letter == ' ' || letter == '#' || letter == ':') word += '\\';
+        word += letter;
+    }
+    return word;
+}
+
+}  // namespace mixdown::render

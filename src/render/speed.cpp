@@ -1,0 +1,29 @@
+#include "render/speed.h"
+
+#include <algorithm>
+#include <thread>
+
+namespace mixdown::render {
+namespace {
+
+/// Long enough for a voice's set-up to vanish beside its samples; short enough for a few buses to stay in the L2 cache.
+constexpr Frames kUsualBlock = 16'384;
+constexpr Frames kSmallestUsualBlock = 1'024;
+constexpr Frames kBusesAtUsualBlock = 16;
+/// What one thread's tile may hold, over all its buses.
+constexpr Frames kMostBusFrames = Frames{1} << 22;
+/// Beyond this the sequential stages are all that is left to wait for.
+constexpr int kMostUsualThreads = 16;
+
+}  // namespace
+
+Speed Speed::settled(Frames frames, std::size_t buses) const {
+    const auto count = static_cast<Frames>(buses);
+    const Frames usual = std::clamp(kUsualBlock * kBusesAtUsualBlock / count, kSmallestUsualBlock, kUsualBlock);
+    const Frames length = std::clamp<Frames>(std::min(block > 0 ? block : usual, frames), 1, kMostBusFrames / count);
+    const int cores = std::clamp(static_cast<int>(std::thread::hardware_concurrency()), 1, kMostUsualThreads);
+    const Frames tiles = std::max<Frames>((frames + length - 1) / length, 1);
+    return {static_cast<int>(std::min<Frames>(threads > 0 ? threads : cores, tiles)), length};
+}
+
+}  // namespace mixdown::render
