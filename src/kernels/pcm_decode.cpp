@@ -55,12 +55,13 @@ void decode_words(const std::uint8_t* bytes, float* samples, std::int64_t count)
     for (; i + lanes(d) <= count; i += lanes(d)) {
         hn::StoreU(load_samples<Kind, BigEndian>(bytes + i * kWidth), d, samples + i);
     }
-    if (i == count) return;
+    const std::size_t rest = static_cast<std::size_t>(count - i) % kMostLanes;
+    if (rest == 0) return;
     std::uint8_t last_bytes[4 * kMostLanes] = {};
     float last_samples[kMostLanes];
-    std::copy(bytes + i * kWidth, bytes + count * kWidth, last_bytes);
+    std::copy_n(bytes + i * kWidth, rest * kWidth, last_bytes);
     hn::StoreU(load_samples<Kind, BigEndian>(last_bytes), d, last_samples);
-    std::copy_n(last_samples, count - i, samples + i);
+    std::copy_n(last_samples, rest, samples + i);
 }
 
 /// One at a time: the targets' vector conversions disagree about doubles that no float can hold.
