@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -10,6 +11,26 @@
 #include "scene/score.h"
 
 namespace mixdown::scene {
+
+/// A `stream` event, as a live driver needs it.
+struct StreamRequest {
+    enum class Overflow : std::uint8_t { refuse, drop_oldest };
+
+    std::uint32_t tag = 0;       ///< That of the event's start.
+    std::filesystem::path path;  ///< From the working folder; "-" is standard input.
+    std::string source;          ///< The path as written.
+    std::string id;
+    audio::StreamFormat format;  ///< `underrun` is its `fades`.
+    Frames capacity = 0;         ///< In the stream's own frames.
+    Overflow overflow = Overflow::refuse;
+};
+
+/// Gives the clip that plays a stream: at the mixer's rate, and of kNever frames if its length is unknown.
+/// An InputError that it throws becomes the event's fault. For a control event it is the last step that can fail.
+using StreamOpener = std::function<std::shared_ptr<const mixer::Clip>(const StreamRequest&)>;
+
+/// Sounds in memory, by the names that stand for them in place of paths.
+using NamedInputs = std::map<std::string, std::shared_ptr<const audio::Input>, std::less<>>;
 
 /// What the caller puts in place of the scene's own values.
 struct Overrides {
@@ -20,6 +41,13 @@ struct Overrides {
     std::optional<FrameRate> fps;
     /// False for a check: a stream is then not read, and counts as empty.
     bool read_streams = true;
+
+    // The rest hold for a Control of the Score too.
+    StreamOpener open_stream;  ///< If it is set, it takes the place of Library::spool_stream().
+    NamedInputs inputs;
+    bool read_files = true;          ///< If false, a path that is not among `inputs` is a fault.
+    std::size_t spare_names = 0;     ///< How many ids of its own a Control can have in use at once.
+    std::size_t spare_families = 0;  ///< How many named sounds it can add.
 };
 
 /// Reads, checks and compiles a scene, and opens its files. "-" is standard input. Throws SceneError.

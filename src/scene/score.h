@@ -43,7 +43,9 @@ struct BusInfo {
 struct StreamInfo {
     std::string source;
     std::string id;
-    audio::StreamCounters counters;
+    audio::StreamCounters counters;  ///< Zeros unless the loader itself has read the stream.
+    std::filesystem::path path;      ///< From the working folder; empty for standard input.
+    std::uint32_t tag = 0;
 };
 
 /// What the event behind a command's tag starts.
@@ -52,9 +54,14 @@ struct VoiceLabel {
     std::string source;  ///< The sound's name, the path as written, or the wave.
 };
 
+struct Script;
+
 /// Immutable once loaded. It owns all that its commands point to.
 class Score {
 public:
+    explicit Score(std::unique_ptr<const Script> script);
+    ~Score();
+
     mixer::Setup setup;
     std::uint64_t seed = 0;
     std::optional<Frames> duration;
@@ -81,6 +88,10 @@ public:
     [[nodiscard]] VoiceLabel label(std::uint32_t tag) const;
     /// A fault that points at the event behind `tag`, for what only a run of the mixer shows.
     [[nodiscard]] Fault fault_at(std::uint32_t tag, std::string message) const;
+
+private:
+    friend class Control;
+    std::unique_ptr<const Script> script_;
 };
 
 }  // namespace mixdown::scene
