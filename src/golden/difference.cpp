@@ -1,0 +1,48 @@
+#include "golden/difference.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "audio/sound_reader.h"
+
+namespace mixdown::golden {
+namespace {
+
+/// Infinite where only one of them is a number.
+double distance(const Difference::Place& place) {
+    const double apart = std::abs(double{place.a} - place.b);
+    return std::isnan(apart) ? HUGE_VAL : apart;
+}
+
+}  // namespace
+
+Difference compare_files(const std::filesystem::path& a, const std::filesystem::path& b) {
+    constexpr Frames kPiece = 8192;
+    audio::SoundReader reader_a(a);
+    audio::SoundReader reader_b(b);
+    Difference found{{reader_a.rate(), reader_a.channels()}, {reader_b.rate(), reader_b.channels()}};
+    const bool comparable = found.a == found.b;
+    const int channels = found.a.channels;
+    std::vector<float> samples_a(kPiece * found.a.channels);
+    std::vector<float> samples_b(kPiece * found.b.channels);
+
+    for (bool more = true; more;) {
+        const Frames frames_a = reader_a.read(samples_a);
+        const Frames frames_b = reader_b.read(samples_b);
+        for (std::int64_t i = 0; comparable && i < std::min(frames_a, frames_b) * channels; ++i) {
+            if (samples_a[i] == samples_b[i] || (std::isnan(samples_a[i]) && std::isnan(samples_b[i]))) continue;
+            const Difference::Place place{found.a.frames + i / channels, static_cast<int>(i % channels), samples_a[i], samples_b[i]};
+            if (!found.first) found.first = place;
+            if (!found.largest || distance(place) > distance(*found.largest)) found.largest = place;
+            ++found.samples;
+        }
+        found.a.frames += frames_a;
+        found.b.frames += frames_b;
+        more = std::max(frames_a, frames_b) == kPiece;
+    }
+    found.warnings = reader_a.warnings();
+    for (std::string& warning : reader_b.warnings()) found.warnings.push_back(std::move(warning));
+    return found;
+}
+
+}  // namespace mixdown::golden

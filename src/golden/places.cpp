@@ -1,0 +1,110 @@
+#include "golden/places.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cstring>
+#include <fstream>
+#include <nlohmann/json.hpp>
+#include <sstream>
+
+#include "base/errors.h"
+
+namespace mixdown::golden {
+namespace {
+
+namespace fs = std::filesystem;
+using nlohmann::json;
+
+constexpr std::string_view kGoldenEnding = ".golden.json";
+
+/// Stops the parser at a top-level "events", as a fault stops it too.
+class EventsFinder final : public json::json_sax_t {
+public:
+    bool key(std::string& name) override { return depth_ != 1 || name != "events"; }
+    bool start_object(std::size_t /*size*/) override { return nest(1); }
+    bool end_object() override { return nest(-1); }
+    bool start_array(std::size_t /*size*/) override { return nest(1); }
+    bool end_array() override { return nest(-1); }
+    bool null() override { return true; }
+    bool boolean(bool /*value*/) override { return true; }
+    bool number_integer(std::int64_t /*value*/) override { return true; }
+    bool number_unsigned(std::uint64_t /*value*/) override { return true; }
+    bool number_float(double /*value*/, const std::string& /*text*/) override { return true; }
+    bool string(std::string& /*value*/) override { return true; }
+    bool binary(json::binary_t& /*value*/) override { return true; }
+    bool parse_error(std::size_t /*at*/, const std::string& /*token*/, const json::exception& /*error*/) override { return false; }
+
+private:
+    bool nest(int by) {
+        depth_ += by;
+        return true;
+    }
+
+    std::int64_t depth_ = 0;
+};
+
+bool may_be_scene(const fs::path& path) {
+    std::string name = path.filename().string();
+    std::transform(name.begin(), name.end(), name.begin(), [](unsigned char c) { return std::tolower(c); });
+    if (!name.ends_with(".json") || name.ends_with(kGoldenEnding)) return false;
+    std::ifstream file(path, std::ios::binary);
+    EventsFinder finder;
+    return !json::sax_parse(file, &finder, json::input_format_t::json, true, true);
+}
+
+/// With the links in its folders followed, but not one that it is itself.
+fs::path real_place(const fs::path& path) {
+    fs::path whole = fs::absolute(path).lexically_normal();
+    if (!whole.has_filename()) whole = whole.parent_path();
+    return fs::weakly_canonical(whole.parent_path()) / whole.filename();
+}
+
+}  // namespace
+
+std::vector<fs::path> find_scenes(const fs::path& scene_or_folder) try {
+    if (!fs::is_directory(scene_or_folder)) return {scene_or_folder};
+    std::vector<fs::path> scenes;
+    for (fs::recursive_directory_iterator entry(scene_or_folder), end; entry != end; ++entry) {
+        if (entry->path().filename().string().starts_with('.')) {
+            entry.disable_recursion_pending();
+        } else if (entry->is_regular_file() && may_be_scene(entry->path())) {
+            scenes.push_back(entry->path().lexically_normal());
+        }
+    }
+    if (scenes.empty()) {
+        throw InputError(fmt::format(R"(no scene in "{}": it has no .json file with "events")", scene_or_folder.string()));
+    }
+    std::sort(scenes.begin(), scenes.end());
+    return scenes;
+} catch (const fs::filesystem_error& error) {
+    throw InputError(fmt::format("cannot search \"{}\": {}", scene_or_folder.string(), error.code().message()));
+}
+
+fs::path golden_path(const fs::path& scene, const fs::path& folder) try {
+    if (scene == "-") throw InputError("a scene on standard input has no name to keep a golden under");
+    // Through a link, a scene may lie under the parent by its name or by its real place.
+    const fs::path named_folder = (fs::absolute(folder) / "").lexically_normal().parent_path();
+    for (fs::path inside : {fs::absolute(scene).lexically_normal().lexically_relative(named_folder.parent_path()),
+                            real_place(scene).lexically_relative(real_place(folder).parent_path())}) {
+        if (inside.empty() || *inside.begin() == "..") continue;
+        if (inside.extension() == ".json") inside.replace_extension();
+        return (folder / inside) += kGoldenEnding;
+    }
+    throw InputError(fmt::format(R"("{}" is not under the parent of the golden folder "{}": choose one with --dir)",
+                                 scene.string(), folder.string()));
+} catch (const fs::filesystem_error& error) {
+    throw InputError(fmt::format("cannot place the golden of \"{}\": {}", scene.string(), error.code().message()));
+}
+
+std::optional<Golden> read_golden(const fs::path& path) {
+    const std::ifstream file(path, std::ios::binary);
+    if (!file && errno == ENOENT) return std::nullopt;
+    if (!file) throw InputError(fmt::format("cannot read \"{}\": {}", path.string(), std::strerror(errno)));
+    std::ostringstream text;
+    text << file.rdbuf();
+    return from_json(text.str(), path.string());
+}
+
+}  // namespace mixdown::golden

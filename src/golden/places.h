@@ -1,0 +1,22 @@
+// Which scenes a call means, and where their goldens are kept.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+#include "golden/golden.h"
+
+namespace mixdown::golden {
+
+/// A file stands for itself. A folder stands for its .json files, however deep, that have "events" or do not parse;
+/// hidden ones and goldens are passed over. Throws InputError if that leaves nothing.
+std::vector<std::filesystem::path> find_scenes(const std::filesystem::path& scene_or_folder);
+
+/// The scene's path from the parent of `folder`, inside `folder`. Throws InputError if it does not lie under that parent.
+std::filesystem::path golden_path(const std::filesystem::path& scene, const std::filesystem::path& folder);
+
+/// Nothing if there is no such file. Throws InputError.
+std::optional<Golden> read_golden(const std::filesystem::path& path);
+
+}  // namespace mixdown::golden

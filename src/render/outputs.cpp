@@ -1,0 +1,55 @@
+#include "render/outputs.h"
+
+#include <fmt/core.h>
+
+namespace mixdown::render {
+
+namespace fs = std::filesystem;
+
+std::vector<fs::path> files_read(const fs::path& scene, const scene::Score& score) {
+    std::vector<fs::path> files{scene};
+    for (const auto& input : score.inputs) files.push_back(input->path);
+    for (const scene::StreamInfo& stream : score.streams) files.push_back(stream.path);
+    std::erase_if(files, [](const fs::path& file) { return file.empty() || file == "-"; });
+    return files;
+}
+
+Outputs::~Outputs() {
+    files_.clear();
+    for (; !new_folders_.empty(); new_folders_.pop_back()) {
+        std::error_code ignored;
+        fs::remove(new_folders_.back().path(), ignored);
+    }
+}
+
+audio::OutputFile& Outputs::add(const fs::path& path) {
+    for (const fs::path& input : inputs_) {
+        if (!audio::same_file(path, input)) continue;
+        throw InputError(fmt::format("the output \"{}\" would overwrite the input \"{}\"", path.string(), input.string()));
+    }
+    for (const audio::OutputFile& file : files_) {
+        if (path == "-" && file.path() == "-") throw InputError("only one output can go to standard output");
+        if (audio::same_file(path, file.path())) throw InputError(fmt::format("two outputs would go to \"{}\"", path.string()));
+    }
+    return files_.emplace_back(path);
+}
+
+void Outputs::make_folder(const fs::path& folder) {
+    fs::path part;
+    for (const fs::path& name : folder) {
+        part /= name;
+        const audio::Uninterrupted until_registered;
+        std::error_code error;
+        if (fs::create_directory(part, error)) new_folders_.emplace_back(part.string());
+        if (error) throw OutputError(fmt::format("cannot make the folder \"{}\": {}", part.string(), error.message()));
+    }
+}
+
+void Outputs::commit() {
+    for (audio::OutputFile& file : files_) file.finish();
+    const audio::Uninterrupted all_or_none;
+    for (audio::OutputFile& file : files_) file.commit();
+    new_folders_.clear();
+}
+
+}  // namespace mixdown::render

@@ -1,0 +1,255 @@
+#include "render/plot.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "render/cue_layout.h"
+#include "render/quoting.h"
+#include "render/ruler.h"
+
+namespace mixdown::render {
+namespace {
+
+constexpr int kColumns = Sketch::kColumns;
+constexpr int kGutter = 112;
+constexpr int kMargin = 48;
+constexpr int kRulerAt = 74;
+constexpr int kWaveHeight = 64;
+constexpr int kLoudnessHeight = 96;
+constexpr int kRowHeight = 16;
+constexpr int kLaneGap = 8;
+/// Curves are in whole numbers of these to a pixel, which keeps them short.
+constexpr int kSubpixels = 4;
+
+constexpr std::array kBusColours{"#2f6fd0", "#1f9a6b", "#8a4fd0", "#0f93ad", "#c2417f", "#7d8a1e"};
+constexpr const char* kMixColour = "#39465a";
+constexpr std::string_view kStyle =
+    "text{font:11px 'Helvetica Neue',Arial,'DejaVu Sans',sans-serif;fill:#5b6575}"
+    ".title{font-size:17px;font-weight:bold;fill:#1c2430}.name{font-size:12px;font-weight:bold;text-anchor:end}"
+    ".cue{fill:#1c2430}.right{text-anchor:end}.tick{text-anchor:middle}.lane{fill:#f3f5f8}"
+    ".grid{stroke:#1c2430;stroke-opacity:.09}.marker{stroke:#d0342c;stroke-dasharray:3 3}.mark{fill:#d0342c}"
+    ".line{fill:none;stroke-linejoin:round}.ducked{fill:#d9730d}";
+
+/// Path steps of one column each through `heights`, from the first.
+std::string steps_through(std::span<const int> heights, int direction) {
+    std::string steps;
+    int level_run = 0;
+    for (std::size_t i = 1; i <= heights.size(); ++i) {
+        if (i < heights.size() && heights[i] == heights[i - 1]) {
+            ++level_run;
+            continue;
+        }
+        if (level_run > 0) steps += fmt::format("h{}", direction * kSubpixels * std::exchange(level_run, 0));
+        if (i < heights.size()) steps += fmt::format("l{}{: }", direction * kSubpixels, heights[i] - heights[i - 1]);
+    }
+    return steps;
+}
+
+float highest_peak(const Sketch::Lane& lane) {
+    float peak = 0;
+    for (const Sketch::Column& column : lane) peak = std::max(peak, column.peak);
+    return peak;
+}
+
+class Painter {
+public:
+    Painter(const Findings& findings, const Sketch& sketch)
+        : found_(findings), score_(findings.score), sketch_(sketch), gain_(findings.outcome.loudness_gain.gain()) {
+        full_scale_ = std::max<double>(highest_peak(sketch.mix()), 1e-6);
+        for (std::size_t bus = 0; bus < score_.buses.size(); ++bus) {
+            full_scale_ = std::max(full_scale_, gain_ * highest_peak(sketch.bus(static_cast<mixer::BusId>(bus))));
+        }
+    }
+
+    std::string paint(const std::string& title) {
+        heading(title);
+        const auto layouts = lay_out_cues(score_, found_.cues, found_.range);
+        std::size_t lanes = 0;
+        for (std::size_t bus = 1; bus < score_.buses.size(); ++bus) {
+            const Sketch::Lane& sound = sketch_.bus(static_cast<mixer::BusId>(bus));
+            if (!score_.buses[bus].in_use && highest_peak(sound) == 0) continue;
+            lane(score_.buses[bus].name, kBusColours[lanes++ % kBusColours.size()], layouts[bus], sound, gain_, sound);
+        }
+        lane("master", kMixColour, layouts[mixer::kMaster], sketch_.mix(), 1, sketch_.bus(mixer::kMaster));
+        loudness();
+        if (!found_.range.empty()) ruler();
+        return fmt::format(
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{0}\" height=\"{1}\" viewBox=\"0 0 {0} {1}\">\n"
+            "<style>{2}</style>\n<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n"
+            "<g transform=\"translate({3})\">\n{4}</g>\n</svg>\n",
+            kGutter + kColumns + kMargin, y_ + kLaneGap, kStyle, kGutter, svg_);
+    }
+
+private:
+    template <typename... Arguments>
+    void add(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
+        svg_ += fmt::format(format, std::forward<Arguments>(arguments)...);
+        svg_ += '\n';
+    }
+
+    void text(int x, int y, std::string_view style, std::string_view words) {
+        add(R"(<text x="{}" y="{}" class="{}">{}</text>)", x, y, style, xml_text(words));
+    }
+
+    /// `steps` are in subpixels, from the left edge at height `y`.
+    void path(int y, std::string_view attributes, std::string_view steps) {
+        add(R"svg(<path transform="translate(.5 {}) scale({})" {} d="{}"/>)svg", y, 1.0 / kSubpixels, attributes, steps);
+    }
+
+    void curve(int y, std::span<const int> depths, std::string_view colour, int thickness) {
+        path(y, fmt::format(R"(class="line" stroke="{}" stroke-width="{}")", colour, thickness),
+             fmt::format("M0 {}{}", depths.front(), steps_through(depths, 1)));
+    }
+
+    [[nodiscard]] int x_of(Frame frame) const {
+        return static_cast<int>((frame - found_.range.begin) * kColumns / found_.range.size());
+    }
+
+    void heading(const std::string& title) {
+        const SampleRate rate = score_.setup.rate;
+        std::string facts = fmt::format("{} · {} Hz · {}", clock_text(found_.range.size(), rate), rate.hz,
+                                        score_.mastering.channels == 1 ? "mono" : "stereo");
+        if (const auto lufs = found_.meters.loudness.integrated()) facts += fmt::format(" · {:.1f} LUFS", *lufs);
+        if (const auto range = found_.meters.loudness.loudness_range()) facts += fmt::format(" · range {:.1f} LU", *range);
+        if (const auto peak = found_.meters.true_peak.peak()) facts += fmt::format(" · peak {:.1f} dBTP", peak->value);
+        text(0, 28, "title", shortened(title, 56));
+        text(kColumns, 28, "right", facts);
+    }
+
+    void open_lane(std::string_view name, std::string_view colour, int height) {
+        add(R"(<rect y="{}" width="{}" height="{}" rx="3" class="lane"/>)", y_, kColumns, height);
+        add(R"(<text x="-10" y="{}" class="name" style="fill:{}">{}</text>)", y_ + 14, colour, xml_text(shortened(name, 13)));
+    }
+
+    void lane(std::string_view name, const char* colour, const CueLayout& cues, const Sketch::Lane& sound, double gain,
+              const Sketch::Lane& ducks) {
+        const int cues_height = cues.rows * kRowHeight + (cues.crowded.any() ? 6 : 0);
+        open_lane(name, colour, cues_height + kWaveHeight);
+        cue_bars(cues, colour);
+        y_ += cues_height;
+        if (highest_peak(sound) > 0) waveform(sound, gain, colour);
+        ducking(ducks);
+        y_ += kWaveHeight + kLaneGap;
+    }
+
+    void cue_bars(const CueLayout& cues, const char* colour) {
+        for (const CueLayout::Bar& bar : cues.bars) {
+            const int y = y_ + bar.row * kRowHeight + 1;
+            add(R"(<g fill="{0}"><rect x="{1}" y="{2}" width="{3}" height="{4}" opacity=".2"/>)"
+                R"(<rect x="{1}" y="{2}" width="1.5" height="{4}"/></g>)",
+                colour, bar.begin, y, bar.end - bar.begin, kRowHeight - 2);
+            text(bar.label_at + 4, y + 11, "cue", bar.label);
+        }
+        std::string marks;
+        for (int x = 0; x < kColumns; ++x) {
+            if (cues.crowded[x]) marks += fmt::format("M{} 0v{}", x * kSubpixels, 4 * kSubpixels);
+        }
+        if (marks.empty()) return;
+        path(y_ + cues.rows * kRowHeight + 1, fmt::format(R"(stroke="{}" stroke-width="{}")", colour, kSubpixels), marks);
+    }
+
+    /// The peaks pale, and the RMS level solid inside them. All lanes share one linear scale.
+    void waveform(const Sketch::Lane& lane, double gain, const char* colour) {
+        const double scale = gain / full_scale_ * (kWaveHeight - 4) * kSubpixels / 2;
+        for (const bool rms : {false, true}) {
+            std::vector<int> heights;
+            for (int x = 0; x < kColumns; ++x) {
+                const double mean_square = lane[x].energy / static_cast<double>(sketch_.frames_of(x).size());
+                heights.push_back(-static_cast<int>(math::ceil(scale * (rms ? std::sqrt(mean_square) : lane[x].peak))));
+            }
+            std::string outline = fmt::format("M0 {}{}V{}", heights.front(), steps_through(heights, 1), -heights.back());
+            std::reverse(heights.begin(), heights.end());
+            for (int& height : heights) height = -height;
+            path(y_ + kWaveHeight / 2, fmt::format(R"(fill="{}" opacity="{}")", colour, rms ? 1 : 0.45),
+                 outline + steps_through(heights, -1));
+        }
+    }
+
+    void ducking(const Sketch::Lane& lane) {
+        constexpr double kDeepestShown = 60;
+        std::vector<double> depths;
+        for (const Sketch::Column& column : lane) {
+            depths.push_back(column.duck > 0 ? std::min(-Decibels::from_gain(column.duck).value, kDeepestShown) : kDeepestShown);
+        }
+        const double deepest = depths.empty() ? 0 : *std::max_element(depths.begin(), depths.end());
+        if (deepest < 0.05) return;
+        const double scale = (kWaveHeight - 10) / std::max(deepest, 18.0);
+        std::vector<int> heights;
+        heights.reserve(depths.size());
+        for (const double depth : depths) heights.push_back(static_cast<int>(math::nearest(depth * scale * kSubpixels)));
+        curve(y_ + 4, heights, "#d9730d", 6);
+        text(kColumns + 5, y_ + 8 + static_cast<int>(deepest * scale), "ducked", fmt::format("−{:.0f} dB", deepest));
+    }
+
+    void loudness() {
+        const dsp::LoudnessMeter& meter = found_.meters.loudness;
+        const std::vector<double> momentary = meter.momentary();
+        const double loudest = momentary.empty() ? -70 : std::max(*std::max_element(momentary.begin(), momentary.end()), -70.0);
+        constexpr int kSpan = 40;
+        const auto top = static_cast<int>(5 * math::ceil(loudest / 5 + 0.2));
+        const auto depth_of = [&](double lufs) {
+            return static_cast<int>(std::clamp<double>(top - lufs, 0, kSpan) * kLoudnessHeight * kSubpixels / kSpan);
+        };
+        open_lane("LUFS", kMixColour, kLoudnessHeight);
+        text(-10, y_ + 30, "right", "3 s, and 400 ms");
+        for (int lufs = top - 5; lufs > top - kSpan; lufs -= 10) {
+            const int y = y_ + depth_of(lufs) / kSubpixels;
+            add(R"(<path class="grid" d="M0 {}.5h{}"/>)", y, kColumns);
+            text(kColumns + 5, y + 4, "", lufs < 0 ? fmt::format("−{}", -lufs) : fmt::format("{}", lufs));
+        }
+        const auto trace = [&](const std::vector<double>& levels, std::string_view colour, int thickness) {
+            std::vector<int> depths;
+            for (int x = 0; x < kColumns; ++x) {
+                const FrameRange frames = sketch_.frames_of(x);
+                const auto step_of = [&](Frame frame) { return std::min((frame - found_.range.begin) / meter.step(), std::ssize(levels) - 1); };
+                depths.push_back(depth_of(*std::max_element(levels.begin() + step_of(frames.begin), levels.begin() + step_of(frames.end - 1) + 1)));
+            }
+            curve(y_, depths, colour, thickness);
+        };
+        if (!momentary.empty()) {
+            trace(momentary, "#a9b3c2", 4);
+            trace(meter.short_term(), kMixColour, 7);
+        }
+        if (const auto lufs = meter.integrated()) {
+            add(R"(<path stroke="#1f9a6b" stroke-dasharray="6 4" d="M0 {}.5h{}"/>)", y_ + depth_of(*lufs) / kSubpixels, kColumns);
+        }
+        y_ += kLoudnessHeight + kLaneGap;
+    }
+
+    void ruler() {
+        const int height = y_ - kLaneGap - kRulerAt;
+        for (const Tick& tick : ticks(score_.ruler, score_.setup.rate, found_.range, 12)) {
+            add(R"(<path class="grid" d="M{}.5 {}v{}"/>)", x_of(tick.at), kRulerAt - 4, height + 4);
+            text(x_of(tick.at), kRulerAt - 8, "tick", tick.label);
+        }
+        int free_from = 0;
+        for (const scene::Marker& marker : score_.markers) {
+            if (marker.at < found_.range.begin || marker.at > found_.range.end || x_of(marker.at) < free_from) continue;
+            const std::string name = shortened(marker.name, 24);
+            const int x = x_of(marker.at);
+            add(R"(<path class="marker" d="M{0}.5 40v14M{0}.5 {1}v{2}"/>)", x, kRulerAt, height);
+            const bool fits = x + label_width(name) < kColumns + kMargin;
+            text(fits ? x + 4 : x - 4, 50, fits ? "mark" : "mark right", name);
+            free_from = x + label_width(name);
+        }
+    }
+
+    const Findings& found_;
+    const scene::Score& score_;
+    const Sketch& sketch_;
+    double gain_;
+    double full_scale_;
+    std::string svg_;
+    int y_ = kRulerAt;
+};
+
+}  // namespace
+
+std::string plot(const std::string& title, const Findings& findings, const Sketch& sketch) {
+    return Painter(findings, sketch).paint(title);
+}
+
+}  // namespace mixdown::render
