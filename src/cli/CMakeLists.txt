@@ -1,0 +1,13 @@
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+mixdown_layer(cli USES mixdown_golden)
+target_link_libraries(mixdown_cli PRIVATE CLI11::CLI11 fmt::fmt-header-only nlohmann_json::nlohmann_json)
+target_compile_definitions(mixdown_cli PRIVATE MIXDOWN_VERSION="${PROJECT_VERSION}")
+# Each command includes CLI11, which takes far longer to compile than the command does.
+set_target_properties(mixdown_cli PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+
+add_executable(mixdown program/main.cpp)
+target_link_libraries(mixdown PRIVATE mixdown_cli)
+set_target_properties(mixdown PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -114,15 +114,15 @@ Capture capture(const std::filesystem::path& scene, const Options& options, rend
         *score, {.length = length, .range = {0, length}, .speed = speed, .buses = {&digester}, .mix = {&hasher, &digester}});
 
     Capture made{.golden = {options, score->setup.rate, score->mastering.channels, length, hasher.hex(), outcome.loudness_gain},
+                 .warnings = score->warnings,
                  .files_read = render::files_read(scene, *score)};
     digester.finish(*score, made.golden);
     for (const auto& input : score->inputs) {
         const auto path = input->path.lexically_normal().lexically_proximate(scene.parent_path().lexically_normal());
         made.golden.inputs.push_back({path.generic_string(), audio::samples_digest(*input->clip), input->portable});
     }
-    for (const scene::Fault& warning : score->warnings) made.warnings.push_back(warning.text());
     for (const auto& more : {outcome.warnings, library.late_warnings()}) {
-        for (const std::string& warning : more) made.warnings.push_back(scene.string() + ": " + warning);
+        for (const std::string& warning : more) made.warnings.push_back({.file = scene.string(), .message = warning});
     }
     return made;
 }

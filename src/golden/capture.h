@@ -1,17 +1,17 @@
 #pragma once
 
 #include <filesystem>
-#include <string>
 #include <vector>
 
 #include "golden/golden.h"
 #include "render/speed.h"
+#include "scene/fault.h"
 
 namespace mixdown::golden {
 
 struct Capture {
     Golden golden;
-    std::vector<std::string> warnings;
+    std::vector<scene::Fault> warnings;
     std::vector<std::filesystem::path> files_read;
 };
 

@@ -1,0 +1,129 @@
+#include "cli/console.h"
+
+#include <fmt/core.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <cstdio>
+#include <cstdlib>
+
+#include "audio/output_file.h"
+
+namespace mixdown::cli {
+namespace {
+
+void to_standard_error(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
+
+bool is_capable_terminal() {
+    const char* kind = std::getenv("TERM");
+    return isatty(STDERR_FILENO) == 1 && (kind == nullptr || std::string_view(kind) != "dumb");
+}
+
+std::size_t terminal_columns() {
+    winsize size{};
+    return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
+
+}  // namespace
+
+std::string printable(std::string_view text) {
+    std::string shown;
+    for (const char letter : text) {
+        const auto code = static_cast<unsigned char>(letter);
+        shown += code < ' ' || code == 0x7f ? fmt::format("\\x{:02x}", code) : std::string(1, letter);
+    }
+    return shown;
+}
+
+std::string counted(std::int64_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+Console::Console() : terminal_(is_capable_terminal()) {}
+
+Console::~Console() { wipe_status(); }
+
+void Console::print(std::string_view result) {
+    wipe_status();
+    audio::OutputFile output("-");
+    output.write(result);
+    output.commit();
+}
+
+void Console::say(std::string_view line) {
+    wipe_status();
+    if (!quiet) to_standard_error(printable(line) + "\n");
+}
+
+/// In the form that compilers use, so that editors and CI can jump to the line.
+void Console::message(std::string_view kind, const scene::Fault& fault) {
+    wipe_status();
+    std::string place = fault.file.empty() ? "mixdown" : printable(fault.file);
+    if (fault.line > 0) place += fmt::format(":{}", fault.line);
+    const bool coloured = terminal_ && std::getenv("NO_COLOR") == nullptr;
+    const std::string label = coloured ? fmt::format("\033[1;{}m{}:\033[0m", kind == "error" ? 31 : 33, kind) : fmt::format("{}:", kind);
+    to_standard_error(fmt::format("{}: {} {}{}{}\n", place, label, printable(fault.pointer),
+                                  fault.pointer.empty() ? "" : ": ", printable(fault.message)));
+}
+
+void Console::warn(const scene::Fault& warning) {
+    warnings_.push_back(warning.text());
+    if (!quiet || strict) message("warning", warning);
+}
+
+void Console::warn(const std::vector<std::string>& warnings) {
+    for (const std::string& warning : warnings) warn(warning);
+}
+
+void Console::enforce_strictness() const {
+    if (strict && !warnings_.empty()) throw InputError(counted(std::ssize(warnings_), "warning") + " with --strict");
+}
+
+Exit Console::guard(FunctionRef<Exit()> job) {
+    warnings_.clear();
+    try {
+        return job();
+    } catch (const scene::SceneError& error) {
+        const std::vector<scene::Fault>& faults = error.faults();
+        for (std::size_t i = 0; i < std::min(faults.size(), most_faults); ++i) message("error", faults[i]);
+        if (faults.size() > most_faults) {
+            message("error", {.message = fmt::format("and {} more, which \"mixdown check\" lists", faults.size() - most_faults)});
+        }
+        return Exit::bad_input;
+    } catch (const InputError& error) {
+        message("error", {.message = error.what()});
+        return Exit::bad_input;
+    } catch (const std::bad_alloc&) {
+        message("error", {.message = "out of memory"});
+        return Exit::output_failed;
+    } catch (const std::exception& error) {
+        message("error", {.message = error.what()});
+        return Exit::output_failed;
+    }
+}
+
+void Console::status(std::string_view line) {
+    if (!terminal_ || quiet) return;
+    to_standard_error(fmt::format("\r{}\033[K", line.substr(0, terminal_columns() - 1)));
+    status_shown_ = true;
+}
+
+void Console::wipe_status() {
+    if (std::exchange(status_shown_, false)) to_standard_error("\r\033[K");
+}
+
+render::Progress Console::progress() {
+    using Clock = std::chrono::steady_clock;
+    using std::chrono::milliseconds;
+    if (!terminal_ || quiet) return {};
+    return [this, due = Clock::now() + milliseconds(400)](std::string_view pass, double share) mutable {
+        if (Clock::now() < due) return;
+        due = Clock::now() + milliseconds(80);
+        constexpr std::size_t kWidth = 36;
+        status(fmt::format("{:<9} [{:<{}}] {:3.0f}%", pass, std::string(static_cast<std::size_t>(share * kWidth), '='),
+                           kWidth, 100 * share));
+    };
+}
+
+}  // namespace mixdown::cli

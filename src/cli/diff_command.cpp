@@ -1,0 +1,69 @@
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "cli/commands.h"
+#include "cli/options.h"
+#include "golden/difference.h"
+#include "render/ruler.h"
+
+namespace mixdown::cli {
+namespace {
+
+using golden::Difference;
+
+struct DiffOptions {
+    std::filesystem::path a;
+    std::filesystem::path b;
+};
+
+std::string place_text(const Difference::Place& place, const Difference::Shape& shape) {
+    std::string channel = shape.channels == 1 ? "" : fmt::format(", channel {}", place.channel);
+    if (shape.channels == 2) channel = place.channel == 0 ? ", left" : ", right";
+    return fmt::format("frame {} ({}){}: {} and {}", place.frame, render::clock_text(place.frame, shape.rate), channel,
+                       place.a, place.b);
+}
+
+std::string differences_text(const Difference& found) {
+    const auto& [a, b] = std::tie(found.a, found.b);
+    std::string text;
+    if (a.rate != b.rate) text += fmt::format("rates differ: {} and {} Hz\n", a.rate.hz, b.rate.hz);
+    if (a.channels != b.channels) text += fmt::format("channels differ: {} and {}\n", a.channels, b.channels);
+    if (!text.empty()) return text;
+
+    if (found.first && found.largest) {
+        const double apart = std::abs(double{found.largest->a} - found.largest->b);
+        const std::string level = std::isfinite(apart) ? fmt::format(" ({:.1f} dBFS)", Decibels::from_gain(apart).value) : "";
+        text += fmt::format("first difference: {}\n", place_text(*found.first, a));
+        text += fmt::format("largest difference: {:.6g}{} at {}\n", apart, level, place_text(*found.largest, a));
+        text += fmt::format("samples that differ: {} of {}\n", found.samples, std::min(a.frames, b.frames) * a.channels);
+    } else {
+        text += fmt::format("first difference: frame {}, where the shorter file ends\n", std::min(a.frames, b.frames));
+    }
+    if (a.frames != b.frames) text += fmt::format("lengths differ: {} and {} frames\n", a.frames, b.frames);
+    return text;
+}
+
+Exit diff_files(const DiffOptions& options, Console& console) {
+    const Difference found = golden::compare_files(options.a, options.b);
+    console.warn(found.warnings);
+    console.enforce_strictness();
+    if (!found.none()) {
+        console.print(differences_text(found));
+        return Exit::mismatch;
+    }
+    console.say(fmt::format("the samples are equal, in all {}", counted(found.a.frames, "frame")));
+    return Exit::done;
+}
+
+}  // namespace
+
+void add_diff(CLI::App& app, Call& call) {
+    CLI::App& command = *app.add_subcommand("diff", "Show where two sound files differ");
+    DiffOptions& options = call.bind(command, diff_files);
+    add_path_option(command, "A", options.a, "A sound file")->required()->type_name("");
+    add_path_option(command, "B", options.b, "Another")->required()->type_name("");
+    add_console_options(command, call.console);
+}
+
+}  // namespace mixdown::cli

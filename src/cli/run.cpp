@@ -1,0 +1,74 @@
+#include "cli/run.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <sstream>
+
+#include "audio/interrupts.h"
+#include "cli/commands.h"
+
+namespace mixdown::cli {
+namespace {
+
+/// "mixdown SCENE -o OUT" stands for "mixdown render SCENE -o OUT".
+void supply_command(const CLI::App& app, std::vector<std::string>& arguments) {
+    if (arguments.empty()) throw InputError("name a command or a scene; \"mixdown --help\" shows how");
+    const std::string& first = arguments.front();
+    if (first == "help") {
+        arguments.erase(arguments.begin());
+        arguments.emplace_back("--help");
+        return;
+    }
+    if (first == "-h" || first == "--help" || first == "--version") return;
+    std::string names;
+    for (const CLI::App* command : app.get_subcommands({})) {
+        if (command->get_name() == first) return;
+        names += (names.empty() ? "" : ", ") + command->get_name();
+    }
+    std::error_code ignored;
+    if (first.find_first_of("-./") == std::string::npos && !std::filesystem::exists(first, ignored)) {
+        throw InputError(fmt::format("\"{}\" is neither a command nor a scene; the commands are {}", first, names));
+    }
+    arguments.insert(arguments.begin(), "render");
+}
+
+Exit parse_and_run(std::vector<std::string> arguments, Console& console) {
+    CLI::App app("Renders a JSON timeline of clips, tones, noise and music to a WAV file, with the same bits everywhere.",
+                 "mixdown");
+    app.set_version_flag("--version", "mixdown " MIXDOWN_VERSION);
+    app.require_subcommand(1);
+    app.option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+    app.get_formatter()->column_width(28);
+    app.footer(
+        "\"mixdown SCENE -o OUT.wav\" is short for \"mixdown render SCENE -o OUT.wav\".\n"
+        "Exit status: 0 done, 1 no match, 2 the call or an input is at fault, 3 the output or the device failed.");
+
+    Call call{console};
+    for (const auto add : {add_render, add_check, add_hash, add_golden, add_diff, add_schema, add_info}) add(app, call);
+    supply_command(app, arguments);
+    std::reverse(arguments.begin(), arguments.end());  // As CLI11 takes them.
+    try {
+        app.parse(arguments);
+    } catch (const CLI::Success& request) {
+        std::ostringstream text;
+        app.exit(request, text, text);
+        console.print(text.str());
+        return Exit::done;
+    } catch (const CLI::ParseError& error) {
+        const auto chosen = app.get_subcommands();
+        throw InputError(fmt::format("{}; see \"mixdown {}--help\"", error.what(), chosen.empty() ? "" : chosen[0]->get_name() + " "));
+    }
+    return call.command();
+}
+
+}  // namespace
+
+Exit run(std::vector<std::string> arguments) {
+    audio::clean_up_on_signals();
+    Console console;
+    return console.guard([&] { return parse_and_run(std::move(arguments), console); });
+}
+
+}  // namespace mixdown::cli
