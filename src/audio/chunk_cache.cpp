@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "base/buffer.h"
+
 namespace mixdown::audio {
 namespace {
 
@@ -63,7 +65,7 @@ Chunk& ChunkCache::find_room(std::span<Slot> spent) {
         if (!chunk.owner->used_.exchange(false, std::memory_order_relaxed) && chunk.owner->evict()) return chunk;
     }
     free_.reserve(chunks_.size() + 1);  // So that giving chunks back cannot fail.
-    return chunks_.emplace_back(Chunk{{kChunkBytes + 2 * kOverrun * Frames{sizeof(float)}, {}}});
+    return chunks_.emplace_back(Chunk{slabs_.take(kChunkBytes + 2 * kOverrun * sizeof(float))});
 }
 
 void ChunkCache::abandon(Slot& slot) {

@@ -5,18 +5,19 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <memory>
 #include <mutex>
 #include <span>
 #include <vector>
 
-#include "base/buffer.h"
+#include "audio/slabs.h"
 
 namespace mixdown::audio {
 
 class Slot;
 
 struct Chunk {
-    Buffer<std::byte> memory;
+    std::shared_ptr<std::byte> memory;
     Slot* owner = nullptr;
 };
 
@@ -34,7 +35,7 @@ public:
     void publish(bool pinned) noexcept;
 
     /// While it is claimed or pinned.
-    [[nodiscard]] std::byte* memory() const noexcept { return chunk_->memory.data(); }
+    [[nodiscard]] std::byte* memory() const noexcept { return chunk_->memory.get(); }
 
 private:
     friend class ChunkCache;
@@ -59,6 +60,8 @@ public:
 
     explicit ChunkCache(std::int64_t capacity_bytes) : capacity_(capacity_bytes / kChunkBytes) {}
 
+    [[nodiscard]] bool could_hold(std::int64_t chunks) const { return chunks <= capacity_; }
+
     /// Gives memory to a claimed slot: that of one of `spent` if it can, which the processor's cache still holds.
     /// A chunk that has had to be read again and again is not taken that way.
     void furnish(Slot& slot, std::span<Slot> spent);
@@ -72,6 +75,7 @@ private:
 
     std::int64_t capacity_;
     std::mutex mutex_;
+    Slabs slabs_;
     std::deque<Chunk> chunks_;
     std::vector<Chunk*> free_;
     std::size_t hand_ = 0;

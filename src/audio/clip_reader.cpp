@@ -19,12 +19,6 @@ bool is_stored_as_played(const Track& track) {
 
 }  // namespace
 
-kernels::Layout Track::layout() const {
-    using kernels::Layout;
-    if (is_16_bit()) return channels() == 2 ? Layout::s16_stereo : Layout::s16_mono;
-    return channels() == 2 ? Layout::f32_stereo : Layout::f32_mono;
-}
-
 void Track::note(kernels::Repairs repairs) const {
     if (repairs.non_finite) non_finite_ = true;
     if (repairs.excessive) excessive_ = true;
@@ -38,10 +32,10 @@ std::vector<std::string> Track::repair_warnings() const {
     return warnings;
 }
 
-void ClipReader::read_exactly(ClipMemory to, Frames count) {
-    const Frames got = track_.is_16_bit() ? read_shorts(static_cast<std::byte*>(to.left), count)
-                                          : read_floats({static_cast<float*>(to.left), to.right, count});
-    if (got < count) throw_damaged(track_.sound().name, fmt::format("near frame {}", position_));
+void ClipReader::fill(const SampleMemory& memory) {
+    const Frames got = track_.is_16_bit() ? read_shorts(memory.start, memory.frames) : read_floats(memory.floats());
+    if (got < memory.frames) throw_damaged(track_.sound().name, fmt::format("near frame {}", position_));
+    memory.clear_overruns();
 }
 
 Frames ClipReader::read_shorts(std::byte* to, Frames count) {

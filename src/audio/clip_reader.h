@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "audio/fold.h"
+#include "audio/sample_memory.h"
 #include "audio/sound.h"
-#include "kernels/samples.h"
 
 namespace mixdown::audio {
 
@@ -28,7 +28,6 @@ public:
     [[nodiscard]] bool is_16_bit() const { return sound_.is_16_bit && fold_.only_picks(); }
     /// The samples' format in memory, but that floats are planar there.
     [[nodiscard]] PcmFormat pcm_format() const { return {is_16_bit() ? Encoding::s16 : Encoding::f32, channels()}; }
-    [[nodiscard]] kernels::Layout layout() const;
 
     /// Any thread may call it.
     void note(kernels::Repairs repairs) const;
@@ -42,12 +41,6 @@ private:
     mutable std::atomic<bool> excessive_ = false;
 };
 
-/// Room for frames in a track's layout.
-struct ClipMemory {
-    void* left = nullptr;
-    float* right = nullptr;
-};
-
 /// Reads a track, which must outlive it: decodes, repairs and folds down.
 class ClipReader {
 public:
@@ -57,8 +50,8 @@ public:
     /// Only for a sound whose length is known.
     void seek(Frame frame) { position_ = frame; }
 
-    /// In the track's layout, for a sound whose length is known. Throws InputError if the frames are not all there.
-    void read_exactly(ClipMemory to, Frames count);
+    /// For a sound whose length is known. Throws InputError if the frames are not all there.
+    void fill(const SampleMemory& memory);
     /// Falls short only at the end. Mono fills the left side alone.
     Frames read_floats(StereoBlock to);
 

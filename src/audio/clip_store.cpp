@@ -6,23 +6,20 @@
 namespace mixdown::audio {
 namespace {
 
-class ShortClip final : public mixer::Clip {
+class HeldClip final : public mixer::Clip {
 public:
-    explicit ShortClip(const Track& track, Frames frames)
-        : Clip({track.sound().rate, track.channels(), frames}),
-          layout_(track.layout()),
-          samples_((frames + kOverrun) * track.channels(), {}) {
-        ClipReader(track).read_exactly({samples_.data()}, frames);
-        std::fill_n(&samples_[frames * track.channels()], kOverrun * track.channels(), std::int16_t{0});
+    HeldClip(SampleRate rate, SampleMemory memory, Slabs& slabs, FunctionRef<void(const SampleMemory&)> fill)
+        : Clip({rate, memory.format.channels, memory.frames}), owned_(slabs.take(memory.size())) {
+        memory.start = owned_.get();
+        fill(memory);
+        run_ = {{0, memory.frames}, memory.samples()};
     }
 
-    [[nodiscard]] mixer::SampleRun run_at(Frame /*frame*/) const noexcept override {
-        return {{0, format().frames}, {layout_, samples_.data()}};
-    }
+    [[nodiscard]] mixer::SampleRun run_at(Frame /*frame*/) const noexcept override { return run_; }
 
 private:
-    kernels::Layout layout_;
-    Buffer<std::int16_t> samples_;
+    std::shared_ptr<std::byte> owned_;
+    mixer::SampleRun run_;
 };
 
 }  // namespace
@@ -45,13 +42,24 @@ std::shared_ptr<const Track> spool_track(const std::shared_ptr<Spool>& spool, co
     return std::make_shared<const Track>(Sound::of_pcm({spooled, format}, rate), Fold{});
 }
 
-std::shared_ptr<const mixer::Clip> hold_track(const Track& track) {
-    const Frames frames = track.sound().frames.value_or(0);
-    if (track.is_16_bit()) return std::make_shared<const ShortClip>(track, frames);
-    Buffer<float> left(frames, {});
-    Buffer<float> right(track.channels() == 2 ? frames : 0, {});
-    ClipReader(track).read_exactly({left.data(), right.data()}, frames);
-    return std::make_shared<const mixer::FloatClip>(track.sound().rate, std::move(left), std::move(right));
+std::shared_ptr<const mixer::Clip> hold_track(Slabs& slabs, const Track& track) {
+    const SampleMemory shape{track.pcm_format(), track.sound().frames.value_or(0)};
+    const auto fill = [&](const SampleMemory& memory) { ClipReader(track).fill(memory); };
+    return std::make_shared<const HeldClip>(track.sound().rate, shape, slabs, fill);
+}
+
+std::shared_ptr<const mixer::Clip> hold_produced(Slabs& slabs, const mixer::ClipFormat& format, Producer produce) {
+    const auto fill = [&](const SampleMemory& memory) {
+        StereoBuffer piece(kProducedFrames);
+        for (Frame at = 0; at < format.frames; at += kProducedFrames) {
+            StereoBlock block = piece.first(produce(piece.block()));
+            if (format.channels == 1) block.right = block.left;
+            memory.floats().part(at, block.frames).copy_from(block);
+        }
+        memory.clear_overruns();
+    };
+    const SampleMemory shape{{Encoding::f32, format.channels}, format.frames};
+    return std::make_shared<const HeldClip>(format.rate, shape, slabs, fill);
 }
 
 void check_length(const std::string& name, Frames frames, SampleRate rate) {

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "audio/clip_reader.h"
+#include "audio/slabs.h"
 #include "audio/spool.h"
 #include "base/function_ref.h"
 #include "mixer/clip.h"
@@ -22,7 +23,9 @@ std::shared_ptr<const Track> spool_track(const std::shared_ptr<Spool>& spool, co
                                          SampleRate rate, Producer produce);
 
 /// Reads the whole of a track whose length is known.
-std::shared_ptr<const mixer::Clip> hold_track(const Track& track);
+std::shared_ptr<const mixer::Clip> hold_track(Slabs& slabs, const Track& track);
+/// `produce` must give just the format's frames.
+std::shared_ptr<const mixer::Clip> hold_produced(Slabs& slabs, const mixer::ClipFormat& format, Producer produce);
 
 /// Throws InputError if that is longer than any scene can be.
 void check_length(const std::string& name, Frames frames, SampleRate rate);

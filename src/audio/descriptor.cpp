@@ -2,8 +2,10 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cctype>
 #include <cerrno>
 #include <system_error>
@@ -60,6 +62,23 @@ bool Descriptor::write(std::span<const std::byte> bytes, std::optional<std::int6
         bytes = bytes.subspan(count);
         if (offset) *offset += count;
     }
+    return true;
+}
+
+bool Descriptor::write_joined(std::span<const std::byte> first, std::span<const std::byte> second) const {
+    const iovec parts[] = {{const_cast<std::byte*>(first.data()), first.size()},
+                           {const_cast<std::byte*>(second.data()), second.size()}};
+    // If it falls short or fails, write() goes on from there and finds the cause.
+    const std::size_t count = std::max<ssize_t>(writev(number_, parts, 2), 0);
+    const std::size_t of_first = std::min(count, first.size());
+    return write(first.subspan(of_first)) && write(second.subspan(count - of_first));
+}
+
+bool Descriptor::reserve([[maybe_unused]] std::int64_t bytes) const {
+#ifdef __linux__
+    if (fallocate(number_, FALLOC_FL_KEEP_SIZE, 0, bytes) != 0)
+        return errno != ENOSPC && errno != EDQUOT && errno != EFBIG;
+#endif
     return true;
 }
 

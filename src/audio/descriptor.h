@@ -38,6 +38,10 @@ public:
     [[nodiscard]] std::optional<std::size_t> read_some(std::span<std::byte> to,
                                                        std::optional<std::int64_t> offset = {}) const;
     [[nodiscard]] bool write(std::span<const std::byte> bytes, std::optional<std::int64_t> offset = {}) const;
+    /// Both, one after the other, in one system call.
+    [[nodiscard]] bool write_joined(std::span<const std::byte> first, std::span<const std::byte> second) const;
+    /// Allocates a file's first `bytes`, which makes writing them quicker. False only if the disk has no room.
+    [[nodiscard]] bool reserve(std::int64_t bytes) const;
     /// Some file systems report a failed write only now.
     bool close();
 

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
+#include <array>
 #include <cstdio>
 
 #include "audio/fold.h"
@@ -57,9 +57,10 @@ public:
         return found && fresh_ && position_ - std::ssize(block_) / info_.channels == frame;
     }
 
-    /// Whether what follows the last good frame is the start of another.
-    [[nodiscard]] bool ends_inside_frame() const {
-        return cursor_.bytes().text(static_cast<std::int64_t>(good_bytes_), 1) == "\xff";
+    /// Whether what follows the last good frame is the start of another, or of a second file.
+    [[nodiscard]] bool goes_on() const {
+        const std::string next = cursor_.bytes().text(static_cast<std::int64_t>(good_bytes_), 4);
+        return next.starts_with('\xff') || next == "fLaC";
     }
 
 private:
@@ -154,7 +155,7 @@ private:
         const auto announced = static_cast<Frames>(stream_.info().total_samples);
         if (decoded_ < announced) {
             warn(ends_early(name_, decoded_, announced));
-        } else if (stream_.ends_inside_frame()) {
+        } else if (stream_.goes_on()) {
             warn(ends_early(name_, decoded_));
         }
         return {};
@@ -170,14 +171,13 @@ bool has_announced_length(FlacStream& stream) {
     const auto announced = static_cast<Frames>(stream.info().total_samples);
     const Frames first_block = std::ssize(stream.next()) / stream.info().channels;
     return announced > 0 && stream.position() == first_block && stream.seek(announced - 1) && !stream.next().empty() &&
-           stream.position() == announced && !stream.ends_inside_frame();
+           stream.position() == announced && !stream.goes_on();
 }
 
 Speakers flac_speakers(int channels, const Tags& tags) {
     constexpr std::array<std::uint32_t, 8> kUsualMasks{0x4, 0x3, 0x7, 0x33, 0x37, 0x3f, 0x70f, 0x63f};
     const std::int64_t mask = tags.number("waveformatextensiblechannelmask").value_or(kUsualMasks[channels - 1]);
-    Speakers speakers = speakers_in_mask(static_cast<std::uint32_t>(mask));
-    return std::ssize(speakers) == channels ? speakers : Speakers{};
+    return speakers_in_mask(static_cast<std::uint32_t>(mask), channels);
 }
 
 }  // namespace

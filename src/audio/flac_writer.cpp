@@ -56,8 +56,9 @@ private:
         auto& self = *static_cast<FlacWriter*>(writer);
         try {
             const auto bytes = std::as_bytes(std::span(data, size));
-            self.file_.seekable() ? self.file_.write_at(self.position_, bytes) : self.file_.write(bytes);
+            self.position_ < self.end_ ? self.file_.write_at(self.position_, bytes) : self.file_.write(bytes);
             self.position_ += std::ssize(bytes);
+            self.end_ = std::max(self.end_, self.position_);
             return FLAC__STREAM_ENCODER_WRITE_STATUS_OK;
         } catch (...) {
             self.failure_ = std::current_exception();
@@ -80,6 +81,7 @@ private:
     OutputFile& file_;
     PcmFormat format_;
     std::int64_t position_ = 0;
+    std::int64_t end_ = 0;
     std::exception_ptr failure_;
     std::array<float, 4096> samples_{};
     std::array<FLAC__int32, 4096> integers_{};

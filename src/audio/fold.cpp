@@ -43,33 +43,20 @@ Fold fold_by_pick(const Sound& sound, std::span<const int> pick) {
 
 }  // namespace
 
-Speakers speakers_in_mask(std::uint32_t mask) {
+Speakers speakers_in_mask(std::uint32_t mask, int channels) {
+    constexpr Speaker kL = Speaker::left;
+    constexpr Speaker kR = Speaker::right;
     constexpr Speaker kLs = Speaker::left_surround;
     constexpr Speaker kCs = Speaker::centre_surround;
     constexpr Speaker kRs = Speaker::right_surround;
-    constexpr std::array kByBit{Speaker::left,
-                                Speaker::right,
-                                Speaker::centre,
-                                Speaker::lfe,  // Front.
-                                kLs,
-                                kRs,  // Back.
-                                Speaker::left,
-                                Speaker::right,  // Beside the centre.
-                                kCs,
-                                kLs,
-                                kRs,  // Back centre, and the sides.
-                                kCs,
-                                kLs,
-                                kCs,
-                                kRs,
-                                kLs,
-                                kCs,
-                                kRs};  // Overhead.
+    // The front four, two at the back, two beside the centre, the back centre, the sides, and seven overhead.
+    constexpr std::array kByBit{
+        kL, kR, Speaker::centre, Speaker::lfe, kLs, kRs, kL, kR, kCs, kLs, kRs, kCs, kLs, kCs, kRs, kLs, kCs, kRs};
     Speakers speakers;
     for (std::size_t bit = 0; bit < kByBit.size(); ++bit) {
         if ((mask >> bit & 1) != 0) speakers.push_back(kByBit[bit]);
     }
-    return speakers;
+    return std::ssize(speakers) == channels ? speakers : Speakers{};
 }
 
 Fold Fold::plan(Sound& sound, std::span<const int> pick) {

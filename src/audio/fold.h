@@ -10,8 +10,8 @@
 
 namespace mixdown::audio {
 
-/// By the bits of a WAVE_FORMAT_EXTENSIBLE channel mask.
-Speakers speakers_in_mask(std::uint32_t mask);
+/// By the bits of a WAVE_FORMAT_EXTENSIBLE channel mask. None unless it names as many as there are channels.
+Speakers speakers_in_mask(std::uint32_t mask, int channels);
 
 struct Fold {
     struct Term {

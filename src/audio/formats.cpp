@@ -9,13 +9,15 @@
 namespace mixdown::audio {
 namespace {
 
-/// Taggers put ID3v2 in front of files of every format.
+/// Taggers put ID3v2 in front of files of every format, and some pad it with more zeros than it counts.
 Bytes without_id3_tags(Bytes bytes) {
     for (std::string head; (head = bytes.text(0, 10)).size() == 10 && head.starts_with("ID3");) {
         std::int64_t size = 0;
         for (const char seven_bits : head.substr(6)) size = size << 7 | (seven_bits & 0x7f);
         const bool has_footer = (head[5] & 0x10) != 0;
         bytes = bytes.part(size + (has_footer ? 20 : 10), bytes.size);
+        const std::size_t zeros = bytes.text(0, 4096).find_first_not_of('\0');
+        if (zeros != std::string::npos) bytes = bytes.part(static_cast<std::int64_t>(zeros), bytes.size);
     }
     return bytes;
 }
@@ -38,7 +40,7 @@ Sound open_with_ffmpeg(const std::filesystem::path& path, const std::shared_ptr<
         throw_unreadable(name, "it is not WAV, AIFF, FLAC, Ogg or MP3; other formats need ffmpeg on the PATH");
     }
     std::optional<Sound> sound;
-    if (outcome.succeeded) sound = open_with_sndfile({spool, start, spool->appended() - start, name});
+    if (outcome.succeeded) sound = open_sound({spool, start, spool->appended() - start, name});
     if (!sound) {
         const bool picture_only = outcome.complaint.find("matches no streams") != std::string::npos;
         throw_unreadable(name, picture_only
@@ -60,7 +62,9 @@ std::optional<Sound> open_sound(const Bytes& bytes) {
     if (head == "fLaC") return open_flac(content);
     if (head == "OggS") return open_ogg(content);
     if (starts_mpeg_frame(head)) return open_mp3(content);
-    return open_with_sndfile(content);
+    const std::optional<ChunkedFile> chunks = ChunkedFile::read(content);
+    std::optional<Sound> sound = chunks ? open_plain_wav(*chunks) : std::nullopt;
+    return sound ? sound : open_with_sndfile(content, chunks);
 }
 
 Sound open_sound_file(const std::filesystem::path& path, const Bytes& bytes, const std::shared_ptr<Spool>& spool) {

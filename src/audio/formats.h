@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 
+#include "audio/chunked_file.h"
 #include "audio/sound.h"
 #include "audio/spool.h"
 
@@ -16,8 +17,9 @@ std::optional<Sound> open_sound(const Bytes& bytes);
 /// The same for the file at `path`, with ffmpeg as the last resort; its output is appended to `spool`.
 Sound open_sound_file(const std::filesystem::path& path, const Bytes& bytes, const std::shared_ptr<Spool>& spool);
 
-/// WAV, AIFF and the rarer formats of libsndfile.
-std::optional<Sound> open_with_sndfile(const Bytes& bytes);
+std::optional<Sound> open_plain_wav(const ChunkedFile& file);
+/// AIFF, compressed WAV and the rarer formats of libsndfile.
+std::optional<Sound> open_with_sndfile(const Bytes& bytes, const std::optional<ChunkedFile>& chunks);
 Sound open_flac(const Bytes& bytes);
 /// Vorbis or Opus.
 std::optional<Sound> open_ogg(const Bytes& bytes);

@@ -68,18 +68,6 @@ private:
     Frame position_ = 0;
 };
 
-ClipPointer hold_produced(const mixer::ClipFormat& format, Producer produce) {
-    Buffer<float> left(format.frames, {});
-    Buffer<float> right(format.channels == 2 ? format.frames : 0, {});
-    StereoBuffer piece(kProducedFrames);
-    for (Frame at = 0; at < format.frames; at += kProducedFrames) {
-        const StereoBlock block = piece.first(produce(piece.block()));
-        std::copy_n(block.left, block.frames, &left[at]);
-        if (format.channels == 2) std::copy_n(block.right, block.frames, &right[at]);
-    }
-    return std::make_shared<const mixer::FloatClip>(format.rate, std::move(left), std::move(right));
-}
-
 }  // namespace
 
 struct Library::State {
@@ -113,7 +101,8 @@ struct Library::State {
         }
         const Frames frames = track->sound().frames.value_or(0);
         check_length(facts.name, frames, facts.rate);
-        input->clip = spend(budget, frames * track->pcm_format().frame_bytes()) ? hold_track(*track) : stream(track);
+        input->clip =
+            spend(budget, frames * track->pcm_format().frame_bytes()) ? hold_track(slabs, *track) : stream(track);
         if (input->clip->streamed()) streamed.push_back(track);
         if (frames == 0) input->warnings.push_back(about(facts.name, "holds no samples"));
         add_warnings(input->warnings, source->repair_warnings());
@@ -123,6 +112,7 @@ struct Library::State {
 
     Budget left;
     std::int64_t processed_left = kMostProcessedBytes;
+    Slabs slabs;
     std::shared_ptr<Streaming> streaming;
     std::shared_ptr<Spool> spool = std::make_shared<Spool>();
     std::map<std::pair<std::string, ChannelPick>, std::shared_ptr<const Input>> inputs;
@@ -186,7 +176,7 @@ ClipPointer Library::with_effects(const ClipPointer& clip, const effects::List& 
     const auto produce = [&](StereoBlock to) { return producer.read(to); };
     ClipPointer wet =
         spend(state_->left.processed, bytes)
-            ? hold_produced(format, produce)
+            ? hold_produced(state_->slabs, format, produce)
             : state_->stream(spool_track(state_->spool, "a clip with effects", pcm, format.rate, produce));
     versions.push_back({clip, list, keep_tail, wet});
     return wet;

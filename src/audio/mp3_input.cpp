@@ -4,6 +4,7 @@
 
 #include "audio/formats.h"
 #include "audio/owned.h"
+#include "audio/tags.h"
 
 namespace mixdown::audio {
 namespace {
@@ -88,16 +89,11 @@ private:
         mpg123_frameinfo frame{};
         mpg123_info(stream_.handle(), &frame);
         const std::int64_t start = mpg123_framepos(stream_.handle());
-        if (frame_end_ > 0 && start > frame_end_ && !is_tag_at(frame_end_) && warnings().empty()) {
+        if (frame_end_ > 0 && start > frame_end_ && !is_foreign_tag(bytes_, frame_end_) && warnings().empty()) {
             warn(about(bytes_.name, fmt::format("is damaged near frame {}: {} bytes there are not sound", decoded_,
                                                 start - frame_end_)));
         }
         frame_end_ = start + frame.framesize;
-    }
-
-    [[nodiscard]] bool is_tag_at(std::int64_t at) const {
-        const std::string start = bytes_.text(at, 3);
-        return start == "ID3" || start == "TAG" || start == "APE" || start == "LYR";
     }
 
     void end() {

@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "audio/descriptor.h"
 #include "audio/interrupts.h"
@@ -33,8 +34,8 @@ public:
 
     /// False where it is written to directly.
     [[nodiscard]] bool seekable() const { return !target_.empty(); }
-    /// If seekable(). Any thread may call it, and it does not move the place where write() goes on.
-    void write_at(std::int64_t offset, std::span<const std::byte> bytes) const;
+    /// If seekable(). It does not move the place where write() goes on.
+    void write_at(std::int64_t offset, std::span<const std::byte> bytes);
     /// Announces the file's size, so that a disk without the room fails now and not at the end.
     void reserve(std::int64_t bytes);
 
@@ -52,10 +53,12 @@ public:
 private:
     void open_temporary();
     void name_temporary();
+    void flush();
 
     std::filesystem::path path_;
     std::filesystem::path target_;  ///< With links followed. Empty where it is written to directly.
     Descriptor file_;
+    std::vector<std::byte> gathered_;    ///< What has yet to fill a stretch.
     std::optional<Leftover> temporary_;  ///< Once the file has a name.
 };
 

@@ -1,4 +1,4 @@
-// libsndfile reads the headers. Plain samples in WAV and AIFF files are then read directly; it decodes the rest.
+// libsndfile reads the headers. Plain samples in AIFF files are then read directly; it decodes the rest.
 #include <fmt/core.h>
 #include <sndfile.h>
 
@@ -7,7 +7,6 @@
 
 #include "audio/formats.h"
 #include "audio/owned.h"
-#include "audio/sound_chunk.h"
 
 namespace mixdown::audio {
 namespace {
@@ -152,18 +151,9 @@ std::optional<FrameRange> loop_of(const Sndfile& file) {
     return FrameRange{instrument.loops[0].start, instrument.loops[0].end};
 }
 
-Sound plain_sound(const Bytes& bytes, const SoundChunk& chunk, PcmFormat format, SampleRate rate) {
-    Sound sound = Sound::of_pcm({bytes.part(chunk.offset, chunk.size.value_or(bytes.size)), format}, rate);
-    const Frames found = sound.frames.value_or(0);
-    const Frames announced = chunk.size.value_or(0) / format.frame_bytes();
-    if (found < announced) sound.warnings.push_back(ends_early(bytes.name, found, announced));
-    return sound;
-}
-
 }  // namespace
 
-std::optional<Sound> open_with_sndfile(const Bytes& bytes) {
-    const std::optional<SoundChunk> chunk = find_sound_chunk(bytes);
+std::optional<Sound> open_with_sndfile(const Bytes& bytes, const std::optional<ChunkedFile>& chunks) {
     const Sndfile file(bytes);
     // It can cut MPEG audio short without a word.
     if (!file || file.container() == SF_FORMAT_MPEG || file.codec() == SF_FORMAT_MPEG_LAYER_III) return std::nullopt;
@@ -173,11 +163,11 @@ std::optional<Sound> open_with_sndfile(const Bytes& bytes) {
     const std::optional<Encoding> encoding = plain_encoding(file.codec());
 
     Sound sound{.name = bytes.name, .rate = rate, .channels = channels};
-    if (chunk && encoding) {
+    if (chunks && encoding && file.container() == SF_FORMAT_AIFF) {
         const bool swapped = file.ask(SFC_RAW_DATA_NEEDS_ENDSWAP, std::span<char>());
-        sound = plain_sound(bytes, *chunk, {*encoding, channels, swapped}, rate);
+        sound = chunks->sound({*encoding, channels, swapped}, rate);
     } else {
-        const bool truncated = chunk ? chunk->offset + chunk->size.value_or(0) > bytes.size : file.logged_truncation();
+        const bool truncated = chunks ? chunks->truncated() : file.logged_truncation();
         sound.portable = encoding || is_integer_codec(file.codec());
         sound.is_16_bit = encoding ? kernels::bytes_of(*encoding) <= 2 : is_integer_codec(file.codec());
         sound.decoder = [=] { return std::make_unique<SndfileDecoder>(bytes, channels, truncated); };

@@ -36,6 +36,10 @@ const Descriptor& Spool::descriptor() const {
     return file_;
 }
 
+void Spool::reserve(std::int64_t bytes) {
+    if (!descriptor().reserve(bytes)) throw_spool_failure("write", system_cause());
+}
+
 void Spool::write_at(std::int64_t offset, std::span<const std::byte> bytes) {
     if (!descriptor().write(bytes, offset)) throw_spool_failure("write", system_cause());
 }

@@ -16,6 +16,8 @@ class Spool final : public ByteSource {
 public:
     static std::string folder();
 
+    /// Announces its size, which makes the writing quicker, as do large writes that start on a multiple of their size.
+    void reserve(std::int64_t bytes);
     void write_at(std::int64_t offset, std::span<const std::byte> bytes);
     /// Those bytes must have been written.
     void read_at(std::int64_t offset, std::span<std::byte> to) const override;

@@ -12,8 +12,12 @@ constexpr std::int64_t kCatchUpChunks = 24;
 /// So many voices can play different parts of one compressed file without a seek for each chunk.
 constexpr std::size_t kReadersForAClip = 8;
 
-/// A plain file is cheap to read again, so its chunks are reused from this far behind the one being loaded.
-constexpr FrameRange kSpentChunks{-10, -2};
+/// A chunk is taken to be played out when one this far ahead of it is loaded. A wrong guess costs a plain file one
+/// more read, but a compressed one a seek.
+constexpr std::int64_t kPlainLag = 3;
+constexpr std::int64_t kCompressedLag = kCatchUpChunks;
+/// How many chunks before that are looked at, since threads do not finish with them in order.
+constexpr std::int64_t kSpentChunks = 16;
 
 }  // namespace
 
@@ -21,8 +25,8 @@ StreamedClip::StreamedClip(std::shared_ptr<const Track> track, std::shared_ptr<S
     : Clip({track->sound().rate, track->channels(), track->sound().frames.value_or(0)}),
       track_(std::move(track)),
       streaming_(std::move(streaming)),
-      layout_(track_->layout()),
-      chunk_frames_(ChunkCache::kChunkBytes / track_->pcm_format().frame_bytes()),
+      pcm_format_(track_->pcm_format()),
+      chunk_frames_(ChunkCache::kChunkBytes / pcm_format_.frame_bytes()),
       slots_(chunks_of({0, format().frames}).end) {}
 
 StreamedClip::~StreamedClip() {
@@ -40,15 +44,21 @@ FrameRange StreamedClip::frames_of(std::int64_t chunk) const noexcept {
     return {chunk * chunk_frames_, std::min((chunk + 1) * chunk_frames_, format().frames)};
 }
 
-ClipMemory StreamedClip::memory_of(std::byte* chunk) const noexcept {
-    if (layout_ != kernels::Layout::f32_stereo) return {chunk};
-    return {chunk, reinterpret_cast<float*>(chunk) + chunk_frames_ + kOverrun};
+SampleMemory StreamedClip::memory_of(std::int64_t chunk) const noexcept {
+    return {pcm_format_, frames_of(chunk).size(), slots_[chunk].memory()};
+}
+
+/// None of a compressed file that the cache can hold whole: it is likely to loop, and decoding is costly.
+std::span<Slot> StreamedClip::spent_before(std::int64_t chunk) const noexcept {
+    const bool plain = track_->sound().pcm.has_value();
+    const std::int64_t end = chunk + 1 - (plain ? kPlainLag : kCompressedLag);
+    if (end <= 0 || (!plain && streaming_->cache.could_hold(std::ssize(slots_)))) return {};
+    return std::span(slots_).first(end).last(std::min(end, kSpentChunks));
 }
 
 mixer::SampleRun StreamedClip::run_at(Frame frame) const noexcept {
     const std::int64_t chunk = frame / chunk_frames_;
-    const ClipMemory memory = memory_of(slots_[chunk].memory());
-    return {frames_of(chunk), {layout_, memory.left, memory.right}};
+    return {frames_of(chunk), memory_of(chunk).samples()};
 }
 
 bool StreamedClip::try_pin(FrameRange frames) const noexcept {
@@ -88,10 +98,9 @@ void StreamedClip::pin_plain(std::int64_t chunk) const {
         slot.wait_while_loading();
         if (slot.try_pin()) return;
     }
-    const auto behind = [&](std::int64_t offset) { return slots_.begin() + std::max<std::int64_t>(chunk + offset, 0); };
     ClipReader reader(*track_);
     reader.seek(frames_of(chunk).begin);
-    load(chunk, reader, {behind(kSpentChunks.begin), behind(kSpentChunks.end)}, true);
+    load(chunk, reader, true);
 }
 
 /// One thread at a time decodes a file, in order wherever it can.
@@ -102,7 +111,7 @@ void StreamedClip::pin_compressed(std::int64_t chunk) const {
     for (std::int64_t next = reader->position() / chunk_frames_; next <= chunk; ++next) {
         if (!slots_[next].claim()) continue;
         reader->seek(frames_of(next).begin);
-        load(next, *reader, {}, next == chunk);
+        load(next, *reader, next == chunk);
     }
     if (reader->position() == format().frames) return;
     readers_.push_back(reader);
@@ -130,22 +139,15 @@ std::shared_ptr<ClipReader> StreamedClip::take_reader(std::int64_t chunk) const 
 }
 
 /// The chunk's slot has been claimed.
-void StreamedClip::load(std::int64_t chunk, ClipReader& reader, std::span<Slot> spent, bool pinned) const {
+void StreamedClip::load(std::int64_t chunk, ClipReader& reader, bool pinned) const {
     Slot& slot = slots_[chunk];
-    const Frames frames = frames_of(chunk).size();
     try {
-        streaming_->cache.furnish(slot, spent);
-        reader.read_exactly(memory_of(slot.memory()), frames);
+        streaming_->cache.furnish(slot, spent_before(chunk));
+        reader.fill(memory_of(chunk));
     } catch (...) {
         streaming_->cache.abandon(slot);
         throw;
     }
-    // What lies behind the samples may be read, so it must not be another layout's bits.
-    const ClipMemory memory = memory_of(slot.memory());
-    const Frames plane_bytes =
-        frames * (memory.right != nullptr ? Frames{sizeof(float)} : track_->pcm_format().frame_bytes());
-    std::fill_n(slot.memory() + plane_bytes, kOverrun * sizeof(float), std::byte{});
-    if (memory.right != nullptr) std::fill_n(memory.right + frames, kOverrun, 0.0F);
     slot.publish(pinned);
 }
 

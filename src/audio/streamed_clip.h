@@ -36,17 +36,18 @@ private:
     /// The numbers of the chunks that hold `frames`.
     [[nodiscard]] FrameRange chunks_of(FrameRange frames) const noexcept;
     [[nodiscard]] FrameRange frames_of(std::int64_t chunk) const noexcept;
-    [[nodiscard]] ClipMemory memory_of(std::byte* chunk) const noexcept;
+    [[nodiscard]] SampleMemory memory_of(std::int64_t chunk) const noexcept;
+    [[nodiscard]] std::span<Slot> spent_before(std::int64_t chunk) const noexcept;
     void unpin_chunks(FrameRange chunks) const noexcept;
 
     void pin_plain(std::int64_t chunk) const;
     void pin_compressed(std::int64_t chunk) const;
     [[nodiscard]] std::shared_ptr<ClipReader> take_reader(std::int64_t chunk) const;
-    void load(std::int64_t chunk, ClipReader& reader, std::span<Slot> spent, bool pinned) const;
+    void load(std::int64_t chunk, ClipReader& reader, bool pinned) const;
 
     std::shared_ptr<const Track> track_;
     std::shared_ptr<Streaming> streaming_;
-    kernels::Layout layout_;
+    PcmFormat pcm_format_;
     Frames chunk_frames_;
     mutable std::vector<Slot> slots_;
     mutable std::mutex decoding_;

@@ -59,4 +59,9 @@ void Tags::set_loop(Sound& sound) const {
     sound.loop = FrameRange{start, length > 0 ? start + length : end > 0 ? end : kNever};
 }
 
+bool is_foreign_tag(const Bytes& bytes, std::int64_t at) {
+    const std::string start = bytes.text(at, 3);
+    return start == "ID3" || start == "TAG" || start == "APE" || start == "LYR";
+}
+
 }  // namespace mixdown::audio

@@ -27,4 +27,7 @@ private:
     std::map<std::string, std::string> values_;
 };
 
+/// Whether an ID3, APE or Lyrics3 tag starts at `at`. Taggers append them to files of any format.
+bool is_foreign_tag(const Bytes& bytes, std::int64_t at);
+
 }  // namespace mixdown::audio

@@ -17,3 +17,4 @@ double mixdown_vorbis_pow(double base, double exponent);
 #define exp(x) mixdown_vorbis_exp(x)
 #define log(x) mixdown_vorbis_log(x)
 #define pow(base, exponent) mixdown_vorbis_pow(base, exponent)
+#define acos(x) (2 * atan(sqrt((1.0 - (x)) / (1.0 + (x)))))
