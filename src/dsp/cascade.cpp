@@ -1,87 +1,83 @@
 #include "dsp/cascade.h"
 
 #include <algorithm>
-#include <cmath>
-
-#include "dsp/grid.h"
 
 namespace mixdown::dsp {
 namespace {
 
+using kernels::dot;
 using kernels::kSectionFrames;
+using kernels::Pair;
+using kernels::Section;
 
-constexpr double kFaintestState = 1e-15;
+/// The difference equation, from the filter's matrix A, the state B that an input of 1 leaves, and Cayley-Hamilton:
+/// the state is B w[n - 1] + (A - trace A) B w[n - 2].
+void tabulate_response(const Svf& filter, Section& section) {
+    Pair band{1, 0};
+    Pair low{0, 1};
+    const Pair heard{filter.step(band, 0), filter.step(low, 0)};
+    const double trace = band[0] + low[1];
+    section.feedback = {trace, band[1] * low[0] - band[0] * low[1]};
 
-/// Each column is the filter's answer to a 1 in one input or one state.
-void tabulate(const Svf& filter, kernels::Section& section) {
-    for (Frame j = 0; j < kernels::kSectionOrder; ++j) {
-        auto& column = section.columns[j];
-        column = {};
-        column[j] = 1;
-        kernels::SectionState state{column[kSectionFrames], column[kSectionFrames + 1]};
-        for (Frame i = 0; i < kSectionFrames; ++i) column[i] = filter.step(state, column[i]);
-        std::copy(state.begin(), state.end(), column.begin() + kSectionFrames);
+    Pair newer{};
+    section.direct = filter.step(newer, 1);
+    const Pair older{dot({-low[1], low[0]}, newer), dot({band[1], -band[0]}, newer)};
+    section.forward = {dot(heard, newer), dot(heard, older)};
+    section.gathered = {{{newer[0], older[0]}, {newer[1], older[1]}}};
+}
+
+void tabulate_ringing(const Svf& filter, Section& section) {
+    for (std::size_t k = 0; k < 2; ++k) {
+        kernels::SectionState state{};
+        state[k] = 1;
+        for (Pair& row : section.ringing) {
+            row[k] = filter.step(state, 0);
+            state = kernels::settled(state);
+        }
+        section.carried[0][k] = state[0];
+        section.carried[1][k] = state[1];
     }
+}
+
+Section section_for(const Svf& filter) {
+    Section section;
+    tabulate_response(filter, section);
+    tabulate_ringing(filter, section);
+    return section;
 }
 
 }  // namespace
 
 Cascade::Cascade(std::span<const Svf> filters) : sections_(filters.size()) {
-    for (std::size_t i = 0; i < filters.size(); ++i) tabulate(filters[i], sections_[i]);
+    std::transform(filters.begin(), filters.end(), sections_.begin(), section_for);
 }
 
-void Cascade::process(StereoBlock block, Frame first) noexcept {
-    for_each_piece(block, first, kFlushSpacing, [&](StereoBlock piece, Frame start) {
-        const Frames offset = start % kSectionFrames;
-        const Frames lead = offset == 0 ? 0 : std::min(piece.frames, kSectionFrames - offset);
-        const Frames rest = (piece.frames - lead) % kSectionFrames;
-        const Frames whole = piece.frames - lead - rest;
-        if (lead > 0) process_part_of_cell(piece.part(0, lead), offset);
-        if (whole > 0) kernels::filter_cells(sections_, piece.part(lead, whole), true);
-        if (rest > 0) process_part_of_cell(piece.part(lead + whole, rest), 0);
-        if ((start + piece.frames) % kFlushSpacing == 0) flush();
-    });
-}
-
-void Cascade::process_part_of_cell(StereoBlock part, Frames offset) noexcept {
-    const StereoBlock open{open_cell_[0].data(), open_cell_[1].data(), kSectionFrames};
-    open.part(offset, part.frames).copy_from(part);
-
-    // No output depends on a later input, so the zeros that stand in for those do no harm.
-    std::array<std::array<float, 2 * kernels::kSectionOrder>, 2> room{};
-    const StereoBlock cell{room[0].data(), room[1].data(), kSectionFrames};
-    cell.copy_from(open);
-    const bool complete = offset + part.frames == kSectionFrames;
-    kernels::filter_cells(sections_, cell, complete);
-    part.copy_from(cell.part(offset, part.frames));
-    if (complete) open_cell_ = {};
+void Cascade::process(StereoBlock from, StereoBlock to, Frame first) noexcept {
+    kernels::run_sections(sections_, from, to, first % kSectionFrames);
 }
 
 bool Cascade::rings() const noexcept {
-    const auto holds = [](const kernels::Section& section) { return section.states != decltype(section.states){}; };
-    return open_cell_ != decltype(open_cell_){} || std::any_of(sections_.begin(), sections_.end(), holds);
+    return std::any_of(sections_.begin(), sections_.end(),
+                       [](const Section& section) { return section.sides != decltype(section.sides){}; });
 }
 
 void Cascade::clear() noexcept {
-    for (kernels::Section& section : sections_) section.states = {};
-    open_cell_ = {};
+    for (Section& section : sections_) section.sides = {};
 }
 
-void Cascade::retune(const Svf& filter) noexcept { tabulate(filter, sections_.front()); }
-
-void Cascade::close_cell(const Svf& filter, Frame now) noexcept {
-    for (std::size_t side = 0; side < open_cell_.size(); ++side) {
-        for (Frame i = 0; i < now % kSectionFrames; ++i) filter.step(states()[side], open_cell_[side][i]);
-    }
-    open_cell_ = {};
+void Cascade::take_over(const Svf& filter, const States& states) noexcept {
+    sections_.front() = section_for(filter);
+    sections_.front().sides = {{{states[0]}, {states[1]}}};
 }
 
-void Cascade::flush() noexcept {
-    for (kernels::Section& section : sections_) {
-        for (kernels::SectionState& state : section.states) {
-            for (double& value : state) value = std::abs(value) < kFaintestState ? 0 : value;
-        }
-    }
+Cascade::States Cascade::hand_back(const Svf& filter, Frame now) const noexcept {
+    const Section& section = sections_.front();
+    const auto state_of = [&](Section::Side side) -> kernels::SectionState {
+        for (Frame i = 0; i < now % kSectionFrames; ++i) filter.step(side.start, 0);
+        return {side.start[0] + dot(section.gathered[0], side.recent),
+                side.start[1] + dot(section.gathered[1], side.recent)};
+    };
+    return {state_of(section.sides[0]), state_of(section.sides[1])};
 }
 
 }  // namespace mixdown::dsp

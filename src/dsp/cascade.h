@@ -10,36 +10,30 @@
 
 namespace mixdown::dsp {
 
-/// It works in cells of kernels::kSectionFrames on the timeline's own grid, and keeps the inputs of a cell that a
-/// block ends in. So how a signal is cut into blocks changes no bit.
+/// It works in cells of kernels::kSectionFrames on the timeline's own grid, so how a signal is cut into blocks changes
+/// no bit.
 class Cascade {
 public:
-    /// States too faint to hear are made 0 at every multiple of this.
-    static constexpr Frames kFlushSpacing = kernels::kSectionFrames * kernels::kMostSectionCells;
+    using States = std::array<kernels::SectionState, 2>;  ///< Left and right.
 
+    /// There is at least one filter.
     explicit Cascade(std::span<const Svf> filters);
 
-    /// Works in place. `first` follows on from the last call, unless nothing rings or a cell starts there.
-    void process(StereoBlock block, Frame first) noexcept;
+    /// `to` may be `from`. `first` follows on from the last call, unless nothing rings.
+    void process(StereoBlock from, StereoBlock to, Frame first) noexcept;
 
     [[nodiscard]] bool rings() const noexcept;
     void clear() noexcept;
 
-    // For an owner that at times runs the first filter itself, frame by frame.
+    // For an owner that at times runs its one filter itself, frame by frame.
 
-    void retune(const Svf& filter) noexcept;
-    /// Brings states() from the start of the open cell up to `now`, given the `filter` that has been running.
-    void close_cell(const Svf& filter, Frame now) noexcept;
-    [[nodiscard]] std::array<kernels::SectionState, 2>& states() noexcept { return sections_.front().states; }
-    void flush() noexcept;
+    /// Takes over from `states`, which are those at the start of a cell.
+    void take_over(const Svf& filter, const States& states) noexcept;
+    /// The states of `filter`, which it has been running, before frame `now`.
+    [[nodiscard]] States hand_back(const Svf& filter, Frame now) const noexcept;
 
 private:
-    using Inputs = std::array<float, kernels::kSectionFrames>;
-
-    void process_part_of_cell(StereoBlock part, Frames offset) noexcept;
-
     std::vector<kernels::Section> sections_;
-    std::array<Inputs, 2> open_cell_{};  ///< Zeros where no input has come yet.
 };
 
 }  // namespace mixdown::dsp

@@ -4,9 +4,11 @@
 
 namespace mixdown::dsp {
 
-/// The share that each frame leaves of something that falls to 1 / e in `constant`. 0 for a constant of 0.
-inline double decay_per_frame(Seconds constant, SampleRate rate) {
-    return constant.value > 0 ? math::exp(-1 / (constant.value * rate.hz)) : 0;
+/// The share that `step` frames leave of something that falls to 1 / e in `constant`. 0 where next to nothing is left.
+inline double decay_per_step(Seconds constant, SampleRate rate, Frames step = 1) {
+    constexpr double kMostConstants = 40;
+    const double seconds = rate.seconds(step).value;
+    return seconds < kMostConstants * constant.value ? math::exp(-seconds / constant.value) : 0;
 }
 
 }  // namespace mixdown::dsp

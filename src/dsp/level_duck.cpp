@@ -19,9 +19,9 @@ constexpr double kFaintestDuck = 0x1p-28;
 
 LevelDuck::LevelDuck(const LevelDuckSettings& settings, SampleRate rate)
     : amount_(settings.amount),
-      meter_decay_(decay_per_frame(kDuckMeterConstant, rate)),
-      attack_(decay_per_frame({std::max(settings.attack.value, kShortestDuckConstant)}, rate)),
-      release_(decay_per_frame({std::max(settings.release.value, kShortestDuckConstant)}, rate)) {}
+      meter_decay_(decay_per_step(kDuckMeterConstant, rate)),
+      attack_(decay_per_step({std::max(settings.attack.value, kShortestDuckConstant)}, rate)),
+      release_(decay_per_step({std::max(settings.release.value, kShortestDuckConstant)}, rate)) {}
 
 void LevelDuck::process(StereoBlock source, float* gains) noexcept {
     const auto size = [](const float* side, Frame i) { return side != nullptr ? std::abs(side[i]) : 0.0F; };

@@ -6,7 +6,6 @@
 #include <numeric>
 
 #include "dsp/grid.h"
-#include "kernels/shapers.h"
 
 namespace mixdown::dsp {
 namespace {
@@ -69,21 +68,25 @@ std::optional<double> integrated_loudness(std::span<const double> powers, Decibe
 }
 
 LoudnessMeter::LoudnessMeter(SampleRate rate, int channels)
-    : channels_(channels), weighting_(k_weighting(rate)), weighted_(rate.milliseconds(100)) {}
+    : channels_(channels), step_(rate.milliseconds(100)), weighting_(k_weighting(rate)) {}
 
 void LoudnessMeter::add(StereoBlock block) {
     if (channels_ == 1) block.right = block.left;
-    for_each_piece(block, frame_, step(), [&](StereoBlock piece, Frame first) {
-        const StereoBlock whole = weighted_.block();
-        const StereoBlock part = whole.part(first % step(), piece.frames);
-        kernels::trim_block({}, piece, part);
-        weighting_.process(part, first);
-        if ((first + piece.frames) % step() != 0) return;
-        double energy = kernels::sum_of_squares(whole.left, whole.frames);
-        if (channels_ == 2) energy += kernels::sum_of_squares(whole.right, whole.frames);
-        powers_.push_back(energy / static_cast<double>(whole.frames));
+    for_each_piece(block, frame_, weighted_.frames(), [&](StereoBlock piece, Frame first) {
+        const StereoBlock weighted = weighted_.first(piece.frames);
+        weighting_.process(piece, weighted, first);
+        for_each_piece(weighted, first, step_, [&](StereoBlock part, Frame start) {
+            kernels::add_squares(part, energies_);
+            if ((start + part.frames) % step_ == 0) close_step();
+        });
     });
     frame_ += block.frames;
+}
+
+void LoudnessMeter::close_step() {
+    const double of_both_sides = std::accumulate(energies_.begin(), energies_.end(), 0.0);
+    powers_.push_back(of_both_sides * channels_ / static_cast<double>(2 * step_));
+    energies_ = {};
 }
 
 std::optional<double> LoudnessMeter::loudness_range() const {

@@ -32,14 +32,18 @@ public:
     [[nodiscard]] std::vector<double> short_term() const;
 
     /// 100 ms, to the nearest frame.
-    [[nodiscard]] Frames step() const { return weighted_.frames(); }
+    [[nodiscard]] Frames step() const { return step_; }
     /// The K-weighted power of each whole step so far, summed over the channels.
     [[nodiscard]] std::span<const double> powers() const { return powers_; }
 
 private:
+    void close_step();
+
     int channels_;
+    Frames step_;
     Cascade weighting_;
-    StereoBuffer weighted_;
+    StereoBuffer weighted_{1024};
+    kernels::PartialSums energies_{};  ///< Of the open step.
     Frame frame_ = 0;
     std::vector<double> powers_;
 };

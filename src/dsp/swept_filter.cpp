@@ -9,9 +9,14 @@
 namespace mixdown::dsp {
 namespace {
 
+using kernels::kSectionFrames;
+using kernels::settled;
+
 /// A moving cutoff is worked out this often, counting from its ramp's origin, and joined by straight lines.
-constexpr Frames kSweepSpacing = 32;
+constexpr Frames kSweepSpacing = kSectionFrames;
 constexpr int kBlendMilliseconds = 5;
+
+Frames to_cell_edge(Frame frame) { return (kSectionFrames - frame % kSectionFrames) % kSectionFrames; }
 
 }  // namespace
 
@@ -29,12 +34,14 @@ void SweptFilter::process(StereoBlock block, Frame first, const Ramp& cutoff) no
 
 bool SweptFilter::skip_silence(FrameRange frames, const Ramp& cutoff) noexcept {
     if (frames.empty() || !switch_at(frames.begin, cutoff, 0, 0)) return true;
-    if (cascade_.rings()) return false;
-    cell_cutoff_.reset();
+    if (rings()) return false;
+    // It takes the same turns as process(), because the next sound's bits depend on which code runs the filter.
+    const bool moves = cutoff.moves_at(frames.begin);
+    if (moves || cell_cutoff_ != Hertz{cutoff.to}) leave_cells(frames.begin);
     const Frame fade_out = fade_out_start(frames.begin, cutoff);
-    for (Frame frame = frames.begin; frame < frames.end; frame = wet_ < 1 ? frame + 1 : std::max(frame + 1, fade_out)) {
-        move_blend(frame, fade_out, cutoff);
-    }
+    Frame frame = frames.begin;
+    for (; frame < frames.end && (wet_ < 1 || fade_out < frames.end); ++frame) move_blend(frame, fade_out, cutoff);
+    if (!moves && !cell_cutoff_ && wet_ == 1 && frame + to_cell_edge(frame) <= frames.end) enter_cells({cutoff.to});
     return true;
 }
 
@@ -54,8 +61,7 @@ bool SweptFilter::switch_at(Frame frame, const Ramp& cutoff, float left, float r
     on_ = moves || !is_open(cutoff.to);
     if (on_ && !was_on) {
         cell_cutoff_.reset();
-        cascade_.clear();
-        cascade_.states() = {{{0, left}, {0, right}}};  // As if this input had always been there.
+        states_ = {{{0, left}, {0, right}}};  // As if this input had always been there.
         wet_ = moves && is_open(cutoff.from) ? 0 : 1;
     }
     return on_;
@@ -72,8 +78,15 @@ void SweptFilter::move_blend(Frame frame, Frame fade_out, const Ramp& cutoff) no
     wet_ = std::min(wet_, static_cast<double>(cutoff.end() - frame) / static_cast<double>(cutoff.end() - fade_out));
 }
 
+bool SweptFilter::rings() const noexcept { return cell_cutoff_ ? cascade_.rings() : states_ != Cascade::States{}; }
+
+void SweptFilter::enter_cells(Hertz cutoff) noexcept {
+    cascade_.take_over(tuned(prewarp(cutoff, rate_)), states_);
+    cell_cutoff_ = cutoff;
+}
+
 void SweptFilter::leave_cells(Frame now) noexcept {
-    if (cell_cutoff_) cascade_.close_cell(tuned(prewarp(*cell_cutoff_, rate_)), now);
+    if (cell_cutoff_) states_ = cascade_.hand_back(tuned(prewarp(*cell_cutoff_, rate_)), now);
     cell_cutoff_.reset();
 }
 
@@ -86,8 +99,9 @@ void SweptFilter::sweep(StereoBlock block, Frame first, const Ramp& cutoff) noex
     for_each_piece(block, into_line, kSweepSpacing, [&](StereoBlock piece, Frame place) {
         const Frames length = std::clamp<Frames>(cutoff.end() - knot, 1, kSweepSpacing);
         const double next = warp_at(knot + length);
-        step_through(piece, knot + place % kSweepSpacing, cutoff,
-                     {knot, warp, (next - warp) / static_cast<double>(length)});
+        const Frame start = knot + place % kSweepSpacing;
+        step_through(piece, start, cutoff, {knot, warp, (next - warp) / static_cast<double>(length)});
+        if (start + piece.frames == knot + kSweepSpacing) states_ = {settled(states_[0]), settled(states_[1])};
         knot += kSweepSpacing;
         warp = next;
     });
@@ -97,35 +111,34 @@ void SweptFilter::hold(StereoBlock block, Frame first, const Ramp& cutoff) noexc
     Frame done = 0;
     if (cell_cutoff_ != Hertz{cutoff.to}) {
         leave_cells(first);
-        // The cascade takes over once the fade is done, at the edge of a cell or in silence.
+        // The cascade takes over at the edge of a cell, once the fade is done.
         const double warp = prewarp({cutoff.to}, rate_);
-        for (; wet_ < 1 || ((first + done) % kernels::kSectionFrames != 0 && cascade_.rings()); ++done) {
+        while (wet_ < 1 || to_cell_edge(first + done) > 0) {
             if (done == block.frames) return;
-            step_through(block.part(done, 1), first + done, cutoff, {0, warp, 0});
+            const Frames count = std::min(block.frames - done, 1 + to_cell_edge(first + done + 1));
+            step_through(block.part(done, count), first + done, cutoff, {first, warp, 0});
+            done += count;
         }
-        cascade_.retune(tuned(warp));
-        cell_cutoff_ = Hertz{cutoff.to};
+        enter_cells({cutoff.to});
     }
-    cascade_.process(block.part(done, block.frames - done), first + done);
+    const StereoBlock rest = block.part(done, block.frames - done);
+    cascade_.process(rest, rest, first + done);
 }
 
-void SweptFilter::step_through(StereoBlock block, Frame first, const Ramp& cutoff, WarpLine line) noexcept {
+void SweptFilter::step_through(StereoBlock piece, Frame first, const Ramp& cutoff, WarpLine line) noexcept {
     const Frame fade_out = fade_out_start(first, cutoff);
-    for_each_piece(block, first, Cascade::kFlushSpacing, [&](StereoBlock piece, Frame start) {
-        auto states = cascade_.states();
-        for (Frame i = 0; i < piece.frames; ++i) {
-            move_blend(start + i, fade_out, cutoff);
-            const Svf filter = tuned(line.offset + line.slope * static_cast<double>(start + i - line.origin));
-            const auto blended = [&](kernels::SectionState& state, double dry) {
-                const double wet = filter.step(state, dry);
-                return static_cast<float>(wet_ < 1 ? dry + wet_ * (wet - dry) : wet) + 0.0F;  // Never -0.
-            };
-            piece.left[i] = blended(states[0], piece.left[i]);
-            piece.right[i] = blended(states[1], piece.right[i]);
-        }
-        cascade_.states() = states;
-        if ((start + piece.frames) % Cascade::kFlushSpacing == 0) cascade_.flush();
-    });
+    const bool fades = wet_ < 1 || first + piece.frames > fade_out;
+    const StereoBlock dry = dry_.first(fades ? piece.frames : 0);
+    dry.copy_from(piece);
+    const Svf filter = tuned(line.offset);
+    kernels::sweep_section({filter.damping, filter.high, filter.low, filter.warp, line.slope, first - line.origin},
+                           states_, piece);
+    for (Frame i = 0; i < dry.frames; ++i) {
+        move_blend(first + i, fade_out, cutoff);
+        if (wet_ == 1) continue;
+        piece.left[i] = dry.left[i] + static_cast<float>(wet_) * (piece.left[i] - dry.left[i]);
+        piece.right[i] = dry.right[i] + static_cast<float>(wet_) * (piece.right[i] - dry.right[i]);
+    }
 }
 
 }  // namespace mixdown::dsp

@@ -45,18 +45,22 @@ private:
     /// The frame from which the filter fades out, or kNever.
     [[nodiscard]] Frame fade_out_start(Frame frame, const Ramp& cutoff) const noexcept;
     void move_blend(Frame frame, Frame fade_out, const Ramp& cutoff) noexcept;
+    [[nodiscard]] bool rings() const noexcept;
+    void enter_cells(Hertz cutoff) noexcept;
     void leave_cells(Frame now) noexcept;
     void sweep(StereoBlock block, Frame first, const Ramp& cutoff) noexcept;
     void hold(StereoBlock block, Frame first, const Ramp& cutoff) noexcept;
-    void step_through(StereoBlock block, Frame first, const Ramp& cutoff, WarpLine line) noexcept;
+    void step_through(StereoBlock piece, Frame first, const Ramp& cutoff, WarpLine line) noexcept;
 
     FilterKind kind_;
     SampleRate rate_;
     Frames blend_frames_;
     Cascade cascade_;
     std::optional<Hertz> cell_cutoff_;  ///< What the cascade is tuned to, while it is the one that runs the filter.
+    Cascade::States states_{};          ///< While it is not.
     bool on_ = false;
     double wet_ = 1;
+    StereoBuffer dry_{kernels::kSectionFrames};
 };
 
 }  // namespace mixdown::dsp

@@ -5,6 +5,9 @@
 #include <cmath>
 #include <numbers>
 
+#include "dsp/grid.h"
+#include "kernels/shapers.h"
+
 namespace mixdown::dsp {
 namespace {
 
@@ -86,9 +89,19 @@ std::span<const float> TruePeakDetector::peaks(Frames frames, float floor) noexc
     const Frames cells = (into_cell_ + frames) / kPeakCellFrames;
     std::fill_n(peaks_.data(), cells, floor);
     for (History<float>* side : {&left_, &right_}) {
-        kernels::raise_to_true_peaks(*filters_, side->head() - into_cell_ - kPeakCellFrames, peaks_.data(), cells);
+        kernels::raise_to_true_peaks(*filters_, side->head() - into_cell_ - kPeakCellFrames, floor, peaks_.data(),
+                                     cells);
     }
     return peaks_.span().first(cells);
+}
+
+float TruePeakDetector::highest(StereoBlock block, float floor) noexcept {
+    for_each_piece(block, 0, kPiece, [&](StereoBlock piece, Frame /*first*/) {
+        kernels::trim_block({}, piece, head(piece.frames));
+        for (const float peak : peaks(piece.frames, floor)) floor = std::max(floor, peak);
+        advance(piece.frames);
+    });
+    return floor;
 }
 
 float TruePeakDetector::last_peak(float floor) const noexcept {
@@ -97,7 +110,7 @@ float TruePeakDetector::last_peak(float floor) const noexcept {
     for (const History<float>* side : {&left_, &right_}) {
         std::array<float, kCells * kPeakCellFrames + 2 * kPeakReach> ending{};
         std::copy(side->head() - into_cell_ - kPeakCellFrames - kPeakReach, side->head(), ending.begin());
-        kernels::raise_to_true_peaks(*filters_, ending.data() + kPeakReach, peaks.data(), kCells);
+        kernels::raise_to_true_peaks(*filters_, ending.data() + kPeakReach, floor, peaks.data(), kCells);
     }
     return *std::max_element(peaks.begin(), peaks.end());
 }

@@ -26,6 +26,9 @@ public:
 
     void advance(Frames frames) noexcept;
 
+    /// Takes a whole block, and gives the highest of the peaks() that it completes, or `floor` if that is more.
+    [[nodiscard]] float highest(StereoBlock block, float floor) noexcept;
+
     /// The peak of all that peaks() has yet to report if silence follows, or `floor` if that is more.
     [[nodiscard]] float last_peak(float floor) const noexcept;
 

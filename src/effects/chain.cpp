@@ -74,8 +74,8 @@ struct Chain::Slot {
 
 Chain::Chain(const List& list, SampleRate rate) : tail_(effects::tail(list, rate)) {
     for (const Settings& settings : list) {
-        slots_.push_back({std::visit([&](const auto& kind) { return make_effect(kind, rate); }, settings),
-                          traits_of(settings, rate).memory});
+        auto effect = std::visit([&](const auto& kind) { return make_effect(kind, rate); }, settings);
+        if (effect) slots_.push_back({std::move(effect), traits_of(settings, rate).memory});
     }
 }
 

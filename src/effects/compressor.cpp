@@ -1,73 +1,105 @@
 // A feed-forward compressor. The reduction that each frame asks for, in decibels, goes through a peak meter that falls
 // with the release and then a low-pass that rises with the attack. So a steady tone is held by its peaks, exactly on
 // the ratio, whatever the two times are.
+#include <algorithm>
+
 #include "dsp/decay.h"
-#include "dsp/history.h"
+#include "effects/cell_gains.h"
 #include "effects/effect.h"
-#include "kernels/dynamics.h"
 
 namespace mixdown::effects {
 namespace {
 
+using kernels::kPeakCellFrames;
+
+/// Against an attack of this many frames a cell is short, and the gain is worked out once for each.
+constexpr Frames kSlowAttack = 4 * kPeakCellFrames;
+
 float in_octaves(Decibels level) { return static_cast<float>(level.value / Decibels::from_gain(2).value); }
 
-/// The recursion that joins `weight` x input to `decay` x its last output.
-kernels::Follower unrolled(double decay, double weight) {
-    constexpr double kNegligible = 1e-12;  // Smaller weights would make denormals.
-    kernels::Follower follower{.carry = 1};
-    for (float& tap : follower.taps) {
-        tap = static_cast<float>(weight * follower.carry);
-        follower.carry = follower.carry * decay < kNegligible ? 0 : follower.carry * decay;
-    }
-    return follower;
-}
-
-struct FollowerStage {
-    kernels::Follower follower;
-    dsp::History<float> inputs{kernels::kFollowerStride, kPieceFrames};
-    dsp::History<double> states{kernels::kFollowerStride, kPieceFrames};
-
-    void run(decltype(kernels::follow_peaks)& follow, float* outputs, Frames frames) noexcept {
-        follow(follower, {inputs.head(), states.head(), outputs}, frames);
-        inputs.advance(frames);
-        states.advance(frames);
-    }
-
-    void clear() noexcept {
-        inputs.clear();
-        states.clear();
-    }
-};
-
-class Compressor final : public Effect {
+/// From the peak of each step of frames to a gain.
+class GainComputer {
 public:
-    Compressor(const CompressorSettings& settings, SampleRate rate)
+    /// A step of more than one frame is known only once it is over, so its gain is the one due a step later.
+    GainComputer(const CompressorSettings& settings, SampleRate rate, Frames step)
         : curve_{in_octaves(settings.threshold), in_octaves(settings.knee), static_cast<float>(1 - 1 / settings.ratio)},
-          makeup_(static_cast<float>(settings.makeup.gain())) {
-        const double attack = dsp::decay_per_frame(settings.attack, rate);
-        attack_.follower = unrolled(attack, 1 - attack);
-        release_.follower = unrolled(dsp::decay_per_frame(settings.release, rate), 1);
+          makeup_(static_cast<float>(settings.makeup.gain())),
+          attack_(dsp::decay_per_step(settings.attack, rate, step)),
+          release_(dsp::decay_per_step(settings.release, rate, step)),
+          lead_(step > 1 ? attack_ : 1) {}
+
+    [[nodiscard]] float resting_gain() const noexcept { return makeup_; }
+
+    void peaks_to_gains(float* values, Frames count) noexcept {
+        constexpr double kLeast = 0x1p-40;  // No reduction falls to 0, so none is ever denormal.
+        kernels::peaks_to_reductions(curve_, values, count);
+        double held = held_;
+        double smooth = smooth_;
+        for (Frame i = 0; i < count; ++i) {
+            held = std::max(held * release_, values[i] + kLeast);
+            smooth = smooth * attack_ + held * (1 - attack_);
+            values[i] = static_cast<float>(held + (smooth - held) * lead_);
+        }
+        held_ = held;
+        smooth_ = smooth;
+        kernels::reductions_to_gains(values, makeup_, count);
     }
 
-    void process(StereoBlock piece, Frame /*first*/) noexcept override {
-        kernels::wanted_reductions(curve_, piece, release_.inputs.head());
-        release_.run(kernels::follow_peaks, attack_.inputs.head(), piece.frames);
-        attack_.run(kernels::follow_smoothly, gains_.data(), piece.frames);
-        kernels::reductions_to_gains(gains_.data(), makeup_, piece.frames);
-        kernels::scale_frames(piece, gains_.data(), piece);
-    }
-
-    void clear() noexcept override {
-        release_.clear();
-        attack_.clear();
-    }
+    void clear() noexcept { held_ = smooth_ = 0; }
 
 private:
     kernels::CompressionCurve curve_;
     float makeup_;
-    FollowerStage release_;
-    FollowerStage attack_;
+    double attack_;  ///< This and the next two are the shares that a step leaves.
+    double release_;
+    double lead_;
+    double held_ = 0;
+    double smooth_ = 0;
+};
+
+class FrameCompressor final : public Effect {
+public:
+    FrameCompressor(const CompressorSettings& settings, SampleRate rate) : computer_(settings, rate, 1) {}
+
+    void process(StereoBlock piece, Frame /*first*/) noexcept override {
+        kernels::frame_peaks(piece, gains_.data());
+        computer_.peaks_to_gains(gains_.data(), piece.frames);
+        kernels::scale_frames(piece, gains_.data(), piece);
+    }
+
+    void clear() noexcept override { computer_.clear(); }
+
+private:
+    GainComputer computer_;
     Buffer<float> gains_{kPieceFrames};
+};
+
+class CellCompressor final : public Effect {
+public:
+    CellCompressor(const CompressorSettings& settings, SampleRate rate)
+        : computer_(settings, rate, kPeakCellFrames), gains_(kPieceFrames, computer_.resting_gain()) {}
+
+    void process(StereoBlock piece, Frame first) noexcept override {
+        const Frames into_cell = first % kPeakCellFrames;
+        const Frames end = into_cell + piece.frames;
+        float* values = gains_.next();
+        kernels::cell_peaks(piece, into_cell, values);
+        values[0] = std::max(values[0], open_peak_);
+        open_peak_ = end % kPeakCellFrames > 0 ? values[end / kPeakCellFrames] : 0;
+        computer_.peaks_to_gains(values, end / kPeakCellFrames);
+        gains_.apply(piece, into_cell, piece);
+    }
+
+    void clear() noexcept override {
+        computer_.clear();
+        gains_.reset(computer_.resting_gain());
+        open_peak_ = 0;
+    }
+
+private:
+    GainComputer computer_;
+    CellGains gains_;
+    float open_peak_ = 0;  ///< Of the cell that the last piece ended in.
 };
 
 }  // namespace
@@ -78,7 +110,8 @@ Traits traits(const CompressorSettings& settings, SampleRate rate) {
 }
 
 std::unique_ptr<Effect> make_effect(const CompressorSettings& settings, SampleRate rate) {
-    return std::make_unique<Compressor>(settings, rate);
+    if (rate.frames(settings.attack) < kSlowAttack) return std::make_unique<FrameCompressor>(settings, rate);
+    return std::make_unique<CellCompressor>(settings, rate);
 }
 
 }  // namespace mixdown::effects

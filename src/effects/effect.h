@@ -11,7 +11,7 @@ namespace mixdown::effects {
 
 /// The most frames that an effect is given at once: few enough to stay in the nearest cache from effect to effect,
 /// and a multiple of every grid that effects work on.
-inline constexpr Frames kPieceFrames = 768;
+inline constexpr Frames kPieceFrames = 1024;
 
 /// A tail ends when it has fallen this far.
 inline constexpr Decibels kTailFall{90};
@@ -47,6 +47,7 @@ Traits traits(const FlangerSettings& settings, SampleRate rate);
 Traits traits(const ReverbSettings& settings, SampleRate rate);
 Traits traits(const TremoloSettings& settings, SampleRate rate);
 
+/// Null where the settings leave the sound alone.
 std::unique_ptr<Effect> make_effect(const ChorusSettings& settings, SampleRate rate);
 std::unique_ptr<Effect> make_effect(const CompressorSettings& settings, SampleRate rate);
 std::unique_ptr<Effect> make_effect(const DistortionSettings& settings, SampleRate rate);

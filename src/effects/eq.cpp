@@ -39,7 +39,7 @@ class Eq final : public Effect {
 public:
     explicit Eq(const std::vector<dsp::Svf>& filters) : cascade_(filters) {}
 
-    void process(StereoBlock piece, Frame first) noexcept override { cascade_.process(piece, first); }
+    void process(StereoBlock piece, Frame first) noexcept override { cascade_.process(piece, piece, first); }
     void clear() noexcept override { cascade_.clear(); }
 
 private:
@@ -58,7 +58,8 @@ Traits traits(const EqSettings& settings, SampleRate rate) {
 }
 
 std::unique_ptr<Effect> make_effect(const EqSettings& settings, SampleRate rate) {
-    return std::make_unique<Eq>(band_filters(settings, rate));
+    const std::vector<dsp::Svf> filters = band_filters(settings, rate);
+    return filters.empty() ? nullptr : std::make_unique<Eq>(filters);
 }
 
 }  // namespace mixdown::effects

@@ -1,9 +1,6 @@
 #include "effects/limiter.h"
 
-#include <algorithm>
-
 #include "dsp/grid.h"
-#include "kernels/dynamics.h"
 
 namespace mixdown::effects {
 
@@ -17,25 +14,10 @@ Limiter::Limiter(const LimiterSettings& settings, SampleRate rate)
 void Limiter::process(StereoBlock block, kernels::Trim trim) noexcept {
     dsp::for_each_piece(block, 0, kPiece, [&](StereoBlock piece, Frame /*first*/) {
         kernels::trim_block(trim, piece, detector_.head(piece.frames));
-        limit(piece);
+        envelope_.draw(detector_.peaks(piece.frames, envelope_.threshold()), gains_.next());
+        gains_.apply(detector_.head(0).part(-latency_, piece.frames), detector_.into_cell(), piece);
         detector_.advance(piece.frames);
     });
-}
-
-void Limiter::limit(StereoBlock piece) noexcept {
-    Frames knots = 2;
-    for (const float peak : detector_.peaks(piece.frames, envelope_.threshold()))
-        knots_[knots++] = envelope_.next(peak);
-
-    const StereoBlock delayed = detector_.head(0).part(-latency_, piece.frames);
-    if (std::all_of(knots_.begin(), knots_.begin() + knots, [](float gain) { return gain == 1; })) {
-        piece.copy_from(delayed);
-        return;
-    }
-    kernels::join_knots(knots_.data(), gains_.data(), knots - 1);
-    kernels::scale_frames(delayed, gains_.data() + detector_.into_cell(), piece);
-    knots_[0] = knots_[knots - 2];
-    knots_[1] = knots_[knots - 1];
 }
 
 }  // namespace mixdown::effects

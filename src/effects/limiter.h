@@ -1,9 +1,8 @@
 // Holds the true peak under a ceiling by one smooth gain on both sides.
 #pragma once
 
-#include <array>
-
 #include "dsp/true_peak.h"
+#include "effects/cell_gains.h"
 #include "effects/limiter_envelope.h"
 #include "kernels/shapers.h"
 
@@ -21,14 +20,10 @@ public:
 private:
     static constexpr Frames kPiece = dsp::TruePeakDetector::kPiece;
 
-    void limit(StereoBlock piece) noexcept;
-
     LimiterEnvelope envelope_;
     Frames latency_;
     dsp::TruePeakDetector detector_;
-    /// The gains at the edges of cells. Between pieces, the first two are those of the open cell.
-    std::array<float, kPiece / kernels::kPeakCellFrames + 2> knots_{1, 1};
-    Buffer<float> gains_{kPiece + kernels::kPeakCellFrames};
+    CellGains gains_{kPiece, 1};
 };
 
 }  // namespace mixdown::effects

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "dsp/decay.h"
-#include "kernels/true_peaks.h"
+#include "kernels/dynamics.h"
 
 namespace mixdown::effects {
 namespace {
@@ -29,22 +29,26 @@ LimiterEnvelope::LimiterEnvelope(const LimiterSettings& settings, SampleRate rat
     : threshold_(static_cast<float>(Decibels{settings.ceiling.value - kLimiterHeadroom.value}.gain())),
       mean_cells_(std::max((cells_in(settings.lookahead, rate) + 1) / 2, kShortestMeanCells)),
       attack_cells_(2 * mean_cells_ - 1),
-      release_(dsp::decay_per_frame({settings.release.value / kPeakCellFrames}, rate)),
+      release_(dsp::decay_per_step(settings.release, rate, kPeakCellFrames)),
       hold_(attack_cells_ + kGuardCells + cells_in(kHold, rate)),
       first_sum_(mean_cells_),
       second_sum_(mean_cells_),
       held_peak_(threshold_) {}
 
-float LimiterEnvelope::next(float peak) noexcept {
-    if (resting_ && peak <= threshold_) return 1;
+void LimiterEnvelope::draw(std::span<const float> peaks, float* gains) noexcept {
+    std::transform(peaks.begin(), peaks.end(), gains,
+                   [&](float peak) { return resting_ && peak <= threshold_ ? 0 : next_reduction(peak); });
+    kernels::reductions_to_gains(gains, 1, static_cast<Frames>(peaks.size()));
+}
+
+float LimiterEnvelope::next_reduction(float peak) noexcept {
     const float held = hold_.next(std::max(peak, threshold_));
     if (held != std::exchange(held_peak_, held)) needed_ = math::log2(static_cast<double>(held) / threshold_);
     released_ = std::max(needed_, (released_ + kReleaseOvershoot) * release_ - kReleaseOvershoot);
     const Reduction sum = second_sum_.next(first_sum_.next(math::ceil(released_ * kReductionsPerOctave)));
     resting_ = sum == 0;
-    const double octaves =
-        static_cast<double>(sum) / (kReductionsPerOctave * static_cast<double>(mean_cells_ * mean_cells_));
-    return static_cast<float>(math::exp2(-octaves));
+    const auto terms = static_cast<double>(mean_cells_ * mean_cells_);
+    return static_cast<float>(static_cast<double>(sum) / (kReductionsPerOctave * terms));
 }
 
 float LimiterEnvelope::MovingMax::next(float value) noexcept {

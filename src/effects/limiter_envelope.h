@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "effects/settings.h"
@@ -21,8 +22,8 @@ public:
     [[nodiscard]] float threshold() const noexcept { return threshold_; }
     [[nodiscard]] Frames attack_cells() const noexcept { return attack_cells_; }
 
-    /// Takes the next cell's peak and gives the next gain, which is exactly 1 at rest.
-    float next(float peak) noexcept;
+    /// Writes a gain for each of the next cells' peaks, and up to kOverrun values more. It is exactly 1 at rest.
+    void draw(std::span<const float> peaks, float* gains) noexcept;
 
 private:
     /// In units of 2^-24 octaves. Whole numbers let the running sums come back to exactly 0.
@@ -56,6 +57,9 @@ private:
         std::size_t oldest_ = 0;
         Reduction sum_ = 0;
     };
+
+    /// In octaves.
+    float next_reduction(float peak) noexcept;
 
     float threshold_;
     Frames mean_cells_;

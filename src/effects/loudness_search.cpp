@@ -19,8 +19,9 @@ constexpr Decibels kMostPush{30};
 constexpr double kLeastYield = 0.02;
 /// A mix needs no gain above this, unless it is all rounding noise.
 constexpr Decibels kMostLoudnessGain{120};
-/// Peaks this far below the highest so far are not worth working out.
-constexpr float kPeakFloorShare = 0.7F;
+/// Peaks that look set to end up this far under the ceiling are not worth working out. If they end up over it after
+/// all, that costs a replay.
+constexpr Decibels kPeakFloorMargin{3};
 
 Decibels in_hundredths(double gain) { return {static_cast<double>(math::nearest(gain * 100)) / 100}; }
 
@@ -60,19 +61,27 @@ LoudnessSearch::LoudnessSearch(double target_lufs, const MasteringSettings& sett
     : target_(target_lufs), settings_(settings), rate_(rate), meter_(rate, settings.channels) {}
 
 void LoudnessSearch::add(StereoBlock block) {
-    dsp::for_each_piece(block, frame_, meter_.step(), [&](StereoBlock step, Frame first) {
-        if (first % meter_.step() == 0) step_peaks_.push_back(kPeakFloorShare * highest_peak_);
-        dsp::for_each_piece(step, 0, dsp::TruePeakDetector::kPiece, [&](StereoBlock piece, Frame /*first*/) {
-            const StereoBlock folded = detector_.head(piece.frames);
-            kernels::trim_block({.mono = settings_.channels == 1}, piece, folded);
-            meter_.add(folded);
-            float& step_peak = step_peaks_.back();
-            for (const float peak : detector_.peaks(piece.frames, step_peak)) step_peak = std::max(step_peak, peak);
-            highest_peak_ = std::max(highest_peak_, step_peak);
-            detector_.advance(piece.frames);
+    dsp::for_each_piece(block, frame_, dsp::TruePeakDetector::kPiece, [&](StereoBlock piece, Frame first) {
+        if (settings_.channels == 1) {
+            kernels::trim_block({.mono = true}, piece, folded_.first(piece.frames));
+            piece = folded_.first(piece.frames);
+        }
+        meter_.add(piece);
+        dsp::for_each_piece(piece, first, meter_.step(), [&](StereoBlock part, Frame start) {
+            if (start % meter_.step() == 0) open_step();
+            step_peaks_.back() = detector_.highest(part, step_peaks_.back());
         });
     });
     frame_ += block.frames;
+}
+
+void LoudnessSearch::open_step() {
+    if (!step_peaks_.empty()) total_power_ += meter_.powers()[step_peaks_.size() - 1];
+    const double mean_power = total_power_ / static_cast<double>(step_peaks_.size() + 1);
+    const double ceiling =
+        std::min(settings_.limiter ? settings_.limiter->ceiling.gain() : 1, settings_.soft_limit.value_or(1));
+    const double over_loudness = ceiling / Decibels{target_ + kPeakFloorMargin.value}.gain();
+    step_peaks_.push_back(static_cast<float>(over_loudness * std::sqrt(mean_power)));
 }
 
 LoudnessSearch::Result LoudnessSearch::finish(Replay replay) {

@@ -34,6 +34,8 @@ public:
     Result finish(Replay replay);
 
 private:
+    /// Starts a step at a level that, to judge by the mix so far, Mastering will leave well alone.
+    void open_step();
     /// Whether the peaks show that, at this gain, Mastering takes next to nothing from the loudness.
     [[nodiscard]] bool passes_untouched(Decibels gain) const;
     [[nodiscard]] Result measure(Decibels gain, Replay replay) const;
@@ -45,9 +47,10 @@ private:
     SampleRate rate_;
     dsp::LoudnessMeter meter_;
     dsp::TruePeakDetector detector_;
+    StereoBuffer folded_{dsp::TruePeakDetector::kPiece};
     Frame frame_ = 0;
     std::vector<float> step_peaks_;  ///< For each of the meter's steps, a level that its true peak does not exceed.
-    float highest_peak_ = 0;
+    double total_power_ = 0;         ///< Of the steps so far.
 };
 
 }  // namespace mixdown::effects

@@ -8,7 +8,7 @@
 
 #include "dsp/comb.h"
 #include "dsp/grid.h"
-#include "dsp/history.h"
+#include "effects/delay_ring.h"
 #include "effects/effect.h"
 #include "effects/reverb_design.h"
 
@@ -32,9 +32,10 @@ public:
             }
         }
         const Frames spread = 2 * network_.loss_spacing;
-        for (const kernels::NetworkLine& line : network_.lines) {
-            lines_.emplace_back(std::max(line.length + spread, line.tap), kNetworkFrames);
-            longest_run_ = std::min(longest_run_, line.length - spread);
+        for (int i = 0; i < kernels::kNetworkLines; ++i) {
+            const Frames length = design.lengths[i];
+            lines_.push_back({{std::max(length, design.taps[i]), spread, kNetworkFrames}, length, design.taps[i]});
+            longest_run_ = std::min(longest_run_, length - spread);
         }
     }
 
@@ -46,8 +47,7 @@ public:
         dsp::for_each_piece(piece, first, kNetworkFrames, [&](StereoBlock cell, Frame start) {
             turn_rotors(start - start % kNetworkFrames);
             dsp::for_each_piece(cell, 0, longest_run_, [&](StereoBlock run, Frames offset) {
-                network_.elapsed = start % kNetworkFrames + offset;
-                circulate(input.part(start - first + offset, run.frames), run);
+                circulate(input.part(start - first + offset, run.frames), run, start + offset);
             });
         });
     }
@@ -56,7 +56,7 @@ public:
         for (auto& inlet : inlets_) {
             for (dsp::Comb& comb : inlet) comb.clear();
         }
-        for (auto& line : lines_) line.clear();
+        for (Line& line : lines_) line.ring.clear();
     }
 
 private:
@@ -77,11 +77,22 @@ private:
         rotor_cell_ = cell;
     }
 
-    void circulate(StereoBlock input, StereoBlock output) noexcept {
-        for (std::size_t i = 0; i < lines_.size(); ++i) network_.lines[i].head = lines_[i].head();
+    void circulate(StereoBlock input, StereoBlock output, Frame first) noexcept {
+        for (std::size_t i = 0; i < lines_.size(); ++i) {
+            Line& line = lines_[i];
+            network_.lines[i].head = line.ring.open(first);
+            network_.lines[i].end = line.ring.past(line.length);
+            network_.lines[i].tap = line.ring.past(line.tap);
+        }
+        network_.elapsed = first % kNetworkFrames;
         kernels::run_network(network_, input, output);
-        for (auto& line : lines_) line.advance(output.frames);
     }
+
+    struct Line {
+        DelayRing ring;
+        Frames length;
+        Frames tap;
+    };
 
     struct Point {
         float cosine;
@@ -92,7 +103,7 @@ private:
     std::array<std::vector<dsp::Comb>, 2> inlets_;
     StereoBuffer input_{kPieceFrames};
     kernels::Network network_;
-    std::vector<dsp::History<float>> lines_;
+    std::vector<Line> lines_;
     Frames longest_run_ = kNetworkFrames;  ///< So that no frame needs what its own run writes.
     Frame rotor_cell_ = kNever;
     std::array<Point, kernels::kNetworkRotors> chord_ends_{};

@@ -100,11 +100,11 @@ ReverbDesign::ReverbDesign(const ReverbSettings& settings, SampleRate rate) {
     double heard = 0;  // The share of a line's energy that the taps of one side pick up.
     for (int i = 0; i < kNetworkLines; ++i) {
         kernels::NetworkLine& line = network.lines[i];
-        line.length = prime_from(scaled(kLineMilliseconds[i]));
-        losses[i] = pass_loss(gain_after(line.length, settings.decay, rate), settings.damping, tap_rate);
+        lengths[i] = prime_from(scaled(kLineMilliseconds[i]));
+        losses[i] = pass_loss(gain_after(lengths[i], settings.decay, rate), settings.damping, tap_rate);
         line.loss = losses[i].taps();
-        line.tap = scaled(kTapMilliseconds[i]);
-        const double tap_gain = gain_after(line.tap, settings.decay, rate);
+        taps[i] = scaled(kTapMilliseconds[i]);
+        const double tap_gain = gain_after(taps[i], settings.decay, rate);
         line.tap_gain = static_cast<float>(kTapSigns[i] * tap_gain);
         heard += tap_gain * tap_gain / 2;
     }

@@ -15,7 +15,9 @@ struct ReverbDesign {
     ReverbDesign(const ReverbSettings& settings, SampleRate rate);
 
     std::array<std::array<Frames, kDiffusers>, 2> diffusers{};  ///< The lengths of each side's all-passes.
-    kernels::Network network;                                   ///< Without its heads and rotors.
+    std::array<Frames, kernels::kNetworkLines> lengths{};
+    std::array<Frames, kernels::kNetworkLines> taps{};  ///< How far down each line the output listens.
+    kernels::Network network;                           ///< Without its pointers and rotors.
 };
 
 }  // namespace mixdown::effects

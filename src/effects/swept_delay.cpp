@@ -17,8 +17,8 @@ SweptDelay::SweptDelay(const DelaySweep& sweep, SampleRate rate)
            .swing = static_cast<float>(sweep.swing.value * rate.hz)},
       right_phase_(sweep.right_phase),
       shortest_(rate.frames({sweep.middle.value - sweep.swing.value}) - 1),
-      left_(sweep.reach(rate), kPieceFrames),
-      right_(sweep.reach(rate), kPieceFrames) {}
+      left_(sweep.reach(rate) + 1, kPieceFrames),
+      right_(sweep.reach(rate) + 1, kPieceFrames) {}
 
 void SweptDelay::process(StereoBlock piece, Frame first) noexcept {
     const auto run = [&](dsp::History<float>& line, float* samples, double phase) {

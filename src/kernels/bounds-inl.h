@@ -12,17 +12,28 @@
 HWY_BEFORE_NAMESPACE();
 namespace mixdown::kernels::HWY_NAMESPACE {
 
+/// Its square is still finite.
+inline constexpr float kLargestSample = 1e15F;
+
 /// `x`, which is not NaN, kept within -limit..limit.
 template <class D>
 HWY_INLINE hn::Vec<D> within(D d, hn::Vec<D> x, hn::TFromD<D> limit) {
     return hn::Min(hn::Max(x, hn::Set(d, -limit)), hn::Set(d, limit));
 }
 
-/// Makes NaN and -0 into +0, and keeps the rest small enough to be squared.
+/// Makes NaN and -0 into +0, and keeps the rest within kLargestSample.
 template <class D>
 HWY_INLINE hn::Vec<D> bounded(D d, hn::Vec<D> x) {
-    return within(d, hn::IfThenElseZero(hn::Gt(hn::Abs(x), hn::Zero(d)), x), 1e15F);
+    return within(d, hn::IfThenElseZero(hn::Gt(hn::Abs(x), hn::Zero(d)), x), kLargestSample);
 }
+
+/// Half the work of bounded(), for where only an absurd setting can overflow: what is too large becomes 0, as NaN does.
+template <class D>
+HWY_INLINE hn::Vec<D> sane(D d, hn::Vec<D> x) {
+    return hn::IfThenElseZero(hn::Le(hn::Abs(x), hn::Set(d, kLargestSample)), x);
+}
+
+HWY_INLINE float largest_lane(FloatVec x) { return hn::GetLane(hn::MaxOfLanes(Floats(), x)); }
 
 /// For what goes round a feedback loop: it drops to zero long before it would be denormal.
 HWY_INLINE FloatVec flushed(FloatVec x) { return hn::IfThenZeroElse(hn::Lt(hn::Abs(x), hn::Set(Floats(), 1e-20F)), x); }

@@ -16,7 +16,7 @@ void run_comb(CombGains gains, float* line, float* samples, Frames frames);
 
 /// The head of a delay line whose length changes with every frame.
 struct SweptLine {
-    float* head = nullptr;          ///< With the longest delay and two more frames behind it.
+    float* head = nullptr;          ///< With the longest delay and three more frames behind it.
     const float* delays = nullptr;  ///< In frames.
     Frames shortest = 0;            ///< No delay is below this, which is at least 3.
 };
@@ -26,10 +26,10 @@ void run_swept_comb(CombGains gains, SweptLine line, float* samples, float* scra
 
 /// A pulse with sinusoidal edges, high around phase 0. By default it is a cosine.
 struct Lfo {
-    double turns_per_frame = 0;
-    double phase = 0;   ///< At frame 0, in turns.
-    float duty = 0.5F;  ///< The share of a turn that lies above the middle.
-    float edge = 0.5F;  ///< The share that each edge takes: at most duty, and at most 1 - duty.
+    double turns_per_frame = 0;  ///< This and the phase are in 0..1, 1 excluded.
+    double phase = 0;            ///< At frame 0, in turns.
+    float duty = 0.5F;           ///< The share of a turn that lies above the middle.
+    float edge = 0.5F;           ///< The share that each edge takes: at most duty, and at most 1 - duty.
     float middle = 0;
     float swing = 1;  ///< Either way.
 };

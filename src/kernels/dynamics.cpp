@@ -1,5 +1,6 @@
 #include "kernels/dynamics.h"
 
+#include <algorithm>
 #include <bit>
 #include <numbers>
 
@@ -39,71 +40,87 @@ HWY_INLINE FloatVec halved(FloatVec x) {
     return hn::Mul(scale, horner(d, rest, 1.0F, 1.0F, 1.0F / 2, 1.0F / 6, 1.0F / 24, 1.0F / 120, 1.0F / 720));
 }
 
-template <typename Join>
-HWY_INLINE void follow(const Follower follower, FollowerSignals signals, Frames frames, const Join& join) {
+HWY_INLINE FloatVec louder_side(StereoBlock block, Frame i) {
+    return hn::Max(hn::Abs(hn::LoadU(Floats(), block.left + i)), hn::Abs(hn::LoadU(Floats(), block.right + i)));
+}
+
+HWY_INLINE void scale_vector(StereoBlock from, FloatVec gain, StereoBlock to, Frame i, Frames remaining) {
     const Floats d;
-    for (Frame i = 0; i < frames; i += lanes(d)) {
-        const auto term = [&](Frame age) HWY_ATTR {
-            return hn::Mul(hn::LoadU(d, signals.inputs + i - age), hn::Set(d, follower.taps[age]));
-        };
-        const auto four = [&](Frame age) HWY_ATTR {
-            return join(join(term(age), term(age + 1)), join(term(age + 2), term(age + 3)));
-        };
-        hn::StoreU(join(four(0), four(4)), d, signals.outputs + i);
-    }
-    const Doubles wide;
-    const hn::Rebind<float, Doubles> narrow;
-    for (Frame lane = 0; lane < kFollowerStride; lane += lanes(wide)) {
-        auto state = hn::LoadU(wide, signals.states + lane - kFollowerStride);
-        for (Frame i = lane; i < frames; i += kFollowerStride) {
-            const auto recent = hn::PromoteTo(wide, hn::LoadU(narrow, signals.outputs + i));
-            state = join(hn::Mul(state, hn::Set(wide, follower.carry)), recent);
-            hn::StoreU(state, wide, signals.states + i);
-            hn::StoreU(hn::DemoteTo(narrow, state), narrow, signals.outputs + i);
-        }
-    }
+    store_within(sane(d, hn::Mul(hn::LoadU(d, from.left + i), gain)), d, to.left + i, remaining);
+    store_within(sane(d, hn::Mul(hn::LoadU(d, from.right + i), gain)), d, to.right + i, remaining);
+}
+
+/// Calls `visit(cell, first frame, frames, frames of the cell before those)` for each cell that `frames` touch.
+/// Whole cells have a call of their own, in which the compiler sees their length.
+template <typename Visit>
+HWY_INLINE void each_cell(Frames frames, Frames into_cell, const Visit& visit) {
+    Frame cell = 0;
+    Frame at = into_cell > 0 ? std::min(frames, kPeakCellFrames - into_cell) : 0;
+    if (at > 0) visit(cell++, 0, at, into_cell);
+    for (; at + kPeakCellFrames <= frames; at += kPeakCellFrames) visit(cell++, at, kPeakCellFrames, 0);
+    if (at < frames) visit(cell, at, frames - at, 0);
 }
 
 }  // namespace
 
-void wanted_reductions(const CompressionCurve& curve, StereoBlock block, float* reductions) {
+void frame_peaks(StereoBlock block, float* peaks) {
     const Floats d;
-    const auto least = hn::Set(d, 0x1p-40F);
+    for (Frame i = 0; i < block.frames; i += lanes(d)) hn::StoreU(louder_side(block, i), d, peaks + i);
+}
+
+void cell_peaks(StereoBlock block, Frames into_cell, float* peaks) {
+    const Floats d;
+    each_cell(block.frames, into_cell, [&](Frame cell, Frame at, Frames count, Frames /*before*/) HWY_ATTR {
+        const auto sizes = [&](Frame i) HWY_ATTR {
+            const auto all = louder_side(block, at + i);
+            return count - i < lanes(d) ? hn::IfThenElseZero(hn::FirstN(d, count - i), all) : all;
+        };
+        auto peak = sizes(0);
+        for (Frame i = lanes(d); i < count; i += lanes(d)) peak = hn::Max(peak, sizes(i));
+        peaks[cell] = largest_lane(peak);
+    });
+}
+
+void peaks_to_reductions(const CompressionCurve& curve, float* values, Frames count) {
+    const Floats d;
+    const auto faintest = hn::Set(d, 0x1p-40F);
     const auto knee_start = hn::Set(d, curve.threshold - curve.knee / 2);
     const auto knee = hn::Set(d, curve.knee);
-    const auto bend = hn::Set(d, curve.knee > 0 ? 0.5F / curve.knee : 0);
+    const auto bend = hn::Set(d, curve.knee > 1e-6F ? 0.5F / curve.knee : 0);
     const auto slope = hn::Set(d, curve.slope);
-    for (Frame i = 0; i < block.frames; i += lanes(d)) {
-        const auto peak = hn::Max(hn::Abs(hn::LoadU(d, block.left + i)), hn::Abs(hn::LoadU(d, block.right + i)));
-        const auto over = hn::Max(hn::Sub(octaves_of(hn::Max(peak, least)), knee_start), hn::Zero(d));
+    for (Frame i = 0; i < count; i += lanes(d)) {
+        const auto level = octaves_of(hn::Max(hn::LoadU(d, values + i), faintest));
+        const auto over = hn::Max(hn::Sub(level, knee_start), hn::Zero(d));
         const auto in_knee = hn::Min(over, knee);
         const auto excess = hn::Add(hn::Mul(hn::Mul(in_knee, bend), in_knee), hn::Sub(over, in_knee));
-        hn::StoreU(hn::Max(hn::Mul(excess, slope), least), d, reductions + i);
+        hn::StoreU(hn::Mul(excess, slope), d, values + i);
     }
 }
 
-void follow_peaks(const Follower& follower, FollowerSignals signals, Frames frames) {
-    follow(follower, signals, frames, [](auto a, auto b) HWY_ATTR { return hn::Max(a, b); });
-}
-
-void follow_smoothly(const Follower& follower, FollowerSignals signals, Frames frames) {
-    follow(follower, signals, frames, [](auto a, auto b) HWY_ATTR { return hn::Add(a, b); });
-}
-
-void reductions_to_gains(float* values, float makeup, Frames frames) {
+void reductions_to_gains(float* values, float makeup, Frames count) {
     const Floats d;
-    for (Frame i = 0; i < frames; i += lanes(d)) {
-        hn::StoreU(hn::Mul(halved(hn::LoadU(d, values + i)), hn::Set(d, makeup)), d, values + i);
+    for (Frame i = 0; i < count; i += lanes(d)) {
+        const auto reduction = hn::Min(hn::LoadU(d, values + i), hn::Set(d, 100));
+        hn::StoreU(hn::Mul(halved(reduction), hn::Set(d, makeup)), d, values + i);
     }
 }
 
 void scale_frames(StereoBlock from, const float* gains, StereoBlock to) {
     const Floats d;
-    for (Frame i = 0; i < to.frames; i += lanes(d)) {
-        const auto gain = hn::LoadU(d, gains + i);
-        store_within(bounded(d, hn::Mul(hn::LoadU(d, from.left + i), gain)), d, to.left + i, to.frames - i);
-        store_within(bounded(d, hn::Mul(hn::LoadU(d, from.right + i), gain)), d, to.right + i, to.frames - i);
-    }
+    for (Frame i = 0; i < to.frames; i += lanes(d)) scale_vector(from, hn::LoadU(d, gains + i), to, i, to.frames - i);
+}
+
+void scale_cells(StereoBlock from, const float* knots, Frames into_cell, StereoBlock to) {
+    const Floats d;
+    const auto first_shares = hn::Mul(hn::Iota(d, 0), hn::Set(d, 1.0F / kPeakCellFrames));
+    each_cell(to.frames, into_cell, [&](Frame cell, Frame at, Frames count, Frames before) HWY_ATTR {
+        const float start = knots[cell];
+        const float change = knots[cell + 1] - start;
+        for (Frame i = 0; i < count; i += lanes(d)) {
+            const auto shares = hn::Add(first_shares, hn::Set(d, static_cast<float>(before + i) / kPeakCellFrames));
+            scale_vector(from, horner(d, shares, start, change), to, at + i, count - i);
+        }
+    });
 }
 
 }  // namespace mixdown::kernels::HWY_NAMESPACE
@@ -112,26 +129,28 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace mixdown::kernels {
 
-HWY_EXPORT(wanted_reductions);
-HWY_EXPORT(follow_peaks);
-HWY_EXPORT(follow_smoothly);
+HWY_EXPORT(frame_peaks);
+HWY_EXPORT(cell_peaks);
+HWY_EXPORT(peaks_to_reductions);
 HWY_EXPORT(reductions_to_gains);
 HWY_EXPORT(scale_frames);
+HWY_EXPORT(scale_cells);
 
-void wanted_reductions(const CompressionCurve& curve, StereoBlock block, float* reductions) {
-    HWY_DYNAMIC_DISPATCH(wanted_reductions)(curve, block, reductions);
+void frame_peaks(StereoBlock block, float* peaks) { HWY_DYNAMIC_DISPATCH(frame_peaks)(block, peaks); }
+void cell_peaks(StereoBlock block, Frames into_cell, float* peaks) {
+    HWY_DYNAMIC_DISPATCH(cell_peaks)(block, into_cell, peaks);
 }
-void follow_peaks(const Follower& follower, FollowerSignals signals, Frames frames) {
-    HWY_DYNAMIC_DISPATCH(follow_peaks)(follower, signals, frames);
+void peaks_to_reductions(const CompressionCurve& curve, float* values, Frames count) {
+    HWY_DYNAMIC_DISPATCH(peaks_to_reductions)(curve, values, count);
 }
-void follow_smoothly(const Follower& follower, FollowerSignals signals, Frames frames) {
-    HWY_DYNAMIC_DISPATCH(follow_smoothly)(follower, signals, frames);
-}
-void reductions_to_gains(float* values, float makeup, Frames frames) {
-    HWY_DYNAMIC_DISPATCH(reductions_to_gains)(values, makeup, frames);
+void reductions_to_gains(float* values, float makeup, Frames count) {
+    HWY_DYNAMIC_DISPATCH(reductions_to_gains)(values, makeup, count);
 }
 void scale_frames(StereoBlock from, const float* gains, StereoBlock to) {
     HWY_DYNAMIC_DISPATCH(scale_frames)(from, gains, to);
+}
+void scale_cells(StereoBlock from, const float* knots, Frames into_cell, StereoBlock to) {
+    HWY_DYNAMIC_DISPATCH(scale_cells)(from, knots, into_cell, to);
 }
 
 }  // namespace mixdown::kernels

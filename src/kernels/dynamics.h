@@ -2,11 +2,18 @@
 // Each may write up to kOverrun values past the end of an array of controls, but never past a block.
 #pragma once
 
-#include <array>
-
 #include "base/buffer.h"
 
 namespace mixdown::kernels {
+
+/// Peaks are taken, and gains worked out, for cells of this many frames.
+inline constexpr Frames kPeakCellFrames = 16;
+
+/// The size of the louder side of each frame.
+void frame_peaks(StereoBlock block, float* peaks);
+
+/// The largest size on either side in each cell that `block` touches. It starts `into_cell` frames into the first.
+void cell_peaks(StereoBlock block, Frames into_cell, float* peaks);
 
 struct CompressionCurve {
     float threshold = 0;
@@ -14,33 +21,16 @@ struct CompressionCurve {
     float slope = 0;  ///< 1 - 1 / ratio.
 };
 
-/// The reduction that the louder side of each frame asks for. It is never quite 0, so no follower goes denormal.
-void wanted_reductions(const CompressionCurve& curve, StereoBlock block, float* reductions);
-
-inline constexpr Frames kFollowerStride = 8;
-
-/// A one-pole recursion, unrolled so that each output waits only on the one kFollowerStride frames before it.
-struct Follower {
-    std::array<float, kFollowerStride> taps{};  ///< The weights of the latest inputs, the newest first.
-    double carry = 0;                           ///< The weight of that earlier output.
-};
-
-/// `inputs` and `states` each have their last kFollowerStride values before them. `outputs` is `states`, rounded.
-struct FollowerSignals {
-    const float* inputs = nullptr;
-    double* states = nullptr;
-    float* outputs = nullptr;
-};
-
-/// Each output is the largest of its weighted terms: a peak meter.
-void follow_peaks(const Follower& follower, FollowerSignals signals, Frames frames);
-/// Each output is the sum of its weighted terms: a low-pass.
-void follow_smoothly(const Follower& follower, FollowerSignals signals, Frames frames);
+/// Replaces each peak with the reduction that it asks for.
+void peaks_to_reductions(const CompressionCurve& curve, float* values, Frames count);
 
 /// Replaces each reduction r with the gain makeup * 2^-r.
-void reductions_to_gains(float* values, float makeup, Frames frames);
+void reductions_to_gains(float* values, float makeup, Frames count);
 
 /// `to` becomes `from` times `gains`. They may be the same block.
 void scale_frames(StereoBlock from, const float* gains, StereoBlock to);
+
+/// The same, by a gain that runs in a straight line through each cell, from its knot to the next.
+void scale_cells(StereoBlock from, const float* knots, Frames into_cell, StereoBlock to);
 
 }  // namespace mixdown::kernels

@@ -16,7 +16,7 @@ using Returns = std::array<std::array<float, kNetworkFrames>, kNetworkLines>;
 
 HWY_INLINE FloatVec line_end(const NetworkLine& line, Frames spacing, Frame i) {
     const Floats d;
-    const float* middle = line.head + i - line.length;
+    const float* middle = line.end + i;
     const auto either_side = [&](Frames offset) HWY_ATTR {
         return hn::Add(hn::LoadU(d, middle - offset), hn::LoadU(d, middle + offset));
     };
@@ -90,7 +90,7 @@ HWY_INLINE void mix_across_groups(const Network& network, int member, const Retu
 HWY_INLINE void listen(const Network& network, StereoBlock block) {
     const Floats d;
     std::array<const float*, kNetworkLines> taps{};
-    for (int n = 0; n < kNetworkLines; ++n) taps[n] = network.lines[n].head - network.lines[n].tap;
+    for (int n = 0; n < kNetworkLines; ++n) taps[n] = network.lines[n].tap;
     for (Frame i = 0; i < block.frames; i += lanes(d)) {
         const auto tap = [&](int n) HWY_ATTR {
             return hn::Mul(hn::LoadU(d, taps[n] + i), hn::Set(d, network.lines[n].tap_gain));

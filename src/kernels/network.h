@@ -13,10 +13,10 @@ inline constexpr int kNetworkRotors = 4;
 inline constexpr Frames kNetworkFrames = 256;
 
 struct NetworkLine {
-    float* head = nullptr;  ///< Where the piece is written, with the line's past behind it.
-    Frames length = 0;
-    std::array<float, 3> loss{};  ///< A symmetric filter of five taps round `length`, from its middle outward.
-    Frames tap = 0;               ///< How far behind the head the output listens.
+    float* head = nullptr;        ///< Where the piece is written.
+    const float* end = nullptr;   ///< What comes out of the line for the piece.
+    const float* tap = nullptr;   ///< Where the output listens. It may lie in what the piece itself writes.
+    std::array<float, 3> loss{};  ///< A symmetric filter of five taps round `end`, from its middle outward.
     float tap_gain = 0;
 };
 

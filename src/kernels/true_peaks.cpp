@@ -12,8 +12,6 @@ HWY_BEFORE_NAMESPACE();
 namespace mixdown::kernels::HWY_NAMESPACE {
 namespace {
 
-HWY_INLINE float largest_lane(FloatVec x) { return hn::GetLane(hn::MaxOfLanes(Floats(), x)); }
-
 /// The largest size that the parabola through three points takes at its vertex, if that lies among them, or at them.
 HWY_INLINE FloatVec crest(FloatVec before, FloatVec middle, FloatVec after) {
     const Floats d;
@@ -43,44 +41,47 @@ HWY_INLINE FloatVec peak_of_gaps(const QuarterFilter& filter, const float* sampl
                    crest(half, hn::Sub(even, odd), hn::LoadU(d, samples + 1)));
 }
 
-/// A cheap level that the peak of the cell at `samples` cannot exceed.
-HWY_INLINE float peak_bound(const PeakFilters& filters, const float* samples) {
+/// A cheap level that the peak of the `frames` at `samples`, which are whole cells, cannot exceed.
+HWY_INLINE float peak_bound(const PeakFilters& filters, const float* samples, Frames frames) {
     const Floats d;
     constexpr float kMargin = 1.02F;  // For rounding, and for the filters' slight error on a straight line.
-    auto size = hn::Zero(d);
-    for (Frame i = 0; i < kPeakCellFrames; i += lanes(d)) {
-        size = hn::Max(size, hn::Max(hn::Abs(hn::LoadU(d, samples + i)), hn::Abs(hn::LoadU(d, samples + i + 1))));
-    }
+    const auto bend_after = [&](Frame i) HWY_ATTR {
+        const auto middle = hn::LoadU(d, samples + i + 1);
+        return hn::AbsDiff(hn::Add(middle, middle), hn::Add(hn::LoadU(d, samples + i), hn::LoadU(d, samples + i + 2)));
+    };
+    auto size = hn::Abs(hn::Set(d, samples[frames]));
     auto bend = hn::Zero(d);
-    for (Frame i = -kPeakReach; i < kPeakCellFrames + kPeakReach - 2; i += lanes(d)) {
-        const float* at = samples + std::min(i, kPeakCellFrames + kPeakReach - 2 - lanes(d));
-        const auto middle = hn::LoadU(d, at + 1);
-        bend = hn::Max(bend, hn::AbsDiff(hn::Add(middle, middle), hn::Add(hn::LoadU(d, at), hn::LoadU(d, at + 2))));
+    for (Frame i = 0; i < kPeakReach; i += lanes(d)) {
+        bend = hn::Max(bend, hn::Max(bend_after(i - kPeakReach), bend_after(i + frames - 2)));
+    }
+    for (Frame i = 0; i < frames; i += lanes(d)) {
+        size = hn::Max(size, hn::Abs(hn::LoadU(d, samples + i)));
+        bend = hn::Max(bend, bend_after(i));
     }
     return kMargin * (largest_lane(size) + filters.overshoot * largest_lane(bend));
 }
 
-}  // namespace
-
-void raise_to_true_peaks(const PeakFilters& filters, const float* samples, float* peaks, Frames cells) {
+HWY_INLINE void raise_cell(const PeakFilters& filters, const float* samples, float& peak) {
     const Floats d;
-    for (Frame cell = 0; cell < cells; ++cell, samples += kPeakCellFrames) {
-        if (peak_bound(filters, samples) <= peaks[cell]) continue;
-        auto peak = hn::Set(d, peaks[cell]);
-        for (Frame i = 0; i < kPeakCellFrames; i += lanes(d)) {
-            peak = hn::Max(
-                peak, hn::Max(peak_of_gaps(filters.precise, samples + i), peak_of_gaps(filters.brief, samples + i)));
-        }
-        peaks[cell] = largest_lane(peak);
+    if (peak_bound(filters, samples, kPeakCellFrames) <= peak) return;
+    auto highest = hn::Set(d, peak);
+    for (Frame i = 0; i < kPeakCellFrames; i += lanes(d)) {
+        highest = hn::Max(highest, peak_of_gaps(filters.precise, samples + i));
+        highest = hn::Max(highest, peak_of_gaps(filters.brief, samples + i));
     }
+    peak = largest_lane(highest);
 }
 
-void join_knots(const float* knots, float* gains, Frames cells) {
-    const Floats d;
-    for (Frame cell = 0; cell < cells; ++cell, gains += kPeakCellFrames) {
-        const float step = (knots[cell + 1] - knots[cell]) / kPeakCellFrames;
-        for (Frame i = 0; i < kPeakCellFrames; i += lanes(d)) {
-            hn::StoreU(horner(d, hn::Iota(d, static_cast<float>(i)), knots[cell], step), d, gains + i);
+}  // namespace
+
+// A stretch's bound is no less than that of any cell in it, so passing over it changes no bit.
+void raise_to_true_peaks(const PeakFilters& filters, const float* samples, float floor, float* peaks, Frames cells) {
+    constexpr Frames kStretchCells = 16;
+    for (Frame first = 0; first < cells; first += kStretchCells) {
+        const Frames count = std::min(cells - first, kStretchCells);
+        if (peak_bound(filters, samples + first * kPeakCellFrames, count * kPeakCellFrames) <= floor) continue;
+        for (Frame cell = first; cell < first + count; ++cell) {
+            raise_cell(filters, samples + cell * kPeakCellFrames, peaks[cell]);
         }
     }
 }
@@ -92,13 +93,9 @@ HWY_AFTER_NAMESPACE();
 namespace mixdown::kernels {
 
 HWY_EXPORT(raise_to_true_peaks);
-HWY_EXPORT(join_knots);
 
-void raise_to_true_peaks(const PeakFilters& filters, const float* samples, float* peaks, Frames cells) {
-    HWY_DYNAMIC_DISPATCH(raise_to_true_peaks)(filters, samples, peaks, cells);
-}
-void join_knots(const float* knots, float* gains, Frames cells) {
-    HWY_DYNAMIC_DISPATCH(join_knots)(knots, gains, cells);
+void raise_to_true_peaks(const PeakFilters& filters, const float* samples, float floor, float* peaks, Frames cells) {
+    HWY_DYNAMIC_DISPATCH(raise_to_true_peaks)(filters, samples, floor, peaks, cells);
 }
 
 }  // namespace mixdown::kernels

@@ -1,13 +1,12 @@
-// The peaks of the waveform between its samples, and the gains that a limiter draws between its cells.
+// The peaks of the waveform between its samples.
 #pragma once
 
 #include <array>
 
-#include "base/units.h"
+#include "kernels/dynamics.h"
 
 namespace mixdown::kernels {
 
-inline constexpr Frames kPeakCellFrames = 16;
 /// How many frames either side of a cell its peak depends on.
 inline constexpr Frames kPeakReach = 16;
 
@@ -27,11 +26,8 @@ struct PeakFilters {
     float overshoot = 0;
 };
 
-/// Raises each of `peaks` to the true peak of its cell of `samples`, by whichever filter reads higher.
-/// Cells that cannot exceed the value already there cost little.
-void raise_to_true_peaks(const PeakFilters& filters, const float* samples, float* peaks, Frames cells);
-
-/// Fills each cell of `gains` with a straight line from its knot to the next.
-void join_knots(const float* knots, float* gains, Frames cells);
+/// Raises each of `peaks`, none of them below `floor`, to the true peak of its cell of `samples`, by whichever filter
+/// reads higher. Cells that cannot exceed the value already there cost little.
+void raise_to_true_peaks(const PeakFilters& filters, const float* samples, float floor, float* peaks, Frames cells);
 
 }  // namespace mixdown::kernels
