@@ -3,7 +3,7 @@
 
 #include "base/buffer.h"
 #include "base/function_ref.h"
-#include "kernels/interpolate.h"
+#include "kernels/periodic.h"
 
 namespace mixdown::dsp {
 
@@ -15,11 +15,9 @@ double kaiser(double beta, double x);
 
 class FilterTable {
 public:
-    enum class Rows : bool { exact, blended };
-
     FilterTable() = default;
     /// `response` takes a distance from the centre, in frames. The taps are rounded up to a multiple of 16.
-    FilterTable(double width, int phases, Rows rows, FunctionRef<double(double)> response);
+    FilterTable(double width, int phases, FunctionRef<double(double)> response);
 
     [[nodiscard]] const kernels::Polyphase& kernel() const { return kernel_; }
 
@@ -28,6 +26,18 @@ public:
 private:
     Buffer<float> rows_;
     kernels::Polyphase kernel_;
+};
+
+/// The same filter for `up` output frames to every `down` input frames, with a weight for each exact phase.
+class PeriodicTable {
+public:
+    PeriodicTable(double width, std::int64_t up, std::int64_t down, FunctionRef<double(double)> response);
+
+    [[nodiscard]] const kernels::Periodic& kernel() const { return kernel_; }
+
+private:
+    Buffer<float> weights_;
+    kernels::Periodic kernel_;
 };
 
 }  // namespace mixdown::dsp

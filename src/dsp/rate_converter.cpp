@@ -19,15 +19,6 @@ double conversion_response(double time) {
     return (low_pass(0.979165, time) + lift) * kaiser(12.264, time / (kConversionTaps / 2));
 }
 
-FilterTable conversion_table(std::int64_t up, std::int64_t down) {
-    const double stretch = std::max(1.0, static_cast<double>(down) / static_cast<double>(up));
-    const std::int64_t blended_phases = math::ceil(kBlendedPhases / stretch);
-    const bool exact = up <= 2 * blended_phases;
-    return {kConversionTaps * stretch, static_cast<int>(exact ? up : blended_phases),
-            exact ? FilterTable::Rows::exact : FilterTable::Rows::blended,
-            [&](double time) { return conversion_response(time / stretch) / stretch; }};
-}
-
 }  // namespace
 
 std::shared_ptr<const RateConverter> RateConverter::between(SampleRate from, SampleRate to) {
@@ -41,17 +32,28 @@ std::shared_ptr<const RateConverter> RateConverter::between(SampleRate from, Sam
     return converter;
 }
 
-RateConverter::RateConverter(std::int64_t up, std::int64_t down)
-    : up_(up), down_(down), table_(conversion_table(up, down)) {}
+RateConverter::RateConverter(std::int64_t up, std::int64_t down) : up_(up), down_(down) {
+    const double stretch = std::max(1.0, static_cast<double>(down) / static_cast<double>(up));
+    const auto response = [&](double time) { return conversion_response(time / stretch) / stretch; };
+    const double width = kConversionTaps * stretch;
+    const std::int64_t blended_phases = math::ceil(kBlendedPhases / stretch);
+    taps_ = FilterTable::taps_for(width);
+    if (up <= 2 * blended_phases) {
+        periodic_.emplace(width, up, down, response);
+    } else {
+        blended_ = FilterTable(width, static_cast<int>(blended_phases), response);
+    }
+}
 
 FrameRange RateConverter::input_for(FrameRange output) const {
-    return {input_frame(output.begin) - (taps() / 2 - 1), input_frame(output.end - 1) + taps() / 2 + 1};
+    return {input_frame(output.begin) - (taps_ / 2 - 1), input_frame(output.end - 1) + taps_ / 2 + 1};
 }
 
 void RateConverter::convert(kernels::Planes planes, FrameRange output) const noexcept {
-    planes.left += taps() / 2 - 1;
-    if (planes.right != nullptr) planes.right += taps() / 2 - 1;
-    kernels::convert_rate(planes, output.begin * down_ % up_, up_, down_, table_.kernel(), output.size());
+    if (periodic_) return kernels::convert_periodic(planes, periodic_->kernel(), output);
+    planes.left += taps_ / 2 - 1;
+    if (planes.right != nullptr) planes.right += taps_ / 2 - 1;
+    kernels::convert_rate(planes, output.begin * down_ % up_, up_, down_, blended_.kernel(), output.size());
 }
 
 }  // namespace mixdown::dsp

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "dsp/filter_table.h"
 
@@ -23,17 +24,17 @@ public:
     /// The input that `output` is made from.
     [[nodiscard]] FrameRange input_for(FrameRange output) const;
     /// How many output frames never need more than `input` frames.
-    [[nodiscard]] Frames output_frames_within(Frames input) const { return (input - taps() - 1) * up_ / down_; }
+    [[nodiscard]] Frames output_frames_within(Frames input) const { return (input - taps_ - 1) * up_ / down_; }
 
     /// The planes' inputs hold input_for(output).
     void convert(kernels::Planes planes, FrameRange output) const noexcept;
 
 private:
-    [[nodiscard]] Frames taps() const { return table_.kernel().taps; }
-
     std::int64_t up_;
     std::int64_t down_;
-    FilterTable table_;
+    Frames taps_;
+    std::optional<PeriodicTable> periodic_;  ///< Unless the ratio has too many phases for it.
+    FilterTable blended_;
 };
 
 }  // namespace mixdown::dsp

@@ -22,7 +22,7 @@ FilterTable pitch_table(std::size_t band) {
     const double ratio = band_ratio(band);
     const double half_width = FilterTable::taps_for(kPitchTaps * ratio) / 2.0;
     // A wider kernel is smoother, so it needs fewer phases for the same error between them.
-    return {2 * half_width, static_cast<int>(math::ceil(kPitchPhases / ratio)), FilterTable::Rows::blended,
+    return {2 * half_width, static_cast<int>(math::ceil(kPitchPhases / ratio)),
             [&](double time) { return low_pass(kPitchCutoff / ratio, time) * kaiser(kPitchBeta, time / half_width); }};
 }
 

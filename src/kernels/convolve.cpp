@@ -1,4 +1,4 @@
-// Polyphase filters, for the sinc pitch and for rate conversion. These vectorise across taps.
+// Polyphase filters, for the sinc pitch and for rate conversion by awkward ratios. These vectorise across taps.
 //
 // On every target an output has 16 partial sums, tap t going to sum t % 16, and they combine halves first.
 #include <algorithm>
@@ -61,7 +61,7 @@ HWY_INLINE V merge([[maybe_unused]] V a, [[maybe_unused]] V b) {
 }
 
 /// `FixedTaps` is 0 where the count is only known at run time.
-template <bool Stereo, bool Blended, int FixedTaps>
+template <bool Stereo, int FixedTaps>
 struct Filter {
     const float* left;
     const float* right;
@@ -76,10 +76,8 @@ struct Filter {
         const float* row = rows + reads.row[i] + lane;
         const std::ptrdiff_t first = reads.whole[i] + lane;
         const auto products = [&](int tap, TapVec& left_product, TapVec& right_product) HWY_ATTR {
-            auto weight = hn::Load(d, row + tap);
-            if constexpr (Blended) {
-                weight = hn::Add(weight, hn::Mul(hn::Set(d, reads.blend[i]), hn::Load(d, row + taps + tap)));
-            }
+            const auto weight =
+                hn::Add(hn::Load(d, row + tap), hn::Mul(hn::Set(d, reads.blend[i]), hn::Load(d, row + taps + tap)));
             left_product = hn::Mul(weight, hn::LoadU(d, left + first + tap));
             right_product = Stereo ? hn::Mul(weight, hn::LoadU(d, right + first + tap)) : left_product;
         };
@@ -122,11 +120,11 @@ struct Filter {
     }
 };
 
-template <bool Stereo, bool Blended, int FixedTaps>
+template <bool Stereo, int FixedTaps>
 HWY_NOINLINE void convolve_as(Planes planes, const Polyphase& kernel, const Reads& reads, Frames frames) {
     const int before = kernel.taps / 2 - 1;
-    const Filter<Stereo, Blended, FixedTaps> filter{planes.left - before, Stereo ? planes.right - before : nullptr,
-                                                    kernel.rows, kernel.taps, reads};
+    const Filter<Stereo, FixedTaps> filter{planes.left - before, Stereo ? planes.right - before : nullptr, kernel.rows,
+                                           kernel.taps, reads};
     for (Frame i = 0; i < frames; i += kWidth) {
         TapVec left, right;
         filter.template outputs<1>(i, left, right);
@@ -136,26 +134,23 @@ HWY_NOINLINE void convolve_as(Planes planes, const Polyphase& kernel, const Read
 }
 
 /// The commonest lengths are unrolled.
-template <bool Stereo, bool Blended>
+template <bool Stereo>
 void convolve_channels(Planes planes, const Polyphase& kernel, const Reads& reads, Frames frames) {
-    if constexpr (kWidth >= 8 && Blended) {
-        if (kernel.taps == 32) return convolve_as<Stereo, Blended, 32>(planes, kernel, reads, frames);
-        if (kernel.taps == 48) return convolve_as<Stereo, Blended, 48>(planes, kernel, reads, frames);
-    } else if constexpr (kWidth >= 8) {
-        if (kernel.taps == 64) return convolve_as<Stereo, Blended, 64>(planes, kernel, reads, frames);
+    if constexpr (kWidth >= 8) {
+        if (kernel.taps == 32) return convolve_as<Stereo, 32>(planes, kernel, reads, frames);
+        if (kernel.taps == 48) return convolve_as<Stereo, 48>(planes, kernel, reads, frames);
     }
-    convolve_as<Stereo, Blended, 0>(planes, kernel, reads, frames);
+    convolve_as<Stereo, 0>(planes, kernel, reads, frames);
 }
 
 /// Makes outputs `done` to `done + frames`.
-template <bool Blended>
 void convolve(Planes planes, const Polyphase& kernel, Reads& reads, Frames done, Frames frames) {
     // The outputs that only fill up the last vector read where the first one does, not beyond the input.
     hn::StoreU(hn::Set(Ints(), reads.whole[0]), Ints(), reads.whole + frames);
     planes.left_out += done;
-    if (planes.right == nullptr) return convolve_channels<false, Blended>(planes, kernel, reads, frames);
+    if (planes.right == nullptr) return convolve_channels<false>(planes, kernel, reads, frames);
     planes.right_out += done;
-    convolve_channels<true, Blended>(planes, kernel, reads, frames);
+    convolve_channels<true>(planes, kernel, reads, frames);
 }
 
 }  // namespace
@@ -169,13 +164,14 @@ void interpolate_sinc(Planes planes, Walk walk, const Polyphase& kernel, Frames 
             // 24 bits of the fraction, times the phases: the top byte is the row.
             const auto fraction = hn::ShiftRight<8>(hn::Xor(low, hn::Set(d, kLowBias)));
             const auto place = hn::Mul(fraction, hn::Set(d, static_cast<std::uint32_t>(kernel.phases)));
-            const auto row = hn::Mul(hn::ShiftRight<24>(place), hn::Set(d, static_cast<std::uint32_t>(2 * kernel.taps)));
+            const auto row =
+                hn::Mul(hn::ShiftRight<24>(place), hn::Set(d, static_cast<std::uint32_t>(2 * kernel.taps)));
             const auto blend = hn::ConvertTo(Floats(), as_signed(hn::And(place, hn::Set(d, 0xff'ffff))));
             hn::Store(as_signed(high), Ints(), reads.whole + i);
             hn::Store(as_signed(row), Ints(), reads.row + i);
             hn::Store(hn::Mul(blend, hn::Set(Floats(), 0x1p-24F)), Floats(), reads.blend + i);
         });
-        convolve<true>(planes, kernel, reads, done, count);
+        convolve(planes, kernel, reads, done, count);
         walk.position += count * walk.step + count * (count - 1) / 2 * walk.slope;
         walk.step += count * walk.slope;
     }
@@ -185,7 +181,6 @@ void convert_rate(Planes planes, std::int64_t phase, std::int64_t up, std::int64
                   Frames frames) {
     const Ints d;
     const auto all = [&](std::int64_t value) HWY_ATTR { return hn::Set(d, static_cast<std::int32_t>(value)); };
-    const bool exact = kernel.phases == up;
     const auto rows_per_phase = hn::Set(Floats(), static_cast<float>(kernel.phases) / static_cast<float>(up));
     const auto whole_stride = all(lanes(d) * down / up);
     const auto phase_stride = all(lanes(d) * down % up);
@@ -202,20 +197,16 @@ void convert_rate(Planes planes, std::int64_t phase, std::int64_t up, std::int64
         const Frames count = std::min(Reads::kMost, frames - done);
         for (Frame i = 0; i < count; i += lanes(d)) {
             hn::Store(wholes, d, reads.whole + i);
-            if (exact) {
-                hn::Store(hn::Mul(phases, all(kernel.taps)), d, reads.row + i);
-            } else {
-                const auto place = hn::Mul(hn::ConvertTo(Floats(), phases), rows_per_phase);
-                const auto row = hn::Min(hn::ConvertTo(d, place), all(kernel.phases - 1));
-                hn::Store(hn::Mul(row, all(2 * kernel.taps)), d, reads.row + i);
-                hn::Store(hn::Sub(place, hn::ConvertTo(Floats(), row)), Floats(), reads.blend + i);
-            }
+            const auto place = hn::Mul(hn::ConvertTo(Floats(), phases), rows_per_phase);
+            const auto row = hn::Min(hn::ConvertTo(d, place), all(kernel.phases - 1));
+            hn::Store(hn::Mul(row, all(2 * kernel.taps)), d, reads.row + i);
+            hn::Store(hn::Sub(place, hn::ConvertTo(Floats(), row)), Floats(), reads.blend + i);
             phases = hn::Add(phases, phase_stride);
             const auto wrapped = hn::Gt(phases, all(up - 1));
             phases = hn::Sub(phases, hn::IfThenElseZero(wrapped, all(up)));
             wholes = hn::Sub(hn::Add(wholes, whole_stride), hn::VecFromMask(d, wrapped));
         }
-        (exact ? convolve<false> : convolve<true>)(planes, kernel, reads, done, count);
+        convolve(planes, kernel, reads, done, count);
     }
 }
 

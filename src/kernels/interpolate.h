@@ -43,7 +43,7 @@ void interpolate_cubic(Planes planes, Walk walk, Frames frames);
 void interpolate_sinc(Planes planes, Walk walk, const Polyphase& kernel, Frames frames);
 
 /// Conversion by an exact ratio: output frame i lies (phase + i * down) / up frames into the input.
-/// If `kernel.phases` equals `up`, its rows have no differences behind them. Reads as interpolate_sinc() does.
+/// Reads as interpolate_sinc() does.
 void convert_rate(Planes planes, std::int64_t phase, std::int64_t up, std::int64_t down, const Polyphase& kernel,
                   Frames frames);
 
