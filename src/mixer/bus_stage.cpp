@@ -1,6 +1,7 @@
 #include "mixer/bus_stage.h"
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "kernels/mix.h"
@@ -66,10 +67,11 @@ void run_effects(Tile& tile, BusId bus, const BusSpan& span, FrameRange part, Bu
 
 BusStage::Scratch::Scratch() : curve(kBusPiece), dry(kBusPiece), wet(kBusPiece) {}
 
-BusStage::BusStage(const Setup& setup)
-    : states_(setup.buses, State{{dsp::FilterKind::highpass, setup.rate}, {dsp::FilterKind::lowpass, setup.rate}}),
-      reroute_(Timing(setup).reroute),
-      arithmetic_(setup.arithmetic) {}
+BusStage::BusStage(const Setup& setup) : reroute_(Timing(setup).reroute), arithmetic_(setup.arithmetic) {
+    std::generate_n(std::back_inserter(states_), setup.buses, [&] {
+        return State{{dsp::FilterKind::highpass, setup.rate}, {dsp::FilterKind::lowpass, setup.rate}};
+    });
+}
 
 void BusStage::run(Tile& tile, Scratch& scratch) noexcept {
     for (const BusId bus : tile.plan.order) run(tile, bus, scratch);
