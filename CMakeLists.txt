@@ -3,6 +3,8 @@ project(mixdown VERSION 1.0.0 DESCRIPTION "A bit-exact audio timeline renderer" 
 
 option(MIXDOWN_TESTS "Build the tests" ON)
 option(MIXDOWN_WERROR "Treat compiler warnings as errors" OFF)
+set(MIXDOWN_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize takes them")
+set(MIXDOWN_SIMD avx512 avx2 sse4 ssse3 sve neon CACHE STRING "SIMD targets to compile besides scalar, where they apply")
 
 if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -17,6 +19,7 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/tools/cmake)
+include(Flags)
 include(Layers)
 
 find_package(PkgConfig REQUIRED)

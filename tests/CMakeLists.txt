@@ -21,3 +21,7 @@ foreach(layer IN LISTS MIXDOWN_LAYERS)
 endforeach()
 target_compile_options(test_support PRIVATE -O1)
 set_source_files_properties(support/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+if(TARGET mixdown)
+    add_subdirectory(program)
+endif()

@@ -1,12 +1,3 @@
-# The flags that keep bits equal. g++ 12 fuses multiplies and adds in its auto-vectoriser despite -ffp-contract=off.
-set(MIXDOWN_STRICT_FLOAT -ffp-contract=off -fno-fast-math -fno-math-errno -fno-tree-vectorize)
-
-add_library(mixdown_flags INTERFACE)
-target_compile_options(mixdown_flags INTERFACE
-    ${MIXDOWN_STRICT_FLOAT}
-    -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers -Wnon-virtual-dtor
-    $<$<BOOL:${MIXDOWN_WERROR}>:-Werror>)
-
 # mixdown_layer(NAME [USES target...]) makes the library mixdown_NAME from the sources in the current folder.
 #
 # No target has src/ on its include path. Each layer offers a folder that holds one link, to itself, so

@@ -1,0 +1,16 @@
+# The flags that keep bits equal. g++ 12 fuses multiplies and adds in its auto-vectoriser despite -ffp-contract=off.
+set(MIXDOWN_STRICT_FLOAT -ffp-contract=off -fno-fast-math -fno-math-errno -fno-tree-vectorize)
+
+add_library(mixdown_flags INTERFACE)
+target_compile_options(mixdown_flags INTERFACE
+    ${MIXDOWN_STRICT_FLOAT}
+    -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers -Wnon-virtual-dtor
+    $<$<BOOL:${MIXDOWN_WERROR}>:-Werror>)
+
+if(MIXDOWN_SANITIZE)
+    # Unoptimised vector code is too slow to test, and full debug information doubles the time to compile.
+    set(CMAKE_CXX_FLAGS_DEBUG "-O1 -g1")
+    add_compile_options(-fsanitize=${MIXDOWN_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    add_link_options(-fsanitize=${MIXDOWN_SANITIZE})
+endif()
+target_compile_definitions(mixdown_flags INTERFACE $<$<CONFIG:Debug>:_GLIBCXX_ASSERTIONS>)

@@ -1,0 +1,40 @@
+# shellcheck shell=sh
+# The Debian packages that the project needs, and how the scripts get them.
+# shellcheck disable=SC2034 # The lists are for the scripts that read this file.
+
+compilers="g++ cmake ninja-build pkgconf"
+libraries="libcli11-dev libflac-dev libfmt-dev libhwy-dev libmpg123-dev libogg-dev libopus-dev libsndfile1-dev
+    libssl-dev nlohmann-json3-dev"
+test_libraries="catch2 libebur128-dev"
+
+to_build="$compilers $libraries librtaudio-dev"
+to_test="$to_build $test_libraries ffmpeg pulseaudio pulseaudio-utils"
+to_lint="clang-format clang-tidy flake8 mypy python3-numpy shellcheck"
+for_clang="clang libclang-rt-dev"
+for_aarch64="g++-aarch64-linux-gnu qemu-user"
+
+# install_missing LIST...: installs those packages of the lists that are missing. Without apt it leaves that to the user.
+install_missing() {
+    command -v apt-get >/dev/null || return 0
+    missing=
+    # shellcheck disable=SC2048 # Each argument is a list of words.
+    for package in $*; do
+        dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed || missing="$missing $package"
+    done
+    [ -n "$missing" ] || return 0
+
+    echo "Installing$missing" >&2
+    as_root=
+    if [ "$(id -u)" != 0 ]; then
+        if ! command -v sudo >/dev/null; then
+            echo "There is no sudo. Run this as root, then try again: apt-get update && apt-get install$missing" >&2
+            return 1
+        fi
+        as_root=sudo
+    fi
+    # A third party's repository may be out of reach; only the installation has to succeed.
+    $as_root apt-get -qq update </dev/null >&2 || true
+    # shellcheck disable=SC2086
+    $as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300 -o Acquire::Retries=3 \
+        install --no-install-recommends $missing </dev/null >&2
+}
