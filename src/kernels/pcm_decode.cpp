@@ -49,17 +49,17 @@ HWY_INLINE FloatVec load_samples(const std::uint8_t* from) {
 
 template <Encoding Kind, bool BigEndian>
 void decode_words(const std::uint8_t* bytes, float* samples, std::int64_t count) {
-    constexpr int kWidth = bytes_of(Kind);
+    constexpr int kBytes = bytes_of(Kind);
     const Floats d;
     std::int64_t i = 0;
     for (; i + lanes(d) <= count; i += lanes(d)) {
-        hn::StoreU(load_samples<Kind, BigEndian>(bytes + i * kWidth), d, samples + i);
+        hn::StoreU(load_samples<Kind, BigEndian>(bytes + i * kBytes), d, samples + i);
     }
     const std::size_t rest = static_cast<std::size_t>(count - i) % kMostLanes;
     if (rest == 0) return;
     std::uint8_t last_bytes[4 * kMostLanes] = {};
     float last_samples[kMostLanes];
-    std::copy_n(bytes + i * kWidth, rest * kWidth, last_bytes);
+    std::copy_n(bytes + i * kBytes, rest * kBytes, last_bytes);
     hn::StoreU(load_samples<Kind, BigEndian>(last_bytes), d, last_samples);
     std::copy_n(last_samples, rest, samples + i);
 }

@@ -1,48 +1,62 @@
+// Highway's operations and dispatch tables are all in its headers. Its shared library spends 5 ms at load on timing a
+// clock, so we don't link it, and define here the three functions that the headers call.
 #include "kernels/target.h"
 
 #include <hwy/highway.h>
 
-#include <algorithm>
-#include <cctype>
 #include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+
+#if HWY_ARCH_ARM_A64
+#include <sys/auxv.h>
+#endif
 
 namespace mixdown::kernels {
 namespace {
 
 struct Target {
-    std::string name;
+    std::string_view name;
     std::int64_t bit;
+    bool on_this_cpu;
 };
 
-std::string name_of(std::int64_t bit) {
-    if (bit == HWY_SCALAR || bit == HWY_EMU128) return "scalar";
-    std::string name = hwy::TargetName(bit);
-    std::transform(name.begin(), name.end(), name.begin(), [](unsigned char c) { return std::tolower(c); });
-    return name.starts_with("avx3") ? "avx512" + name.substr(4) : name;
-}
-
-/// Read once, before use_target() hides any of them.
-const std::vector<Target>& runnable() {
-    static const std::vector<Target> list = [] {
-        std::vector<Target> found;
-        for (const std::int64_t bit : hwy::SupportedAndGeneratedTargets()) found.push_back({name_of(bit), bit});
-        return found;
-    }();
+/// The targets that were compiled and that this CPU can run, the best first.
+std::vector<Target> runnable_targets() {
+#if HWY_ARCH_X86
+    __builtin_cpu_init();
+    const bool ssse3 = __builtin_cpu_supports("ssse3");
+    const bool sse4 = __builtin_cpu_supports("sse4.2");
+    const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("fma");
+    const bool avx512 = avx2 && __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") &&
+                        __builtin_cpu_supports("avx512bw");
+    std::vector<Target> list{
+        {"avx512", HWY_AVX3, avx512}, {"avx2", HWY_AVX2, avx2}, {"sse4", HWY_SSE4, sse4}, {"ssse3", HWY_SSSE3, ssse3}};
+#elif HWY_ARCH_ARM_A64
+    std::vector<Target> list{{"sve", HWY_SVE, (getauxval(AT_HWCAP) & HWCAP_SVE) != 0}, {"neon", HWY_NEON, true}};
+#else
+    std::vector<Target> list;
+#endif
+    list.push_back({"scalar", HWY_EMU128 | HWY_SCALAR, true});
+    std::erase_if(list, [](const Target& target) { return !target.on_this_cpu || (target.bit & HWY_TARGETS) == 0; });
     return list;
 }
+
+/// Found before main(), so that the first kernel to run allocates nothing.
+const std::int64_t kBestTarget = runnable_targets().front().bit;
 
 }  // namespace
 
 std::vector<std::string> targets() {
     std::vector<std::string> names;
-    for (const Target& target : runnable()) names.push_back(target.name);
+    for (const Target& target : runnable_targets()) names.emplace_back(target.name);
     return names;
 }
 
 bool use_target(std::string_view name) {
-    for (const Target& target : runnable()) {
+    for (const Target& target : runnable_targets()) {
         if (target.name != name) continue;
-        hwy::SetSupportedTargetsForTest(target.bit);
+        hwy::GetChosenTarget().Update(target.bit);
         return true;
     }
     return false;
@@ -53,3 +67,15 @@ std::string library_version() {
 }
 
 }  // namespace mixdown::kernels
+
+std::int64_t hwy::SupportedTargets() { return mixdown::kernels::kBestTarget; }
+
+hwy::ChosenTarget& hwy::GetChosenTarget() {
+    static constinit ChosenTarget chosen;
+    return chosen;
+}
+
+void hwy::Abort(const char* file, int line, const char* /*format*/, ...) {
+    std::fprintf(stderr, "%s:%d: an assertion of Highway's failed\n", file, line);
+    std::abort();
+}
