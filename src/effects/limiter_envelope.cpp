@@ -11,8 +11,6 @@ namespace {
 
 using kernels::kPeakCellFrames;
 
-/// Covers what meters differ by, and what a moving gain adds between samples.
-constexpr Decibels kLimiterHeadroom{0.02};
 /// A gain that fell faster would make peaks of its own.
 constexpr Frames kShortestMeanCells = 3;
 /// The limiter keeps a cell either side of a peak at its full reduction, and a cell takes two gains.
@@ -21,12 +19,16 @@ constexpr double kReductionsPerOctave = 0x1p24;
 /// The release aims this many octaves past 0, so that it gets there.
 constexpr double kReleaseOvershoot = 0.001;
 
+/// Covers what meters differ by, and what a moving gain adds between samples. From 96 kHz on, meters oversample by
+/// other filters, which ripple more.
+Decibels limiter_headroom(SampleRate rate) { return {rate.hz < 96'000 ? 0.06 : 0.15}; }
+
 Frames cells_in(Seconds time, SampleRate rate) { return (rate.frames(time) + kPeakCellFrames - 1) / kPeakCellFrames; }
 
 }  // namespace
 
 LimiterEnvelope::LimiterEnvelope(const LimiterSettings& settings, SampleRate rate)
-    : threshold_(static_cast<float>(Decibels{settings.ceiling.value - kLimiterHeadroom.value}.gain())),
+    : threshold_(static_cast<float>(Decibels{settings.ceiling.value - limiter_headroom(rate).value}.gain())),
       mean_cells_(std::max((cells_in(settings.lookahead, rate) + 1) / 2, kShortestMeanCells)),
       attack_cells_(2 * mean_cells_ - 1),
       release_(dsp::decay_per_step(settings.release, rate, kPeakCellFrames)),

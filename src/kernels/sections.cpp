@@ -185,11 +185,11 @@ void filter_run(std::span<Section> sections, Run run, StereoBlock from, StereoBl
     collect_side(run, narrow, kRunCells, to.right);
 }
 
-/// A value for each frame of a sweep's block, and for the one after it.
-using Trace = std::array<double, kSectionFrames + 1>;
+/// A value for each frame of a sweep's block, and for the one after it, in whole vectors.
+using Trace = std::array<double, kSectionFrames + kMostLanes / 2>;
 
 /// With these, neither of a frame's new states waits on the other.
-struct SweepWeights {
+struct alignas(64) SweepWeights {
     Trace kept;
     Trace once;
     Trace twice;
@@ -197,10 +197,11 @@ struct SweepWeights {
 
 HWY_INLINE SweepWeights sweep_weights(const SweptSection& section, Frames frames) {
     const Doubles d;
-    SweepWeights weights{};
+    const auto ramp = hn::Iota(d, 0);
+    SweepWeights weights;
     for (Frame i = 0; i < frames; i += lanes(d)) {
-        const auto warp =
-            horner(d, hn::Iota(d, static_cast<double>(section.elapsed + i)), section.warp, section.warp_step);
+        const auto warp = horner(d, hn::Add(ramp, hn::Set(d, static_cast<double>(section.elapsed + i))), section.warp,
+                                 section.warp_step);
         const auto scale = hn::Div(hn::Set(d, 2), horner(d, warp, 1.0, section.damping, 1.0));
         const auto once = hn::Mul(warp, scale);
         store_wide(hn::Sub(scale, hn::Set(d, 1)), &weights.kept[i]);
@@ -241,7 +242,7 @@ void run_sections(std::span<Section> sections, StereoBlock from, StereoBlock to,
 
 void sweep_section(const SweptSection& section, std::array<SectionState, 2>& states, StereoBlock block) {
     const SweepWeights weights = sweep_weights(section, block.frames);
-    std::array<std::array<Trace, 2>, 2> traces{};
+    alignas(64) std::array<std::array<Trace, 2>, 2> traces{};
     auto [left, right] = states;
     for (Frame i = 0; i <= block.frames; ++i) {
         const auto step = [&](SectionState& state, std::array<Trace, 2>& trace, const float* samples) {

@@ -1,0 +1,200 @@
+// What must hold for any settings.
+#include <array>
+#include <cfenv>
+#include <cmath>
+
+#include "base/random.h"
+#include "dsp/level_duck.h"
+#include "dsp/swept_filter.h"
+#include "effects/allocations.h"
+#include "effects/chain.h"
+#include "effects/rig.h"
+#include "support/catch.h"
+
+namespace mixdown::test {
+namespace {
+
+using namespace effects;
+
+constexpr int kEffectKinds = std::variant_size_v<Settings>;
+
+/// Draws settings from the whole of their ranges. Half of all values lie at one end.
+class Dice {
+public:
+    explicit Dice(std::uint64_t seed) : key_{seed} {}
+
+    int rate() { return std::array{8000, 11'025, 44'100, kRate, 384'000}[next().below(5)]; }
+
+    Settings effect(int kind) {
+        switch (kind) {
+            case 0: return EchoSettings{std::lround(scaled(1, 5000)), even(0, 0.99), even(0, 1)};
+            case 1:
+                return ReverbSettings{{scaled(0.05, 60)}, even(0, 1), {even(0, 1) * even(0, 1)},
+                                      even(0.2, 1.6),     even(0, 1), even(0, 1)};
+            case 2:
+                return DistortionSettings{
+                    {even(0, 60)}, static_cast<DistortionSettings::Shape>(next().below(2)), even(0, 1)};
+            case 3:
+                return CompressorSettings{{even(-100, 0)}, scaled(1, 1000), time(10),
+                                          time(10),        {even(0, 48)},   {even(-48, 48)}};
+            case 4: return EqSettings{{band(), band(), band()}};
+            case 5: return ChorusSettings{{scaled(0.01, 100)}, even(0, 1), even(0, 1)};
+            case 6: return FlangerSettings{{scaled(0.01, 100)}, even(0, 1), even(-0.99, 0.99), even(0, 1)};
+            default: return TremoloSettings{{scaled(0.01, 100)}, even(0, 1), even(0, 1)};
+        }
+    }
+
+    MasteringSettings mastering() {
+        MasteringSettings settings{1 + static_cast<int>(next().below(2)), {even(-20, 60)}};
+        if (next().below(4) > 0) settings.limiter = {{even(-60, 0)}, time(0.1), {scaled(0.001, 10)}};
+        if (next().below(2) > 0) settings.soft_limit = even(0, 1 - 1e-12);
+        return settings;
+    }
+
+private:
+    RandomKey next() { return key_ = key_.with(1); }
+    double even(double least, double most) {
+        return std::lerp(least, most, std::clamp(2 * next().unit() - 0.5, 0.0, 1.0));
+    }
+    double scaled(double least, double most) { return std::exp(even(std::log(least), std::log(most))); }
+    Seconds time(double most) { return {most * std::pow(even(0, 1), 6)}; }
+    EqBand band() {
+        return {
+            static_cast<EqBand::Shape>(next().below(7)), {scaled(10, 192'000)}, {even(-48, 48)}, scaled(0.025, 100)};
+    }
+
+    RandomKey key_;
+};
+
+Stereo with_a_gap(std::uint64_t seed) { return stereo_noise(2500, seed, 2).then_silence(3001).then(drums(2000)); }
+
+Process processing(Chain& chain, Frame start = 0) {
+    return [&chain, start](StereoBlock block, Frame first) { chain.process(block, start + first); };
+}
+
+List one_of_each() {
+    const EqSettings eq{{{EqBand::Shape::bell, {3000}, {6}}, {EqBand::Shape::lowpass, {12'000}, {}, 0.5}}};
+    return {EchoSettings{50},
+            ReverbSettings{.decay{0.1}},
+            DistortionSettings{},
+            CompressorSettings{.release{0.01}},
+            CompressorSettings{.attack{0}, .release{0.001}},
+            eq,
+            ChorusSettings{},
+            FlangerSettings{},
+            TremoloSettings{}};
+}
+
+TEST_CASE("No bit of an effect depends on blocks or the target, and none is NaN or infinite") {
+    for (int seed = 0; seed < 40 * kEffectKinds; ++seed) {
+        CAPTURE(seed);
+        Dice dice(seed);
+        const Settings effect = dice.effect(seed % kEffectKinds);
+        const int rate = dice.rate();
+        const Stereo sound = with_a_gap(seed);
+        const Stereo expected = through(effect, sound, rate);
+        Cuts cuts{static_cast<std::uint64_t>(seed) * 10};
+        bool same = true;
+        on_every_target([&] {
+            Chain chain({effect}, {rate});
+            same = same && same_sound(play(sound, processing(chain), {++cuts.seed}), expected);
+        });
+        CHECK(same);
+        CHECK(is_finite(expected));
+    }
+}
+
+TEST_CASE("No bit of the mastering depends on blocks or the target") {
+    for (int seed = 0; seed < 60; ++seed) {
+        CAPTURE(seed);
+        Dice dice(seed);
+        const MasteringSettings settings = dice.mastering();
+        const int rate = dice.rate();
+        const Stereo sound = with_a_gap(seed);
+        const Stereo expected = mastered(settings, sound, rate);
+        Cuts cuts{static_cast<std::uint64_t>(seed) * 10};
+        bool same = true;
+        on_every_target([&] { same = same && same_sound(mastered(settings, sound, rate, {++cuts.seed}), expected); });
+        CHECK(same);
+        CHECK(peak(expected.left) <= (settings.limiter ? settings.limiter->ceiling.gain() : 1));
+    }
+}
+
+TEST_CASE("The strongest feedback stays bounded") {
+    const Stereo sound = stereo_noise(160'000, 1, 1);
+    for (const Settings& effect :
+         List{FlangerSettings{{100}, 1, 0.99, 1}, FlangerSettings{{53}, 0.3, -0.99, 1},
+              FlangerSettings{{0.01}, 1, 0.99, 1}, EchoSettings{1, 0.99, 1}, ReverbSettings{{60}, 0, {0}, 0.2, 1, 1}}) {
+        CHECK(peak(through(effect, sound, 8000).left) < 40);
+    }
+}
+
+TEST_CASE("After its memory, or once cleared, a chain is as good as new") {
+    const List list = one_of_each();
+    const Frames silence = memory(list, {});
+    CHECK(silence >= tail(list, {}));
+    const Stereo sound = stereo_noise(3000);
+    const Frame later = sound.frames() + silence;
+    Chain fresh(list, {});
+    const Stereo expected = play(sound, processing(fresh, later));
+
+    Chain rested(list, {});
+    play(sound.then_silence(silence), processing(rested));
+    CHECK(rested.at_rest());
+    CHECK(same_sound(play(sound, processing(rested, later)), expected));
+
+    Chain cleared(list, {});
+    play(sound, processing(cleared));
+    CHECK_FALSE(cleared.at_rest());
+    cleared.clear();
+    CHECK(same_sound(play(sound, processing(cleared, later)), expected));
+}
+
+/// Every part that runs on the audio thread.
+struct Rack {
+    Chain chain{one_of_each(), {}};
+    dsp::SweptFilter held{dsp::FilterKind::highpass, {}};
+    dsp::SweptFilter swept{dsp::FilterKind::lowpass, {}};
+    dsp::LevelDuck duck{{}, {}};
+    Mastering mastering{{2, {20}, LimiterSettings{}, 0.5}, {}};
+
+    void process(StereoBlock block, Frame first) {
+        held.process(block, first, dsp::Ramp::steady(300));
+        swept.process(block, first, dsp::Ramp::over({0, 1'000'000}, 9000, 500, dsp::Shape::exponential));
+        chain.process(block, first);
+        duck.process(block, block.left);
+        mastering.process(block);
+    }
+};
+
+TEST_CASE("Nothing allocates while it processes") {
+    Rack rack;
+    CHECK(allocations_in([] { const StereoBuffer buffer(1); }) == 2);
+    CHECK(allocations_in([] { const Signal signal(1); }) == 1);
+    std::int64_t count = 0;
+    const auto process = [&](StereoBlock block, Frame first) {
+        count += allocations_in([&] { rack.process(block, first); });
+    };
+    play(with_a_gap(1).then_silence(48'000), process, {1});
+    CHECK(count == 0);
+}
+
+TEST_CASE("No tail decays into denormals, even while the other side keeps its effect awake") {
+    const Stereo sound = stereo_noise(1000).then({Signal(240'000), noise(240'000)});
+    const auto underflows = [&](const Process& process) {
+        std::feclearexcept(FE_UNDERFLOW);
+        play(sound, process);
+        return std::fetestexcept(FE_UNDERFLOW) != 0;
+    };
+    for (const Settings& effect : one_of_each()) {
+        CAPTURE(effect.index());
+        Chain chain({effect}, {});
+        CHECK_FALSE(underflows(processing(chain)));
+    }
+    Rack rack;
+    CHECK_FALSE(underflows(
+        [&](StereoBlock block, Frame first) { rack.process(first > 0 ? (block.clear(), block) : block, first); }));
+}
+
+}  // namespace
+}  // namespace mixdown::test
