@@ -137,7 +137,7 @@ LoudnessSearch::Result LoudnessSearch::push_from(Decibels plain, Replay replay) 
     Result best = last;
     double too_low = plain.value - kMostPush.value;
     std::optional<double> too_high;
-    double yield = std::clamp(1 - miss(last) / 3, 0.3, 1.0);  // The more is lost already, the less a decibel buys.
+    double yield = std::clamp(0.9 - 0.6 * miss(last), 0.4, 1.0);  // The more is lost already, the less a decibel buys.
     for (int replays = 1; replays < kMostReplays && std::abs(miss(best)) > kCloseLu; ++replays) {
         if (miss(last) > 0) {
             too_low = last.gain.value;

@@ -4,6 +4,7 @@
 // yet it loses no highs to interpolation and bends no pitch.
 #include <algorithm>
 #include <array>
+#include <numbers>
 #include <vector>
 
 #include "dsp/comb.h"
@@ -17,7 +18,7 @@ namespace {
 
 using kernels::kNetworkFrames;
 
-constexpr std::array<Hertz, kernels::kNetworkRotors> kRotorSpeeds{{{0.19}, {-0.29}, {0.37}, {-0.47}}};
+constexpr std::array<Hertz, kernels::kNetworkRotors> kRotorSpeeds{{{0.37}, {-0.59}, {0.73}, {-0.97}}};
 
 class Reverb final : public Effect {
 public:
@@ -66,7 +67,11 @@ private:
         const auto point = [&](std::size_t rotor, Frame frame) {
             const double turns =
                 kRotorSpeeds[rotor].value * rate_.seconds(frame).value + 0.11 * static_cast<double>(rotor + 1);
-            return Point{static_cast<float>(math::cos_turns(turns)), static_cast<float>(math::sin_turns(turns))};
+            // A chord sags inside its circle. Its ends lie outside by as much, so that the decay is not shortened.
+            const double arc = 2 * std::numbers::pi * kRotorSpeeds[rotor].value * rate_.seconds(kNetworkFrames).value;
+            const double radius = 1 + arc * arc / 12;
+            return Point{static_cast<float>(radius * math::cos_turns(turns)),
+                         static_cast<float>(radius * math::sin_turns(turns))};
         };
         for (std::size_t i = 0; i < chord_ends_.size(); ++i) {
             const Point from = cell == rotor_cell_ + kNetworkFrames ? chord_ends_[i] : point(i, cell);

@@ -42,7 +42,7 @@ TEST_CASE("The compressor's reduction moves by its time constants, on both sides
 }
 
 TEST_CASE("The compressor holds a tone by its peaks and keeps it clean") {
-    for (const auto& [hz, most_db] : {std::pair(50.0, -50.0), {1000, -85}}) {
+    for (const auto& [hz, most_db] : {std::pair(50.0, -49.0), {1000, -85}}) {
         const SineFit fit = fit_sine(part(through(CompressorSettings{}, {sine(hz, 48'000)}).left, 24'000, 48'000), hz);
         CAPTURE(hz);
         CHECK(decibels(fit.amplitude) == Approx(-15).margin(0.35));

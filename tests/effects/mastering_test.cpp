@@ -124,7 +124,7 @@ TEST_CASE("The search reaches its loudness with all of the mastering counted in,
     const Stereo mix = drums(4 * kRate);
     const LimiterSettings limiter;
     for (const Row& row :
-         {Row{-69, {}, 0}, Row{-23, {2, {}, limiter}, 0}, Row{-14, {2, {}, limiter}, 3}, Row{-11, {2, {}, limiter}, 5},
+         {Row{-69, {}, 0}, Row{-23, {2, {}, limiter}, 0}, Row{-14, {2, {}, limiter}, 4}, Row{-11, {2, {}, limiter}, 4},
           Row{-16, {1, {}, limiter}, 4}, Row{-10, {2, {}, {}, 0.5}, 4}, Row{-6, {}, 4}}) {
         CAPTURE(row.lufs);
         const auto [result, replays] = search_for(row.lufs, row.settings, mix);

@@ -107,7 +107,7 @@ TEST_CASE("The meters agree with libebur128") {
         CHECK(true_peak_of(channels == 2 ? sound : Stereo{sound.left}) == Approx(expected.true_peak_db).margin(0.1));
     }
     const Stereo swell{
-        generate(320'000, [](double i) { return std::sin(i) * std::pow(10, -1 - 0.4 * std::cos(i / 17'000)); })};
+        generate(960'000, [](double i) { return std::sin(i) * std::pow(10, -1 - 0.4 * std::cos(i / 110'000)); })};
     CHECK(meter_of(swell, 8000).loudness_range().value_or(0) ==
           Approx(read_by_libebur128(swell, 8000).range).margin(0.2));
 }

@@ -192,8 +192,10 @@ TEST_CASE("No tail decays into denormals, even while the other side keeps its ef
         CHECK_FALSE(underflows(processing(chain)));
     }
     Rack rack;
-    CHECK_FALSE(underflows(
-        [&](StereoBlock block, Frame first) { rack.process(first > 0 ? (block.clear(), block) : block, first); }));
+    CHECK_FALSE(underflows([&](StereoBlock block, Frame first) {
+        if (first > 0) block.clear();
+        rack.process(block, first);
+    }));
 }
 
 }  // namespace

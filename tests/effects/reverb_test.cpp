@@ -40,7 +40,7 @@ TEST_CASE("Damping shortens the highs alone") {
     const Stereo bright = response_of({.damping = 0});
     const Stereo hall = response_of({});
     for (const auto& [hz, seconds] :
-         {std::pair(125.0, 2.15), {250, 2.2}, {500, 2.2}, {1000, 2.1}, {2000, 1.95}, {4000, 1.55}, {8000, 0.95}}) {
+         {std::pair(125.0, 2.2), {250, 2.2}, {500, 2.2}, {1000, 2.15}, {2000, 1.95}, {4000, 1.6}, {8000, 0.95}}) {
         CAPTURE(hz);
         CHECK(decay_seconds(bright, hz) == Approx(2.2).epsilon(0.05));
         CHECK(decay_seconds(hall, hz) == Approx(seconds).epsilon(0.05));
