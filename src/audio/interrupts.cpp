@@ -87,8 +87,8 @@ void Leftover::remove_all() noexcept {
     for (const Leftover* leftover = first_leftover; leftover != nullptr; leftover = leftover->next_) {
         if (leftover->process_ > 0) {
             kill(leftover->process_, SIGKILL);
-        } else {
-            unlink(leftover->path_.c_str());
+        } else if (unlink(leftover->path_.c_str()) != 0) {
+            rmdir(leftover->path_.c_str());
         }
     }
 }

@@ -25,7 +25,7 @@ private:
     sigset_t previous_mask_{};
 };
 
-/// While it exists, a signal removes that file or kills that process.
+/// While it exists, a signal removes that file or empty folder, or kills that process. The newest goes first.
 class Leftover {
 public:
     explicit Leftover(std::string path) : Leftover(std::move(path), 0) {}
