@@ -54,6 +54,7 @@ void ChunkedFile::walk() {
         if (id == "ds64") long_size_ = field(body, 8, 8);
         if (id == "fmt " && format_chunk_.empty()) format_chunk_ = body;
         if (id == "smpl") sampler_chunk_ = body;
+        if (id == "CHAN") layout_chunk_ = body;
         const bool has_samples = (id == "data" || id == "SSND") && !samples_.source;
         if (has_samples) size = take_samples(at, size, id == "SSND" ? 8 + field(head, 8, 4) : 0);
         at = size % 2 != 0 ? after_padding(at + size) : at + size;

@@ -23,6 +23,8 @@ public:
     /// The start of a WAV file's `fmt ` and `smpl` chunks; empty if there is none.
     [[nodiscard]] const std::string& format_chunk() const { return format_chunk_; }
     [[nodiscard]] const std::string& sampler_chunk() const { return sampler_chunk_; }
+    /// The same for an AIFF file's `CHAN` chunk.
+    [[nodiscard]] const std::string& layout_chunk() const { return layout_chunk_; }
 
     [[nodiscard]] bool truncated() const { return samples_.size < announced_; }
     /// Its samples, if they are uncompressed, with a warning where the header and the file disagree.
@@ -40,6 +42,7 @@ private:
     bool big_endian_;
     std::string format_chunk_;
     std::string sampler_chunk_;
+    std::string layout_chunk_;
     std::optional<std::int64_t> long_size_;  ///< RF64's.
     Bytes samples_;
     std::int64_t announced_ = 0;  ///< Bytes of samples, or 0 if the writer did not know.

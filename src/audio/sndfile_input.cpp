@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <mutex>
 
+#include "audio/fold.h"
 #include "audio/formats.h"
 #include "audio/owned.h"
 
@@ -145,6 +146,19 @@ Speakers speakers_of(const Sndfile& file) {
     return speakers;
 }
 
+/// For the Core Audio layouts that are in WAV's order. libsndfile misses a layout that comes first, as ffmpeg's does.
+std::uint32_t aiff_channel_mask(const ChunkedFile& chunks) {
+    switch (chunks.field(chunks.layout_chunk(), 0, 2)) {
+        case 1: return static_cast<std::uint32_t>(chunks.field(chunks.layout_chunk(), 4, 4));
+        case 108: return 0x33;   // Quadraphonic.
+        case 113: return 0x7;    // 3.0.
+        case 117: return 0x37;   // 5.0.
+        case 121: return 0x3f;   // 5.1.
+        case 128: return 0x63f;  // 7.1.
+        default: return 0;
+    }
+}
+
 std::optional<FrameRange> loop_of(const Sndfile& file) {
     SF_INSTRUMENT instrument{};
     if (!file.ask(SFC_GET_INSTRUMENT, std::span(&instrument, 1)) || instrument.loop_count < 1) return std::nullopt;
@@ -173,6 +187,7 @@ std::optional<Sound> open_with_sndfile(const Bytes& bytes, const std::optional<C
         sound.decoder = [=] { return std::make_unique<SndfileDecoder>(bytes, channels, truncated); };
     }
     sound.speakers = speakers_of(file);
+    if (chunks && sound.speakers.empty()) sound.speakers = speakers_in_mask(aiff_channel_mask(*chunks), channels);
     sound.loop = loop_of(file);
     return sound;
 }

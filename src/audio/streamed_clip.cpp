@@ -133,8 +133,9 @@ std::shared_ptr<ClipReader> StreamedClip::take_reader(std::int64_t chunk) const 
     if (!taken && readers_.size() >= kReadersForAClip) taken = readers_.front().lock();
     streaming_->readers.drop(taken);
     std::erase_if(readers_, [&](const auto& kept) { return kept.expired() || kept.lock() == taken; });
+    if (taken && can_catch_up(*taken)) return taken;
     if (!taken) taken = std::make_shared<ClipReader>(*track_);
-    if (!can_catch_up(*taken)) taken->seek(wanted);
+    taken->seek(wanted);
     return taken;
 }
 

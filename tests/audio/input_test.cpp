@@ -179,8 +179,9 @@ TEST_CASE("surround folds down by its layout") {
     const std::vector<std::vector<double>> gains{{1, 0, half, 0, half, 0}, {0, 1, half, 0, 0, half}};
     std::string source = "aevalsrc=";
     for (const double each : hz) source += "0.1*sin(2*PI*t*" + std::to_string(each) + (each == hz.back() ? ")" : ")|");
-    ffmpeg(folder, "-f lavfi -i " + source + ":c=5.1:s=48000:d=0.5 @six.wav @six.flac -q:a 8 @six.ogg @six.opus");
-    for (const std::string name : {"six.wav", "six.flac", "six.ogg", "six.opus"}) {
+    ffmpeg(folder,
+           "-f lavfi -i " + source + ":c=5.1:s=48000:d=0.5 @six.wav @six.aiff @six.flac -q:a 8 @six.ogg @six.opus");
+    for (const std::string name : {"six.wav", "six.aiff", "six.flac", "six.ogg", "six.opus"}) {
         INFO(name);
         const auto input = open_input(folder / name);
         const Signal folded = samples_of(*input->clip, {4800, 19200});

@@ -123,6 +123,16 @@ TEST_CASE("a file that plays once reuses a few chunks, and one that loops settle
     CHECK(bounded->try_pin({0, 1}));
 }
 
+TEST_CASE("a decoder seeks to a far chunk, and decodes its way to a near one") {
+    const ScratchFolder folder;
+    write_sound(folder / "a.flac", {audio::Container::flac, {}, {kRate}, 10 * kChunkFrames}, music(10 * kChunkFrames));
+    const auto clip = audio::Library({.held = 0}).open(folder / "a.flac")->clip;
+    clip->pin({5 * kChunkFrames, 6 * kChunkFrames});
+    CHECK(resident_chunks(*clip) == 1);
+    clip->pin({8 * kChunkFrames, 9 * kChunkFrames});
+    CHECK(resident_chunks(*clip) == 4);
+}
+
 TEST_CASE("two thousand streamed files need few descriptors") {
     const ScratchFolder folder;
     const Limit limit(RLIMIT_NOFILE, 128);
