@@ -10,9 +10,7 @@ constexpr std::size_t kMostFaults = 500;
 }  // namespace
 
 void Diagnostics::reset() {
-    const Document* const first = documents_.front();
-    *this = {};
-    watch(*first);
+    *this = Diagnostics(*documents_.front());
 }
 
 void Diagnostics::error(Node node, std::string message) {
@@ -31,7 +29,6 @@ void Diagnostics::error_once(Node node, std::string message) {
 }
 
 void Diagnostics::warning(Node node, std::string message) {
-    if (muted_) return note_gap();
     if (warnings_.size() < kMostFaults) warnings_.emplace(node.address(), std::move(message));
 }
 

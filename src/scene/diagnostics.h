@@ -15,6 +15,26 @@ namespace mixdown::scene {
 /// value stays silent, so that each cause is listed once.
 class Diagnostics {
 public:
+    /// While one exists, errors are dropped. That is for readings of what will be read again. The gaps that it meets
+    /// do not count against the work that it interrupts.
+    class Trial {
+    public:
+        explicit Trial(Diagnostics& faults) : faults_(faults), muted_(faults.set_muted(true)), gaps_(faults.gaps_) {}
+        Trial(const Trial&) = delete;
+        Trial& operator=(const Trial&) = delete;
+        ~Trial() {
+            faults_.muted_ = muted_;
+            faults_.gaps_ = gaps_;
+        }
+
+    private:
+        Diagnostics& faults_;
+        bool muted_;
+        std::uint64_t gaps_;
+    };
+
+    explicit Diagnostics(const Document& document) { watch(document); }
+
     /// Makes the nodes of `document` known, until the next reset().
     void watch(const Document& document) { documents_.push_back(&document); }
     /// Forgets all faults, and every document but the first.
@@ -26,11 +46,11 @@ public:
     void error_once(Node node, std::string message);
     void warning(Node node, std::string message);
 
-    /// While muted, faults are dropped. That is for trial readings of what will be read again.
+    /// Returns what it was.
     bool set_muted(bool muted) { return std::exchange(muted_, muted); }
     /// Notes that a value is missing for a reason that is reported elsewhere.
     void note_gap() { ++gaps_; }
-    /// Grows with every error, gap and dropped warning. Work during which it stood still is sound, and may be cached.
+    /// Grows with every error and gap. Work during which it stood still is sound, and may be cached.
     [[nodiscard]] std::uint64_t gaps() const { return gaps_; }
 
     [[nodiscard]] bool failed() const { return !errors_.empty(); }

@@ -63,6 +63,15 @@ Document Document::of_string(std::string_view value, std::string name) {
     return builder.finish();
 }
 
+Document Document::of_member(std::string_view key, const Document& value) {
+    DocumentBuilder builder(value.name(), value.bytes());
+    builder.open(Kind::object);
+    builder.key(key);
+    builder.copy(value.root());
+    builder.close();
+    return builder.finish();
+}
+
 Fault Document::fault_at(Node node, std::string message) const {
     std::string pointer;
     for (Node outer = root(); outer.address() != node.address();) {
@@ -127,6 +136,16 @@ void DocumentBuilder::close() {
     char* const first = document_.records_.data();
     put_word(first + open_.back() + Node::kSizeAt, first + bytes() - record(open_.back()).body());
     open_.pop_back();
+}
+
+void DocumentBuilder::copy(Node value) {
+    if (!value.is(Kind::list) && !value.is(Kind::object)) return scalar(value.kind(), value.text());
+    open(value.kind());
+    for (const Node child : value) {
+        if (value.is(Kind::object)) key(child.name());
+        copy(child);
+    }
+    close();
 }
 
 void DocumentBuilder::refuse(std::string message) {

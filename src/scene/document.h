@@ -81,7 +81,10 @@ private:
 class Document {
 public:
     /// Throws SceneError for text that is not JSON, or that passes a limit. Faults name `name`.
-    static Document parse(std::string_view text, std::string name);
+    /// With a `first_line` of 0, a text of one line gives faults without a line.
+    static Document parse(std::string_view text, std::string name, std::uint32_t first_line = 1);
+    /// An object with one member.
+    static Document of_member(std::string_view key, const Document& value);
     static Document of_string(std::string_view value, std::string name);
 
     [[nodiscard]] const std::string& name() const { return name_; }
@@ -90,6 +93,10 @@ public:
     /// The elements of the root's `events`.
     [[nodiscard]] std::uint32_t event_count() const { return static_cast<std::uint32_t>(events_.size()); }
     [[nodiscard]] Node event(std::uint32_t index) const { return Node(records_.data() + events_[index]); }
+    /// True if any string holds `text`; by chance it may be true otherwise.
+    [[nodiscard]] bool may_mention(std::string_view text) const {
+        return std::string_view(records_.data(), records_.size()).find(text) != std::string_view::npos;
+    }
     /// Whether any string holds "${".
     [[nodiscard]] bool mentions_vars() const { return mentions_vars_; }
 
@@ -116,6 +123,8 @@ public:
     void scalar(Kind kind, std::string_view text);
     void open(Kind kind);
     void close();
+    /// Adds a value from another document, on the present line.
+    void copy(Node value);
 
     [[nodiscard]] bool has_key() const { return key_ != Key::none; }
     [[nodiscard]] std::size_t bytes() const { return document_.bytes(); }
@@ -137,7 +146,10 @@ private:
     bool in_events_ = false;
 };
 
-/// For the two places that count events.
+/// `text` as a JSON string. Throws InputError unless it is UTF-8.
+std::string json_string(std::string_view text);
+
+/// For the places that count events.
 std::string too_many_events();
 
 }  // namespace mixdown::scene

@@ -2,6 +2,7 @@
 // The readers' checks and the JSON Schema both come from it.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <span>
@@ -27,22 +28,20 @@ inline constexpr Uses kToneSound = 1U << 5;
 inline constexpr Uses kSetClip = 1U << 6;
 inline constexpr Uses kSetTone = 1U << 7;
 inline constexpr Uses kSetStream = 1U << 8;
-inline constexpr Uses kSetPlaced = 1U << 9;  ///< This or the next stands beside one of the three above.
-inline constexpr Uses kSetUnplaced = 1U << 10;
-inline constexpr Uses kSetBus = 1U << 11;
-inline constexpr Uses kSetMaster = 1U << 12;
-inline constexpr Uses kSetListener = 1U << 13;
-inline constexpr Uses kStopVoice = 1U << 14;
-inline constexpr Uses kStopBus = 1U << 15;
-inline constexpr Uses kPause = 1U << 16;  ///< Or resume.
-inline constexpr Uses kBus = 1U << 17;
-inline constexpr Uses kMaster = 1U << 18;
-inline constexpr Uses kListener = 1U << 19;
+inline constexpr Uses kSetBus = 1U << 9;
+inline constexpr Uses kSetMaster = 1U << 10;
+inline constexpr Uses kSetListener = 1U << 11;
+inline constexpr Uses kStopVoice = 1U << 12;
+inline constexpr Uses kStopBus = 1U << 13;
+inline constexpr Uses kPause = 1U << 14;  ///< Or resume.
+inline constexpr Uses kBus = 1U << 15;
+inline constexpr Uses kMaster = 1U << 16;
+inline constexpr Uses kListener = 1U << 17;
 
 inline constexpr Uses kStart = kStartClip | kStartTone | kStartStream;
 inline constexpr Uses kSound = kClipSound | kToneSound;
 inline constexpr Uses kSetVoice = kSetClip | kSetTone | kSetStream;
-inline constexpr Uses kSet = kSetVoice | kSetPlaced | kSetUnplaced | kSetBus | kSetMaster | kSetListener;
+inline constexpr Uses kSet = kSetVoice | kSetBus | kSetMaster | kSetListener;
 inline constexpr Uses kStop = kStopVoice | kStopBus;
 inline constexpr Uses kEvent = kStart | kSet | kStop | kPause;
 
@@ -138,6 +137,8 @@ private:
 };
 
 inline constexpr std::array kVerbs{Key::play, Key::tone, Key::music, Key::stream, Key::set, Key::stop, Key::pause, Key::resume};
+
+constexpr bool is_verb(Key key) { return std::find(kVerbs.begin(), kVerbs.end(), key) != kVerbs.end(); }
 
 const Form& scene_form();
 /// Events, named sounds, buses, the master and the listener.

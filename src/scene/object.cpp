@@ -40,8 +40,6 @@ std::string_view misfit_advice(Key key, Uses uses, Uses fits) {
     if (key == Key::effects && (uses & (use::kStart | use::kSound | use::kSetVoice)) != 0) {
         return "; a tone or a stream takes its effects from a bus";
     }
-    if (key == Key::pan && (uses & use::kSetPlaced) != 0) return " that has a position";
-    if ((fits & use::kSetPlaced) != 0 && (uses & use::kSetUnplaced) != 0) return " that starts without a position";
     if ((uses & use::kStart) != 0 && (fits & ~use::kSound) == 0) return "; it belongs in a named sound";
     if ((uses & use::kStart) != 0 && (fits & use::kBus) != 0) return "; it belongs on a bus";
     return fits == use::kMaster ? "; it belongs in the scene's \"master\"" : "";
@@ -160,6 +158,7 @@ void Object::check(Uses uses, std::string_view what) {
     uses_ = uses;
     for (const Node member : node_) {
         if (form_->find(member.key(), uses) != nullptr) continue;
+        if (!has(member.key()) && form_->find(member.key(), use::kAny) != nullptr) continue;  // Reported already.
         report_misfit(member, what);
         drop(member.key());
     }
@@ -194,6 +193,17 @@ void Object::inherit(Node other, Uses uses) {
         if (has(member.key()) || form_->find(member.key(), uses) == nullptr) continue;
         members_[index_of(member.key())] = member;
         inherited_.set(index_of(member.key()));
+    }
+}
+
+void Object::fingerprint(Key key, std::string& bytes) const {
+    const Node member = members_[index_of(key)];
+    if (owns(key)) {
+        member.fingerprint(bytes);
+    } else if (member) {
+        // A named sound is never moved, so its member's address stands for it, however large it is.
+        const char* const address = member.address();
+        bytes.append(1, '@').append(reinterpret_cast<const char*>(&address), sizeof address);
     }
 }
 

@@ -63,6 +63,9 @@ public:
     void replace(Node member);
     void drop(Key key) { members_[index_of(key)] = {}; }
 
+    /// Appends bytes that are equal only for equal members.
+    void fingerprint(Key key, std::string& bytes) const;
+
     [[nodiscard]] Node node() const { return node_; }
     [[nodiscard]] bool has(Key key) const { return static_cast<bool>(members_[index_of(key)]); }
     /// Whether it has the member, and not by inheritance.

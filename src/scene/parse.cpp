@@ -9,6 +9,7 @@
 #include "base/limits.h"
 #include "scene/document.h"
 #include "scene/syntax_advice.h"
+#include "scene/text.h"
 
 namespace mixdown::scene {
 namespace {
@@ -33,7 +34,7 @@ struct SharedCursor {
 
 class SaxHandler {
 public:
-    SaxHandler(std::string_view text, std::string name) : text_(text), builder_(std::move(name), 2 * text.size()) {}
+    SaxHandler(std::string_view text, std::string name, std::uint32_t first_line) : text_(text), builder_(std::move(name), 2 * text.size()), line_(first_line) {}
 
     Document parse() {
         const char* end = text_.data() + text_.size();
@@ -105,15 +106,23 @@ private:
     DocumentBuilder builder_;
     const char* read_ = text_.data();
     const char* counted_ = text_.data();
-    std::uint32_t line_ = 1;
+    std::uint32_t line_;
 };
 
 }  // namespace
 
-Document Document::parse(std::string_view text, std::string name) {
+Document Document::parse(std::string_view text, std::string name, std::uint32_t first_line) {
     const std::string trouble = text.size() > limits::kSceneBytes ? too_large() : encoding_advice(text);
-    if (!trouble.empty()) throw SceneError({{name, 0, "", trouble}});
-    return SaxHandler(text, std::move(name)).parse();
+    if (!trouble.empty()) throw SceneError({{name, first_line > 1 ? first_line : 0, "", trouble}});
+    return SaxHandler(text, std::move(name), first_line).parse();
+}
+
+std::string json_string(std::string_view text) {
+    try {
+        return nlohmann::json(text).dump();
+    } catch (const nlohmann::json::type_error&) {
+        throw InputError(in_quotes(text) + " is not UTF-8, so a scene cannot hold it");
+    }
 }
 
 }  // namespace mixdown::scene

@@ -10,16 +10,6 @@
 namespace mixdown::scene {
 namespace {
 
-void copy_value(Node node, DocumentBuilder& builder) {
-    if (!node.is(Kind::list) && !node.is(Kind::object)) return builder.scalar(node.kind(), node.text());
-    builder.open(node.kind());
-    for (const Node child : node) {
-        if (node.is(Kind::object)) builder.key(child.name());
-        copy_value(child, builder);
-    }
-    builder.close();
-}
-
 Document replacement_value(const std::string& text) {
     try {
         return Document::parse(text, "");
@@ -33,8 +23,7 @@ Document replacement_value(const std::string& text) {
 /// One pass over a document. A var's own value may mention others.
 class Vars::Expansion {
 public:
-    Expansion(Vars& vars, const Document& source) : vars_(vars), builder_(source.name(), source.bytes()) {
-        faults_.watch(source);
+    Expansion(Vars& vars, const Document& source) : vars_(vars), builder_(source.name(), source.bytes()), faults_(source) {
         fill(source.root());
         faults_.throw_if_failed();
     }
@@ -49,13 +38,13 @@ private:
         }
         spend(node.is(Kind::list) || node.is(Kind::object) ? 1 : node.text().size());
         if (node.is(Kind::string)) return fill_string(node);
-        if (!node.is(Kind::list) && !node.is(Kind::object)) return copy_value(node, builder_);
+        if (!node.is(Kind::list) && !node.is(Kind::object)) return builder_.copy(node);
         builder_.open(node.kind());
         for (const Node child : node) {
             if (node.is(Kind::object)) fill_key(child);
             const bool remark = child.key() == Key::note && child.is(Kind::string);
             if (active_.empty() && (remark || child.key() == Key::vars)) {
-                copy_value(child, builder_);
+                builder_.copy(child);
             } else {
                 fill(child);
             }
@@ -72,7 +61,7 @@ private:
         const std::string_view text = node.text();
         if (!text.starts_with("${") || text.find('}') != text.size() - 1) return builder_.scalar(Kind::string, filled(text));
         const bool found = with_value(text.substr(2, text.size() - 3), [&](Node value) { fill(value); });
-        if (!found) copy_value(node, builder_);
+        if (!found) builder_.copy(node);
     }
 
     std::string filled(std::string_view text) {
@@ -138,12 +127,11 @@ private:
 };
 
 Vars::Vars(const Document& scene, const std::map<std::string, std::string>& replacements) {
-    Diagnostics faults;
-    faults.watch(scene);
+    Diagnostics faults(scene);
     const Entry declared{scene.root().find(Key::vars), scene_form().find(Key::vars, use::kAny), &faults};
     declared.for_each_named([&](Node member) {
         DocumentBuilder builder("", 0);
-        copy_value(member, builder);
+        builder.copy(member);
         values_.emplace(member.name(), builder.finish());
     });
     faults.throw_if_failed();

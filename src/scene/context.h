@@ -1,0 +1,27 @@
+#pragma once
+
+#include <functional>
+
+#include "scene/clock.h"
+#include "scene/names.h"
+
+namespace mixdown::scene {
+
+/// What every reader needs to know of the scene round it.
+struct Context {
+    const Clock& clock;
+    const Names& names;
+    const Sounds& sounds;  ///< A Control may have more than the scene.
+    Diagnostics& faults;
+    bool integer = false;  ///< The arithmetic is int16.
+    /// Is asked for an anchor that the time `user` needs, and that is unknown or pending. None is once a scene is loaded.
+    std::function<void(AnchorName, const Entry& user)> settle;
+
+    /// Checks `object` for `uses`, and for the scene's arithmetic.
+    void check(Object& object, Uses uses, std::string_view what) const {
+        object.check(uses, what);
+        if (integer) object.check_integer();
+    }
+};
+
+}  // namespace mixdown::scene

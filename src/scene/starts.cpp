@@ -1,0 +1,151 @@
+// The events that start voices.
+#include <algorithm>
+
+#include "base/limits.h"
+#include "scene/events.h"
+#include "scene/times.h"
+
+namespace mixdown::scene {
+namespace {
+
+/// As the mixer counts it, with a step that is rounded up to 32 binary places.
+Frames frames_at_pitch(Frames frames, double pitch) {
+    const std::int64_t step = math::ceil(pitch * 0x1p32);
+    return static_cast<Frames>(((Int128{frames} << 32) + step - 1) / step);
+}
+
+std::string_view family_of(const Glance& glance, const mixer::Patch& patch) {
+    if (glance.sound) return glance.sound.name();
+    if (patch.source != mixer::Source::white && patch.source != mixer::Source::pink) return "";
+    if (glance.id) return glance.id.text();
+    return patch.source == mixer::Source::white ? "white" : "pink";
+}
+
+}  // namespace
+
+Object EventReader::voice_fields(Node node, const Glance& glance) const {
+    Object voice(node, event_form(), context_.faults);
+    check_one_verb(voice, glance.verb);
+    const Uses music = glance.verb.key() == Key::music ? use::kMusic : 0;
+    if (glance.kind == use::kSetClip) context_.check(voice, use::kStartClip | music, music != 0 ? "music" : "a clip");
+    if (glance.kind == use::kSetTone) context_.check(voice, use::kStartTone | music, "a tone");
+    if (glance.kind == use::kSetStream) context_.check(voice, use::kStartStream, "a stream");
+    inherit_sound(voice, glance.sound);
+    return voice;
+}
+
+std::optional<double> EventReader::fixed_pitch(const Object& voice, Node sound, const Reel& reel) const {
+    double pitch = 1;
+    for (const Entry& factor : {sound_entry(context_, sound, Key::pitch), voice[Key::pitch]}) {
+        if (factor.node.is(Kind::list)) return std::nullopt;
+        pitch *= read_level(context_, factor).value_or(Level{1}).value;
+    }
+    return std::clamp(pitch * reel.pitch_shift, limits::kLowestPitch, limits::kHighestPitch);
+}
+
+std::optional<Timing> EventReader::start_timing(const Object& voice, const Glance& glance, const Reel* reel, std::optional<Frame> now) const {
+    std::optional<Timing> timing = read_timing(context_, voice, now);
+    if (reel == nullptr || reel->sync == 0 || glance.live || now) return timing;
+    const std::optional<double> pitch = fixed_pitch(voice, glance.sound, *reel);
+    if (!pitch) return voice[Key::sync].refuse(R"("sync" needs a fixed pitch, not keys)");
+    if (timing) timing->first = timing->first - math::nearest(reel->sync / *pitch);
+    return timing;
+}
+
+std::shared_ptr<const mixer::Clip> EventReader::stream_clip(const Object& voice, std::uint32_t tag, const Rational& start) {
+    // A stream that is cut must not seem to end there, or its fade-out would begin.
+    const Frames fade = read_frames(context_, voice[Key::fade_out]).value_or(0);
+    const Node id = voice[Key::id].node;
+    const bool whole = scene_ == nullptr || (id.is(Kind::string) && scene_->may_mention(std::string(id.text()) + ".end"));
+    Frames most = whole ? kNever : std::max<Frames>(duration_ - start.nearest(), 0) + fade;
+    if (const std::optional<Frames> length = read_frames(context_, voice[Key::lasting])) {
+        const std::optional<mixer::Envelope> envelope = read_envelope(context_, voice[Key::envelope]);
+        const Frames release = envelope ? std::max(envelope->release, context_.clock.rate.milliseconds(2)) : 0;
+        most = std::min(most, *length + release + 1);
+    }
+    return files_.stream(voice, tag, most);
+}
+
+void EventReader::read_start_values(const Object& voice, const Voicing& voicing, const Setting& setting, const Event& event, mixer::Start& start) const {
+    KeyReader keys(context_, setting.store);
+    if (!event.live && event.timing.count == 1) keys.set_frame(event.timing.first.nearest());
+    start.gain = keys.scalar_or(voice[Key::gain], start.gain);
+    start.pitch = keys.scalar_or(voice[Key::pitch], start.pitch);
+    start.pan = voice.owns(Key::pan) ? keys.scalar_or(voice[Key::pan], start.pan) : voicing.pan;
+    start.hz = voice.owns(Key::hz) ? keys.scalar_or(voice[Key::hz], start.hz) : voicing.hz;
+    const bool placed_here = voice.owns(Key::position) || voice.owns(Key::velocity);
+    start.location = placed_here ? read_location(voice, keys, setting.store) : voicing.location;
+    if (voice.owns(Key::velocity) && !voice.has(Key::position)) voice[Key::velocity].refuse(R"("velocity" needs a "position")");
+
+    start.length = read_frames(context_, voice[Key::lasting]).value_or(kNever);
+    start.crossfade = read_frames(context_, voice[Key::crossfade]).value_or(0);
+    start.music = voice.has(Key::music);
+    start.bus = context_.names.bus(voice[Key::bus]).value_or(start.music ? kMusicBus : kEffectsBus);
+    if (const Entry id = voice[Key::id]; id.name() && context_.names.is_free(id)) start.name = setting.cast.name_for(id);
+}
+
+void EventReader::read_start(Node node, const Glance& glance, const Setting& setting, Event& event) {
+    const std::uint64_t gaps = context_.faults.gaps();
+    const Object voice = voice_fields(node, glance);
+    static_cast<void>(voice[Key::live].flag());
+    const Voicing& voicing = *setting.store.hold(voicings_.of(voice, glance.sound));
+    // With its time at fault, the event is read as one that never happens.
+    event.timing = start_timing(voice, glance, voicing.reel.get(), setting.now).value_or(Timing{.count = 0});
+    event.family = family_of(glance, voicing.patch);
+    event.seed = voice[Key::seed].seed();
+    event.reel = voicing.reel;
+
+    auto& start = std::get<mixer::Start>(event.actions.emplace_back(mixer::Start{&voicing.patch}));
+    read_start_values(voice, voicing, setting, event, start);
+    if (!voice.has(Key::stream)) return;
+
+    const auto clip = stream_clip(voice, setting.tag, event.timing.first);
+    if (!clip || context_.faults.gaps() != gaps) return;
+    mixer::Patch* patch = setting.store.keep(voicing.patch);
+    patch->tapes = {setting.store.keep(mixer::Tape(clip, {{0, clip->format().frames}}, context_.clock.rate))};
+    start.patch = patch;
+}
+
+Anchor EventReader::start_of(Node node) {
+    const Glance glance(node, context_.sounds);
+    const Object voice = voice_fields(node, glance);
+    const std::shared_ptr<Reel> reel = voice.has(Key::sync) ? reels_.of(voice) : nullptr;
+    return {start_timing(voice, glance, reel.get(), {}).value_or(Timing{}).first, Anchor::State::known};
+}
+
+Anchor EventReader::end_of(Node node, std::uint32_t tag) {
+    using enum Anchor::State;
+    const std::uint64_t gaps = context_.faults.gaps();
+    const Glance glance(node, context_.sounds);
+    const Object voice = voice_fields(node, glance);
+    const std::optional<Rational> length = read_length(context_, voice[Key::lasting]);
+    const bool needs_reel = glance.kind == use::kSetClip && (!voice.has(Key::lasting) || voice.has(Key::sync));
+    const std::shared_ptr<Reel> reel = needs_reel ? reels_.of(voice) : nullptr;
+    const Rational start = start_timing(voice, glance, reel.get(), {}).value_or(Timing{}).last();
+    if (context_.faults.gaps() != gaps) return {{}, faulty};
+    if (length) return {start + *length, known};
+
+    if (glance.kind == use::kSetStream && files_.spools()) {
+        const auto clip = stream_clip(voice, tag, start);
+        if (!clip) return {{}, faulty};
+        // A check reads no stream. A minute stands in for it, so that a time such as "ID.end - 2s" is no fault.
+        return {start + (files_.reads_streams() ? clip->format().frames : Frames{60} * context_.clock.rate.hz), known};
+    }
+    if (!reel || reel->frames == kNever) return {{}, endless};
+    if (!reel->frames) return {{}, uneven_files};
+    const std::optional<double> pitch = fixed_pitch(voice, glance.sound, *reel);
+    return pitch ? Anchor{start + frames_at_pitch(*reel->frames, *pitch), known} : Anchor{{}, moving_pitch};
+}
+
+void EventReader::retape(Node start, Node effects, Store& store, mixer::SetTapes& set) {
+    const Glance glance(start, context_.sounds);
+    if (glance.kind != use::kSetClip) return;
+    Object voice = voice_fields(start, glance);
+    voice.replace(effects);
+    voice.drop(Key::sync);
+    const Reel& reel = *store.hold(reels_.of(voice));
+    set.tapes = store.keep(reel.addresses());
+    set.pitch_shift = reel.pitch_shift;
+}
+
+}  // namespace mixdown::scene
