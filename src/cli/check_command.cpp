@@ -32,7 +32,7 @@ Exit check_scene(const std::filesystem::path& path, const CheckOptions& options,
             faults.push_back({.file = path.string(), .message = error.what()});
         }
     }
-    for (const std::string& warning : library.late_warnings()) console.warn({.file = path.string(), .message = warning});
+    console.warn(library.late_warnings(), path.string());
     if (!faults.empty()) throw scene::SceneError(std::move(faults));
     console.enforce_strictness();
 
@@ -52,10 +52,8 @@ Exit check_scene(const std::filesystem::path& path, const CheckOptions& options,
 Exit check_scenes(const CheckOptions& options, Console& console) {
     console.most_faults = SIZE_MAX;
     Exit status = Exit::done;
-    for (const std::string& place : options.scenes) {
-        for (const std::filesystem::path& path : golden::find_scenes(place)) {
-            status = std::max(status, console.guard([&] { return check_scene(path, options, console); }));
-        }
+    for (const std::filesystem::path& path : golden::find_scenes(options.scenes)) {
+        status = std::max(status, console.guard([&] { return check_scene(path, options, console); }));
     }
     return status;
 }

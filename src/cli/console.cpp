@@ -72,8 +72,8 @@ void Console::warn(const scene::Fault& warning) {
     if (!quiet || strict) message("warning", warning);
 }
 
-void Console::warn(const std::vector<std::string>& warnings) {
-    for (const std::string& warning : warnings) warn(warning);
+void Console::warn(const std::vector<std::string>& warnings, const std::string& scene) {
+    for (const std::string& warning : warnings) warn({.file = scene == "-" ? "" : scene, .message = warning});
 }
 
 void Console::enforce_strictness() const {

@@ -30,7 +30,7 @@ public:
     void say(std::string_view line);
     void warn(const scene::Fault& warning);
     void warn(std::string_view warning) { warn(scene::Fault{.message = std::string(warning)}); }
-    void warn(const std::vector<std::string>& warnings);
+    void warn(const std::vector<std::string>& warnings, const std::string& scene = "");
 
     /// The texts of the warnings since the last guard() began.
     [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }

@@ -22,14 +22,6 @@ struct GoldenOptions {
     fs::path junit;
     scene::Overrides overrides;
     render::Speed speed;
-
-    [[nodiscard]] std::vector<fs::path> scenes() const {
-        std::vector<fs::path> all;
-        for (const std::string& place : places) {
-            for (fs::path& scene : golden::find_scenes(place)) all.push_back(std::move(scene));
-        }
-        return all;
-    }
 };
 
 /// With the options that the golden was made with, but for those that the call gives.
@@ -72,7 +64,7 @@ Exit update_golden(const fs::path& scene, const GoldenOptions& options, Console&
 
 Exit update_goldens(const GoldenOptions& options, Console& console) {
     Exit status = Exit::done;
-    for (const fs::path& scene : options.scenes()) {
+    for (const fs::path& scene : golden::find_scenes(options.places)) {
         status = std::max(status, console.guard([&] { return update_golden(scene, options, console); }));
     }
     return status;
@@ -81,9 +73,9 @@ Exit update_goldens(const GoldenOptions& options, Console& console) {
 /// Fills in the verdict, also when it throws.
 Exit check_golden(const GoldenOptions& options, Verdict& verdict, std::vector<fs::path>& files_read, Console& console) try {
     const fs::path path = golden::golden_path(verdict.scene, options.folder);
+    files_read.push_back(path);
     const auto kept = golden::read_golden(path);
     const golden::Capture made = capture_scene(verdict.scene, kept, options, console);
-    files_read.push_back(path);
     files_read.insert(files_read.end(), made.files_read.begin(), made.files_read.end());
     if (kept && golden::matches(*kept, made.golden)) return Exit::done;
 
@@ -108,7 +100,7 @@ void print_verdict(const Verdict& verdict, Console& console) {
 Exit check_goldens(const GoldenOptions& options, Console& console) {
     Exit status = Exit::done;
     std::vector<Verdict> verdicts;
-    std::vector<fs::path> files_read = options.scenes();
+    std::vector<fs::path> files_read = golden::find_scenes(options.places);
     std::int64_t passed = 0;
     for (const fs::path& scene : std::vector(files_read)) {
         const auto began = std::chrono::steady_clock::now();

@@ -34,9 +34,8 @@ Exit hash_scene(const std::string& path, const HashOptions& options, Console& co
                                                              .speed = options.speed,
                                                              .mix = {&hasher},
                                                              .progress = console.progress()});
-    for (const auto& warnings : {outcome.warnings, library.late_warnings()}) {
-        for (const std::string& warning : warnings) console.warn({.file = path, .message = warning});
-    }
+    console.warn(outcome.warnings, path);
+    console.warn(library.late_warnings(), path);
     console.enforce_strictness();
     console.print(checksum_line(hasher.hex(), path));
     return Exit::done;

@@ -62,7 +62,7 @@ Exit render_files(const RenderOptions& options, Console& console) {
     console.enforce_strictness();
 
     const render::Delivered delivered = render::deliver(*score, library, order, [&](const render::Delivered& result) {
-        console.warn(result.outcome.warnings);
+        console.warn(result.outcome.warnings, order.scene.string());
         console.enforce_strictness();
     });
     const std::chrono::duration<double> took = std::chrono::steady_clock::now() - began;

@@ -7,6 +7,7 @@
 #include <cstring>
 #include <fstream>
 #include <nlohmann/json.hpp>
+#include <set>
 #include <sstream>
 
 #include "base/errors.h"
@@ -61,9 +62,7 @@ fs::path real_place(const fs::path& path) {
     return fs::weakly_canonical(whole.parent_path()) / whole.filename();
 }
 
-}  // namespace
-
-std::vector<fs::path> find_scenes(const fs::path& scene_or_folder) try {
+std::vector<fs::path> scenes_at(const fs::path& scene_or_folder) try {
     if (!fs::is_directory(scene_or_folder)) return {scene_or_folder};
     std::vector<fs::path> scenes;
     for (fs::recursive_directory_iterator entry(scene_or_folder), end; entry != end; ++entry) {
@@ -80,6 +79,19 @@ std::vector<fs::path> find_scenes(const fs::path& scene_or_folder) try {
     return scenes;
 } catch (const fs::filesystem_error& error) {
     throw InputError(fmt::format("cannot search \"{}\": {}", scene_or_folder.string(), error.code().message()));
+}
+
+}  // namespace
+
+std::vector<fs::path> find_scenes(const std::vector<std::string>& scenes_or_folders) {
+    std::vector<fs::path> scenes;
+    std::set<fs::path> seen;
+    for (const std::string& place : scenes_or_folders) {
+        for (fs::path& scene : scenes_at(place)) {
+            if (seen.insert(scene.lexically_normal()).second) scenes.push_back(std::move(scene));
+        }
+    }
+    return scenes;
 }
 
 fs::path golden_path(const fs::path& scene, const fs::path& folder) try {

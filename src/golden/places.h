@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "golden/golden.h"
@@ -10,8 +11,8 @@
 namespace mixdown::golden {
 
 /// A file stands for itself. A folder stands for its .json files, however deep, that have "events" or do not parse;
-/// hidden ones and goldens are passed over. Throws InputError if that leaves nothing.
-std::vector<std::filesystem::path> find_scenes(const std::filesystem::path& scene_or_folder);
+/// hidden ones and goldens are passed over. Each scene comes once. Throws InputError for a folder that has none.
+std::vector<std::filesystem::path> find_scenes(const std::vector<std::string>& scenes_or_folders);
 
 /// The scene's path from the parent of `folder`, inside `folder`. Throws InputError if it does not lie under that parent.
 std::filesystem::path golden_path(const std::filesystem::path& scene, const std::filesystem::path& folder);

@@ -23,6 +23,7 @@ std::string depfile_text(const fs::path& target, const std::vector<fs::path>& in
     std::string rule = make_word(target) + ":";
     std::string empty_rules;
     for (const fs::path& input : inputs) {
+        if (input == "-") continue;
         const std::string word = make_word(input);
         rule += " \\\n  " + word;
         const bool pattern = word.find('%') != std::string::npos;

@@ -3,14 +3,22 @@
 #include <fmt/core.h>
 
 namespace mixdown::render {
+namespace {
 
 namespace fs = std::filesystem;
+
+/// For "-", the file that the shell has put behind that stream, if it is one.
+fs::path behind_dash(const fs::path& path, const char* stream) {
+    std::error_code ignored;
+    return path == "-" && fs::is_regular_file(stream, ignored) ? stream : path;
+}
+
+}  // namespace
 
 std::vector<fs::path> files_read(const fs::path& scene, const scene::Score& score) {
     std::vector<fs::path> files{scene};
     for (const auto& input : score.inputs) files.push_back(input->path);
-    for (const scene::StreamInfo& stream : score.streams) files.push_back(stream.path);
-    std::erase_if(files, [](const fs::path& file) { return file.empty() || file == "-"; });
+    for (const scene::StreamInfo& stream : score.streams) files.push_back(stream.path.empty() ? "-" : stream.path);
     return files;
 }
 
@@ -23,13 +31,14 @@ Outputs::~Outputs() {
 }
 
 audio::OutputFile& Outputs::add(const fs::path& path) {
+    const fs::path place = behind_dash(path, "/dev/stdout");
     for (const fs::path& input : inputs_) {
-        if (!audio::same_file(path, input)) continue;
+        if (!audio::same_file(place, behind_dash(input, "/dev/stdin"))) continue;
         throw InputError(fmt::format("the output \"{}\" would overwrite the input \"{}\"", path.string(), input.string()));
     }
     for (const audio::OutputFile& file : files_) {
         if (path == "-" && file.path() == "-") throw InputError("only one output can go to standard output");
-        if (audio::same_file(path, file.path())) throw InputError(fmt::format("two outputs would go to \"{}\"", path.string()));
+        if (audio::same_file(place, behind_dash(file.path(), "/dev/stdout"))) throw InputError(fmt::format("two outputs would go to \"{}\"", path.string()));
     }
     return files_.emplace_back(path);
 }

@@ -11,7 +11,7 @@
 
 namespace mixdown::render {
 
-/// The scene's file, unless it came on standard input, and every file that it reads.
+/// The scene's file and every file that it reads. "-" is standard input.
 std::vector<std::filesystem::path> files_read(const std::filesystem::path& scene, const scene::Score& score);
 
 class Outputs {
