@@ -121,7 +121,7 @@ struct Filter {
 };
 
 template <bool Stereo, int FixedTaps>
-HWY_NOINLINE void convolve_as(Planes planes, const Polyphase& kernel, const Reads& reads, Frames frames) {
+HWY_NOINLINE HWY_FLATTEN void convolve_as(Planes planes, const Polyphase& kernel, const Reads& reads, Frames frames) {
     const int before = kernel.taps / 2 - 1;
     const Filter<Stereo, FixedTaps> filter{planes.left - before, Stereo ? planes.right - before : nullptr, kernel.rows,
                                            kernel.taps, reads};
@@ -155,7 +155,7 @@ void convolve(Planes planes, const Polyphase& kernel, Reads& reads, Frames done,
 
 }  // namespace
 
-void interpolate_sinc(Planes planes, Walk walk, const Polyphase& kernel, Frames frames) {
+HWY_FLATTEN void interpolate_sinc(Planes planes, Walk walk, const Polyphase& kernel, Frames frames) {
     const Words d;
     Reads reads;
     for (Frame done = 0; done < frames; done += Reads::kMost) {

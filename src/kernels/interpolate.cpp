@@ -13,10 +13,17 @@ HWY_BEFORE_NAMESPACE();
 namespace mixdown::kernels::HWY_NAMESPACE {
 namespace {
 
+/// How the samples round each lane's position are fetched. Near a step of 1 they lie close, and permutes beat gathers.
+enum class Fetch {
+    one_window,   ///< All the taps of a vector of frames lie in two vectors.
+    tap_windows,  ///< Each tap's do.
+    gather,
+};
+
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
-/// Near a step of 1 all the samples for a vector of frames lie in two vectors, and permutes beat gathers.
 constexpr bool kCanPermute = true;
 
+/// `index` is below twice the lanes.
 HWY_INLINE FloatVec permuted(const float* window, IntVec index) {
     const Floats d;
     const auto lower = hn::LoadU(d, window);
@@ -37,6 +44,9 @@ HWY_INLINE FloatVec permuted(const float* window, IntVec index) { return hn::Gat
 
 /// `tap(k)` gives the samples k frames on from each lane's position.
 struct Linear {
+    static constexpr int kFirstTap = 0;
+    static constexpr int kTaps = 2;
+
     template <typename Tap>
     static HWY_INLINE FloatVec between(const Tap& tap, FloatVec fraction) {
         const auto here = tap(0);
@@ -45,6 +55,9 @@ struct Linear {
 };
 
 struct Hermite {
+    static constexpr int kFirstTap = -1;
+    static constexpr int kTaps = 4;
+
     template <typename Tap>
     static HWY_INLINE FloatVec between(const Tap& tap, FloatVec fraction) {
         const auto half = hn::Set(Floats(), 0.5F);
@@ -60,16 +73,19 @@ struct Hermite {
     }
 };
 
-template <typename Curve, bool Near>
-void interpolate_plane(const float* input, float* output, Walk walk, Frames frames, std::int32_t last_whole) {
+template <typename Curve, Fetch How>
+HWY_FLATTEN void interpolate_plane(const float* input, float* output, Walk walk, Frames frames, std::int32_t last_whole) {
     const Floats d;
     for_each_position(walk, frames, [&](Frame i, WordVec high, WordVec low, std::int32_t first) HWY_ATTR {
         const auto fraction = horner(d, hn::ConvertTo(d, as_signed(low)), 0.5F, 0x1p-32F);
         // The lanes past the last frame may lie far off, where a gather must not reach.
-        const auto index = Near ? hn::Sub(as_signed(high), hn::Set(Ints(), first))
+        const auto index = How != Fetch::gather ? hn::Sub(as_signed(high), hn::Set(Ints(), first))
                                 : as_signed(hn::Min(high, hn::Set(Words(), static_cast<std::uint32_t>(last_whole))));
         const auto tap = [&](int offset) HWY_ATTR {
-            return Near ? permuted(input + first + offset, index) : hn::GatherIndex(d, input + offset, index);
+            if constexpr (How == Fetch::one_window) {
+                return permuted(input + first + Curve::kFirstTap, hn::Add(index, hn::Set(Ints(), offset - Curve::kFirstTap)));
+            }
+            return How == Fetch::gather ? hn::GatherIndex(d, input + offset, index) : permuted(input + first + offset, index);
         };
         hn::StoreU(Curve::between(tap, fraction), d, output + i);
     });
@@ -81,8 +97,12 @@ void interpolate(Planes planes, Walk walk, Frames frames) {
     const auto last_whole =
         static_cast<std::int32_t>((walk.position + last * walk.step + last * (last - 1) / 2 * walk.slope) >> 32);
     const std::int64_t fastest = std::max(walk.step, walk.step + frames * walk.slope);
-    const bool near = kCanPermute && fastest <= 2 * kUnitStep;
-    const auto plane = near ? interpolate_plane<Curve, kCanPermute> : interpolate_plane<Curve, false>;
+    auto plane = interpolate_plane<Curve, Fetch::gather>;
+    if constexpr (kCanPermute) {
+        const Frames width = lanes(Floats());
+        if (fastest <= 2 * kUnitStep) plane = interpolate_plane<Curve, Fetch::tap_windows>;
+        if (fastest * (width - 1) <= (2 * width - Curve::kTaps) * kUnitStep) plane = interpolate_plane<Curve, Fetch::one_window>;
+    }
     plane(planes.left, planes.left_out, walk, frames, last_whole);
     if (planes.right != nullptr) plane(planes.right, planes.right_out, walk, frames, last_whole);
 }

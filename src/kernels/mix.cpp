@@ -9,7 +9,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace mixdown::kernels::HWY_NAMESPACE {
 
-void mix(std::span<const MixInput> inputs, StereoBlock bus) {
+HWY_FLATTEN void mix(std::span<const MixInput> inputs, StereoBlock bus) {
     with_layout(inputs.front().samples.layout, [=](auto format) HWY_ATTR {
         const Floats d;
         const Frames n = lanes(d);
@@ -51,7 +51,7 @@ void mix(std::span<const MixInput> inputs, StereoBlock bus) {
     });
 }
 
-void mix_along(const MixInput& input, const float* left_curve, const float* right_curve, StereoBlock bus) {
+HWY_FLATTEN void mix_along(const MixInput& input, const float* left_curve, const float* right_curve, StereoBlock bus) {
     with_layout(input.samples.layout, [=](auto format) HWY_ATTR {
         const Floats d;
         const auto add = [&](FloatVec samples, const float* curve, float gain, float* side, Frame i) HWY_ATTR {

@@ -11,6 +11,12 @@ namespace {
 constexpr std::int64_t kMostSpooledBytes = std::int64_t{2} << 30;
 constexpr std::int64_t kSampleBytes = sizeof(float);
 
+/// Rounded up, since writes that start on a multiple of their size take half the time.
+std::int64_t plane_bytes(Frames length) {
+    constexpr std::int64_t kAlignment = 256 << 10;
+    return (length * kSampleBytes + kAlignment - 1) / kAlignment * kAlignment;
+}
+
 /// The stem that a path into the master belongs to: its own bus's, or that of the nearest parent that has one.
 std::size_t stem_of(const mixer::BusPlan& plan, mixer::BusId bus, std::span<const mixer::BusId> stems) {
     while (bus != mixer::kMaster) {
@@ -74,7 +80,7 @@ void Premix::for_each_plane(const Tracks& tracks, FunctionRef<void(std::int64_t,
     std::int64_t plane = 0;
     const auto visit_sides = [&](StereoBlock block) {
         for (float* side : {block.left, block.right}) {
-            visit((plane++ * length_ + frames.begin) * kSampleBytes, std::as_writable_bytes(std::span(side, frames.size())));
+            visit(plane++ * plane_bytes(length_) + frames.begin * kSampleBytes, std::as_writable_bytes(std::span(side, frames.size())));
         }
     };
     visit_sides(tracks.mix);
@@ -82,7 +88,9 @@ void Premix::for_each_plane(const Tracks& tracks, FunctionRef<void(std::int64_t,
 }
 
 void Premix::make_and_keep(std::span<BusListener* const> listeners, FrameRange heard, TrackVisitor visit) {
-    kept_ = 2 * kSampleBytes * length_ * (1 + std::ssize(stems_)) <= kMostSpooledBytes;
+    const std::int64_t all_bytes = 2 * plane_bytes(length_) * (1 + std::ssize(stems_));
+    kept_ = all_bytes <= kMostSpooledBytes;
+    if (kept_ && all_bytes > 0) spool_.reserve(all_bytes);
     make({0, length_}, listeners, heard, [&](Lap& lap, const Tracks& tracks) {
         if (kept_) for_each_plane(tracks, [&](std::int64_t at, std::span<std::byte> bytes) { spool_.write_at(at, bytes); });
         visit(lap, tracks);

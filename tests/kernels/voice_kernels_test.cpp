@@ -72,7 +72,7 @@ TEST_CASE("edged waves and noises are equal everywhere, and bounded") {
 
 TEST_CASE("linear and Hermite interpolation follow their formulas") {
     const test::Signal input = test::noise(9 * kFrames);
-    const Walk walk{kUnitStep + 12'345, math::nearest(GENERATE(0.0625, 0.97, 1.9999, 2.0, 2.01, 7.3) * kUnitStep), GENERATE(0, 70'001)};
+    const Walk walk{kUnitStep + 12'345, math::nearest(GENERATE(0.0625, 0.97, 1.7142, 1.8666, 1.9999, 2.0, 2.01, 7.3) * kUnitStep), GENERATE(0, 70'001)};
     const auto through = [&](auto* kernel) {
         return made_everywhere([&](Frame at, float* to, Frames frames) { kernel({input.data(), nullptr, to}, walked(walk, at), frames); });
     };

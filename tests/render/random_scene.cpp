@@ -124,7 +124,9 @@ private:
         } else {
             text += some(0.5, {R"("pan": )" + movable("<-1 1>")});
         }
-        return text + some(0.25, {R"("pitch": )" + movable("<<0.5 2>|<0.07 8>>"), R"("for": <0.001 0.3>)", R"("fade_in": <0 0.1>)", R"("fade_out": <0 0.1>)",
+        const std::string pitch = "<<0.5 2>|<0.07 8>>";
+        const bool synced = text.find("sync") != std::string::npos;
+        return text + some(0.25, {R"("pitch": )" + (synced ? pitch : movable(pitch)), R"("for": <0.001 0.3>)", R"("fade_in": <0 0.1>)", R"("fade_out": <0 0.1>)",
                                   R"("envelope": {"attack": <0 0.05>, "decay": <0 0.05>, "sustain": <0 1>, "release": <0 0.1>, "shape": "<linear|exponential>"})"}) + "}";
     }
 
