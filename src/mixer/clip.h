@@ -1,6 +1,8 @@
 // Recorded sound, as the mixer sees it.
 #pragma once
 
+#include <memory>
+
 #include "base/buffer.h"
 #include "kernels/samples.h"
 
@@ -19,7 +21,7 @@ struct SampleRun {
 };
 
 /// Immutable, finite and bounded samples. Any thread may call any function.
-class Clip {
+class Clip : public std::enable_shared_from_this<Clip> {
 public:
     explicit Clip(ClipFormat format) : format_(format) {}
     Clip(const Clip&) = delete;

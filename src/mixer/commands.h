@@ -189,8 +189,13 @@ struct Resume {
     Target target;
 };
 
+/// A clip that is read as it plays has no more to give: its voices end at once, as if their tapes had run out.
+struct RunOut {
+    const Clip* clip = nullptr;
+};
+
 using Action = std::variant<Start, SetValue, SetVector, SetEnvelope, SetResampler, SetTapes, SetParent, SetSends,
-                            SetEffects, SetDucks, Announce, Stop, Pause, Resume>;
+                            SetEffects, SetDucks, Announce, Stop, Pause, Resume, RunOut>;
 
 /// Owns what a command points to. The mixer never frees one: when it is done with it, it hands it back in a Tile.
 using Keep = std::shared_ptr<const void>;

@@ -119,4 +119,12 @@ void Planner::apply(const Resume& resume, Command& /*command*/) {
     change_voices(resume.target, [&](Voice& voice) { voice.resume(timing_, now_); });
 }
 
+void Planner::apply(const RunOut& run_out, Command& /*command*/) {
+    voices_.change(Target::bus(kMaster), now_, [&](Voice& voice) {
+        const bool plays_it = voice.tape() != nullptr && &voice.tape()->clip() == run_out.clip;
+        if (plays_it) voice.fade_away(0, now_);
+        return plays_it;
+    });
+}
+
 }  // namespace mixdown::mixer

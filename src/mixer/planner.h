@@ -40,6 +40,7 @@ private:
     void apply(const Stop& stop, Command& command);
     void apply(const Pause& pause, Command& command);
     void apply(const Resume& resume, Command& command);
+    void apply(const RunOut& run_out, Command& command);
     template <typename Other>
     void apply(const Other& action, Command& command);
     void change_voices(Target target, FunctionRef<void(Voice&)> change);
