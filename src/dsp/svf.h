@@ -25,8 +25,6 @@ struct Svf {
 
     /// The share of its ringing that is left after each frame: the radius of the slower pole.
     [[nodiscard]] double ringing() const;
-
-    bool operator==(const Svf&) const = default;
 };
 
 /// Frequencies above 0.49 x rate are held there.
