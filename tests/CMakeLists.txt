@@ -25,3 +25,5 @@ set_source_files_properties(support/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 if(TARGET mixdown)
     add_subdirectory(program)
 endif()
+
+add_subdirectory(fuzz)

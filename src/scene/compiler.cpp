@@ -50,9 +50,9 @@ public:
 
 private:
     void read_settings() {
-        scene_.check(use::kAny, "a scene");
         // Another version's fields would only bury this one fault.
         if (scene_.has(Key::version) && !scene_[Key::version].whole()) faults_.throw_if_failed();
+        scene_.check(use::kAny, "a scene");
         static_cast<void>(scene_[Key::schema].name());
         const Overrides& overrides = script_.overrides;
         score_.seed = overrides.seed.value_or(scene_[Key::seed].seed().value_or(0));

@@ -77,7 +77,7 @@ std::shared_ptr<const audio::Input> Files::open(const Entry& name, const audio::
 }
 
 StreamRequest Files::read_request(const Object& event, std::uint32_t tag) const {
-    StreamRequest request{.tag = tag};
+    StreamRequest request{.tag = tag, .mixer_rate = context_.clock.rate};
     request.source = event[Key::stream].name().value_or("");
     request.id = event[Key::id].name().value_or("");
     request.overflow = event[Key::overflow].word_or(request.overflow);

@@ -7,6 +7,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "scene/score.h"
 
@@ -23,6 +24,7 @@ struct StreamRequest {
     audio::StreamFormat format;  ///< `underrun` is its `fades`.
     Frames capacity = 0;         ///< In the stream's own frames.
     Overflow overflow = Overflow::refuse;
+    SampleRate mixer_rate;
 };
 
 /// Gives the clip that plays a stream: at the mixer's rate, and of kNever frames if its length is unknown.
@@ -56,6 +58,9 @@ std::unique_ptr<Score> load(const std::filesystem::path& path, const Overrides& 
 /// The same for text in memory. Faults name `name`, and paths are relative to `folder`.
 std::unique_ptr<Score> load_text(std::string text, const std::string& name, const std::filesystem::path& folder,
                                  const Overrides& overrides, audio::Library& library);
+
+/// A gain as a scene writes one: "0.5", "-6dB" or "50%". Unset if it is none, or is out of range.
+std::optional<double> read_gain(std::string_view text);
 
 /// The format's JSON Schema.
 std::string json_schema();

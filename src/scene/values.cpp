@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "dsp/swept_filter.h"
+#include "scene/load.h"
 #include "scene/times.h"
 
 namespace mixdown::scene {
@@ -65,6 +66,12 @@ bool unpack_list(Node list, std::size_t fewest, std::array<Node, 3>& parts) {
 }
 
 }  // namespace
+
+std::optional<double> read_gain(std::string_view text) {
+    const std::optional<Level> level = gain_in_words(folded(text));
+    const std::optional<double> gain = level ? level->value : to_number(trimmed(text));
+    return gain >= 0.0 && gain <= 10.0 ? gain : std::nullopt;
+}
 
 bool has_ratios(Key key) { return key != Key::pan && key != Key::position && key != Key::right; }
 

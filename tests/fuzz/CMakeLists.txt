@@ -1,0 +1,22 @@
+# A libFuzzer program, fuzz_NAME, for each NAME.cpp here. The whole build needs the instrumentation:
+#
+#   CC=clang CXX=clang++ cmake -B build-fuzz -DMIXDOWN_FUZZ=ON \
+#       -DCMAKE_CXX_FLAGS="-fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all"
+#   cmake --build build-fuzz --target fuzz_scene
+#   mkdir corpus && build-fuzz/tests/fuzz/fuzz_scene corpus tests/fuzz/seeds/scene -dict=tests/fuzz/words.dict
+option(MIXDOWN_FUZZ "Build the libFuzzer targets" OFF)
+if(NOT MIXDOWN_FUZZ)
+    return()
+endif()
+if(NOT CMAKE_CXX_COMPILER_ID MATCHES "Clang")
+    message(FATAL_ERROR "MIXDOWN_FUZZ needs clang")
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+foreach(source IN LISTS sources)
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(fuzz_${name} ${source})
+    # A program that is named after a layer gets that layer; the rest get the scene's.
+    target_link_libraries(fuzz_${name} PRIVATE $<IF:$<TARGET_EXISTS:mixdown_${name}>,mixdown_${name},mixdown_scene>)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+endforeach()

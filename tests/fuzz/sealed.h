@@ -1,0 +1,63 @@
+// What the scene's fuzz targets share: a loader that can reach no file and no stream, and a check of its commands.
+#pragma once
+
+#include <cstdlib>
+
+#include "mixer/planner.h"
+#include "scene/load.h"
+
+namespace mixdown::fuzz {
+
+inline void require(bool holds) {
+    if (!holds) std::abort();
+}
+
+inline std::string text_of(const std::uint8_t* data, std::size_t size) { return {data, data + size}; }
+
+/// It has the sounds "a", at 48 kHz, and "b", at 8 kHz.
+struct Sealed {
+    Sealed() {
+        const std::vector<float> samples(96, 0.5F);
+        overrides.inputs = {{"a", library.adopt(samples, 1, {48'000})}, {"b", library.adopt(samples, 2, {8'000})}};
+        overrides.read_files = false;
+        overrides.read_streams = false;
+        overrides.spare_names = 2;
+    }
+
+    std::unique_ptr<scene::Score> load(const std::string& text) { return scene::load_text(text, "fuzz", "", overrides, library); }
+
+    audio::Library library;
+    scene::Overrides overrides;
+};
+
+/// Passes on a source's first commands, and sees that they come in order.
+class Opening final : public mixer::CommandSource {
+public:
+    explicit Opening(mixer::CommandSource& source) : source_(source) {}
+
+    Frame next_frame() override { return left_ > 0 ? source_.next_frame() : kNever; }
+
+    mixer::Command take(Frame now) override {
+        require(source_.next_frame() >= last_);
+        last_ = source_.next_frame();
+        --left_;
+        return source_.take(now);
+    }
+
+private:
+    mixer::CommandSource& source_;
+    int left_ = 200;
+    Frame last_ = -kNever;
+};
+
+/// Has the planner, which trusts its commands, run the start of a score.
+inline void rehearse(const scene::Score& score) {
+    const auto commands = score.commands();
+    Opening opening(*commands);
+    if (opening.next_frame() < -100'000) return;
+    mixer::Planner planner(score.setup);
+    mixer::Tile tile(score.setup, 0);
+    while (planner.now() < 100'000) planner.skip(tile, 100'000, opening);
+}
+
+}  // namespace mixdown::fuzz
