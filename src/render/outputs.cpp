@@ -13,6 +13,11 @@ fs::path behind_dash(const fs::path& path, const char* stream) {
     return path == "-" && fs::is_regular_file(stream, ignored) ? stream : path;
 }
 
+void refuse_overwriting(const fs::path& output, const fs::path& input) {
+    if (!audio::same_file(behind_dash(output, "/dev/stdout"), behind_dash(input, "/dev/stdin"))) return;
+    throw InputError(fmt::format("the output \"{}\" would overwrite the input \"{}\"", output.string(), input.string()));
+}
+
 }  // namespace
 
 std::vector<fs::path> files_read(const fs::path& scene, const scene::Score& score) {
@@ -30,12 +35,13 @@ Outputs::~Outputs() {
     }
 }
 
+void Outputs::spare(const fs::path& input) const {
+    for (const audio::OutputFile& file : files_) refuse_overwriting(file.path(), input);
+}
+
 audio::OutputFile& Outputs::add(const fs::path& path) {
     const fs::path place = behind_dash(path, "/dev/stdout");
-    for (const fs::path& input : inputs_) {
-        if (!audio::same_file(place, behind_dash(input, "/dev/stdin"))) continue;
-        throw InputError(fmt::format("the output \"{}\" would overwrite the input \"{}\"", path.string(), input.string()));
-    }
+    for (const fs::path& input : inputs_) refuse_overwriting(path, input);
     for (const audio::OutputFile& file : files_) {
         if (path == "-" && file.path() == "-") throw InputError("only one output can go to standard output");
         if (audio::same_file(place, behind_dash(file.path(), "/dev/stdout"))) throw InputError(fmt::format("two outputs would go to \"{}\"", path.string()));

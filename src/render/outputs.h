@@ -23,6 +23,8 @@ public:
 
     /// Throws InputError for one of the inputs, or one that has been added already.
     audio::OutputFile& add(const std::filesystem::path& path);
+    /// For an input that has come to light since. Throws InputError if it is one of the outputs.
+    void spare(const std::filesystem::path& input) const;
     /// With any parents that it lacks. They go again unless commit() is reached.
     void make_folder(const std::filesystem::path& folder);
     void commit();

@@ -116,10 +116,7 @@ public:
 
     void conclude(Outcome& outcome) const {
         outcome.clipped_samples = mix_.clipped();
-        if (mix_.clipped() > 0) {
-            outcome.warnings.push_back(fmt::format(
-                R"(the mix clips on {}: lower a gain, or give the master a "limiter")", count_samples(mix_.clipped())));
-        }
+        if (mix_.clipped() > 0) outcome.warnings.push_back(clipping_warning(mix_.clipped()));
         // A silent stretch is nothing unusual, and must not fail a strict render in chunks.
         if (mix_.silent() && job_.range.size() == job_.length) outcome.warnings.emplace_back("the mix is silent");
         for (std::size_t i = 0; i < stems_.size(); ++i) {
@@ -143,6 +140,10 @@ private:
 };
 
 }  // namespace
+
+std::string clipping_warning(std::int64_t samples) {
+    return fmt::format(R"(the mix clips on {}: lower a gain, or give the master a "limiter")", count_samples(samples));
+}
 
 Outcome perform(const scene::Score& score, const Performance& performance) {
     std::vector<mixer::BusId> stems;

@@ -38,6 +38,9 @@ struct Outcome {
 
 Outcome perform(const scene::Score& score, const Performance& performance);
 
+/// For a mix of which the clamp has changed that many samples.
+std::string clipping_warning(std::int64_t samples);
+
 /// Only the search for the loudness gain, for a score that is to be played live.
 Outcome find_loudness_gain(const scene::Score& score, Frames length, Speed speed, const Progress& progress = {});
 
