@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(mixdown VERSION 1.0.0 DESCRIPTION "A bit-exact audio timeline renderer" LANGUAGES C CXX)
 
 option(MIXDOWN_TESTS "Build the tests" ON)
+option(MIXDOWN_RTAUDIO "Build the module that plays on sound devices; without it only the null device exists" ON)
 option(MIXDOWN_WERROR "Treat compiler warnings as errors" OFF)
 set(MIXDOWN_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize takes them")
 set(MIXDOWN_SIMD avx512 avx2 sse4 ssse3 sve neon CACHE STRING "SIMD targets to compile besides scalar, where they apply")

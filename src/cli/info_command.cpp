@@ -5,6 +5,7 @@
 #include "audio/versions.h"
 #include "cli/commands.h"
 #include "kernels/target.h"
+#include "live/devices.h"
 
 namespace mixdown::cli {
 namespace {
@@ -18,18 +19,22 @@ struct InfoOptions {
 ordered_json gather_info() {
     ordered_json libraries{{"highway", kernels::library_version()}};
     for (const auto& [name, version] : audio::library_versions()) libraries[name] = version;
+    if (const auto version = live::backend_version()) libraries["rtaudio"] = *version;
     libraries["nlohmann_json"] = fmt::format("{}.{}.{}", NLOHMANN_JSON_VERSION_MAJOR, NLOHMANN_JSON_VERSION_MINOR, NLOHMANN_JSON_VERSION_PATCH);
     libraries["cli11"] = CLI11_VERSION;
     libraries["fmt"] = fmt::format("{}.{}.{}", FMT_VERSION / 10'000, FMT_VERSION / 100 % 100, FMT_VERSION % 100);
     return {{"version", MIXDOWN_VERSION},
             {"libraries", libraries},
             {"portable_vorbis", audio::vorbis_is_portable()},
-            {"simd", kernels::targets()}};
+            {"simd", kernels::targets()},
+            {"devices", live::list_devices()}};
 }
 
 std::string info_text(const ordered_json& info) {
     std::string text = fmt::format("mixdown {}\nsimd: {}\nlibraries:\n", MIXDOWN_VERSION, fmt::join(kernels::targets(), " "));
     for (const auto& [name, version] : info["libraries"].items()) text += fmt::format("  {} {}\n", name, version.get<std::string>());
+    text += "devices:\n";
+    for (const auto& name : info["devices"]) text += fmt::format("  {}\n", printable(name.get<std::string>()));
     if (!audio::vorbis_is_portable()) text += "Ogg Vorbis input is not portable: this build uses the system's libvorbis\n";
     return text;
 }
@@ -43,7 +48,7 @@ Exit print_info(const InfoOptions& options, Console& console) {
 }  // namespace
 
 void add_info(CLI::App& app, Call& call) {
-    CLI::App& command = *app.add_subcommand("info", "Print the version, libraries, instruction sets and devices");
+    CLI::App& command = *app.add_subcommand("info", "Print the version, libraries, SIMD targets and devices");
     command.add_flag("--json", call.bind(command, print_info).json, "As JSON");
 }
 

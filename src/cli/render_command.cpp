@@ -41,9 +41,11 @@ std::string summary(const scene::Score& score, const render::Order& order, const
                                    render::clock_text(order.range.size(), rate), rate.hz,
                                    score.mastering.channels == 1 ? "mono" : "stereo");
     if (delivered.lufs) line += fmt::format(", {:.1f} LUFS", *delivered.lufs);
-    if (score.loudness) line += fmt::format(", loudness gain {:+.2f} dB", delivered.outcome.loudness_gain.value);
+    if (score.loudness) line += fmt::format(", gain {:+.2f} dB", delivered.outcome.loudness_gain.value);
     if (delivered.stems > 0) line += ", " + counted(static_cast<std::int64_t>(delivered.stems), "stem");
-    return line + fmt::format(", in {:.2f} s ({:.0f}x real time)", took.value, rate.seconds(order.range.size()).value / took.value);
+    line += took.value < 1 ? fmt::format(", in {:.0f} ms", 1000 * took.value) : fmt::format(", in {:.1f} s", took.value);
+    const double speed = rate.seconds(order.range.size()).value / took.value;
+    return speed < 2 ? line : line + fmt::format(" ({:.0f}x real time)", speed);
 }
 
 Exit render_files(const RenderOptions& options, Console& console) {
@@ -68,6 +70,10 @@ Exit render_files(const RenderOptions& options, Console& console) {
     const std::chrono::duration<double> took = std::chrono::steady_clock::now() - began;
     console.say(summary(*score, order, delivered, {took.count()}));
     return Exit::done;
+}
+
+Exit render_or_play(const RenderOptions& options, Console& console) {
+    return options.live.wanted ? play_live(options, console) : render_files(options, console);
 }
 
 void add_format_options(CLI::App& command, render::SoundFormat& format) {
@@ -105,21 +111,23 @@ void check_output_name(const render::Order& order) {
 
 void add_render(CLI::App& app, Call& call) {
     CLI::App& command = *app.add_subcommand("render", "Write a scene's mix to a file, or play it");
-    RenderOptions& options = call.bind(command, render_files);
+    RenderOptions& options = call.bind(command, render_or_play);
     render::Order& order = options.order;
     add_path_option(command, "SCENE", order.scene, "The scene, or - for standard input")->required()->type_name("");
     add_path_option(command, "-o,--output", order.output, "A .wav, .flac or .ogg file, or - for standard output");
     add_format_options(command, order.format);
     add_range_options(command, options.range);
-    add_path_option(command, "--stems", order.stems, "Also write DIR/BUS.wav for each child of the master")->type_name("DIR");
+    add_path_option(command, "--stems", order.stems, "Write DIR/BUS.wav for each child of the master")->type_name("DIR");
     add_path_option(command, "--report", order.report, "Write levels, inputs, cues and warnings as JSON");
     add_path_option(command, "--plot", order.plot, "Draw the mix as SVG");
     add_path_option(command, "--depfile", order.depfile, "List the scene's inputs for Make or Ninja")->needs("--output");
     CLI::Option* video = add_path_option(command, "--video", order.video, "Put the mix under this picture, in -o OUT.mp4");
     add_console_options(command, call.console);
+    add_live_options(command, options.live);
     add_scene_options(command, options.overrides);
     add_speed_options(command, order.speed);
     video->excludes("--from", "--to", "--duration", "--raw");
+    command.footer("T is any time that a scene takes: 1.5, 250ms, 36f, 00:01:00:00, a marker.");
 }
 
 }  // namespace mixdown::cli

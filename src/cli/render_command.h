@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cli/live_command.h"
 #include "cli/options.h"
 #include "render/delivery.h"
 
@@ -9,6 +10,7 @@ struct RenderOptions {
     render::Order order;  ///< What the call itself says of it.
     scene::Overrides overrides;
     RangeOptions range;
+    LiveOptions live;
 };
 
 /// Throws InputError if `-o` and the format's options do not go together.

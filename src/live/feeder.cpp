@@ -1,0 +1,106 @@
+#include "live/feeder.h"
+
+#include <algorithm>
+
+namespace mixdown::live {
+namespace {
+
+/// The horizon moves by no less than this, which bounds the number of the score's batches.
+constexpr Seconds kHorizonStep{0.05};
+
+}  // namespace
+
+Feeder::Feeder(const scene::Score& score, Conveyor& conveyor, Loader& loader, Frame from, bool recording)
+    : rate_(score.setup.rate),
+      conveyor_(conveyor),
+      loader_(loader),
+      from_(from),
+      recording_(recording),
+      scored_(score.commands()) {
+    feed();
+}
+
+void Feeder::schedule(scene::ControlEvent event, std::vector<mixer::Command> first, Frame due) {
+    const std::lock_guard lock(mutex_);
+    scheduled_.emplace(std::pair(due, events_++), Scheduled{std::move(first), std::move(event)});
+    collect();
+    feed();
+}
+
+void Feeder::close() {
+    const std::lock_guard lock(mutex_);
+    closed_ = true;
+    feed();
+}
+
+void Feeder::tend() {
+    const std::lock_guard lock(mutex_);
+    collect();
+    feed();
+}
+
+std::vector<Applied> Feeder::applied() {
+    const std::lock_guard lock(mutex_);
+    collect();
+    std::sort(applied_.begin(), applied_.end(), [](const Applied& a, const Applied& b) { return a.turn < b.turn; });
+    return applied_;
+}
+
+void Feeder::collect() {
+    while (conveyor_.retired.pop()) continue;
+    while (const auto batch = conveyor_.spent.pop()) {
+        --batches_out_;
+        for (const Batch::Entry& entry : std::span((*batch)->entries).first((*batch)->taken)) {
+            if (recording_ && entry.opens_event) applied_.push_back({entry.turn, entry.command.tag, entry.frame});
+        }
+    }
+}
+
+void Feeder::feed() {
+    const Frame wanted = conveyor_.planned + rate_.frames(kLead);
+    const bool moves = wanted >= conveyor_.horizon + rate_.frames(kHorizonStep);
+    // The other half of the room is for moving the horizon, without which no batch might ever come back.
+    if (!moves && batches_out_ >= Conveyor::kMostBatches / 2) return;
+    const Frame horizon = moves ? wanted : conveyor_.horizon.load();
+
+    Batch scored{.scored = true};
+    add_scored(scored, horizon);
+    send(std::move(scored));
+    Batch events;
+    add_scheduled(events, horizon);
+    send(std::move(events));
+    conveyor_.horizon = horizon;
+    conveyor_.complete = closed_ && scheduled_.empty() && scored_->next_frame() == kNever;
+}
+
+void Feeder::add_scored(Batch& batch, Frame until) {
+    for (Frame due = scored_->next_frame(); due < until; due = scored_->next_frame()) {
+        batch.entries.push_back({due, scored_->take(due)});
+    }
+}
+
+void Feeder::add_scheduled(Batch& batch, Frame until) {
+    while (!scheduled_.empty() && scheduled_.begin()->first.first < until) {
+        auto node = scheduled_.extract(scheduled_.begin());
+        Frame& due = node.key().first;
+        auto& [commands, repeats] = node.mapped();
+        for (mixer::Command& command : commands) {
+            batch.entries.push_back({due, std::move(command), &command == commands.data()});
+        }
+        due = repeats.due();
+        if (due == kNever) continue;
+        commands = repeats.take();
+        scheduled_.insert(std::move(node));
+    }
+}
+
+void Feeder::send(Batch batch) {
+    if (batch.entries.empty()) return;
+    for (const Batch::Entry& entry : batch.entries) {
+        if (entry.frame + rate_.frames(kLead) >= from_) loader_.expect(entry.command, entry.frame);
+    }
+    conveyor_.sent.push(std::make_unique<Batch>(std::move(batch)));
+    ++batches_out_;
+}
+
+}  // namespace mixdown::live

@@ -1,0 +1,97 @@
+#include "live/loader.h"
+
+#include <algorithm>
+
+namespace mixdown::live {
+namespace {
+
+/// Wants take turns in pieces of this many frames, so that no voice waits for the whole of another's lead.
+constexpr Frames kLoadPiece = 16'384;
+
+struct Lease {
+    explicit Lease(Want wanted) : want(std::move(wanted)) { want.clip->pin(want.frames); }
+    Lease(const Lease&) = delete;
+    Lease& operator=(const Lease&) = delete;
+    ~Lease() { want.clip->unpin(want.frames); }
+
+    Want want;
+};
+
+}  // namespace
+
+Loader::Loader(const std::atomic<Frame>& planned, SampleRate rate, Warnings& warnings)
+    : planned_(planned), rate_(rate), warnings_(warnings), ticker_([this] {
+          end_leases();
+          return read_next() ? Clock::duration::zero() : kTick;
+      }) {}
+
+void Loader::for_each_beginning(const mixer::Command& command, Frame due, Seconds length,
+                                FunctionRef<void(Want)> visit) const {
+    const auto* start = std::get_if<mixer::Start>(&command.action);
+    if (start == nullptr) return;
+    for (const mixer::Tape* tape : start->patch->tapes) {
+        if (!tape->clip().streamed()) continue;
+        tape->for_each_source({0, rate_.frames(length)}, [&](FrameRange frames) {
+            visit({tape->clip().shared_from_this(), frames, due + rate_.frames(kLead)});
+        });
+    }
+}
+
+void Loader::expect(const mixer::Command& command, Frame due) {
+    for_each_beginning(command, due, kLead, [&](Want want) {
+        const std::lock_guard lock(mutex_);
+        queue_.push_back(std::move(want));
+    });
+}
+
+void Loader::read_beginning(const mixer::Command& command, Frame due) {
+    for_each_beginning(command, due, Seconds{0.25}, [&](const Want& want) { read(want); });
+}
+
+void Loader::catch_up() {
+    end_leases();
+    while (read_next()) continue;
+}
+
+bool Loader::read_next() {
+    const std::lock_guard lock(reading_);
+    const std::optional<Want> piece = next_piece();
+    if (!piece) return false;
+    read(*piece);
+    if (piece->urgent) ++answered;
+    return true;
+}
+
+std::optional<Want> Loader::next_piece() {
+    const std::lock_guard lock(mutex_);
+    while (auto want = wants.pop()) queue_.insert(want->urgent ? queue_.begin() : queue_.end(), std::move(*want));
+    while (!queue_.empty() && !queue_.front().urgent && queue_.front().until < planned_) queue_.pop_front();
+    if (queue_.empty()) return std::nullopt;
+
+    Want piece = std::move(queue_.front());
+    queue_.pop_front();
+    if (!piece.urgent && piece.frames.size() > kLoadPiece) {
+        piece.frames.end = queue_.emplace_back(piece).frames.begin += kLoadPiece;
+    }
+    return piece;
+}
+
+/// A failure counts only once a voice has reached it, so that all that lies before is heard.
+void Loader::read(const Want& want) {
+    try {
+        auto lease = std::make_shared<const Lease>(want);
+        const std::lock_guard lock(mutex_);
+        leases_.emplace(want.until, std::move(lease));
+    } catch (const std::runtime_error& error) {
+        if (!want.urgent || failures.room() == 0) return;
+        warnings_.add(std::string(error.what()) + "; its voice is stopped");
+        failures.push({want.clip.get(), want.until});
+    }
+}
+
+void Loader::end_leases() {
+    const std::lock_guard lock(mutex_);
+    leases_.erase(leases_.begin(), leases_.lower_bound(planned_));
+}
+
+}  // namespace mixdown::live

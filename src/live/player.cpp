@@ -1,0 +1,130 @@
+#include "live/player.h"
+
+#include <fmt/core.h>
+
+#include "base/limits.h"
+
+namespace mixdown::live {
+namespace {
+
+constexpr Seconds kLastFade{0.1};
+
+effects::MasteringSettings mastering_of(const scene::Score& score, Decibels gain) {
+    effects::MasteringSettings settings = score.mastering;
+    settings.gain = gain;
+    return settings;
+}
+
+Frames frames_in(const DeviceBlock& block) { return std::ssize(block.samples) / block.channels; }
+
+}  // namespace
+
+Player::Player(const scene::Score& score, const Settings& settings, Warnings& warnings)
+    : rate_(score.setup.rate),
+      warnings_(warnings),
+      loader_(conveyor_.planned, rate_, warnings),
+      feeder_(score, conveyor_, loader_, settings.extent.range.begin, settings.recorded),
+      gauges_(score.setup),
+      engine_(score.setup, mastering_of(score, settings.loudness_gain), settings.extent, conveyor_, loader_, gauges_),
+      monitor_(settings.volume),
+      playhead_(rate_, settings.extent.range.begin),
+      housekeeping_([this] { return keep_house(); }) {
+    if (settings.saved) tap_.emplace(rate_);
+}
+
+Frames Player::fill(const DeviceBlock& block) noexcept {
+    const Clock::time_point began = Clock::now();
+    const Frames given = give(block.samples, block.channels);
+    finish_block(block, given, began);
+    return given;
+}
+
+Frames Player::fill_waiting(const DeviceBlock& block) {
+    Frames given = give(block.samples, block.channels);
+    while (given < frames_in(block) && engine_.position() < engine_.end()) {
+        supply();
+        given += give(block.samples.subspan(given * block.channels), block.channels);
+    }
+    finish_block(block, given, Clock::now());
+    return given;
+}
+
+Frames Player::give(std::span<float> samples, int channels) noexcept {
+    if (must_fade_.exchange(false)) {
+        const FrameRange fade{engine_.position(), engine_.position() + rate_.frames(kLastFade)};
+        monitor_.fade_out(fade);
+        engine_.end_at(fade.end);
+    }
+    const Frames wanted = std::min(std::ssize(samples) / channels, tap_ ? tap_->room() : kNever);
+    Frames given = 0;
+    while (given < wanted) {
+        const StereoBlock block = engine_.next(wanted - given);
+        if (block.frames == 0) break;
+        if (tap_) tap_->push(block);
+        monitor_.pass(block, engine_.position() - block.frames, samples.subspan(given * channels), channels);
+        given += block.frames;
+    }
+    return given;
+}
+
+void Player::finish_block(const DeviceBlock& block, Frames given, Clock::time_point began) noexcept {
+    std::fill(block.samples.begin() + given * block.channels, block.samples.end(), 0.0F);
+    const Frame position = engine_.position();
+    playhead_.advance(began, {position - given, position}, frames_in(block), block.latency);
+    if (position >= engine_.end()) {
+        end_ = position;
+        return;
+    }
+    const bool whole = given == frames_in(block);
+    if ((flowing_ && block.after_gap) || (!whole && (flowing_ || given > 0))) ++underruns_;
+    flowing_ = whole;
+}
+
+void Player::get_ready() {
+    do {
+        supply();
+    } while (!engine_.approach());
+    supply();
+}
+
+void Player::supply() {
+    check();
+    feeder_.tend();
+    loader_.catch_up();
+}
+
+std::vector<Applied> Player::conclude() {
+    engine_.abandon();
+    return feeder_.applied();
+}
+
+void Player::send(scene::ControlEvent event) {
+    const Frame due = event.due();
+    if (due == kNever) return;
+    std::vector<mixer::Command> commands = event.take();
+    if (due < now() + rate_.frames(kLead)) {
+        for (const mixer::Command& command : commands) loader_.read_beginning(command, due);
+    }
+    feeder_.schedule(std::move(event), std::move(commands), due);
+}
+
+void Player::check() const {
+    housekeeping_.check();
+    loader_.check();
+}
+
+std::optional<Frame> Player::end() const {
+    const Frame end = end_;
+    return end == kNever ? std::nullopt : std::optional(end);
+}
+
+Clock::duration Player::keep_house() {
+    feeder_.tend();
+    gauges_.music(heard());
+    if (conveyor_.crowded && !std::exchange(told_of_crowding_, true)) {
+        warnings_.add(fmt::format("voices past the limit of {} at once are not started", limits::kVoices));
+    }
+    return kTick;
+}
+
+}  // namespace mixdown::live

@@ -1,0 +1,164 @@
+// The backend over RtAudio 5.2 or 6. It is a module of its own, as loading its libraries takes milliseconds.
+#include <RtAudio.h>
+#include <dlfcn.h>
+
+#include <algorithm>
+#include <cstdarg>
+#include <stdexcept>
+
+#include "live/device.h"
+
+namespace mixdown::live {
+namespace {
+
+/// Left to itself PulseAudio would queue two seconds.
+constexpr unsigned kBuffers = 4;
+
+struct NamedDevice {
+    std::string name;
+    unsigned id;
+};
+
+/// ALSA prints a page of messages for each card that is not there. This silences it on the calling thread alone.
+void hush_alsa() {
+    using Handler = void (*)(const char*, int, const char*, int, const char*, va_list);
+    const auto set_handler = reinterpret_cast<Handler (*)(Handler)>(dlsym(RTLD_DEFAULT, "snd_lib_error_set_local"));
+    if (set_handler != nullptr) set_handler([](const char*, int, const char*, int, const char*, va_list) {});
+}
+
+/// Without the name of the function that RtAudio puts first, and without its full stop.
+std::string plain_cause(const std::string& text) {
+    const std::size_t colon = text.find(": ");
+    const std::size_t begin = colon == std::string::npos ? 0 : colon + 2;
+    return text.substr(begin, text.find_last_not_of(". \n") + 1 - begin);
+}
+
+/// RtAudio 5 gives its error callback no context, but calls it on the thread that plays.
+[[gnu::tls_model("initial-exec")]] thread_local DeviceClient* client_of_thread = nullptr;
+
+/// To RtAudio a failed write is only a warning, after which it asks for blocks as fast as it can.
+template <typename Kind>
+void report(Kind /*kind*/, const std::string& text) {
+    const bool recovered = text.find("underrun") != std::string::npos;
+    if (client_of_thread != nullptr && !recovered) client_of_thread->fail(plain_cause(text));
+}
+
+/// What differs between RtAudio's versions. A failure throws std::runtime_error.
+class Session : public RtAudio {
+public:
+    explicit Session(const std::string& api) : RtAudio(getCompiledApiByName(api)), api_(api) {
+        hush_alsa();
+#if RTAUDIO_VERSION_MAJOR >= 6
+        setErrorCallback(report<RtAudioErrorType>);
+#else
+        showWarnings(false);
+#endif
+    }
+
+    /// The default first.
+    std::vector<NamedDevice> outputs() {
+#if RTAUDIO_VERSION_MAJOR >= 6
+        const std::vector<unsigned> ids = getDeviceIds();
+#else
+        std::vector<unsigned> ids(getDeviceCount());
+        std::generate(ids.begin(), ids.end(), [id = 0U]() mutable { return id++; });
+#endif
+        std::vector<NamedDevice> found;
+        for (const unsigned id : ids) {
+            const DeviceInfo info = getDeviceInfo(id);
+            if (info.outputChannels < 2) continue;
+            found.insert(info.isDefaultOutput ? found.begin() : found.end(), {api_ + ":" + info.name, id});
+        }
+        return found;
+    }
+
+    void open(unsigned id, const DeviceRequest& request, RtAudioCallback callback, void* context) {
+        StreamParameters output;
+        output.deviceId = id;
+        output.nChannels = 2;
+        StreamOptions options;
+        options.flags = RTAUDIO_SCHEDULE_REALTIME;
+        options.numberOfBuffers = kBuffers;
+        options.streamName = "mixdown";
+        auto buffer = static_cast<unsigned>(request.buffer);
+#if RTAUDIO_VERSION_MAJOR >= 6
+        if (openStream(&output, nullptr, RTAUDIO_FLOAT32, request.rate.hz, &buffer, callback, context, &options) ||
+            startStream()) {
+            throw std::runtime_error(getErrorText());
+        }
+#else
+        openStream(&output, nullptr, RTAUDIO_FLOAT32, request.rate.hz, &buffer, callback, context, &options,
+                   report<RtAudioError::Type>);
+        startStream();
+#endif
+    }
+
+private:
+    std::string api_;
+};
+
+class RtDevice final : public Device {
+public:
+    RtDevice(const DeviceRequest& request, std::shared_ptr<DeviceClient> client)
+        : client_(std::move(client)), session_(request.name.substr(0, request.name.find(':'))) {
+        for (const NamedDevice& device : session_.outputs()) {
+            if (device.name != request.name) continue;
+            session_.open(device.id, request, play, this);
+            return;
+        }
+        throw std::runtime_error("it has gone away");
+    }
+
+private:
+    static int play(void* samples, void* /*input*/, unsigned frames, double /*time*/, RtAudioStreamStatus status,
+                    void* context) {
+        RtDevice& self = *static_cast<RtDevice*>(context);
+        client_of_thread = self.client_.get();
+        // Some APIs report no latency. Theirs is at least what they were asked to queue.
+        const Frames reported = self.session_.getStreamLatency();
+        self.client_->fill({.samples = {static_cast<float*>(samples), 2 * std::size_t{frames}},
+                            .latency = reported > 0 ? reported : Frames{kBuffers} * frames,
+                            .after_gap = (status & RTAUDIO_OUTPUT_UNDERFLOW) != 0});
+        return 0;
+    }
+
+    std::shared_ptr<DeviceClient> client_;
+    Session session_;
+};
+
+class RtBackend final : public Backend {
+public:
+    [[nodiscard]] std::string version() const override { return RtAudio::getVersion(); }
+
+    [[nodiscard]] std::vector<std::string> apis() const override {
+        std::vector<RtAudio::Api> compiled;
+        RtAudio::getCompiledApi(compiled);
+        // A desktop's sound server comes before the cards that it holds.
+        std::stable_partition(compiled.begin(), compiled.end(), [](auto api) { return api == RtAudio::LINUX_PULSE; });
+        std::vector<std::string> names(compiled.size());
+        std::transform(compiled.begin(), compiled.end(), names.begin(), RtAudio::getApiName);
+        return names;
+    }
+
+    [[nodiscard]] std::vector<std::string> devices(const std::string& api) const override {
+        std::vector<std::string> names;
+        for (NamedDevice& device : Session(api).outputs()) names.push_back(std::move(device.name));
+        return names;
+    }
+
+    [[nodiscard]] std::unique_ptr<Device> open(const DeviceRequest& request,
+                                               std::shared_ptr<DeviceClient> client) const override try {
+        return std::make_unique<RtDevice>(request, std::move(client));
+    } catch (const std::runtime_error& error) {
+        throw std::runtime_error(plain_cause(error.what()));
+    }
+};
+
+}  // namespace
+
+extern "C" [[gnu::visibility("default")]] const Backend* mixdown_backend_1() {
+    static const RtBackend backend;
+    return &backend;
+}
+
+}  // namespace mixdown::live

@@ -1,0 +1,69 @@
+#include "live/streams.h"
+
+#include "audio/bytes.h"
+#include "live/intake.h"
+#include "live/ticker.h"
+
+namespace mixdown::live {
+
+/// Fills a stream from its file. While the stream refuses more, so does the pipe, which makes the producer wait.
+class Streams::Reader {
+public:
+    Reader(std::shared_ptr<Stream> stream, Warnings& warnings)
+        : stream_(std::move(stream)), warnings_(warnings), intake_(stream_->request().path) {
+        if (intake_->terminal()) {
+            audio::throw_unreadable(intake_->name(), "it is a terminal; a stream needs raw PCM from a pipe or a file");
+        }
+        // A stored file is no producer that could be late, so it must not start with a gap.
+        const Frames enough = std::min<Frames>(stream_->room(), stream_->request().format.rate.hz);
+        for (bool more = intake_->stored(); more && stream_->queued() < enough;) more = step() != Ticker::kOver;
+        if (intake_) ticker_.emplace([this] { return step(); });
+    }
+
+private:
+    Clock::duration step() {
+        const audio::PcmFormat format = stream_->request().format.pcm();
+        try {
+            if (stream_->connected() && (intake_->unread().size() >= format.bytes(1) || intake_->read())) {
+                intake_->consume(format.bytes(stream_->write(intake_->unread(), format.encoding)));
+                return intake_->unread().size() >= format.bytes(1) ? kTick : Clock::duration::zero();
+            }
+        } catch (const InputError& error) {
+            warnings_.add(std::string(error.what()) + "; its stream ends here");
+        }
+        stream_->finish();
+        intake_.reset();
+        return Ticker::kOver;
+    }
+
+    std::shared_ptr<Stream> stream_;
+    Warnings& warnings_;
+    std::optional<Intake> intake_;
+    std::optional<Ticker> ticker_;
+};
+
+Streams::Streams(Policy policy, Warnings& warnings) : policy_(policy), warnings_(warnings) {}
+
+Streams::~Streams() {
+    for (const Open& open : open_) open.stream->disconnect();
+}
+
+std::shared_ptr<const mixer::Clip> Streams::open(const scene::StreamRequest& request) {
+    if (request.path == "-" && policy_.standard_input_taken) throw InputError("standard input is taken, by --control");
+    Open opened{std::make_shared<Stream>(request, policy_.saved)};
+    if (request.source != kSender) opened.reader = std::make_unique<Reader>(opened.stream, warnings_);
+
+    const std::lock_guard lock(mutex_);
+    if (!policy_.kept) std::erase_if(open_, [](const Open& open) { return !open.stream->connected(); });
+    return std::make_shared<StreamClip>(open_.emplace_back(std::move(opened)).stream);
+}
+
+std::vector<std::shared_ptr<Stream>> Streams::all() const {
+    const std::lock_guard lock(mutex_);
+    std::vector<std::shared_ptr<Stream>> streams;
+    streams.reserve(open_.size());
+    for (const Open& open : open_) streams.push_back(open.stream);
+    return streams;
+}
+
+}  // namespace mixdown::live
