@@ -38,6 +38,8 @@ struct Ramp {
     void fill(FrameRange frames, float* values) const;
     void multiply(FrameRange frames, float* values) const;
 
+    bool operator==(const Ramp&) const = default;
+
 private:
     [[nodiscard]] double on_the_way(Frame frame) const;
 };

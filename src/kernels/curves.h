@@ -28,7 +28,8 @@ struct Curve {
 void fill_curve(const Curve& curve, float* values, Frames frames);
 void multiply_by_curve(const Curve& curve, float* values, Frames frames);
 
-/// Turns pans of -1..1 into the equal-power gains of the two sides. It may write up to kOverrun values past `frames`.
+/// Turns pans of -1..1 into the equal-power gains of the two sides, either of which may take their place.
+/// It may write up to kOverrun values past `frames`.
 void pan_gains(const float* pans, float* left, float* right, Frames frames);
 
 }  // namespace mixdown::kernels

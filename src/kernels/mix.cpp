@@ -9,7 +9,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace mixdown::kernels::HWY_NAMESPACE {
 
-HWY_FLATTEN void mix(std::span<const MixInput> inputs, StereoBlock bus) {
+HWY_FLATTEN void mix(std::span<const MixInput> inputs, StereoBlock bus, Onto onto) {
     with_layout(inputs.front().samples.layout, [=](auto format) HWY_ATTR {
         const Floats d;
         const Frames n = lanes(d);
@@ -17,15 +17,16 @@ HWY_FLATTEN void mix(std::span<const MixInput> inputs, StereoBlock bus) {
             left = hn::Add(left, hn::Mul(format.left(input.samples, at), hn::Set(d, input.left_gain * format.kUnit)));
             right = hn::Add(right, hn::Mul(format.right(input.samples, at), hn::Set(d, input.right_gain * format.kUnit)));
         };
+        const auto load = [&](const float* from) HWY_ATTR { return onto == Onto::block ? hn::LoadU(d, from) : hn::Zero(d); };
         Frame i = 0;
         // Four vectors a side stay in registers while every input passes.
         for (; i + 4 * n <= bus.frames; i += 4 * n) {
             float* left = bus.left + i;
             float* right = bus.right + i;
-            auto l0 = hn::LoadU(d, left), l1 = hn::LoadU(d, left + n);
-            auto l2 = hn::LoadU(d, left + 2 * n), l3 = hn::LoadU(d, left + 3 * n);
-            auto r0 = hn::LoadU(d, right), r1 = hn::LoadU(d, right + n);
-            auto r2 = hn::LoadU(d, right + 2 * n), r3 = hn::LoadU(d, right + 3 * n);
+            auto l0 = load(left), l1 = load(left + n);
+            auto l2 = load(left + 2 * n), l3 = load(left + 3 * n);
+            auto r0 = load(right), r1 = load(right + n);
+            auto r2 = load(right + 2 * n), r3 = load(right + 3 * n);
             for (const MixInput& input : inputs) {
                 add(input, i, l0, r0);
                 add(input, i + n, l1, r1);
@@ -42,8 +43,8 @@ HWY_FLATTEN void mix(std::span<const MixInput> inputs, StereoBlock bus) {
             store(3 * n, l3, r3);
         }
         for (; i < bus.frames; i += n) {
-            auto left = hn::LoadU(d, bus.left + i);
-            auto right = hn::LoadU(d, bus.right + i);
+            auto left = load(bus.left + i);
+            auto right = load(bus.right + i);
             for (const MixInput& input : inputs) add(input, i, left, right);
             store_within(left, d, bus.left + i, bus.frames - i);
             store_within(right, d, bus.right + i, bus.frames - i);
@@ -81,6 +82,12 @@ HWY_INLINE void scale_by(std::span<float> values, const Gain& gain) {
 
 }  // namespace
 
+void fill(std::span<float> values, float value) {
+    const Floats d;
+    const Frames count = std::ssize(values);
+    for (Frame i = 0; i < count; i += lanes(d)) store_within(hn::Set(d, value), d, values.data() + i, count - i);
+}
+
 void scale(std::span<float> values, float gain) {
     scale_by(values, [=](Frame /*i*/) HWY_ATTR { return hn::Set(Floats(), gain); });
 }
@@ -110,14 +117,16 @@ namespace mixdown::kernels {
 
 HWY_EXPORT(mix);
 HWY_EXPORT(mix_along);
+HWY_EXPORT(fill);
 HWY_EXPORT(scale);
 HWY_EXPORT(scale_along);
 HWY_EXPORT(mix_percent);
 
-void mix(std::span<const MixInput> inputs, StereoBlock bus) { HWY_DYNAMIC_DISPATCH(mix)(inputs, bus); }
+void mix(std::span<const MixInput> inputs, StereoBlock bus, Onto onto) { HWY_DYNAMIC_DISPATCH(mix)(inputs, bus, onto); }
 void mix_along(const MixInput& input, const float* left_curve, const float* right_curve, StereoBlock bus) {
     HWY_DYNAMIC_DISPATCH(mix_along)(input, left_curve, right_curve, bus);
 }
+void fill(std::span<float> values, float value) { HWY_DYNAMIC_DISPATCH(fill)(values, value); }
 void scale(std::span<float> values, float gain) { HWY_DYNAMIC_DISPATCH(scale)(values, gain); }
 void scale_along(std::span<float> values, const float* curve) { HWY_DYNAMIC_DISPATCH(scale_along)(values, curve); }
 void mix_percent(const float* samples, std::int32_t percent, double* sums, Frames frames) {

@@ -20,12 +20,16 @@ struct MixInput {
 
 inline Samples samples_of(StereoBlock block) { return {Layout::f32_stereo, block.left, block.right}; }
 
+/// What inputs are added to. `silence` takes the block for zeros, whatever it holds, which saves clearing it.
+enum class Onto : bool { block, silence };
+
 /// Adds the inputs, which share one layout, one after another: the same bits as a call for each, in one pass.
-void mix(std::span<const MixInput> inputs, StereoBlock bus);
+void mix(std::span<const MixInput> inputs, StereoBlock bus, Onto onto = Onto::block);
 
 /// Adds (sample x curve) x gain on each side.
 void mix_along(const MixInput& input, const float* left_curve, const float* right_curve, StereoBlock bus);
 
+void fill(std::span<float> values, float value);
 void scale(std::span<float> values, float gain);
 void scale_along(std::span<float> values, const float* curve);
 

@@ -63,6 +63,12 @@ void run_effects(Tile& tile, BusId bus, const BusSpan& span, FrameRange part, Bu
     }
 }
 
+void follow_steady(Tile& tile, const Path& path, StereoBlock block, kernels::Onto onto) {
+    const float gain = sample_gain(path.gain.to);
+    const kernels::MixInput input{kernels::samples_of(tile.sound(path.from)), gain, gain};
+    kernels::mix({&input, 1}, block, onto);
+}
+
 }  // namespace
 
 BusStage::Scratch::Scratch() : curve(kBusPiece), dry(kBusPiece), wet(kBusPiece) {}
@@ -81,7 +87,12 @@ void BusStage::run(Tile& tile, BusId bus, Scratch& scratch) noexcept {
     for_each_bus_piece(tile, bus, [&](const BusSpan& span, FrameRange part) { process(tile, bus, span, part, scratch); });
     if (tile.buses[bus].silent) return;
     for (const Path& path : tile.plan.paths_from(bus)) {
-        if (arithmetic_ == Arithmetic::floating || path.to != kMaster) follow(tile, path, tile.sound(path.to), scratch);
+        if (arithmetic_ == Arithmetic::int16 && path.to == kMaster) continue;
+        if (tile.buses[path.to].silent && !path.gain.moves_at(tile.frames.begin)) {
+            follow_steady(tile, path, tile.overwrite(path.to), kernels::Onto::silence);
+        } else {
+            follow(tile, path, tile.sound(path.to), scratch);
+        }
     }
 }
 
@@ -107,7 +118,7 @@ void BusStage::duck(Tile& tile, BusId bus, const BusSpan& span, FrameRange part,
     if (!by_level && span.dip.count == 0 && span.dip.steady == 1) return;
 
     float* all_gains = tile.duck_gains(bus);
-    if (!std::exchange(tile.buses[bus].ducked, true)) std::fill_n(all_gains, tile.frames.size() + kOverrun, 1.0F);
+    if (!std::exchange(tile.buses[bus].ducked, true)) kernels::fill(std::span(all_gains, tile.frames.size() + 16), 1);
     float* gains = all_gains + (part.begin - tile.frames.begin);
     if (by_level) duck_by_level(tile, bus, span, part, gains);
     if (span.dip.count > 0) {
@@ -142,11 +153,7 @@ void BusStage::apply_fader(const Tile& tile, BusId bus, StereoBlock block, Scrat
 }
 
 void BusStage::follow(Tile& tile, const Path& path, StereoBlock block, Scratch& scratch) noexcept {
-    if (!path.gain.moves_at(tile.frames.begin)) {
-        const float gain = sample_gain(path.gain.to);
-        const kernels::MixInput input{kernels::samples_of(tile.sound(path.from)), gain, gain};
-        return kernels::mix({&input, 1}, block);
-    }
+    if (!path.gain.moves_at(tile.frames.begin)) return follow_steady(tile, path, block, kernels::Onto::block);
     for_each_piece(tile.frames, kBusPiece, [&](FrameRange part) {
         float* curve = scratch.curve.data();
         path.gain.fill(part, curve);

@@ -8,7 +8,7 @@ namespace mixdown::mixer {
 class SpanReader {
 public:
     /// The most frames of one read().
-    static constexpr Frames kPiece = 1024;
+    static constexpr Frames kPiece = 2048;
 
     explicit SpanReader(SampleRate rate);
 

@@ -39,6 +39,8 @@ public:
     [[nodiscard]] Frames frames() const { return frames_; }
     [[nodiscard]] bool stereo() const { return clip_->format().channels == 2; }
     [[nodiscard]] const Clip& clip() const { return *clip_; }
+    /// Whether each read goes through the rate converter.
+    [[nodiscard]] bool converts() const { return converter_ && !baked_; }
     [[nodiscard]] const Cut& cut() const { return cut_; }
 
     /// The place in the forward clip that tape frame `frame` plays, in the clip's own frames.

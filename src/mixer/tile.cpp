@@ -67,8 +67,13 @@ bool Tile::full() const {
 }
 
 StereoBlock Tile::sound(BusId bus) {
+    if (buses[bus].silent) overwrite(bus).clear();
+    return {plane(bus, 0), plane(bus, 1), frames.size()};
+}
+
+StereoBlock Tile::overwrite(BusId bus) {
     const StereoBlock block{plane(bus, 0), plane(bus, 1), frames.size()};
-    if (buses[bus].silent) block.part(0, block.frames + 16).clear();
+    block.part(block.frames, 16).clear();  // The last vector reads on into these, and denormals would slow it.
     buses[bus].silent = false;
     return block;
 }

@@ -136,6 +136,8 @@ public:
     [[nodiscard]] StereoBlock sound(BusId bus, FrameRange part) {
         return sound(bus).part(part.begin - frames.begin, part.size());
     }
+    /// The same for one who will write every frame, and so has no need of zeros.
+    [[nodiscard]] StereoBlock overwrite(BusId bus);
     [[nodiscard]] float* duck_gains(BusId bus) { return plane(bus, 2); }
 
     /// Visits what the tile reads of streamed clips, and what the same voices will read in the next `ahead` frames.

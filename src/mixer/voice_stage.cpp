@@ -1,6 +1,7 @@
 #include "mixer/voice_stage.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "kernels/curves.h"
 
@@ -40,8 +41,9 @@ void VoiceStage::run_bus(Tile& tile, BusId bus) {
     for_each_audible(tile, bus, tile.frames, [&](const VoiceSpan& span, FrameRange frames) {
         const bool steady = span.level.count == 0 && span.panning == VoiceSpan::Panning::steady;
         const bool lasting = frames.size() >= std::min(kWorthBatching, tile.frames.size());
-        // A sinc wants the cache for its own table.
-        if (steady && lasting && span.sinc == nullptr) return add_steady(tile, bus, span, frames);
+        // A long filter wants long pieces, and the cache for its own table.
+        const bool filtered = span.sinc != nullptr || (span.tape != nullptr && span.tape->converts());
+        if (steady && lasting && !filtered) return add_steady(tile, bus, span, frames);
         flush(tile, bus);
         add_alone(tile, bus, span, frames);
     });
@@ -68,6 +70,8 @@ void VoiceStage::batch(Tile& tile, BusId bus, const Batched& batched) {
 /// Goes through the stretches in which the same members of the batch sound.
 void VoiceStage::flush(Tile& tile, BusId bus) {
     if (batched_ == 0) return;
+    const auto onto = tile.buses[bus].silent ? kernels::Onto::silence : kernels::Onto::block;
+    const StereoBlock whole = tile.overwrite(bus);
     for (Frame at = tile.frames.begin; at < tile.frames.end;) {
         Frame end = tile.frames.end;
         bool any = false;
@@ -78,13 +82,18 @@ void VoiceStage::flush(Tile& tile, BusId bus) {
             if (sounds && !member.in_place) end = std::min(end, at + kBatchPiece);
             any = any || sounds;
         }
-        if (any) mix_batch(tile.sound(bus, {at, end}), {at, end});
+        const StereoBlock block = whole.part(at - tile.frames.begin, end - at);
+        if (any) {
+            mix_batch(block, {at, end}, onto);
+        } else if (onto == kernels::Onto::silence) {
+            block.clear();
+        }
         at = end;
     }
     batched_ = 0;
 }
 
-void VoiceStage::mix_batch(StereoBlock block, FrameRange frames) {
+void VoiceStage::mix_batch(StereoBlock block, FrameRange frames, kernels::Onto onto) {
     std::array<kernels::MixInput, kBatch> inputs;
     std::size_t count = 0;
     for (std::size_t i = 0; i < batched_; ++i) {
@@ -93,12 +102,12 @@ void VoiceStage::mix_batch(StereoBlock block, FrameRange frames) {
         const auto samples = member.in_place ? member.in_place->from(frames.begin - member.frames.begin)
                                              : reader_.read(*member.span, frames, rooms_[i].block());
         if (count > 0 && samples.layout != inputs[0].samples.layout) {
-            kernels::mix({inputs.data(), count}, block);
+            kernels::mix({inputs.data(), count}, block, std::exchange(onto, kernels::Onto::block));
             count = 0;
         }
         inputs[count++] = {samples, member.span->left, member.span->right};
     }
-    kernels::mix({inputs.data(), count}, block);
+    kernels::mix({inputs.data(), count}, block, onto);
 }
 
 void VoiceStage::add_alone(Tile& tile, BusId bus, const VoiceSpan& span, FrameRange frames) {
@@ -112,25 +121,33 @@ void VoiceStage::add_alone(Tile& tile, BusId bus, const VoiceSpan& span, FrameRa
 
 void VoiceStage::add_moving(const Tile& tile, const VoiceSpan& span, FrameRange part, const kernels::MixInput& input,
                             StereoBlock block) {
-    float* level = level_.data();
     if (span.panning == VoiceSpan::Panning::steady) {
-        tile.fill(span.level, part, level);
+        const float* level = trace_level(tile, span.level, part);
         return kernels::mix_along(input, level, level, block);
     }
     const dsp::Ramp* panning = &tile.ramps[span.level.first + span.level.count];
     const StereoBlock sides = sides_.first(part.size());
     if (span.panning == VoiceSpan::Panning::moving_pan) {
-        panning[0].fill(part, level);
-        kernels::pan_gains(level, sides.left, sides.right, sides.frames);
+        panning[0].fill(part, sides.right);
+        kernels::pan_gains(sides.right, sides.left, sides.right, sides.frames);
     } else {
         panning[0].fill(part, sides.left);
         panning[1].fill(part, sides.right);
     }
-    if (span.level.count > 0) {
-        tile.fill(span.level, part, level);
-        kernels::scale_along(sides, level);
-    }
+    if (span.level.count > 0) kernels::scale_along(sides, trace_level(tile, span.level, part));
     kernels::mix_along(input, sides.left, sides.right, block);
+}
+
+/// One voice after another often fades along the very same curve, as when a sound's voices are stolen.
+const float* VoiceStage::trace_level(const Tile& tile, const Level& level, FrameRange part) {
+    dsp::Ramp ramp = tile.ramps[level.first];
+    ramp.origin -= part.begin;
+    if (level.count > 1 || ramp != traced_ramp_ || part.size() > traced_frames_) {
+        tile.fill(level, part, level_.data());
+        traced_ramp_ = ramp;
+        traced_frames_ = level.count > 1 ? 0 : part.size();
+    }
+    return level_.data();
 }
 
 /// Floats could not hold the sums exactly on their way through the buses, so the master gets the whole sum here.

@@ -31,10 +31,11 @@ private:
     void add_steady(Tile& tile, BusId bus, const VoiceSpan& span, FrameRange frames);
     void batch(Tile& tile, BusId bus, const Batched& batched);
     void flush(Tile& tile, BusId bus);
-    void mix_batch(StereoBlock block, FrameRange frames);
+    void mix_batch(StereoBlock block, FrameRange frames, kernels::Onto onto);
     void add_alone(Tile& tile, BusId bus, const VoiceSpan& span, FrameRange frames);
     void add_moving(const Tile& tile, const VoiceSpan& span, FrameRange part, const kernels::MixInput& input,
                     StereoBlock block);
+    const float* trace_level(const Tile& tile, const Level& level, FrameRange part);
     void run_integer(Tile& tile, FrameRange part);
 
     Arithmetic arithmetic_;
@@ -43,6 +44,8 @@ private:
     std::size_t batched_ = 0;
     std::array<StereoBuffer, kBatch> rooms_;
     Buffer<float> level_;
+    dsp::Ramp traced_ramp_;  ///< What the first traced_frames_ of level_ hold, with frames counted from there.
+    Frames traced_frames_ = 0;
     StereoBuffer sides_;
     std::array<Buffer<double>, 2> bus_sums_;
     std::array<Buffer<double>, 2> master_sums_;
