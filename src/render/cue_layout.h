@@ -19,6 +19,7 @@ struct CueLayout {
         int end = 0;
         int label_at = 0;
         std::string label;
+        std::string tip;  ///< The label in full, with its folders.
     };
 
     std::vector<Bar> bars;

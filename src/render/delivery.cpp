@@ -26,8 +26,8 @@ std::string depfile_text(const fs::path& target, const std::vector<fs::path>& in
         if (input == "-") continue;
         const std::string word = make_word(input);
         rule += " \\\n  " + word;
-        const bool pattern = word.find('%') != std::string::npos;
-        if (!pattern) empty_rules += word + ":\n";
+        // Make would take these for patterns, and Ninja refuses their escaped form as an output that it does not know.
+        if (word.find('%') == std::string::npos) empty_rules += word + ":\n";
     }
     return rule + "\n" + empty_rules;
 }
@@ -41,9 +41,7 @@ public:
           outputs_(inputs()),
           performance_{.length = order.length, .range = order.range, .speed = order.speed, .progress = order.progress} {
         if (!order.stems.empty()) outputs_.make_folder(order.stems);
-        if (!order.output.empty()) open_mix();
-        if (!order.stems.empty()) open_stems();
-        if (!order.depfile.empty()) outputs_.add(order.depfile).write(depfile_text(order.output, inputs()));
+        audio::OutputFile* mix = order.output.empty() ? nullptr : &outputs_.add(order.output);
         if (!order.report.empty()) {
             report_ = &outputs_.add(order.report);
             performance_.mix.push_back(&hasher_.emplace(score.mastering.channels));
@@ -56,6 +54,10 @@ public:
         if (report_ != nullptr || plot_ != nullptr) {
             performance_.mix.push_back(&meters_.emplace(score.setup.rate, score.mastering.channels));
         }
+        if (!order.stems.empty()) open_stems();
+        if (!order.depfile.empty()) outputs_.add(order.depfile).write(depfile_text(order.output, inputs()));
+        // Last, since a header that has gone down a pipe cannot be taken back.
+        if (mix != nullptr) start_mix(mix);
     }
 
     Delivered run(const audio::Library& library, FunctionRef<void(const Delivered&)> approve) {
@@ -82,8 +84,7 @@ private:
         return files;
     }
 
-    void open_mix() {
-        audio::OutputFile* file = &outputs_.add(order_.output);
+    void start_mix(audio::OutputFile* file) {
         if (!order_.video.empty()) video_ = std::exchange(file, &video_wav_.emplace(video_sound_));
         performance_.mix.push_back(&sound_files_.emplace_back(
             *file, order_.format.settings(score_, order_.output, order_.range), order_.format.dither_seed(score_)));

@@ -14,24 +14,33 @@ namespace mixdown::render {
 namespace {
 
 constexpr int kColumns = Sketch::kColumns;
-constexpr int kGutter = 112;
-constexpr int kMargin = 48;
+constexpr int kGutter = 124;
+constexpr int kMargin = 56;
 constexpr int kRulerAt = 74;
 constexpr int kWaveHeight = 64;
 constexpr int kLoudnessHeight = 96;
 constexpr int kRowHeight = 16;
+constexpr int kLowestLane = 20;
 constexpr int kLaneGap = 8;
 /// Curves are in whole numbers of these to a pixel, which keeps them short.
 constexpr int kSubpixels = 4;
 
 constexpr std::array kBusColours{"#2f6fd0", "#1f9a6b", "#8a4fd0", "#0f93ad", "#c2417f", "#7d8a1e"};
 constexpr const char* kMixColour = "#39465a";
+constexpr const char* kMomentaryColour = "#9aa6b8";
+constexpr const char* kIntegratedColour = "#1f9a6b";
 constexpr std::string_view kStyle =
     "text{font:11px 'Helvetica Neue',Arial,'DejaVu Sans',sans-serif;fill:#5b6575}"
     ".title{font-size:17px;font-weight:bold;fill:#1c2430}.name{font-size:12px;font-weight:bold;text-anchor:end}"
     ".cue{fill:#1c2430}.right{text-anchor:end}.tick{text-anchor:middle}.lane{fill:#f3f5f8}"
-    ".grid{stroke:#1c2430;stroke-opacity:.09}.marker{stroke:#d0342c;stroke-dasharray:3 3}.mark{fill:#d0342c}"
-    ".line{fill:none;stroke-linejoin:round}.ducked{fill:#d9730d}";
+    ".grid{stroke:#1c2430;stroke-opacity:.09}.marker{stroke:#d0342c;stroke-opacity:.6;stroke-dasharray:3 3}.mark{fill:#d0342c}"
+    ".line{fill:none;stroke-linejoin:round}.ducked{fill:#c9650a}.dip{fill:#f08c1e;opacity:.6}";
+
+/// With a plus or a true minus sign.
+std::string level_text(double level, int decimals) {
+    const std::string text = fmt::format("{:.{}f}", std::abs(level), decimals);
+    return text.find_first_of("123456789") == std::string::npos ? text : (level < 0 ? "−" : "+") + text;
+}
 
 /// Path steps of one column each through `heights`, from the first.
 std::string steps_through(std::span<const int> heights, int direction) {
@@ -54,6 +63,19 @@ float highest_peak(const Sketch::Lane& lane) {
     return peak;
 }
 
+/// The level that a meter shows over `frames`, which count from its start: the highest of its readings there, or
+/// between readings the line that joins them.
+double level_over(std::span<const double> readings, Frames step, FrameRange frames, double lowest) {
+    const auto reading = [&](std::int64_t steps) {
+        return std::max(readings[std::clamp<std::int64_t>(steps - 1, 0, std::ssize(readings) - 1)], lowest);
+    };
+    const std::int64_t last = frames.end / step;
+    const double share = static_cast<double>(frames.end % step) / static_cast<double>(step);
+    double level = reading(last) + share * (reading(last + 1) - reading(last));
+    for (std::int64_t steps = frames.begin / step + 1; steps <= last; ++steps) level = std::max(level, reading(steps));
+    return level;
+}
+
 class Painter {
 public:
     Painter(const Findings& findings, const Sketch& sketch)
@@ -74,7 +96,7 @@ public:
             lane(score_.buses[bus].name, kBusColours[lanes++ % kBusColours.size()], layouts[bus], sound, gain_, sound);
         }
         lane("master", kMixColour, layouts[mixer::kMaster], sketch_.mix(), 1, sketch_.bus(mixer::kMaster));
-        loudness();
+        if (const auto lufs = found_.meters.loudness.integrated()) loudness(*lufs);
         if (!found_.range.empty()) ruler();
         return fmt::format(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{0}\" height=\"{1}\" viewBox=\"0 0 {0} {1}\">\n"
@@ -99,23 +121,19 @@ private:
         add(R"svg(<path transform="translate(.5 {}) scale({})" {} d="{}"/>)svg", y, 1.0 / kSubpixels, attributes, steps);
     }
 
-    void curve(int y, std::span<const int> depths, std::string_view colour, int thickness) {
-        path(y, fmt::format(R"(class="line" stroke="{}" stroke-width="{}")", colour, thickness),
-             fmt::format("M0 {}{}", depths.front(), steps_through(depths, 1)));
-    }
-
     [[nodiscard]] int x_of(Frame frame) const {
         return static_cast<int>((frame - found_.range.begin) * kColumns / found_.range.size());
     }
 
     void heading(const std::string& title) {
         const SampleRate rate = score_.setup.rate;
-        std::string facts = fmt::format("{} · {} Hz · {}", clock_text(found_.range.size(), rate), rate.hz,
-                                        score_.mastering.channels == 1 ? "mono" : "stereo");
-        if (const auto lufs = found_.meters.loudness.integrated()) facts += fmt::format(" · {:.1f} LUFS", *lufs);
+        std::string facts = clock_text(found_.range.size(), rate);
+        if (found_.range.begin > 0) facts += " from " + clock_text(found_.range.begin, rate);
+        facts += fmt::format(" · {} Hz · {}", rate.hz, score_.mastering.channels == 1 ? "mono" : "stereo");
+        if (const auto lufs = found_.meters.loudness.integrated()) facts += fmt::format(" · {} LUFS", level_text(*lufs, 1));
         if (const auto range = found_.meters.loudness.loudness_range()) facts += fmt::format(" · range {:.1f} LU", *range);
-        if (const auto peak = found_.meters.true_peak.peak()) facts += fmt::format(" · peak {:.1f} dBTP", peak->value);
-        text(0, 28, "title", shortened(title, 56));
+        if (const auto peak = found_.meters.true_peak.peak()) facts += fmt::format(" · peak {} dBTP", level_text(peak->value, 1));
+        text(0, 28, "title", shortened(title, 44));
         text(kColumns, 28, "right", facts);
     }
 
@@ -127,21 +145,27 @@ private:
     void lane(std::string_view name, const char* colour, const CueLayout& cues, const Sketch::Lane& sound, double gain,
               const Sketch::Lane& ducks) {
         const int cues_height = cues.rows * kRowHeight + (cues.crowded.any() ? 6 : 0);
-        open_lane(name, colour, cues_height + kWaveHeight);
+        const double peak = gain * highest_peak(sound);
+        const int height = std::max(cues_height + (peak > 0 ? kWaveHeight : 0), kLowestLane);
+        open_lane(name, colour, height);
         cue_bars(cues, colour);
-        y_ += cues_height;
-        if (highest_peak(sound) > 0) waveform(sound, gain, colour);
-        ducking(ducks);
-        y_ += kWaveHeight + kLaneGap;
+        if (peak > 0) {
+            text(-10, y_ + 30, "right", fmt::format("peak {} dB", level_text(Decibels::from_gain(peak).value, 1)));
+            ducking(y_ + cues_height + 2, ducks);
+            waveform(y_ + cues_height + kWaveHeight / 2, sound, gain, colour);
+        } else {
+            text(kColumns + 5, y_ + 14, "", "silent");
+        }
+        y_ += height + kLaneGap;
     }
 
     void cue_bars(const CueLayout& cues, const char* colour) {
         for (const CueLayout::Bar& bar : cues.bars) {
             const int y = y_ + bar.row * kRowHeight + 1;
-            add(R"(<g fill="{0}"><rect x="{1}" y="{2}" width="{3}" height="{4}" opacity=".2"/>)"
-                R"(<rect x="{1}" y="{2}" width="1.5" height="{4}"/></g>)",
-                colour, bar.begin, y, bar.end - bar.begin, kRowHeight - 2);
-            text(bar.label_at + 4, y + 11, "cue", bar.label);
+            add(R"(<g fill="{0}"><title>{5}</title><rect x="{1}" y="{2}" width="{3}" height="{4}" opacity=".2"/>)"
+                R"(<rect x="{1}" y="{2}" width="1.5" height="{4}"/><text x="{6}" y="{7}" class="cue">{8}</text></g>)",
+                colour, bar.begin, y, bar.end - bar.begin, kRowHeight - 2, xml_text(bar.tip), bar.label_at + 4, y + 11,
+                xml_text(bar.label));
         }
         std::string marks;
         for (int x = 0; x < kColumns; ++x) {
@@ -152,7 +176,7 @@ private:
     }
 
     /// The peaks pale, and the RMS level solid inside them. All lanes share one linear scale.
-    void waveform(const Sketch::Lane& lane, double gain, const char* colour) {
+    void waveform(int middle, const Sketch::Lane& lane, double gain, const char* colour) {
         const double scale = gain / full_scale_ * (kWaveHeight - 4) * kSubpixels / 2;
         for (const bool rms : {false, true}) {
             std::vector<int> heights;
@@ -163,12 +187,13 @@ private:
             std::string outline = fmt::format("M0 {}{}V{}", heights.front(), steps_through(heights, 1), -heights.back());
             std::reverse(heights.begin(), heights.end());
             for (int& height : heights) height = -height;
-            path(y_ + kWaveHeight / 2, fmt::format(R"(fill="{}" opacity="{}")", colour, rms ? 1 : 0.45),
+            path(middle, fmt::format(R"(fill="{}" opacity="{}")", colour, rms ? 1 : 0.45),
                  outline + steps_through(heights, -1));
         }
     }
 
-    void ducking(const Sketch::Lane& lane) {
+    /// The dips hang from `top`, evenly in decibels.
+    void ducking(int top, const Sketch::Lane& lane) {
         constexpr double kDeepestShown = 60;
         std::vector<double> depths;
         for (const Sketch::Column& column : lane) {
@@ -176,46 +201,44 @@ private:
         }
         const double deepest = depths.empty() ? 0 : *std::max_element(depths.begin(), depths.end());
         if (deepest < 0.05) return;
-        const double scale = (kWaveHeight - 10) / std::max(deepest, 18.0);
+        const double scale = kWaveHeight / 3.0 / std::max(deepest, 12.0);
         std::vector<int> heights;
         heights.reserve(depths.size());
         for (const double depth : depths) heights.push_back(static_cast<int>(math::nearest(depth * scale * kSubpixels)));
-        curve(y_ + 4, heights, "#d9730d", 6);
-        text(kColumns + 5, y_ + 8 + static_cast<int>(deepest * scale), "ducked", fmt::format("−{:.0f} dB", deepest));
+        path(top, R"(class="dip")", fmt::format("M0 0V{}{}V0", heights.front(), steps_through(heights, 1)));
+        text(kColumns + 5, top + 8, "ducked", "ducks");
+        text(kColumns + 5, top + 20, "ducked", fmt::format("{:.0f} dB", deepest));
     }
 
-    void loudness() {
+    void loudness(double integrated) {
+        constexpr int kSpan = 35;
         const dsp::LoudnessMeter& meter = found_.meters.loudness;
         const std::vector<double> momentary = meter.momentary();
-        const double loudest = momentary.empty() ? -70 : std::max(*std::max_element(momentary.begin(), momentary.end()), -70.0);
-        constexpr int kSpan = 40;
-        const auto top = static_cast<int>(5 * math::ceil(loudest / 5 + 0.2));
+        const auto top = static_cast<int>(5 * math::ceil(*std::max_element(momentary.begin(), momentary.end()) / 5 + 0.2));
         const auto depth_of = [&](double lufs) {
             return static_cast<int>(std::clamp<double>(top - lufs, 0, kSpan) * kLoudnessHeight * kSubpixels / kSpan);
         };
         open_lane("LUFS", kMixColour, kLoudnessHeight);
-        text(-10, y_ + 30, "right", "3 s, and 400 ms");
         for (int lufs = top - 5; lufs > top - kSpan; lufs -= 10) {
             const int y = y_ + depth_of(lufs) / kSubpixels;
             add(R"(<path class="grid" d="M0 {}.5h{}"/>)", y, kColumns);
-            text(kColumns + 5, y + 4, "", lufs < 0 ? fmt::format("−{}", -lufs) : fmt::format("{}", lufs));
+            text(kColumns + 5, y + 4, "", level_text(lufs, 0));
         }
-        const auto trace = [&](const std::vector<double>& levels, std::string_view colour, int thickness) {
+        int legend_at = y_ + 16;
+        const auto trace = [&](std::string_view name, std::span<const double> readings, const char* colour, int thickness) {
             std::vector<int> depths;
             for (int x = 0; x < kColumns; ++x) {
                 const FrameRange frames = sketch_.frames_of(x);
-                const auto step_of = [&](Frame frame) { return std::min((frame - found_.range.begin) / meter.step(), std::ssize(levels) - 1); };
-                depths.push_back(depth_of(*std::max_element(levels.begin() + step_of(frames.begin), levels.begin() + step_of(frames.end - 1) + 1)));
+                const FrameRange heard{frames.begin - found_.range.begin, frames.end - found_.range.begin};
+                depths.push_back(depth_of(level_over(readings, meter.step(), heard, top - kSpan)));
             }
-            curve(y_, depths, colour, thickness);
+            path(y_, fmt::format(R"(class="line" stroke="{}" stroke-width="{}")", colour, thickness),
+                 fmt::format("M0 {}{}", depths.front(), steps_through(depths, 1)));
+            add(R"(<text x="-10" y="{}" class="right" style="fill:{}">{}</text>)", legend_at += 14, colour, name);
         };
-        if (!momentary.empty()) {
-            trace(momentary, "#a9b3c2", 4);
-            trace(meter.short_term(), kMixColour, 7);
-        }
-        if (const auto lufs = meter.integrated()) {
-            add(R"(<path stroke="#1f9a6b" stroke-dasharray="6 4" d="M0 {}.5h{}"/>)", y_ + depth_of(*lufs) / kSubpixels, kColumns);
-        }
+        trace("integrated", {&integrated, 1}, kIntegratedColour, 4);
+        trace("momentary", momentary, kMomentaryColour, 4);
+        trace("short-term", meter.short_term(), kMixColour, 7);
         y_ += kLoudnessHeight + kLaneGap;
     }
 
@@ -224,7 +247,9 @@ private:
         for (const Tick& tick : ticks(score_.ruler, score_.setup.rate, found_.range, 12)) {
             add(R"(<path class="grid" d="M{}.5 {}v{}"/>)", x_of(tick.at), kRulerAt - 4, height + 4);
             text(x_of(tick.at), kRulerAt - 8, "tick", tick.label);
+            text(x_of(tick.at), y_ + 6, "tick", tick.label);
         }
+        y_ += 12;
         int free_from = 0;
         for (const scene::Marker& marker : score_.markers) {
             if (marker.at < found_.range.begin || marker.at > found_.range.end || x_of(marker.at) < free_from) continue;

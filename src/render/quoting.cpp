@@ -1,12 +1,23 @@
 #include "render/quoting.h"
 
 #include <fmt/core.h>
+#include <glob.h>
 
 #include <nlohmann/json.hpp>
 
 #include "base/errors.h"
 
 namespace mixdown::render {
+namespace {
+
+bool pattern_matches_a_file(const std::string& pattern) {
+    glob_t matches{};
+    const bool found = glob(pattern.c_str(), GLOB_NOSORT, nullptr, &matches) == 0;
+    globfree(&matches);
+    return found;
+}
+
+}  // namespace
 
 std::string json_string(std::string_view text) {
     return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
@@ -37,10 +48,12 @@ std::string make_word(const std::filesystem::path& path) {
     if (name.find_first_of("\n\r\t;=|\\") != std::string::npos || name.ends_with(')')) {
         throw InputError(fmt::format("a depfile cannot name {}: Make or Ninja would misread it", json_string(name)));
     }
+    // Make takes "take [1].wav" for "take 1.wav" if there is one. Only then is it escaped: Ninja would keep the backslash.
+    const bool mistakable = name.find('[') != std::string::npos && pattern_matches_a_file(name);
     std::string word = name.starts_with('~') ? "./" : "";
     for (const char letter : name) {
         if (letter == '$') word += '$';
-        if (letter == ' ' || letter == '#' || letter == ':') word += '\\';
+        if (letter == ' ' || letter == '#' || letter == ':' || (letter == '[' && mistakable)) word += '\\';
         word += letter;
     }
     return word;

@@ -37,11 +37,14 @@ std::vector<Tick> clock_ticks(SampleRate rate, FrameRange range, double least_se
 }
 
 std::vector<Tick> bar_ticks(const scene::Ruler& ruler, SampleRate rate, FrameRange range, double least_seconds) {
-    const double bar = 60 * ruler.beats_per_bar / *ruler.bpm;
+    const double beat = 60 / *ruler.bpm;
+    if (least_seconds < beat / 4) return clock_ticks(rate, range, least_seconds);
+    const std::int64_t bar = ruler.beats_per_bar;
     std::int64_t step = 1;
-    while (static_cast<double>(step) * bar < least_seconds) step *= 2;
-    return walk(range, rate.seconds(range.begin).value / bar, step, [&](std::int64_t bars) {
-        return Tick{rate.frames({static_cast<double>(bars) * bar}), fmt::format("{}bar", bars)};
+    while (static_cast<double>(step) * beat < least_seconds || (step < bar && bar % step != 0)) step += step < bar ? 1 : step;
+    return walk(range, rate.seconds(range.begin).value / beat, step, [&](std::int64_t beats) {
+        return Tick{rate.frames({static_cast<double>(beats) * beat}),
+                    fmt::format("{}bar", beats / bar) + (beats % bar == 0 ? "" : fmt::format(" + {}beat", beats % bar))};
     });
 }
 
