@@ -7,8 +7,10 @@
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
+#include <optional>
 
 #include "audio/output_file.h"
+#include "render/ruler.h"
 
 namespace mixdown::cli {
 namespace {
@@ -24,6 +26,36 @@ std::size_t terminal_columns() {
     winsize size{};
     return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
 }
+
+/// It appears once the job has proved to be long.
+class ProgressBar {
+public:
+    /// Nothing until the next line is due.
+    std::optional<std::string> advance(std::string_view pass, double share) {
+        const Clock::time_point now = Clock::now();
+        if (pass != pass_ || share < share_) {
+            pass_ = pass;
+            began_ = now;
+        }
+        share_ = share;
+        if (now < due_) return std::nullopt;
+        due_ = now + std::chrono::milliseconds(80);
+
+        constexpr std::size_t kWidth = 36;
+        std::string line = fmt::format("{:<9} [{:<{}}] {:3.0f}%", pass, std::string(static_cast<std::size_t>(share * kWidth), '='), kWidth, 100 * share);
+        const double spent = std::chrono::duration<double>(now - began_).count();
+        if (spent < 1 || share < 0.001) return line;
+        return fmt::format("{}  {} left", line, render::clock_text(math::ceil(spent * (1 - share) / share), SampleRate{1}, 0));
+    }
+
+private:
+    using Clock = std::chrono::steady_clock;
+
+    std::string pass_;
+    double share_ = 0;
+    Clock::time_point began_;
+    Clock::time_point due_ = Clock::now() + std::chrono::milliseconds(400);
+};
 
 }  // namespace
 
@@ -114,15 +146,9 @@ void Console::wipe_status() {
 }
 
 render::Progress Console::progress() {
-    using Clock = std::chrono::steady_clock;
-    using std::chrono::milliseconds;
     if (!terminal_ || quiet) return {};
-    return [this, due = Clock::now() + milliseconds(400)](std::string_view pass, double share) mutable {
-        if (Clock::now() < due) return;
-        due = Clock::now() + milliseconds(80);
-        constexpr std::size_t kWidth = 36;
-        status(fmt::format("{:<9} [{:<{}}] {:3.0f}%", pass, std::string(static_cast<std::size_t>(share * kWidth), '='),
-                           kWidth, 100 * share));
+    return [this, bar = ProgressBar()](std::string_view pass, double share) mutable {
+        if (const auto line = bar.advance(pass, share)) status(*line);
     };
 }
 

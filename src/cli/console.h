@@ -42,7 +42,7 @@ public:
 
     /// On a terminal, a line that the next replaces and that any message wipes.
     void status(std::string_view line);
-    /// A bar that appears once the job has proved to be long. Empty where none can be shown.
+    /// Shows a bar for a long job. Empty where none can be shown.
     [[nodiscard]] render::Progress progress();
 
 private:

@@ -132,7 +132,7 @@ GoldenOptions& add_golden_verb(CLI::App& verb, Call& call, Exit (*body)(const Go
 }  // namespace
 
 void add_golden(CLI::App& app, Call& call) {
-    CLI::App& command = *app.add_subcommand("golden", "Lock scenes' sound, and explain a change in it");
+    CLI::App& command = *app.add_subcommand("golden", "Lock the sound of scenes, and explain any change");
     command.require_subcommand(1)->footer("");
     add_golden_verb(*command.add_subcommand("update", "Write the scenes' goldens"), call, update_goldens);
     CLI::App& check = *command.add_subcommand("check", "Compare the scenes with their goldens");

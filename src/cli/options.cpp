@@ -108,7 +108,7 @@ void add_speed_options(CLI::App& command, render::Speed& speed) {
         if (kernels::use_target(CLI::detail::to_lower(name))) return;
         throw InputError(fmt::format("--simd: this CPU has no \"{}\"; it runs {}", name, fmt::join(kernels::targets(), ", ")));
     };
-    command.add_option_function<std::string>("--simd", choose, "An instruction set that \"mixdown info\" lists")
+    command.add_option_function<std::string>("--simd", choose, "A SIMD target that \"mixdown info\" lists")
         ->type_name("NAME")
         ->group(group);
 }

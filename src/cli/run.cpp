@@ -8,6 +8,7 @@
 
 #include "audio/interrupts.h"
 #include "cli/commands.h"
+#include "cli/help.h"
 
 namespace mixdown::cli {
 namespace {
@@ -35,15 +36,16 @@ void supply_command(const CLI::App& app, std::vector<std::string>& arguments) {
 }
 
 Exit parse_and_run(std::vector<std::string> arguments, Console& console) {
-    CLI::App app("Renders a JSON timeline of clips, tones, noise and music to a WAV file, with the same bits everywhere.",
+    CLI::App app("Renders a JSON timeline to a sound file, with the same bits on every machine.",
                  "mixdown");
-    app.set_version_flag("--version", "mixdown " MIXDOWN_VERSION);
+    style_help(app);
+    app.set_version_flag("--version", "mixdown " MIXDOWN_VERSION, "Print the version");
     app.require_subcommand(1);
     app.option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
-    app.get_formatter()->column_width(28);
     app.footer(
         "\"mixdown SCENE -o OUT.wav\" is short for \"mixdown render SCENE -o OUT.wav\".\n"
-        "Exit status: 0 done, 1 no match, 2 the call or an input is at fault, 3 the output or the device failed.");
+        "\"mixdown COMMAND --help\" lists a command's options.\n\n"
+        "Exit status: 0 done; 1 no match; 2 the call or an input is at fault;\n3 the output or the device failed.");
 
     Call call{console};
     for (const auto add : {add_render, add_check, add_hash, add_golden, add_diff, add_schema, add_info}) add(app, call);
@@ -57,8 +59,7 @@ Exit parse_and_run(std::vector<std::string> arguments, Console& console) {
         console.print(text.str());
         return Exit::done;
     } catch (const CLI::ParseError& error) {
-        const auto chosen = app.get_subcommands();
-        throw InputError(fmt::format("{}; see \"mixdown {}--help\"", error.what(), chosen.empty() ? "" : chosen[0]->get_name() + " "));
+        throw InputError(explain_call(app, error));
     }
     return call.command();
 }
