@@ -15,7 +15,8 @@ void Anchors::need(AnchorName name, const Entry& user) {
     if (names_.anchor(name).state == Anchor::State::pending) {
         const bool marker = name.of == AnchorName::Of::marker;
         const std::string_view ending = marker ? "" : name.of == AnchorName::Of::start ? ".start" : ".end";
-        const std::string text = std::string(marker ? names_.markers.name(name.number) : names_.ids.name(name.number)) += ending;
+        const std::string text =
+            std::string(marker ? names_.markers.name(name.number) : names_.ids.name(name.number)) += ending;
         const bool muted = context_.faults.set_muted(false);
         user.refuse("a cycle of references: " + in_quotes(text) + " depends on this time");
         context_.faults.set_muted(muted);

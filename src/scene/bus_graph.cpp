@@ -27,7 +27,9 @@ std::optional<Reroute> Reroute::of(const mixer::Action& action) {
 
 bool BusGraph::apply(const Reroute& change) {
     Links& links = links_[change.bus];
-    std::vector<mixer::BusId>& list = change.field == Key::parent ? links.parent : change.field == Key::sends ? links.sends : links.ducked_by;
+    std::vector<mixer::BusId>& list = change.field == Key::parent  ? links.parent
+                                      : change.field == Key::sends ? links.sends
+                                                                   : links.ducked_by;
     if (list == change.others) return false;
     if (change.field == Key::duck) {
         for (const mixer::BusId source : list) std::erase(links_[source].ducks, change.bus);

@@ -6,7 +6,8 @@
 
 namespace mixdown::scene {
 
-Changes::Changes(const Context& context, const Object& object, Occasion occasion, Store& store, std::vector<mixer::Action>& actions)
+Changes::Changes(const Context& context, const Object& object, Occasion occasion, Store& store,
+                 std::vector<mixer::Action>& actions)
     : context_(context),
       object_(object),
       occasion_(occasion),
@@ -63,15 +64,18 @@ void Changes::of_bus(mixer::BusId bus) {
     move(target, Key::lowpass, mixer::Control::lowpass);
     move(target, Key::highpass, mixer::Control::highpass);
     if (const std::optional<bool> mute = object_[Key::mute].flag()) {
-        actions_.emplace_back(mixer::SetValue{target, mixer::Control::audible, {*mute ? 0.0 : 1.0}, glide(Key::mute, dsp::Shape::linear)});
+        actions_.emplace_back(mixer::SetValue{
+            target, mixer::Control::audible, {*mute ? 0.0 : 1.0}, glide(Key::mute, dsp::Shape::linear)});
     }
     if (const Entry effects = object_[Key::effects]) {
         EffectList read = read_effects(context_, effects, EffectHost::bus, context_.clock.rate);
         actions_.emplace_back(mixer::SetEffects{bus, store_.keep(std::move(read.list))});
     }
     if (const Entry parent = object_[Key::parent]) actions_.emplace_back(mixer::SetParent{bus, read_parent(parent)});
-    if (const Entry sends = object_[Key::sends]) actions_.emplace_back(mixer::SetSends{bus, store_.keep(read_sends(sends))});
-    if (const Entry ducks = object_[Key::duck]) actions_.emplace_back(mixer::SetDucks{bus, store_.keep(read_ducks(ducks))});
+    if (const Entry sends = object_[Key::sends])
+        actions_.emplace_back(mixer::SetSends{bus, store_.keep(read_sends(sends))});
+    if (const Entry ducks = object_[Key::duck])
+        actions_.emplace_back(mixer::SetDucks{bus, store_.keep(read_ducks(ducks))});
 }
 
 void Changes::of_listener() {
@@ -82,8 +86,10 @@ void Changes::of_listener() {
 mixer::BusId Changes::read_parent(const Entry& entry) const {
     const std::optional<std::string_view> name = entry.name();
     if (!name) return mixer::kMaster;
-    if (occasion_ == Occasion::control || context_.names.buses.find(*name)) return context_.names.bus(entry).value_or(mixer::kMaster);
-    context_.faults.warning(entry.node, "the parent is missing, so this bus goes to the master: " + context_.names.no_such_bus(*name));
+    if (occasion_ == Occasion::control || context_.names.buses.find(*name))
+        return context_.names.bus(entry).value_or(mixer::kMaster);
+    context_.faults.warning(
+        entry.node, "the parent is missing, so this bus goes to the master: " + context_.names.no_such_bus(*name));
     return mixer::kMaster;
 }
 

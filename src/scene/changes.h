@@ -11,7 +11,8 @@ public:
     /// A `set` moves as its `over` and `curve` say. Set-up takes effect at once.
     enum class Occasion : std::uint8_t { set_up, set, control };
 
-    Changes(const Context& context, const Object& object, Occasion occasion, Store& store, std::vector<mixer::Action>& actions);
+    Changes(const Context& context, const Object& object, Occasion occasion, Store& store,
+            std::vector<mixer::Action>& actions);
 
     void set_frame(Frame frame) { keys_.set_frame(frame); }
 

@@ -31,7 +31,8 @@ TimeLiteral timecode_literal(const Clock& clock, const std::array<Rational, 4>& 
         }
         // The first labels of each minute are left out, except in every tenth minute.
         const std::int64_t dropped = labels_a_second / 15;
-        if (second == 0 && minutes % 10 != 0 && label < dropped) return malformed("drop-frame timecode skips that frame number");
+        if (second == 0 && minutes % 10 != 0 && label < dropped)
+            return malformed("drop-frame timecode skips that frame number");
         count -= dropped * (minutes - minutes / 10);
     }
     return {Rational(count) * in.hz / *clock.fps, true};
@@ -68,7 +69,8 @@ std::optional<TimeLiteral> unit_literal(const Clock& clock, std::string_view tex
     if (unit == "smp") return TimeLiteral{*count};
     if (unit == "s" || unit.empty()) return TimeLiteral{*count * in.hz};
     if (unit == "ms") return TimeLiteral{*count * Rational(in.hz, 1000)};
-    if (unit == "f") return clock.fps ? TimeLiteral{*count * in.hz / *clock.fps} : TimeLiteral{{}, false, Status::needs_fps};
+    if (unit == "f")
+        return clock.fps ? TimeLiteral{*count * in.hz / *clock.fps} : TimeLiteral{{}, false, Status::needs_fps};
     const bool bars = unit == "bar" || unit == "bars";
     if (!bars && unit != "beat" && unit != "beats") return std::nullopt;
     if (!clock.bpm) return TimeLiteral{{}, false, Status::needs_bpm};
@@ -80,7 +82,8 @@ std::optional<TimeLiteral> unit_literal(const Clock& clock, std::string_view tex
 std::optional<TimeLiteral> Clock::literal(std::string_view term, SampleRate in) const {
     if (term.empty() || (!is_digit(term.front()) && term.front() != '.')) return std::nullopt;
     const std::string text = folded(term);
-    const bool colons = std::any_of(text.begin(), text.end(), [](char letter) { return letter == ':' || letter == ';'; });
+    const bool colons =
+        std::any_of(text.begin(), text.end(), [](char letter) { return letter == ':' || letter == ';'; });
     return colons ? colon_literal(*this, text, in) : unit_literal(*this, text, in);
 }
 

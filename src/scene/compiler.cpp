@@ -80,7 +80,8 @@ private:
             const std::optional<Rational> place = read_marker(context_, markers[marker].node);
             if (place) score_.markers.push_back({std::string(markers.name(marker)), place->nearest()});
         }
-        std::stable_sort(score_.markers.begin(), score_.markers.end(), [](const Marker& a, const Marker& b) { return a.at < b.at; });
+        std::stable_sort(score_.markers.begin(), score_.markers.end(),
+                         [](const Marker& a, const Marker& b) { return a.at < b.at; });
     }
 
     void read_sounds() {
@@ -97,7 +98,8 @@ private:
             context_.check(object, master ? use::kMaster : use::kBus, master ? "the master" : "a bus");
             if (master) read_mastering(context_, object, score_);
             std::vector<mixer::Action> actions;
-            Changes(context_, object, Changes::Occasion::set_up, script_.store, actions).of_bus(static_cast<mixer::BusId>(bus));
+            Changes(context_, object, Changes::Occasion::set_up, script_.store, actions)
+                .of_bus(static_cast<mixer::BusId>(bus));
             script_.schedule.add(actions, script_.tag_of_bus(bus), Phase::set_up);
         }
     }
@@ -126,7 +128,8 @@ private:
             if (auto* start = event.actions.empty() ? nullptr : std::get_if<mixer::Start>(&event.actions.front())) {
                 finish_start(event, *start);
             }
-            script_.schedule.add(event.actions, tag, event.live ? Phase::live : Phase::event, event.timing, event.seed.value_or(0));
+            script_.schedule.add(event.actions, tag, event.live ? Phase::live : Phase::event, event.timing,
+                                 event.seed.value_or(0));
         }
     }
 
@@ -143,7 +146,8 @@ private:
 
     /// The most played first, while the budget lasts.
     void bake() {
-        std::stable_sort(replayed_.begin(), replayed_.end(), [](const auto& a, const auto& b) { return a->plays > b->plays; });
+        std::stable_sort(replayed_.begin(), replayed_.end(),
+                         [](const auto& a, const auto& b) { return a->plays > b->plays; });
         std::int64_t left = kBakedBytes;
         for (const std::shared_ptr<Reel>& reel : replayed_) {
             for (mixer::Tape& tape : reel->tapes) {
@@ -164,7 +168,8 @@ private:
         score_.inputs = files_.inputs();
         score_.streams = files_.streams();
         score_.warnings = faults_.warnings();
-        for (Fault& warning : script_.vars.unused(script_.document.name())) score_.warnings.push_back(std::move(warning));
+        for (Fault& warning : script_.vars.unused(script_.document.name()))
+            score_.warnings.push_back(std::move(warning));
     }
 
     Script& script_;

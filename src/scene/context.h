@@ -14,7 +14,8 @@ struct Context {
     const Sounds& sounds;  ///< A Control may have more than the scene.
     Diagnostics& faults;
     bool integer = false;  ///< The arithmetic is int16.
-    /// Is asked for an anchor that the time `user` needs, and that is unknown or pending. None is once a scene is loaded.
+    /// Is asked for an anchor that the time `user` needs, and that is unknown or pending. None is once a scene is
+    /// loaded.
     std::function<void(AnchorName, const Entry& user)> settle;
 
     /// Checks `object` for `uses`, and for the scene's arithmetic.

@@ -16,12 +16,6 @@ struct Belongings {
     std::shared_ptr<const LiveCast::Role> role;
 };
 
-/// A named sound that a Control has added.
-struct AddedSound {
-    std::string name;
-    Document document;
-};
-
 template <typename Action>
 Action* find_action(Event& event) {
     for (mixer::Action& action : event.actions) {
@@ -46,6 +40,12 @@ std::vector<mixer::Command> ControlEvent::take() {
     if (++taken_ == count_) keep_.reset();
     return commands;
 }
+
+/// A named sound that a Control has added.
+struct AddedSound {
+    std::string name;
+    Document document;
+};
 
 class Control::State {
 public:
@@ -74,7 +74,8 @@ public:
         begin(*document);
         Event event;
         check_order(node, now);
-        if (reader_.read(node, {next_tag_, cast_, belongings->store, now}, event)) foresee(node, now, event, belongings->store);
+        if (reader_.read(node, {next_tag_, cast_, belongings->store, now}, event))
+            foresee(node, now, event, belongings->store);
         conclude();
 
         ControlEvent result;
@@ -105,7 +106,9 @@ public:
 
     void add_sound(const std::string& name, std::string_view text) {
         if (recording_) throw InputError("a record cannot hold a sound that is added while it plays");
-        const auto refusal = [&](const std::string& why) { return SceneError({{.message = "cannot add the sound " + in_quotes(name) + ": " + why}}); };
+        const auto refusal = [&](const std::string& why) {
+            return SceneError({{.message = "cannot add the sound " + in_quotes(name) + ": " + why}});
+        };
         if (name.empty() || sounds_.find(name)) throw refusal("its name is empty, or taken");
         if (added_.size() == script_.overrides.spare_families) throw refusal("there is no room for more");
         // Glance takes a sound's name from its key, so the object gets one.
@@ -113,7 +116,8 @@ public:
         const Node node = *sound.document.root().begin();
         begin(sound.document);
         reader_.voicings().check_sound(node);
-        reader_.forget();  // The name may have stood for a file; and if the sound is at fault, its addresses will be reused.
+        reader_.forget();  // The name may have stood for a file; and if the sound is at fault, its addresses will be
+                           // reused.
         conclude();
         sounds_.add(added_.emplace_back(std::move(sound)).name, node);
     }
@@ -144,7 +148,8 @@ private:
         if (!role || role->effects_due <= now) return;
         const std::optional<Timing> timing = read_timing(context_, Object(node, event_form(), faults_), now);
         if (timing && timing->first.nearest() < role->effects_due) {
-            faults_.error(node, "a set of the effects of " + in_quotes(glance.id.text()) + " is still to come, for the voice that has the id now");
+            faults_.error(node, "a set of the effects of " + in_quotes(glance.id.text()) +
+                                    " is still to come, for the voice that has the id now");
         }
     }
 
@@ -161,7 +166,8 @@ private:
         const Node effects = node.find(Key::effects);
         const std::shared_ptr<LiveCast::Role> role = cast_.role(node.find(Key::set).text());
         const bool restarted = role && role->start;
-        if (restarted && role->start_due > due) return faults_.error(effects, "a start of this id is still to come; set its effects after that");
+        if (restarted && role->start_due > due)
+            return faults_.error(effects, "a start of this id is still to come; set its effects after that");
 
         const std::vector<Schedule::Slot> slots = script_.schedule.select([&](const mixer::Action& action) {
             return std::holds_alternative<mixer::Start>(action) && std::get<mixer::Start>(action).name == set.voice;
@@ -177,7 +183,7 @@ private:
         }
     }
 
-    /// Notes what a sound event does to its id, and gives the role that it must hold on to, if any.
+    /// Notes what an event that has no fault does to its id, and gives the role that it must hold on to, if any.
     std::shared_ptr<LiveCast::Role> engage(const std::shared_ptr<const Document>& document, Event& event) {
         const Glance glance(document->root(), sounds_);
         const Frame due = event.timing.first.nearest();
@@ -229,7 +235,8 @@ private:
     std::uint32_t next_tag_ = script_.tag_of_listener() + 1;
 };
 
-Control::Control(const Score& score, audio::Library& library, bool recording) : state_(std::make_unique<State>(score, library, recording)) {}
+Control::Control(const Score& score, audio::Library& library, bool recording)
+    : state_(std::make_unique<State>(score, library, recording)) {}
 Control::~Control() = default;
 
 ControlEvent Control::compile(std::string_view text, Frame now, const std::string& file, std::int64_t line) {
@@ -241,7 +248,9 @@ std::optional<mixer::VoiceName> Control::name_of(std::string_view id) const {
     return member ? std::optional(member->name) : std::nullopt;
 }
 
-void Control::set_input(const std::string& name, std::shared_ptr<const audio::Input> input) { state_->set_input(name, std::move(input)); }
+void Control::set_input(const std::string& name, std::shared_ptr<const audio::Input> input) {
+    state_->set_input(name, std::move(input));
+}
 
 void Control::add_sound(const std::string& name, std::string_view text) { state_->add_sound(name, text); }
 
@@ -251,6 +260,8 @@ const std::vector<std::shared_ptr<const audio::Input>>& Control::inputs() const 
 
 void Control::applied(std::uint32_t tag, Frame frame) { state_->record_.applied(tag, frame); }
 
-std::string Control::record(const RecordSettings& settings) const { return state_->record_.text(state_->script_, state_->score_.seed, settings); }
+std::string Control::record(const RecordSettings& settings) const {
+    return state_->record_.text(state_->script_, state_->score_.seed, settings);
+}
 
 }  // namespace mixdown::scene

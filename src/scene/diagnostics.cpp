@@ -9,9 +9,7 @@ constexpr std::size_t kMostFaults = 500;
 
 }  // namespace
 
-void Diagnostics::reset() {
-    *this = Diagnostics(*documents_.front());
-}
+void Diagnostics::reset() { *this = Diagnostics(*documents_.front()); }
 
 void Diagnostics::error(Node node, std::string message) {
     note_gap();

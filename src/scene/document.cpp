@@ -26,7 +26,8 @@ void put_word(char* to, std::size_t value) {
 }  // namespace
 
 std::string too_many_events() {
-    return fmt::format("more than {} million events, repeats included, which is the limit", limits::kEvents / 1'000'000);
+    return fmt::format("more than {} million events, repeats included, which is the limit",
+                       limits::kEvents / 1'000'000);
 }
 
 std::string_view Node::name() const {
@@ -124,7 +125,8 @@ void DocumentBuilder::scalar(Kind kind, std::string_view text) {
 
 void DocumentBuilder::open(Kind kind) {
     if (open_.size() == limits::kNesting) {
-        const Fault fault{document_.name_, line_, "", fmt::format("nesting deeper than {}, which is the limit", limits::kNesting)};
+        const Fault fault{document_.name_, line_, "",
+                          fmt::format("nesting deeper than {}, which is the limit", limits::kNesting)};
         throw SceneError({fault});
     }
     const std::size_t offset = bytes();

@@ -135,7 +135,9 @@ public:
 
 private:
     void begin_record(Kind kind, std::size_t size);
-    void append(std::string_view bytes) { document_.records_.insert(document_.records_.end(), bytes.begin(), bytes.end()); }
+    void append(std::string_view bytes) {
+        document_.records_.insert(document_.records_.end(), bytes.begin(), bytes.end());
+    }
     [[nodiscard]] Node record(std::size_t offset) const { return Node(document_.records_.data() + offset); }
 
     Document document_;

@@ -32,7 +32,8 @@ public:
 
     [[nodiscard]] effects::ReverbSettings reverb() const {
         const std::optional<std::size_t> preset = object_[Key::preset].word();
-        effects::ReverbSettings reverb = preset ? effects::reverb_presets()[*preset].settings : effects::ReverbSettings{};
+        effects::ReverbSettings reverb =
+            preset ? effects::reverb_presets()[*preset].settings : effects::ReverbSettings{};
         take(Key::decay, reverb.decay);
         take(Key::damping, reverb.damping);
         take(Key::predelay, reverb.predelay);
@@ -130,7 +131,8 @@ EffectList read_effects(const Context& context, const Entry& entry, EffectHost h
         const bool on = effect[Key::enabled].flag().value_or(true);
         const double priority = effect[Key::priority].number().value_or(0);
         if (type == EffectType::pitch_shift) {
-            if (host == EffectHost::bus) effect[Key::type].refuse(R"(pitch_shift is for voices only; a bus has a "pitch")");
+            if (host == EffectHost::bus)
+                effect[Key::type].refuse(R"(pitch_shift is for voices only; a bus has a "pitch")");
             const double ratio = effect[Key::ratio].number().value_or(1);
             if (on) result.pitch_shift = std::clamp(result.pitch_shift * ratio, 1e-6, 1e6);
         } else if (type) {

@@ -30,7 +30,8 @@ Aim read_aim(const Context& context, const Entry& verb, const Cast& cast, bool r
     if (!name) return {};
     if (const auto bus = context.names.buses.find(*name)) {
         const auto target = mixer::Target::bus(static_cast<mixer::BusId>(*bus));
-        return *bus == mixer::kMaster ? Aim{target, use::kSetMaster, "a set of the master"} : Aim{target, use::kSetBus, "a set of a bus"};
+        return *bus == mixer::kMaster ? Aim{target, use::kSetMaster, "a set of the master"}
+                                      : Aim{target, use::kSetBus, "a set of a bus"};
     }
     if (*name == kListenerName) {
         if (verb.node.key() == Key::set) return {mixer::Target::listener(), use::kSetListener, "a set of the listener"};
@@ -45,7 +46,8 @@ Aim read_aim(const Context& context, const Entry& verb, const Cast& cast, bool r
     context.names.buses.offer_to(near);
     near.consider(kListenerName);
     cast.offer_to(near);
-    const std::string advice = context.sounds.find(*name) ? R"(; that is a sound, so give its voice an "id")" : near.advice();
+    const std::string advice =
+        context.sounds.find(*name) ? R"(; that is a sound, so give its voice an "id")" : near.advice();
     verb.refuse("no voice or bus is named " + in_quotes(*name) + advice);
     return {};
 }
@@ -80,7 +82,8 @@ void EventReader::read_command(Node node, const Glance& glance, const Setting& s
     const Aim aim = read_aim(context_, command[verb], setting.cast, glance.live && !setting.now);
     const bool at_voice = aim.target && aim.target->kind == mixer::Target::Kind::voice;
     if (verb == Key::set) context_.check(command, aim.set_uses, aim.what);
-    if (verb == Key::stop) context_.check(command, at_voice ? use::kStopVoice : use::kStopBus, at_voice ? "a stop of a voice" : "a stop");
+    if (verb == Key::stop)
+        context_.check(command, at_voice ? use::kStopVoice : use::kStopBus, at_voice ? "a stop of a voice" : "a stop");
     if (verb == Key::pause || verb == Key::resume) context_.check(command, use::kPause, "a pause or a resume");
     static_cast<void>(command[Key::live].flag());
     event.timing = read_timing(context_, command, setting.now).value_or(Timing{.count = 0});
@@ -93,7 +96,8 @@ void EventReader::read_command(Node node, const Glance& glance, const Setting& s
                                                command[Key::cut_tails].flag().value_or(false)});
     }
     if (verb == Key::set && aim.target) {
-        Changes changes(context_, command, setting.now ? Changes::Occasion::control : Changes::Occasion::set, setting.store, event.actions);
+        Changes changes(context_, command, setting.now ? Changes::Occasion::control : Changes::Occasion::set,
+                        setting.store, event.actions);
         if (!event.live && event.timing.count == 1) changes.set_frame(event.timing.first.nearest());
         if (at_voice) changes.of_voice(target.index);
         if (target.kind == mixer::Target::Kind::bus) changes.of_bus(static_cast<mixer::BusId>(target.index));

@@ -76,11 +76,13 @@ private:
     void check_one_verb(Object& event, Node first) const;
     [[nodiscard]] std::optional<double> fixed_pitch(const Object& voice, Node sound, const Reel& reel) const;
     /// The voice's timing, less what `sync` asks. `reel` may be null.
-    [[nodiscard]] std::optional<Timing> start_timing(const Object& voice, const Glance& glance, const Reel* reel, std::optional<Frame> now) const;
+    [[nodiscard]] std::optional<Timing> start_timing(const Object& voice, const Glance& glance, const Reel* reel,
+                                                     std::optional<Frame> now) const;
     std::shared_ptr<const mixer::Clip> stream_clip(const Object& voice, std::uint32_t tag, const Rational& start);
 
     void read_start(Node node, const Glance& glance, const Setting& setting, Event& event);
-    void read_start_values(const Object& voice, const Voicing& voicing, const Setting& setting, const Event& event, mixer::Start& start) const;
+    void read_start_values(const Object& voice, const Voicing& voicing, const Setting& setting, const Event& event,
+                           mixer::Start& start) const;
     void read_command(Node node, const Glance& glance, const Setting& setting, Event& event) const;
 
     const Context& context_;

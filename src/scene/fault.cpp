@@ -17,7 +17,8 @@ std::string printable(const std::string& text) {
     std::string shown;
     for (const char letter : text) {
         const auto code = static_cast<unsigned char>(letter);
-        shown += code >= ' ' && code != 0x7f ? std::string{letter} : std::string{'\\', 'x', kHex[code / 16], kHex[code % 16]};
+        shown += code >= ' ' && code != 0x7f ? std::string{letter}
+                                             : std::string{'\\', 'x', kHex[code / 16], kHex[code % 16]};
     }
     return shown;
 }

@@ -54,7 +54,17 @@ inline constexpr Uses kAny = ~kInteger;
 
 }  // namespace use
 
-enum class EffectType : std::uint8_t { echo, reverb, distortion, compressor, eq, chorus, flanger, tremolo, pitch_shift };
+enum class EffectType : std::uint8_t {
+    echo,
+    reverb,
+    distortion,
+    compressor,
+    eq,
+    chorus,
+    flanger,
+    tremolo,
+    pitch_shift
+};
 
 enum class Type : std::uint8_t {
     anything,
@@ -95,7 +105,8 @@ struct Range {
     enum Ends : std::uint8_t { closed, open_below, open_above } ends = closed;
 
     [[nodiscard]] bool holds(double value) const {
-        return (ends == open_below ? value > lowest : value >= lowest) && (ends == open_above ? value < highest : value <= highest);
+        return (ends == open_below ? value > lowest : value >= lowest) &&
+               (ends == open_above ? value < highest : value <= highest);
     }
 };
 
@@ -136,7 +147,8 @@ private:
     Key selector_;
 };
 
-inline constexpr std::array kVerbs{Key::play, Key::tone, Key::music, Key::stream, Key::set, Key::stop, Key::pause, Key::resume};
+inline constexpr std::array kVerbs{Key::play, Key::tone, Key::music, Key::stream,
+                                   Key::set,  Key::stop, Key::pause, Key::resume};
 
 constexpr bool is_verb(Key key) { return std::find(kVerbs.begin(), kVerbs.end(), key) != kVerbs.end(); }
 

@@ -27,10 +27,12 @@ std::string Files::advice_on(const Entry& name) const {
     std::error_code ignored;
     if (fs::exists(folder_ / text, ignored)) return "";
     // "sfx\new.wav" and "sfx\thud.wav" are valid JSON, with a control character in place of the backslash.
-    if (text.find_first_of("\\\b\f\n\r\t") != std::string_view::npos) return "; write paths with forward slashes, not backslashes";
+    if (text.find_first_of("\\\b\f\n\r\t") != std::string_view::npos)
+        return "; write paths with forward slashes, not backslashes";
     const fs::path written_folder = fs::path(text).parent_path();
     std::vector<std::string> neighbours;
-    for (fs::directory_iterator file(folder_ / written_folder / ".", ignored); file != fs::directory_iterator(); file.increment(ignored)) {
+    for (fs::directory_iterator file(folder_ / written_folder / ".", ignored); file != fs::directory_iterator();
+         file.increment(ignored)) {
         if (file->path().extension() != ".json") neighbours.push_back(written_folder / file->path().filename());
     }
     std::sort(neighbours.begin(), neighbours.end());
@@ -71,7 +73,8 @@ std::shared_ptr<const audio::Input> Files::open(const Entry& name, const audio::
         name.refuse(fmt::format("{} is at {} Hz, and an int16 scene plays clips only at its own rate, {} Hz",
                                 in_quotes(*text), rate.hz, context_.clock.rate.hz));
     } else if (!input->is_16_bit && (first || in_memory)) {
-        context_.faults.warning(name.node, in_quotes(*text) + " is not a 16-bit clip, so an int16 scene rounds its samples");
+        context_.faults.warning(name.node,
+                                in_quotes(*text) + " is not a 16-bit clip, so an int16 scene rounds its samples");
     }
     return input;
 }
@@ -103,13 +106,15 @@ Files::Stream Files::connect(const StreamRequest& request, Node node, Frames mos
         stream.clip = overrides_.open_stream(request);
     } else if (overrides_.read_streams) {
         const Frames limit = limits::kSeconds * rate.hz;
-        audio::SpooledStream spooled = library_.spool_stream(request.path, request.format, rate, std::min(most, limit + 1));
+        audio::SpooledStream spooled =
+            library_.spool_stream(request.path, request.format, rate, std::min(most, limit + 1));
         for (std::string& warning : spooled.warnings) context_.faults.warning(node, std::move(warning));
         stream.clip = std::move(spooled.clip);
         stream.info.counters = spooled.counters;
     } else {
         std::error_code error;
-        if (!piped && !fs::exists(request.path, error)) throw InputError("there is no file or FIFO " + in_quotes(request.path.string()));
+        if (!piped && !fs::exists(request.path, error))
+            throw InputError("there is no file or FIFO " + in_quotes(request.path.string()));
         stream.clip = std::make_shared<const mixer::FloatClip>(rate, Buffer<float>());
     }
     return stream;
@@ -120,9 +125,11 @@ std::shared_ptr<const mixer::Clip> Files::stream(const Object& event, std::uint3
     const Entry source = event[Key::stream];
     const std::uint64_t gaps = context_.faults.gaps();
     StreamRequest request = read_request(event, tag);
-    if (const auto failure = stream_failures_.find(tag); failure != stream_failures_.end()) source.refuse(failure->second);
+    if (const auto failure = stream_failures_.find(tag); failure != stream_failures_.end())
+        source.refuse(failure->second);
     const bool piped = request.source == "-";
-    if (piped && standard_input_.value_or(tag) != tag) source.refuse("standard input is taken, by the scene or by another stream");
+    if (piped && standard_input_.value_or(tag) != tag)
+        source.refuse("standard input is taken, by the scene or by another stream");
     if (context_.faults.gaps() != gaps) return nullptr;
 
     // A producer is not drained for a scene that will be refused anyway.

@@ -12,7 +12,11 @@ namespace mixdown::scene {
 class Files {
 public:
     Files(const Context& context, std::filesystem::path folder, const Overrides& overrides, audio::Library& library)
-        : context_(context), folder_(std::move(folder)), overrides_(overrides), library_(library), named_(overrides.inputs) {}
+        : context_(context),
+          folder_(std::move(folder)),
+          overrides_(overrides),
+          library_(library),
+          named_(overrides.inputs) {}
 
     /// Null, with a fault, if the file that `name` gives cannot be played.
     std::shared_ptr<const audio::Input> open(const Entry& name, const audio::ChannelPick& pick);

@@ -20,7 +20,8 @@ Slots own_reroutes(const Schedule& schedule) {
 
 class RoutingCheck {
 public:
-    RoutingCheck(Script& script, Diagnostics& faults) : script_(script), faults_(faults), graph_(script.names.buses.size()) {}
+    RoutingCheck(Script& script, Diagnostics& faults)
+        : script_(script), faults_(faults), graph_(script.names.buses.size()) {}
 
     void run() {
         const Slots slots = own_reroutes(script_.schedule);
@@ -39,7 +40,9 @@ private:
     }
 
     void orphan(const Schedule::Slot& slot, mixer::SetParent& set) {
-        faults_.warning(field_of(slot, Key::parent), "a cycle of parents, so the bus " + in_quotes(script_.names.buses.name(set.bus)) + " goes to the master");
+        faults_.warning(
+            field_of(slot, Key::parent),
+            "a cycle of parents, so the bus " + in_quotes(script_.names.buses.name(set.bus)) + " goes to the master");
         set.parent = mixer::kMaster;
     }
 
@@ -63,7 +66,8 @@ private:
         auto* set = std::get_if<mixer::SetParent>(&action);
         if (set != nullptr && graph_.lies_within(set->parent, set->bus)) orphan(slot, *set);
         const Reroute change = Reroute::of(action).value_or(Reroute{});
-        if (graph_.apply(change) && !change.others.empty()) changed_[{change.field != Key::parent, change.bus, change.field}] = slot;
+        if (graph_.apply(change) && !change.others.empty())
+            changed_[{change.field != Key::parent, change.bus, change.field}] = slot;
     }
 
     /// Sends and ducks are blamed before parents. What is blamed is taken away, so that each cycle is reported once.
@@ -147,7 +151,8 @@ void match_tapes(Script& script, EventReader& reader, Diagnostics& faults) {
         const Node effects = script.node_of(step.tag).find(Key::effects);
         const auto [known, first] = met.try_emplace(slot.step, tape);
         if (first) reader.retape(script.node_of(start->tag), effects, script.store, set);
-        if (known->second != tape) faults.error(effects, "the repeats of this event meet different clips; give each clip an event of its own");
+        if (known->second != tape)
+            faults.error(effects, "the repeats of this event meet different clips; give each clip an event of its own");
     }
 }
 
@@ -169,7 +174,8 @@ void add_announcements(Script& script, Diagnostics& faults) {
     for (const Schedule::Slot& slot : starts) {
         count += schedule.times(schedule.step(slot)) * std::ssize(leads_of(slot));
         if (count <= limits::kEvents) continue;
-        return faults.error(script.node_of(schedule.step(slot).tag), "with one for each look-ahead of a duck, " + too_many_events());
+        return faults.error(script.node_of(schedule.step(slot).tag),
+                            "with one for each look-ahead of a duck, " + too_many_events());
     }
     for (const Schedule::Slot& slot : starts) {
         for (const Frames lead : leads_of(slot)) schedule.announce(slot, lead);

@@ -6,7 +6,8 @@ namespace mixdown::scene {
 namespace {
 
 #define MIXDOWN_SCENE_SPELLING(name) #name,
-constexpr std::array<std::string_view, kKeyCount> kSpellings{MIXDOWN_SCENE_KEYS(MIXDOWN_SCENE_SPELLING) "for", "$schema"};
+constexpr std::array<std::string_view, kKeyCount> kSpellings{MIXDOWN_SCENE_KEYS(MIXDOWN_SCENE_SPELLING) "for",
+                                                             "$schema"};
 #undef MIXDOWN_SCENE_SPELLING
 
 constexpr std::size_t kKeySlots = 512;

@@ -34,7 +34,8 @@ std::string read_scene(const audio::Descriptor& file, const std::string& name) {
     }
 }
 
-std::unique_ptr<Script> parse_script(std::string text, const std::string& name, const std::filesystem::path& folder, const Overrides& overrides) {
+std::unique_ptr<Script> parse_script(std::string text, const std::string& name, const std::filesystem::path& folder,
+                                     const Overrides& overrides) {
     Document document = Document::parse(text, name);
     std::string().swap(text);  // Its memory is needed.
     return std::make_unique<Script>(std::move(document), folder, overrides);
@@ -45,7 +46,9 @@ std::unique_ptr<Script> parse_script(std::string text, const std::string& name, 
 std::unique_ptr<Score> load(const std::filesystem::path& path, const Overrides& overrides, audio::Library& library) {
     const bool piped = path == "-";
     const std::string name = piped ? "standard input" : path.string();
-    std::string text = read_scene(piped ? audio::Descriptor::copy_of(STDIN_FILENO) : audio::Descriptor(open(path.c_str(), O_RDONLY | O_CLOEXEC)), name);
+    std::string text = read_scene(
+        piped ? audio::Descriptor::copy_of(STDIN_FILENO) : audio::Descriptor(open(path.c_str(), O_RDONLY | O_CLOEXEC)),
+        name);
     std::unique_ptr<Script> script = parse_script(std::move(text), name, path.parent_path(), overrides);
     script->from_standard_input = piped;
     return compile(std::move(script), library);

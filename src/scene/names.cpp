@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
+#include <utility>
 
 #include "base/limits.h"
 #include "scene/times.h"
@@ -77,7 +77,7 @@ Glance::Glance(Node event, const Sounds& sounds) {
     }
     if (!verb) return;
     if (verb.key() == Key::play || verb.key() == Key::music) {
-        const auto number = verb.is(Kind::string) && sounds.size() > 0 ? sounds.find(verb.text()) : std::nullopt;
+        const auto number = verb.is(Kind::string) ? sounds.find(verb.text()) : std::nullopt;
         if (number) sound = sounds[*number];
         kind = sound.find(Key::tone) ? use::kSetTone : use::kSetClip;
     } else {

@@ -4,46 +4,13 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <unordered_map>
-#include <variant>
-#include <vector>
 
 #include "base/rational.h"
 #include "mixer/commands.h"
 #include "scene/object.h"
-#include "scene/text.h"
+#include "scene/table.h"
 
 namespace mixdown::scene {
-
-/// Things numbered in the order of their arrival. The text of their names must outlive the table.
-template <typename Thing = std::monostate>
-class Table {
-public:
-    /// A name that is already there keeps its number and its thing.
-    std::uint32_t add(std::string_view name, const Thing& thing = {}) {
-        const auto [place, added] = numbers_.try_emplace(name, size());
-        if (added) rows_.emplace_back(name, thing);
-        return place->second;
-    }
-
-    [[nodiscard]] std::optional<std::uint32_t> find(std::string_view name) const {
-        const auto place = numbers_.find(name);
-        return place == numbers_.end() ? std::nullopt : std::optional(place->second);
-    }
-
-    [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(rows_.size()); }
-    [[nodiscard]] std::string_view name(std::uint32_t number) const { return rows_[number].first; }
-    const Thing& operator[](std::uint32_t number) const { return rows_[number].second; }
-    Thing& operator[](std::uint32_t number) { return rows_[number].second; }
-
-    void offer_to(NearMiss& near) const {
-        for (const auto& row : rows_) near.consider(row.first);
-    }
-
-private:
-    std::vector<std::pair<std::string_view, Thing>> rows_;
-    std::unordered_map<std::string_view, std::uint32_t> numbers_;
-};
 
 /// A place on the timeline that times can refer to: a marker, or an id's start or end.
 struct Anchor {

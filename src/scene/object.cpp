@@ -19,16 +19,29 @@ std::string shown(Node node) {
 
 std::string range_in_words(Range range, std::string_view unit) {
     if (range.lowest == range.highest) return fmt::format("{}", range.lowest);
-    if (range.ends == Range::open_below) return fmt::format("above {} and at most {}{}", range.lowest, range.highest, unit);
-    return fmt::format("from {} to {}{}{}", range.lowest, range.ends == Range::open_above ? "below " : "", range.highest, unit);
+    if (range.ends == Range::open_below)
+        return fmt::format("above {} and at most {}{}", range.lowest, range.highest, unit);
+    return fmt::format("from {} to {}{}{}", range.lowest, range.ends == Range::open_above ? "below " : "",
+                       range.highest, unit);
 }
 
 /// Keys that other tools have, and that no spelling rule would lead to ours.
 std::string_view usual_key(std::string_view foreign) {
     constexpr std::array<std::pair<std::string_view, std::string_view>, 14> kSynonyms{{
-        {"volume", "gain"}, {"level", "gain"}, {"duration", "for"}, {"length", "for"}, {"time", "at"}, {"start", "at"},
-        {"freq", "hz"}, {"frequency", "hz"}, {"speed", "pitch"}, {"sample_rate", "rate"}, {"tempo", "bpm"},
-        {"path", "file"}, {"wet", "mix"}, {"comment", "note"},
+        {"volume", "gain"},
+        {"level", "gain"},
+        {"duration", "for"},
+        {"length", "for"},
+        {"time", "at"},
+        {"start", "at"},
+        {"freq", "hz"},
+        {"frequency", "hz"},
+        {"speed", "pitch"},
+        {"sample_rate", "rate"},
+        {"tempo", "bpm"},
+        {"path", "file"},
+        {"wet", "mix"},
+        {"comment", "note"},
     }};
     for (const auto& [theirs, ours] : kSynonyms) {
         if (theirs == foreign) return ours;
@@ -56,7 +69,8 @@ std::nullopt_t Entry::mismatch(std::string_view wanted) const {
     std::string advice;
     if (node.is(Kind::string)) {
         const std::string text = folded(node.text());
-        const bool literal = field->type != Type::word && (to_number(text) || text == "true" || text == "false" || text == "null");
+        const bool literal =
+            field->type != Type::word && (to_number(text) || text == "true" || text == "false" || text == "null");
         advice = literal ? "; write it without the quotes" : typing_advice(text);
     }
     return refuse(fmt::format("expected {}, not {}{}", wanted, shown(node), advice));
@@ -70,7 +84,8 @@ bool Entry::expect(Kind kind) const {
 
 bool Entry::in_range(double value, std::string_view unit) const {
     if (field->range.holds(value)) return true;
-    refuse(fmt::format("{} is out of range: {} must be {}", shown(node), spelling(field->key), range_in_words(field->range, unit)));
+    refuse(fmt::format("{} is out of range: {} must be {}", shown(node), spelling(field->key),
+                       range_in_words(field->range, unit)));
     return false;
 }
 
@@ -150,7 +165,8 @@ Object::Object(Node node, const Form& form, Diagnostics& faults) : node_(node), 
     }
 }
 
-Object::Object(const Entry& entry, std::string_view what) : Object(entry.node, entry.field->inner.form(), *entry.faults) {
+Object::Object(const Entry& entry, std::string_view what)
+    : Object(entry.node, entry.field->inner.form(), *entry.faults) {
     check(entry.field->inner.uses, what);
 }
 
@@ -166,7 +182,8 @@ void Object::check(Uses uses, std::string_view what) {
 
 void Object::report_misfit(Node member, std::string_view what) const {
     if (const Field* field = form_->find(member.key(), use::kAny)) {
-        const std::string_view advice = form_ == &event_form() ? misfit_advice(field->key, uses_, field->uses & use::kAny) : "";
+        const std::string_view advice =
+            form_ == &event_form() ? misfit_advice(field->key, uses_, field->uses & use::kAny) : "";
         return faults_->error(member, fmt::format("{} does not apply to {}{}", in_quotes(member.name()), what, advice));
     }
     NearMiss near(form_->find(key_spelled(usual_key(member.name())), uses_) ? usual_key(member.name()) : member.name());
@@ -181,7 +198,8 @@ void Object::check_integer() {
         const Entry entry = (*this)[member.key()];
         if (!entry || (entry.field->uses & use::kInteger) != 0) continue;
         // A fade or a move of no length is the hard edge that such a scene has anyway.
-        const bool instant = entry.field->type == Type::length && member.is(Kind::number) && to_number(member.text()) == 0.0;
+        const bool instant =
+            entry.field->type == Type::length && member.is(Kind::number) && to_number(member.text()) == 0.0;
         if (!instant) entry.refuse(in_quotes(member.name()) + " has no meaning in an int16 scene");
         drop(member.key());
     }

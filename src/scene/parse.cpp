@@ -34,7 +34,8 @@ struct SharedCursor {
 
 class SaxHandler {
 public:
-    SaxHandler(std::string_view text, std::string name, std::uint32_t first_line) : text_(text), builder_(std::move(name), 2 * text.size()), line_(first_line) {}
+    SaxHandler(std::string_view text, std::string name, std::uint32_t first_line)
+        : text_(text), builder_(std::move(name), 2 * text.size()), line_(first_line) {}
 
     Document parse() {
         const char* end = text_.data() + text_.size();
@@ -82,7 +83,8 @@ private:
     template <typename Integer>
     bool whole(Integer value) {
         std::array<char, 24> digits{};
-        return scalar(Kind::number, {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr});
+        return scalar(Kind::number,
+                      {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr});
     }
 
     bool scalar(Kind kind, std::string_view text) {

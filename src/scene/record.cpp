@@ -33,8 +33,11 @@ std::string json_of(Node node, const Edits& edits = {}, std::string_view separat
     if (!node.is(Kind::list) && !node.is(Kind::object)) return std::string(node.text());
     std::string items;
     for (const Node child : node) {
-        if (edits.contains(child.key())) continue;
-        append_item(items, (node.is(Kind::object) ? literal_text(child.name()) + ": " : "") + json_of(child), separator);
+        // A note may be nested up to the limit, which it would pass as part of an event in a scene.
+        const bool nested_note = child.key() == Key::note && child.begin() != child.end() && node.key() != Key::buses;
+        if (nested_note || edits.contains(child.key())) continue;
+        append_item(items, (node.is(Kind::object) ? literal_text(child.name()) + ": " : "") + json_of(child),
+                    separator);
     }
     for (const auto& [key, value] : edits) {
         if (!value.empty()) append_item(items, json_string(spelling(key)) + ": " + value, separator);
@@ -72,7 +75,8 @@ private:
     /// `path` is from the working folder. The file's own name stays, also if it is a link.
     [[nodiscard]] std::string from_record(const fs::path& path) const {
         std::error_code error;
-        const fs::path folder = fs::proximate(fs::absolute(path).parent_path(), fs::absolute(settings_.folder / "."), error);
+        const fs::path folder =
+            fs::proximate(fs::absolute(path).parent_path(), fs::absolute(settings_.folder / "."), error);
         const std::string text = (error ? fs::absolute(path) : (folder / path.filename()).lexically_normal()).string();
         return literal_text(text == "-" || script_.names.sounds.find(text) ? "./" + text : text);
     }
@@ -92,7 +96,8 @@ private:
             return;
         }
         const auto put_word = [&](Key key, auto choice) {
-            edits[key] = json_string(event_form().find(key, use::kStartStream)->words[static_cast<std::size_t>(choice)]);
+            edits[key] =
+                json_string(event_form().find(key, use::kStartStream)->words[static_cast<std::size_t>(choice)]);
         };
         const audio::StreamFormat& format = saved->second.format;
         edits[Key::stream] = from_record(saved->second.path);
@@ -115,7 +120,8 @@ void Record::compiled(std::uint32_t tag, std::shared_ptr<const Document> event, 
 }
 
 void Record::applied(std::uint32_t tag, Frame frame) {
-    if (const auto line = lines_.find(tag); line != lines_.end()) applications_.push_back({tag, frame, line->second.applied++});
+    if (const auto line = lines_.find(tag); line != lines_.end())
+        applications_.push_back({tag, frame, line->second.applied++});
 }
 
 std::string Record::text(const Script& script, std::uint64_t seed, const RecordSettings& settings) const {
@@ -126,7 +132,11 @@ std::string Record::text(const Script& script, std::uint64_t seed, const RecordS
     }
     for (const Application& application : applications_) {
         const Line& line = lines_.at(application.tag);
-        Edits edits{{Key::at, frames_text(application.frame)}, {Key::live, "true"}, {Key::every, ""}, {Key::count, ""}, {Key::until, ""}};
+        Edits edits{{Key::at, frames_text(application.frame)},
+                    {Key::live, "true"},
+                    {Key::every, ""},
+                    {Key::count, ""},
+                    {Key::until, ""}};
         if (line.seed) edits[Key::seed] = std::to_string(seed_of_repeat(*line.seed, application.repeat));
         append_item(events, rewriter.event(line.event->root(), application.tag, std::move(edits)), ",\n  ");
     }
@@ -138,7 +148,8 @@ std::string Record::text(const Script& script, std::uint64_t seed, const RecordS
                 {Key::sounds, rewriter.sounds()},
                 {Key::events, "[\n  " + events + ']'}};
     if (const std::optional<Rational>& fps = script.clock.fps; fps && !script.document.root().find(Key::fps)) {
-        edits[Key::fps] = fmt::format("\"{}/{}\"", static_cast<std::int64_t>(fps->numerator()), static_cast<std::int64_t>(fps->denominator()));
+        edits[Key::fps] = fmt::format("\"{}/{}\"", static_cast<std::int64_t>(fps->numerator()),
+                                      static_cast<std::int64_t>(fps->denominator()));
     }
     return json_of(script.document.root(), edits, ",\n ") + '\n';
 }

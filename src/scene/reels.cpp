@@ -40,7 +40,8 @@ public:
         const std::optional<Frame> sync = place_inside(voice_[Key::sync]);
         if (!sync) return 0;
         if (*sync < cut.part.begin || *sync > cut.part.end) {
-            voice_[Key::sync].refuse(R"("sync" lies outside "from" and "to"; it is a place in the whole, forward clip)");
+            voice_[Key::sync].refuse(
+                R"("sync" lies outside "from" and "to"; it is a place in the whole, forward clip)");
         }
         return std::max<Frames>(cut.reverse ? cut.part.end - 1 - *sync : *sync - cut.part.begin, 0);
     }
@@ -55,7 +56,8 @@ private:
         const std::optional<Frame> frame = place(entry);
         if (frame <= clip_.frames) return frame;
         return entry.refuse(fmt::format("{} lies past the end of the clip, which has {} frames ({:g} s)",
-                                        in_quotes(entry.node.name()), clip_.frames, clip_.rate.seconds(clip_.frames).value));
+                                        in_quotes(entry.node.name()), clip_.frames,
+                                        clip_.rate.seconds(clip_.frames).value));
     }
 
     /// Where a loop can lie: play may begin inside one, but never goes past the trim that it runs toward.
@@ -161,7 +163,8 @@ void Reels::add_tape(const Object& voice, const audio::Input& input, Reel& reel)
         frames = mixer::Tape(clip, cut, rate).frames();
     }
     const bool first = reel.tapes.size() == 1;
-    if (!first && sync != reel.sync) voice[Key::sync].refuse(R"("sync" falls at different times in this sound's files)");
+    if (!first && sync != reel.sync)
+        voice[Key::sync].refuse(R"("sync" falls at different times in this sound's files)");
     reel.frames = first || reel.frames == frames ? std::optional(frames) : std::nullopt;
     reel.sync = sync;
     reel.pitch_shift = effects.pitch_shift;

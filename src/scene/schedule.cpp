@@ -9,7 +9,8 @@ void Schedule::reserve(std::size_t steps) {
     slots_.reserve(steps);
 }
 
-void Schedule::add(std::span<const mixer::Action> actions, std::uint32_t tag, Phase phase, const Timing& timing, std::uint64_t seed) {
+void Schedule::add(std::span<const mixer::Action> actions, std::uint32_t tag, Phase phase, const Timing& timing,
+                   std::uint64_t seed) {
     if (timing.count == 0) return;
     const std::uint32_t repeat = timing.count > 1 ? static_cast<std::uint32_t>(repeats_.size()) : kOnce;
     if (timing.count > 1) repeats_.push_back({{timing.first, timing.every}, timing.count, seed});
@@ -38,7 +39,8 @@ void Schedule::finish() {
 
 std::vector<Schedule::Slot> Schedule::select(FunctionRef<bool(const mixer::Action&)> wanted) const {
     std::vector<Slot> chosen;
-    std::copy_if(slots_.begin(), slots_.end(), std::back_inserter(chosen), [&](const Slot& slot) { return wanted(step(slot).action); });
+    std::copy_if(slots_.begin(), slots_.end(), std::back_inserter(chosen),
+                 [&](const Slot& slot) { return wanted(step(slot).action); });
     return chosen;
 }
 
@@ -57,7 +59,8 @@ Walk::Occurrence Walk::next() {
     }
     const Occurrence first{slots_.front()};
     slots_ = slots_.subspan(1);
-    if (const Schedule::Repeat* repeat = schedule_.repeat(schedule_.step(first.slot))) carry_on({first, repeat->frames});
+    if (const Schedule::Repeat* repeat = schedule_.repeat(schedule_.step(first.slot)))
+        carry_on({first, repeat->frames});
     return first;
 }
 

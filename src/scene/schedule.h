@@ -37,7 +37,8 @@ public:
     };
 
     void reserve(std::size_t steps);
-    void add(std::span<const mixer::Action> actions, std::uint32_t tag, Phase phase, const Timing& timing = {}, std::uint64_t seed = 0);
+    void add(std::span<const mixer::Action> actions, std::uint32_t tag, Phase phase, const Timing& timing = {},
+             std::uint64_t seed = 0);
     /// Adds an announcement `lead` frames before each occurrence of the start in `slot`.
     void announce(Slot slot, Frames lead);
     /// Sorts the slots, and moves the set-up to the first frame if that lies before 0.
@@ -47,8 +48,12 @@ public:
     [[nodiscard]] const std::vector<Step>& steps() const { return steps_; }
     Step& step(const Slot& slot) { return steps_[slot.step]; }
     [[nodiscard]] const Step& step(const Slot& slot) const { return steps_[slot.step]; }
-    [[nodiscard]] const Repeat* repeat(const Step& step) const { return step.repeat == kOnce ? nullptr : &repeats_[step.repeat]; }
-    [[nodiscard]] std::int64_t times(const Step& step) const { return step.repeat == kOnce ? 1 : repeats_[step.repeat].count; }
+    [[nodiscard]] const Repeat* repeat(const Step& step) const {
+        return step.repeat == kOnce ? nullptr : &repeats_[step.repeat];
+    }
+    [[nodiscard]] std::int64_t times(const Step& step) const {
+        return step.repeat == kOnce ? 1 : repeats_[step.repeat].count;
+    }
 
     /// The slots whose action is `wanted`.
     [[nodiscard]] std::vector<Slot> select(FunctionRef<bool(const mixer::Action&)> wanted) const;
@@ -73,7 +78,8 @@ public:
 
     /// kNever at the end.
     [[nodiscard]] Frame next_frame() const {
-        return std::min(slots_.empty() ? kNever : slots_.front().frame, running_.empty() ? kNever : running_.top().next.slot.frame);
+        return std::min(slots_.empty() ? kNever : slots_.front().frame,
+                        running_.empty() ? kNever : running_.top().next.slot.frame);
     }
     Occurrence next();
 

@@ -12,7 +12,9 @@ using Schema = nlohmann::ordered_json;
 Schema typed(const char* type) { return {{"type", type}}; }
 Schema any_of(std::vector<Schema> choices) { return {{"anyOf", std::move(choices)}}; }
 Schema defined(const std::string& name) { return {{"$ref", "#/definitions/" + name}}; }
-Schema map_of(Schema values) { return {{"type", "object"}, {"properties", {{"note", true}}}, {"additionalProperties", std::move(values)}}; }
+Schema map_of(Schema values) {
+    return {{"type", "object"}, {"properties", {{"note", true}}}, {"additionalProperties", std::move(values)}};
+}
 
 Schema list_of(Schema items, int fewest = 0, int most = 0) {
     Schema list{{"type", "array"}, {"items", std::move(items)}};
@@ -39,7 +41,8 @@ Schema one_word_of(const std::vector<std::string_view>& words) {
         pattern += pattern.empty() ? "" : "|";
         for (const char letter : word) {
             const bool small = letter >= 'a' && letter <= 'z';
-            pattern += small ? std::string{'[', letter, static_cast<char>(letter - 'a' + 'A'), ']'} : std::string{letter};
+            pattern +=
+                small ? std::string{'[', letter, static_cast<char>(letter - 'a' + 'A'), ']'} : std::string{letter};
             pattern += letter == '_' ? "? *" : " *";
         }
     }
@@ -97,8 +100,8 @@ Schema schema_of_object(const Form& form, Uses uses) {
     Schema properties = Schema::object();
     for (const Field& field : form.fields()) {
         if (form.find(field.key, uses) != &field) continue;
-        properties[std::string(spelling(field.key))] = {{"description", field.description},
-                                                        {"anyOf", Schema::array({value_schema(field), defined("var")})}};
+        properties[std::string(spelling(field.key))] = {
+            {"description", field.description}, {"anyOf", Schema::array({value_schema(field), defined("var")})}};
     }
     return {{"type", "object"}, {"properties", std::move(properties)}, {"additionalProperties", false}};
 }
@@ -125,8 +128,9 @@ std::string json_schema() {
     for (const Key verb : kVerbs) event["oneOf"].push_back({{"required", Schema::array({spelling(verb)})}});
 
     Schema& definitions = schema["definitions"];
-    definitions["time"] = {{"description", R"(Seconds, or a sum of terms such as "250ms", "36f", a marker or "ID.end".)"},
-                           {"type", Schema::array({"number", "string"})}};
+    definitions["time"] = {
+        {"description", R"(Seconds, or a sum of terms such as "250ms", "36f", a marker or "ID.end".)"},
+        {"type", Schema::array({"number", "string"})}};
     definitions["var"] = {{"description", "A string with a ${name} in it."}, {"type", "string"}, {"pattern", "\\$\\{"}};
     definitions["curve"] = one_word_of(event_form().find(Key::curve, use::kSet)->words);
     definitions["effect"] = effect_schema();

@@ -70,7 +70,7 @@ public:
 
     std::vector<BusInfo> buses;  ///< By BusId: master, music, effects, dialog, then the rest in file order.
     Ruler ruler;
-    std::vector<Marker> markers;  ///< In order of time.
+    std::vector<Marker> markers;                              ///< In order of time.
     std::vector<std::shared_ptr<const audio::Input>> inputs;  ///< Each file once, in the order of opening.
     std::vector<StreamInfo> streams;
     std::vector<Fault> warnings;

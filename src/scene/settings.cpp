@@ -30,7 +30,8 @@ std::optional<Rational> read_fps(const Entry& entry) {
     const std::optional<Rational> fps = scalar ? frame_rate_in(folded(entry.node.text())) : std::nullopt;
     if (!fps) return entry.mismatch(R"(a frame rate, such as 24 or "30000/1001")");
     if (!entry.in_range(fps->to_double())) return std::nullopt;
-    if (fps->denominator() > 1'000'000'000) return entry.refuse(R"(too many digits; write a fraction, such as "100/3")");
+    if (fps->denominator() > 1'000'000'000)
+        return entry.refuse(R"(too many digits; write a fraction, such as "100/3")");
     return fps;
 }
 
@@ -57,13 +58,16 @@ Clock read_clock(const Object& scene, const std::optional<FrameRate>& video_fps,
     clock.rate.hz = static_cast<std::int32_t>(scene[Key::rate].whole().value_or(clock.rate.hz));
     clock.beats_per_bar = static_cast<int>(scene[Key::beats_per_bar].whole().value_or(clock.beats_per_bar));
     // A value that is at fault gets a stand-in, so that the times which need it are not blamed too.
-    if (const Entry bpm = scene[Key::bpm]) clock.bpm = bpm.number() ? Rational::from_decimal(bpm.node.text()) : Rational(120);
+    if (const Entry bpm = scene[Key::bpm])
+        clock.bpm = bpm.number() ? Rational::from_decimal(bpm.node.text()) : Rational(120);
     if (const Entry fps = scene[Key::fps]) clock.fps = read_fps(fps).value_or(Rational(60'000, 1001));
 
     if (video_fps && video_fps->numerator > 0 && video_fps->denominator > 0) {
         const Rational video(video_fps->numerator, video_fps->denominator);
         if (clock.fps.value_or(video) != video) {
-            faults.warning(scene[Key::fps].node, fmt::format("the video has {:g} frames a second; times are read at the scene's rate", video.to_double()));
+            faults.warning(scene[Key::fps].node,
+                           fmt::format("the video has {:g} frames a second; times are read at the scene's rate",
+                                       video.to_double()));
         }
         clock.fps = clock.fps.value_or(video);
     }
@@ -75,7 +79,8 @@ Ruler ruler_of(const Object& scene, const Clock& clock) {
     Ruler ruler{.beats_per_bar = clock.beats_per_bar};
     if (clock.bpm) ruler.bpm = clock.bpm->to_double();
     if (clock.fps) {
-        ruler.fps = {static_cast<std::int64_t>(clock.fps->numerator()), static_cast<std::int64_t>(clock.fps->denominator())};
+        ruler.fps = {static_cast<std::int64_t>(clock.fps->numerator()),
+                     static_cast<std::int64_t>(clock.fps->denominator())};
         ruler.start_video_frame = (clock.origin * *clock.fps / clock.rate.hz).nearest();
     }
     if (const Node start = scene[Key::start_timecode].node; start.is(Kind::string)) {

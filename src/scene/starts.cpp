@@ -43,7 +43,8 @@ std::optional<double> EventReader::fixed_pitch(const Object& voice, Node sound, 
     return std::clamp(pitch * reel.pitch_shift, limits::kLowestPitch, limits::kHighestPitch);
 }
 
-std::optional<Timing> EventReader::start_timing(const Object& voice, const Glance& glance, const Reel* reel, std::optional<Frame> now) const {
+std::optional<Timing> EventReader::start_timing(const Object& voice, const Glance& glance, const Reel* reel,
+                                                std::optional<Frame> now) const {
     std::optional<Timing> timing = read_timing(context_, voice, now);
     if (reel == nullptr || reel->sync == 0 || glance.live || now) return timing;
     const std::optional<double> pitch = fixed_pitch(voice, glance.sound, *reel);
@@ -52,11 +53,13 @@ std::optional<Timing> EventReader::start_timing(const Object& voice, const Glanc
     return timing;
 }
 
-std::shared_ptr<const mixer::Clip> EventReader::stream_clip(const Object& voice, std::uint32_t tag, const Rational& start) {
+std::shared_ptr<const mixer::Clip> EventReader::stream_clip(const Object& voice, std::uint32_t tag,
+                                                            const Rational& start) {
     // A stream that is cut must not seem to end there, or its fade-out would begin.
     const Frames fade = read_frames(context_, voice[Key::fade_out]).value_or(0);
     const Node id = voice[Key::id].node;
-    const bool whole = scene_ == nullptr || (id.is(Kind::string) && scene_->may_mention(std::string(id.text()) + ".end"));
+    const bool whole =
+        scene_ == nullptr || (id.is(Kind::string) && scene_->may_mention(std::string(id.text()) + ".end"));
     Frames most = whole ? kNever : std::max<Frames>(duration_ - start.nearest(), 0) + fade;
     if (const std::optional<Frames> length = read_frames(context_, voice[Key::lasting])) {
         const std::optional<mixer::Envelope> envelope = read_envelope(context_, voice[Key::envelope]);
@@ -66,7 +69,8 @@ std::shared_ptr<const mixer::Clip> EventReader::stream_clip(const Object& voice,
     return files_.stream(voice, tag, most);
 }
 
-void EventReader::read_start_values(const Object& voice, const Voicing& voicing, const Setting& setting, const Event& event, mixer::Start& start) const {
+void EventReader::read_start_values(const Object& voice, const Voicing& voicing, const Setting& setting,
+                                    const Event& event, mixer::Start& start) const {
     KeyReader keys(context_, setting.store);
     if (!event.live && event.timing.count == 1) keys.set_frame(event.timing.first.nearest());
     start.gain = keys.scalar_or(voice[Key::gain], start.gain);
@@ -75,13 +79,15 @@ void EventReader::read_start_values(const Object& voice, const Voicing& voicing,
     start.hz = voice.owns(Key::hz) ? keys.scalar_or(voice[Key::hz], start.hz) : voicing.hz;
     const bool placed_here = voice.owns(Key::position) || voice.owns(Key::velocity);
     start.location = placed_here ? read_location(voice, keys, setting.store) : voicing.location;
-    if (voice.owns(Key::velocity) && !voice.has(Key::position)) voice[Key::velocity].refuse(R"("velocity" needs a "position")");
+    if (voice.owns(Key::velocity) && !voice.has(Key::position))
+        voice[Key::velocity].refuse(R"("velocity" needs a "position")");
 
     start.length = read_frames(context_, voice[Key::lasting]).value_or(kNever);
     start.crossfade = read_frames(context_, voice[Key::crossfade]).value_or(0);
     start.music = voice.has(Key::music);
     start.bus = context_.names.bus(voice[Key::bus]).value_or(start.music ? kMusicBus : kEffectsBus);
-    if (const Entry id = voice[Key::id]; id.name() && context_.names.is_free(id)) start.name = setting.cast.name_for(id);
+    if (const Entry id = voice[Key::id]; id.name() && context_.names.is_free(id))
+        start.name = setting.cast.name_for(id);
 }
 
 void EventReader::read_start(Node node, const Glance& glance, const Setting& setting, Event& event) {

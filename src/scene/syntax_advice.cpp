@@ -17,7 +17,8 @@ bool starts_with_any(std::string_view text, std::initializer_list<std::string_vi
 
 /// The parser's own words, without its error number, its position and its echo of the input.
 std::string bare_complaint(std::string_view complaint) {
-    if (const std::size_t dash = complaint.find(" - "); dash != std::string_view::npos) complaint.remove_prefix(dash + 3);
+    if (const std::size_t dash = complaint.find(" - "); dash != std::string_view::npos)
+        complaint.remove_prefix(dash + 3);
     return std::string(complaint.substr(0, complaint.find("; last read")));
 }
 
@@ -29,11 +30,14 @@ bool ends_in_decimal_comma(std::string_view before) {
 
 }  // namespace
 
-std::string too_large() { return fmt::format("the scene is larger than {} MiB, which is the limit", limits::kSceneBytes >> 20); }
+std::string too_large() {
+    return fmt::format("the scene is larger than {} MiB, which is the limit", limits::kSceneBytes >> 20);
+}
 
 std::string encoding_advice(std::string_view text) {
     const std::size_t zero = text.find('\0');
-    if (starts_with_any(text, {"\xff\xfe", "\xfe\xff"}) || zero < 2) return "the text is UTF-16 or UTF-32; save it as UTF-8";
+    if (starts_with_any(text, {"\xff\xfe", "\xfe\xff"}) || zero < 2)
+        return "the text is UTF-16 or UTF-32; save it as UTF-8";
     if (zero != std::string_view::npos) return "not a JSON scene: the file holds binary data";
     return trimmed(text).empty() ? "not valid JSON: the text is empty" : "";
 }
@@ -63,8 +67,10 @@ std::string syntax_advice(std::string_view text, std::size_t offset, std::string
     if (starts_with_any(here, {"\u2212", "\u2013"})) return "a typographic dash; a minus sign is a plain hyphen";
     if (says("invalid literal")) {
         if (here.starts_with('\'')) return "single quotes; strings take double quotes";
+        if (here.starts_with('`')) return "a Markdown code fence; remove the lines of backticks";
         if (here.starts_with('#')) return "comments start with //, not #";
-        if (starts_with_any(here, {"True", "False", "None"})) return "write true, false and null in lower case, as JSON does";
+        if (starts_with_any(here, {"True", "False", "None"}))
+            return "write true, false and null in lower case, as JSON does";
         if (starts_with_any(here, {"NaN", "Infinity"})) return "NaN and Infinity are not numbers that JSON has";
         if (starts_with_any(here, {".", "+"})) return "a number starts with a digit or a minus sign, as in 0.5";
         return "keys, words and values with a unit need double quotes round them";

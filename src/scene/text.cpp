@@ -40,7 +40,8 @@ std::string_view trimmed(std::string_view text) {
 std::string folded(std::string_view text) {
     std::string result;
     for (const char letter : text) {
-        if (!is_space(letter)) result += letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+        if (!is_space(letter))
+            result += letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
     }
     return result;
 }
@@ -68,7 +69,8 @@ std::string typing_advice(std::string_view text) {
     return dash ? "; write the minus sign as a plain hyphen" : "";
 }
 
-NearMiss::NearMiss(std::string_view typed) : typed_(folded(typed)), distance_(std::min<std::size_t>(typed_.size() / 3, 3) + 1) {}
+NearMiss::NearMiss(std::string_view typed)
+    : typed_(folded(typed)), distance_(std::min<std::size_t>(typed_.size() / 3, 3) + 1) {}
 
 void NearMiss::consider(std::string_view name) {
     if (patience_ == 0 || std::max(name.size(), typed_.size()) > kLongestCompared) return;

@@ -114,7 +114,8 @@ private:
         std::string advice = typing_advice(term);
         if (advice.empty() && !of_id && context_.names.ids.find(term)) advice = "; add .start or .end to an id";
         if (advice.empty()) advice = near.advice();
-        if (advice.empty() && term.find_first_of("+-") != std::string_view::npos) advice = "; a sum needs spaces round its sign";
+        if (advice.empty() && term.find_first_of("+-") != std::string_view::npos)
+            advice = "; a sum needs spaces round its sign";
         if (advice.empty() && is_digit(term.front())) advice = "; the units are s, ms, smp, f, beat and bar";
         if (of_id) return "no event of the scene starts the id " + in_quotes(name) + advice;
         return in_quotes(term) + " is neither a time nor a marker" + advice;
@@ -139,7 +140,8 @@ std::optional<Time> read_time(const Context& context, const Entry& entry, std::o
 
 bool within_time_limit(const Context& context, const Entry& entry, const Rational& frames, std::string_view what) {
     const Frames most = limits::kSeconds * context.clock.rate.hz;
-    if (frames.numerator() <= most * frames.denominator() && -frames.numerator() <= most * frames.denominator()) return true;
+    if (frames.numerator() <= most * frames.denominator() && -frames.numerator() <= most * frames.denominator())
+        return true;
     entry.refuse(fmt::format("{} lies beyond {} hours, which is the limit", what, limits::kSeconds / 3600));
     return false;
 }
@@ -176,8 +178,8 @@ std::optional<Seconds> read_seconds(const Context& context, const Entry& entry) 
 
 bool reads_as_time(std::string_view name, const Clock& clock) {
     const std::string_view unsigned_name = name.substr(!name.empty() && is_sign(name.front()) ? 1 : 0);
-    return name != trimmed(name) || term_end(name) < name.size() || name.ends_with(".start") || name.ends_with(".end") ||
-           clock.literal(trimmed(unsigned_name), clock.rate);
+    return name != trimmed(name) || term_end(name) < name.size() || name.ends_with(".start") ||
+           name.ends_with(".end") || clock.literal(trimmed(unsigned_name), clock.rate);
 }
 
 }  // namespace mixdown::scene

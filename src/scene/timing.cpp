@@ -40,8 +40,10 @@ void read_repeats(const Context& context, const Object& event, std::optional<Fra
 std::optional<Timing> read_timing(const Context& context, const Object& event, std::optional<Frame> now) {
     const std::uint64_t gaps = context.faults.gaps();
     Timing timing{read_moment(context, event[Key::at], now).value_or(Rational())};
-    if (now) timing.first = std::clamp<Rational>(timing.first, *now, *now + kLongestDelaySeconds * context.clock.rate.hz);
-    if (event.has(Key::every) || event.has(Key::count) || event.has(Key::until)) read_repeats(context, event, now, timing);
+    if (now)
+        timing.first = std::clamp<Rational>(timing.first, *now, *now + kLongestDelaySeconds * context.clock.rate.hz);
+    if (event.has(Key::every) || event.has(Key::count) || event.has(Key::until))
+        read_repeats(context, event, now, timing);
     return context.faults.gaps() == gaps ? std::optional(timing) : std::nullopt;
 }
 

@@ -37,13 +37,15 @@ std::optional<Level> plain_level(const Entry& entry) {
 std::optional<Level> level_with_unit(const Entry& entry, bool gain) {
     if (entry.node.is(Kind::number)) {
         if (gain && entry.node.text().starts_with('-') && to_number(entry.node.text()) < 0.0) {
-            return entry.refuse("a gain cannot be negative; for decibels write " + in_quotes(std::string(entry.node.text()) + "dB"));
+            return entry.refuse("a gain cannot be negative; for decibels write " +
+                                in_quotes(std::string(entry.node.text()) + "dB"));
         }
         return plain_level(entry);
     }
     const std::string text = entry.node.is(Kind::string) ? folded(entry.node.text()) : "";
     const std::optional<Level> level = gain ? gain_in_words(text) : pitch_in_words(text);
-    if (!level) return entry.mismatch(gain ? R"(a gain, such as 0.5, "-6dB" or "50%")" : R"(a pitch, such as 1.5 or "+7st")");
+    if (!level)
+        return entry.mismatch(gain ? R"(a gain, such as 0.5, "-6dB" or "50%")" : R"(a pitch, such as 1.5 or "+7st")");
     return entry.in_range(level->value, gain ? " as a factor" : " as a ratio") ? level : std::nullopt;
 }
 

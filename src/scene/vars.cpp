@@ -23,7 +23,8 @@ Document replacement_value(const std::string& text) {
 /// One pass over a document. A var's own value may mention others.
 class Vars::Expansion {
 public:
-    Expansion(Vars& vars, const Document& source) : vars_(vars), builder_(source.name(), source.bytes()), faults_(source) {
+    Expansion(Vars& vars, const Document& source)
+        : vars_(vars), builder_(source.name(), source.bytes()), faults_(source) {
         fill(source.root());
         faults_.throw_if_failed();
     }
@@ -59,7 +60,8 @@ private:
 
     void fill_string(Node node) {
         const std::string_view text = node.text();
-        if (!text.starts_with("${") || text.find('}') != text.size() - 1) return builder_.scalar(Kind::string, filled(text));
+        if (!text.starts_with("${") || text.find('}') != text.size() - 1)
+            return builder_.scalar(Kind::string, filled(text));
         const bool found = with_value(text.substr(2, text.size() - 3), [&](Node value) { fill(value); });
         if (!found) builder_.copy(node);
     }
@@ -82,7 +84,8 @@ private:
             const std::string_view name = text.substr(open + 2, close - open - 2);
             with_value(name, [&](Node value) {
                 if (!value.is(Kind::list) && !value.is(Kind::object)) return void(result += filled(value.text()));
-                faults_.error(user_, "the var " + in_quotes(name) + " is a list or an object, so it must be the whole string");
+                faults_.error(user_,
+                              "the var " + in_quotes(name) + " is a list or an object, so it must be the whole string");
             });
             text.remove_prefix(close + 1);
         }
@@ -99,7 +102,8 @@ private:
             return false;
         }
         if (std::find(active_.begin(), active_.end(), name) != active_.end() || active_.size() == limits::kNesting) {
-            faults_.error(user_, "the var " + in_quotes(name) + " is part of a cycle of vars, or of a chain of over 64");
+            faults_.error(user_,
+                          "the var " + in_quotes(name) + " is part of a cycle of vars, or of a chain of over 64");
             faults_.throw_if_failed();
         }
         vars_.undeclared_.erase(found->first);

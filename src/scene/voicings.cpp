@@ -8,10 +8,23 @@ namespace {
 /// Whether an event's member goes into its Start, or into none of its commands, rather than into its patch.
 bool is_per_start(Key key) {
     switch (key) {
-        case Key::at: case Key::every: case Key::count: case Key::until: case Key::live: case Key::note:
-        case Key::id: case Key::bus: case Key::seed: case Key::crossfade: case Key::lasting:
-        case Key::gain: case Key::pan: case Key::pitch: case Key::hz: case Key::position: case Key::velocity:
-            return true;
+        case Key::at:
+        case Key::every:
+        case Key::count:
+        case Key::until:
+        case Key::live:
+        case Key::note:
+        case Key::id:
+        case Key::bus:
+        case Key::seed:
+        case Key::crossfade:
+        case Key::lasting:
+        case Key::gain:
+        case Key::pan:
+        case Key::pitch:
+        case Key::hz:
+        case Key::position:
+        case Key::velocity: return true;
         default: return false;
     }
 }
@@ -81,7 +94,8 @@ std::shared_ptr<const Voicing> Voicings::check_sound(Node sound) {
     Object written(sound, event_form(), context_.faults);
     const bool tone = written.has(Key::tone);
     context_.check(written, kind_of_sound(sound), tone ? "a tone" : "a sound with a file");
-    if (written.node() && !tone && !written.has(Key::file)) context_.faults.error(sound, R"(a sound needs a "file" or a "tone")");
+    if (written.node() && !tone && !written.has(Key::file))
+        context_.faults.error(sound, R"(a sound needs a "file" or a "tone")");
 
     Object voice({}, event_form(), context_.faults);
     inherit_sound(voice, sound);
@@ -95,7 +109,8 @@ std::shared_ptr<const Voicing> Voicings::make(const Object& voice, Node sound) {
     auto voicing = std::make_shared<Voicing>();
     mixer::Patch& patch = voicing->patch;
     if (voice.has(Key::tone)) {
-        patch.source = static_cast<mixer::Source>(static_cast<std::size_t>(mixer::Source::sine) + voice[Key::tone].word().value_or(0));
+        patch.source = static_cast<mixer::Source>(static_cast<std::size_t>(mixer::Source::sine) +
+                                                  voice[Key::tone].word().value_or(0));
     } else if (voice.has(Key::stream)) {
         patch.fixed_pitch = true;
     } else {
@@ -132,7 +147,8 @@ void Voicings::read_sound(const Object& voice, Node sound, Voicing& voicing) con
     const auto steal = voice[Key::steal].word_or(mixer::VoiceCap::Steal::oldest);
     const Frames usual_fade = context_.integer ? 0 : context_.clock.rate.milliseconds(3);
     const Frames fade = read_frames(context_, voice[Key::steal_fade]).value_or(usual_fade);
-    if (const auto voices = voice[Key::max_voices].whole()) patch.cap = {static_cast<std::int32_t>(*voices), steal, fade};
+    if (const auto voices = voice[Key::max_voices].whole())
+        patch.cap = {static_cast<std::int32_t>(*voices), steal, fade};
 }
 
 }  // namespace mixdown::scene

@@ -24,7 +24,9 @@ struct Sealed {
         overrides.spare_names = 2;
     }
 
-    std::unique_ptr<scene::Score> load(const std::string& text) { return scene::load_text(text, "fuzz", "", overrides, library); }
+    std::unique_ptr<scene::Score> load(const std::string& text) {
+        return scene::load_text(text, "fuzz", "", overrides, library);
+    }
 
     audio::Library library;
     scene::Overrides overrides;

@@ -6,7 +6,8 @@
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     using namespace mixdown;
     static fuzz::Sealed sealed;
-    static const auto score = sealed.load(R"({"rate": 44100, "fps": 29.97, "bpm": 133.3, "start_timecode": "00:59:58;00",
+    static const auto score =
+        sealed.load(R"({"rate": 44100, "fps": 29.97, "bpm": 133.3, "start_timecode": "00:59:58;00",
         "markers": {"m": 1.5, "act-2": "m + 7f"}, "events": [{"play": "b", "id": "v", "at": "3beat"}]})");
     const std::string text = fuzz::text_of(data, size);
     try {

@@ -9,7 +9,8 @@ namespace mixdown::test {
 
 TEST_CASE("a start has its event's values, and its sound's") {
     Desk desk;
-    const std::string sounds = R"("seed": 9, "sounds": {"hit": {"file": ["one.wav", "two.wav"], "gain": "50%", "pitch": "+12st",
+    const std::string sounds =
+        R"("seed": 9, "sounds": {"hit": {"file": ["one.wav", "two.wav"], "gain": "50%", "pitch": "+12st",
         "pan": 0.5, "for": 1, "id": "h", "bus": "dialog", "max_voices": 3, "steal": "quietest", "pitch_jitter": 2,
         "envelope": {"attack": "10ms", "sustain": "-20dB", "shape": "exponential"}, "fade_in": 1}})";
     const mixer::Start start = desk.start_of(R"({"play": "hit", "gain": 0.25, "fade_in": 0.5})", sounds);
@@ -24,9 +25,11 @@ TEST_CASE("a start has its event's values, and its sound's") {
     CHECK(start.key == RandomKey{9}.with("hit"));
     CHECK(desk.score->buses.at(start.bus).name == "dialog");
     CHECK(std::pair(desk.score->buses.at(start.bus).in_use, desk.score->buses.at(1).in_use) == std::pair(true, false));
-    CHECK(std::pair(desk.score->label(0).id, desk.score->label(0).source) == std::pair<std::string, std::string>("h", "hit"));
+    CHECK(std::pair(desk.score->label(0).id, desk.score->label(0).source) ==
+          std::pair<std::string, std::string>("h", "hit"));
 
-    const mixer::Start music = desk.start_of(R"({"music": "hit", "envelope": null, "pan": -1, "crossfade": 2})", sounds);
+    const mixer::Start music =
+        desk.start_of(R"({"music": "hit", "envelope": null, "pan": -1, "crossfade": 2})", sounds);
     CHECK(std::tuple(music.music, music.crossfade, music.pan.constant) == std::tuple(true, 96'000, -1.0));
     CHECK(music.patch->resampler == mixer::Resampler::sinc);
     CHECK_FALSE(music.patch->envelope);
@@ -35,7 +38,8 @@ TEST_CASE("a start has its event's values, and its sound's") {
 
 TEST_CASE("equal events share a patch, and replayed tapes are converted once") {
     Desk desk;
-    desk.start_of(R"({"play": "cd.wav", "gain": 0.5}, {"at": 1, "play": "cd.wav"}, {"at": 2, "play": "cd.wav", "fade_in": 1},
+    desk.start_of(
+        R"({"play": "cd.wav", "gain": 0.5}, {"at": 1, "play": "cd.wav"}, {"at": 2, "play": "cd.wav", "fade_in": 1},
         {"at": 3, "play": "./cd.wav", "reverse": true})");
     const auto starts = desk.all<mixer::Start>();
     CHECK(starts.at(0).second.patch == starts.at(1).second.patch);
@@ -64,9 +68,10 @@ TEST_CASE("cuts are places in the clip's own frames") {
 
 TEST_CASE("sync and look-ahead run before 0, behind the set-up") {
     Desk desk;
-    desk.start_of(R"({"play": "one.wav", "sync": 0.5, "pitch": 2, "bus": "line"}, {"at": 1, "play": "one.wav", "sync": "100smp", "reverse": true},
+    desk.start_of(
+        R"({"play": "one.wav", "sync": 0.5, "pitch": 2, "bus": "line"}, {"at": 1, "play": "one.wav", "sync": "100smp", "reverse": true},
         {"at": 2, "play": "two.wav", "bus": "dialog", "every": 1, "count": 2}, {"at": 9, "play": "one.wav", "sync": 1, "bus": "dialog", "live": true})",
-                  R"("buses": {"music": {"duck": {"lookahead": 0.1}, "gain": [[0, 1], [1, 0]]}, "line": {"parent": "dialog"}})");
+        R"("buses": {"music": {"duck": {"lookahead": 0.1}, "gain": [[0, 1], [1, 0]]}, "line": {"parent": "dialog"}})");
     CHECK(desk.start_frames() == std::vector<Frame>{-12'000, 101, 96'000, 144'000, 432'000});
     std::vector<Frame> announced;
     for (const auto& announcement : desk.all<mixer::Announce>()) announced.push_back(announcement.first);
@@ -80,24 +85,32 @@ TEST_CASE("sync and look-ahead run before 0, behind the set-up") {
 TEST_CASE("keys and sets take the curve that their values suggest") {
     using enum dsp::Shape;
     Desk desk;
-    const dsp::Keys keys = *desk.start_of(R"({"tone": "saw", "gain": [[0, 1], [1, "-6dB"], ["m", 0.5], [3, "0dB", "smooth"]]})", R"("markers": {"m": 2})").gain.keys;
+    const dsp::Keys keys =
+        *desk.start_of(R"({"tone": "saw", "gain": [[0, 1], [1, "-6dB"], ["m", 0.5], [3, "0dB", "smooth"]]})",
+                       R"("markers": {"m": 2})")
+             .gain.keys;
     std::vector<std::tuple<Frame, dsp::Shape, bool>> seen;
     for (const dsp::Key& key : keys) seen.emplace_back(key.at, key.shape, key.absolute);
-    CHECK(seen == decltype(seen){{0, linear, false}, {48'000, exponential, false}, {96'000, linear, true}, {144'000, smooth, false}});
+    CHECK(seen ==
+          decltype(seen){
+              {0, linear, false}, {48'000, exponential, false}, {96'000, linear, true}, {144'000, smooth, false}});
 
     desk.start_of(R"({"tone": "saw", "id": "v"}, {"set": "music", "lowpass": null, "mute": true},
         {"set": "v", "gain": 0, "pan": 1, "over": 1, "curve": "exponential"})");
     const auto sets = desk.all<mixer::SetValue>();
     CHECK(sets.at(0).second.value.constant == dsp::open_cutoff(dsp::FilterKind::lowpass, {}).value);
-    CHECK(std::pair(sets.at(0).second.glide.shape, sets.at(0).second.glide.over.has_value()) == std::pair(exponential, false));
-    CHECK(std::pair(sets.at(1).second.control, sets.at(1).second.value.constant) == std::pair(mixer::Control::audible, 0.0));
+    CHECK(std::pair(sets.at(0).second.glide.shape, sets.at(0).second.glide.over.has_value()) ==
+          std::pair(exponential, false));
+    CHECK(std::pair(sets.at(1).second.control, sets.at(1).second.value.constant) ==
+          std::pair(mixer::Control::audible, 0.0));
     CHECK(std::pair(sets.at(2).second.glide.shape, sets.at(3).second.glide.shape) == std::pair(exponential, linear));
     CHECK(sets.at(3).second.glide.over == 48'000);
 }
 
 TEST_CASE("effects are put in order of priority, over their presets") {
     Desk desk;
-    const scene::Score& score = desk.load(R"("master": {"loudness": -16, "effects": [{"type": "echo", "time": "1beat"}, {"type": "chorus", "enabled": false},
+    const scene::Score& score = desk.load(
+        R"("master": {"loudness": -16, "effects": [{"type": "echo", "time": "1beat"}, {"type": "chorus", "enabled": false},
         {"type": "Reverb", "preset": "room", "mix": 1, "priority": 1}, {"type": "eq", "bands": [{"shape": "low shelf", "gain_db": 3}]}]}, "bpm": 120)");
     const effects::List list = *desk.all<mixer::SetEffects>().at(0).second.list;
     REQUIRE(list.size() == 3);
@@ -111,16 +124,19 @@ TEST_CASE("effects are put in order of priority, over their presets") {
 
 TEST_CASE("a set of effects meets the clip that has the id by then") {
     Desk desk;
-    desk.start_of(R"({"at": 3, "set": "v", "effects": []}, {"at": 1, "set": "v", "effects": [{"type": "pitch_shift", "ratio": 2}]},
+    desk.start_of(
+        R"({"at": 3, "set": "v", "effects": []}, {"at": 1, "set": "v", "effects": [{"type": "pitch_shift", "ratio": 2}]},
         {"at": 2, "play": "two.wav", "id": "v", "effects": [{"type": "echo"}]}, {"play": "one.wav", "id": "v", "from": 0.5})");
     const auto sets = desk.all<mixer::SetTapes>();
-    CHECK(std::pair(sets.at(0).second.tapes->at(0)->frames(), sets.at(0).second.pitch_shift) == std::pair(Frames{24'000}, 2.0));
+    CHECK(std::pair(sets.at(0).second.tapes->at(0)->frames(), sets.at(0).second.pitch_shift) ==
+          std::pair(Frames{24'000}, 2.0));
     CHECK(sets.at(1).second.tapes->at(0)->frames() == 2'400);
 }
 
 TEST_CASE("broken parents go to the master, and sends may change places") {
     Desk desk;
-    desk.load(R"("buses": {"a": {"parent": "b"}, "b": {"parent": "a"}, "c": {"parent": "a"}, "d": {"parent": "lost", "sends": {"c": 1}}},
+    desk.load(
+        R"("buses": {"a": {"parent": "b"}, "b": {"parent": "a"}, "c": {"parent": "a"}, "d": {"parent": "lost", "sends": {"c": 1}}},
         "events": [{"at": 1, "set": "c", "sends": {"d": 1}}, {"at": 1, "set": "d", "sends": {}}, {"at": 2, "set": "a", "parent": "c"}])");
     std::vector<mixer::BusId> parents;
     for (const auto& set : desk.all<mixer::SetParent>()) parents.push_back(set.second.parent);
@@ -151,8 +167,9 @@ TEST_CASE("events come in order of time, and in file order on one frame") {
             const Frame at = key.with(1U).below(20);
             const Frames every = 1 + key.with(2U).below(4);
             const std::int64_t count = key.with(3U).below(5);
-            events += std::string(tag > 0 ? "," : "") + R"({"pause": "music", "at": ")" + std::to_string(at) + R"(smp", "every": ")" +
-                      std::to_string(every) + R"(smp", "count": )" + std::to_string(count) + '}';
+            events += std::string(tag > 0 ? "," : "") + R"({"pause": "music", "at": ")" + std::to_string(at) +
+                      R"(smp", "every": ")" + std::to_string(every) + R"(smp", "count": )" + std::to_string(count) +
+                      '}';
             for (std::int64_t n = 0; n < count; ++n) expected.emplace(at + n * every, tag);
         }
         desk.load(R"("events": [)" + events + ']');
@@ -168,7 +185,8 @@ TEST_CASE("vars and overrides replace the scene's values") {
     const std::string event = R"({"play": "${line}.wav", "gain": "${level}", "id": "$${x}", "note": "${none}"})";
     CHECK(desk.start_of(event, vars).gain.constant == 0.5);
     CHECK(desk.score->label(0).id == "${x}");
-    desk.overrides = {.duration = "24f", .vars = {{"line", "two"}, {"level", "2"}, {"levle", "1"}}, .fps = scene::FrameRate{24, 1}};
+    desk.overrides = {
+        .duration = "24f", .vars = {{"line", "two"}, {"level", "2"}, {"levle", "1"}}, .fps = scene::FrameRate{24, 1}};
     CHECK(desk.start_of(event, vars).gain.constant == 2);
     CHECK(desk.score->label(0).source == "two.wav");
     CHECK(desk.score->duration == 48'000);
@@ -180,7 +198,8 @@ TEST_CASE("vars and overrides replace the scene's values") {
 TEST_CASE("a stream is read as far as it is needed, or handed to the live driver") {
     Desk desk;
     desk.folder.write("a.raw", std::string(40'000, '\1'));
-    const std::string event = R"({"stream": "a.raw", "id": "s", "channels": 1, "underrun": "zero", "capacity": 2, "overflow": "drop_oldest"})";
+    const std::string event =
+        R"({"stream": "a.raw", "id": "s", "channels": 1, "underrun": "zero", "capacity": 2, "overflow": "drop_oldest"})";
     CHECK(desk.start_of(event).patch->fixed_pitch);
     CHECK(desk.score->streams.at(0).counters.consumed == 20'000);
     CHECK(desk.score->streams.at(0).path == desk.folder / "a.raw");
@@ -190,7 +209,8 @@ TEST_CASE("a stream is read as far as it is needed, or handed to the live driver
 
     desk.overrides.read_streams = false;
     CHECK(desk.start_of(event + R"(, {"stop": "s", "at": "s.end - 0.1"})").patch->tapes.at(0)->frames() == 0);
-    CHECK_THAT(desk.faults(R"("events": [{"stream": "-"}, {"stream": "-"}])"), mentions("/events/1/stream: standard input is taken"));
+    CHECK_THAT(desk.faults(R"("events": [{"stream": "-"}, {"stream": "-"}])"),
+               mentions("/events/1/stream: standard input is taken"));
 
     std::vector<scene::StreamRequest> requests;
     desk.overrides.open_stream = [&](const scene::StreamRequest& request) {

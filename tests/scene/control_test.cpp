@@ -32,9 +32,11 @@ TEST_CASE("a control event's time counts from now, within bounds") {
         {R"("at": "+100000s",)", 172'801'000},
         {R"("at": 2, "sync": 0.5,)", 96'000},
     };
-    for (const auto& [fields, due] : cases) CHECK(control.compile('{' + fields + R"("play": "${clip}"})", 1000).due() == due);
+    for (const auto& [fields, due] : cases)
+        CHECK(control.compile('{' + fields + R"("play": "${clip}"})", 1000).due() == due);
 
-    scene::ControlEvent event = control.compile(R"({"set": "music", "gain": 0, "mute": true, "every": "1.5smp", "until": "+4smp"})", 10);
+    scene::ControlEvent event =
+        control.compile(R"({"set": "music", "gain": 0, "mute": true, "every": "1.5smp", "until": "+4smp"})", 10);
     std::vector<std::pair<Frame, std::size_t>> taken;
     for (Frame due = event.due(); due != kNever; due = event.due()) taken.emplace_back(due, event.take().size());
     CHECK(taken == decltype(taken){{10, 2}, {12, 2}, {13, 2}});
@@ -52,7 +54,8 @@ TEST_CASE("a bad control event is refused and changes nothing") {
     CHECK_THAT(refusal_of(control, R"({"set": "dialog", "parent": "music"})"), mentions("cycle"));  // At 5 s.
     CHECK(refusal_of(control, R"({"set": "music", "parent": "dialog"})").empty());
     CHECK(refusal_of(control, R"({"set": "effects", "sends": {"music": 1}})").empty());
-    CHECK_THAT(refusal_of(control, R"({"set": "dialog", "sends": {"effects": 1}})", 9), mentions("dialog -> effects -> music -> dialog"));
+    CHECK_THAT(refusal_of(control, R"({"set": "dialog", "sends": {"effects": 1}})", 9),
+               mentions("dialog -> effects -> music -> dialog"));
 
     CHECK(refusal_of(control, R"({"play": "one.wav", "id": "a"})", 9).empty());
     CHECK(refusal_of(control, R"({"at": 1, "set": "a", "effects": []})", 9).empty());
@@ -90,7 +93,8 @@ TEST_CASE("names come back when their voices let go of them") {
 TEST_CASE("sounds in memory are found by name") {
     Desk desk;
     const Signal samples = noise(64);
-    desk.overrides = {.inputs = {{"early", desk.library.adopt(samples, 1, {})}}, .read_files = false, .spare_families = 1};
+    desk.overrides = {
+        .inputs = {{"early", desk.library.adopt(samples, 1, {})}}, .read_files = false, .spare_families = 1};
     const scene::Score& score = desk.load(R"("sounds": {"a": {"file": "early"}})");
     scene::Control control(score, desk.library);
     CHECK_THAT(refusal_of(control, R"({"play": "one.wav"})"), mentions("no sound is named"));
@@ -102,7 +106,8 @@ TEST_CASE("sounds in memory are found by name") {
     mixer::Keep keep;
     const mixer::Start start = first_start(control.compile(R"({"play": "b"})", 0), keep);
     control.set_input("late", nullptr);
-    CHECK(std::pair(start.patch->tapes.at(0)->frames(), start.family + std::size_t{1}) == std::pair(Frames{32}, score.setup.families));
+    CHECK(std::pair(start.patch->tapes.at(0)->frames(), start.family + std::size_t{1}) ==
+          std::pair(Frames{32}, score.setup.families));
     CHECK_THAT(refusal_of(control, R"({"play": "late"})"), mentions("no sound is named"));
     CHECK(refusal_of(control, R"({"play": "a"})").empty());
 }
@@ -154,7 +159,9 @@ TEST_CASE("a record renders to the bits that were played") {
 
 TEST_CASE("a record names the streams that were saved") {
     Desk desk;
-    desk.overrides.open_stream = [&](const scene::StreamRequest&) { return desk.library.open(desk.folder / "two.wav")->clip; };
+    desk.overrides.open_stream = [&](const scene::StreamRequest&) {
+        return desk.library.open(desk.folder / "two.wav")->clip;
+    };
     scene::Control control(desk.load(R"("events": [{"stream": "-", "rate": 8000}])"), desk.library, true);
     CHECK_THAT(refusal_of(control, R"({"stream": "-"})"), mentions("standard input is taken"));
     const scene::ControlEvent event = control.compile(R"({"stream": "fifo"})", 5);

@@ -9,9 +9,12 @@ namespace {
 
 class Merged final : public mixer::CommandSource {
 public:
-    Merged(const scene::Score& score, std::multimap<Frame, mixer::Command> further) : own_(score.commands()), further_(std::move(further)) {}
+    Merged(const scene::Score& score, std::multimap<Frame, mixer::Command> further)
+        : own_(score.commands()), further_(std::move(further)) {}
 
-    Frame next_frame() override { return std::min(own_->next_frame(), further_.empty() ? kNever : further_.begin()->first); }
+    Frame next_frame() override {
+        return std::min(own_->next_frame(), further_.empty() ? kNever : further_.begin()->first);
+    }
 
     mixer::Command take(Frame now) override {
         if (own_->next_frame() <= now) return own_->take(now);
@@ -90,7 +93,8 @@ Signal mix(const mixer::Setup& setup, mixer::CommandSource& commands, Frames fra
     return sound;
 }
 
-Signal perform(const scene::Score& score, scene::Control& control, const std::vector<Arrival>& lines, Frames frames, Frames lateness) {
+Signal perform(const scene::Score& score, scene::Control& control, const std::vector<Arrival>& lines, Frames frames,
+               Frames lateness) {
     std::multimap<Frame, mixer::Command> commands;
     std::multimap<Frame, std::uint32_t> applications;
     for (const Arrival& line : lines) {

@@ -29,7 +29,8 @@ public:
     [[nodiscard]] std::vector<std::pair<Frame, Action>> all() const {
         std::vector<std::pair<Frame, Action>> found;
         for (const Timed& timed : commands()) {
-            if (const auto* action = std::get_if<Action>(&timed.command.action)) found.emplace_back(timed.frame, *action);
+            if (const auto* action = std::get_if<Action>(&timed.command.action))
+                found.emplace_back(timed.frame, *action);
         }
         return found;
     }
@@ -52,7 +53,9 @@ struct Arrival {
     std::string text;
 };
 
-/// Plays a score as a live driver would. Each event is applied `lateness` frames after it is due; bad lines are skipped.
-Signal perform(const scene::Score& score, scene::Control& control, const std::vector<Arrival>& lines, Frames frames, Frames lateness);
+/// Plays a score as a live driver would. Each event is applied `lateness` frames after it is due; bad lines are
+/// skipped.
+Signal perform(const scene::Score& score, scene::Control& control, const std::vector<Arrival>& lines, Frames frames,
+               Frames lateness);
 
 }  // namespace mixdown::test

@@ -25,7 +25,8 @@ TEST_CASE("an event's fault is named once, with its pointer") {
     check_refusals(
         R"({"sounds": {"hit": {"file": ["one.wav", "two.wav"]}, "beep": {"tone": "sine"}}, "markers": {"title": 1}, "events": [)",
         {
-            {R"({"play": "one.wav", "gian": 1})", R"(s.json:1: /events/0/gian: unknown key "gian"; did you mean "gain"?)"},
+            {R"({"play": "one.wav", "gian": 1})",
+             R"(s.json:1: /events/0/gian: unknown key "gian"; did you mean "gain"?)"},
             {R"({"play": "one.wav", "volume": 1})", R"(did you mean "gain"?)"},
             {R"({"paly": "one.wav"})", R"(did you mean "play"?)"},
             {R"({"play": "hti"})", R"(did you mean "hit"?)"},
@@ -68,7 +69,8 @@ TEST_CASE("an event's fault is named once, with its pointer") {
             {R"({"play": "one.wav", "gain": [[0]]})", "expected a key"},
             {R"({"play": "one.wav", "pan": [[0, 0], [1, 1, "exponential"]]})", "decibels or octaves"},
             {R"({"play": "one.wav", "effects": [{"mix": 1}]})", R"(needs a "type")"},
-            {R"({"play": "one.wav", "effects": [{"type": "echo", "feedback": 1}]})", "/effects/0/feedback: 1 is out of range"},
+            {R"({"play": "one.wav", "effects": [{"type": "echo", "feedback": 1}]})",
+             "/effects/0/feedback: 1 is out of range"},
             {R"({"play": "one.wav", "effects": [{"type": "echo", "decay": 1}]})", "does not apply to echo"},
             {R"({"play": "one.wav", "effects": [{"type": "compressor", "threshold": -9}]})", R"(mean "threshold_db"?)"},
             {R"({"play": "one.wav", "at": "3f"})", R"(the scene's "fps")"},
@@ -82,12 +84,15 @@ TEST_CASE("an event's fault is named once, with its pointer") {
             {R"({"play": "one.wav", "every": 0, "count": 2})", "above 0"},
             {R"({"play": "one.wav", "every": 3600, "count": 26})", "24 hours"},
             {R"({"play": "one.wav", "every": "1smp", "count": 4000000000})", "10 million events"},
-            {R"({"pause": "music", "every": "1smp", "count": 6e6}, {"pause": "music", "every": "1smp", "count": 6e6})", "/events/1: more than 10 million"},
+            {R"({"pause": "music", "every": "1smp", "count": 6e6}, {"pause": "music", "every": "1smp", "count": 6e6})",
+             "/events/1: more than 10 million"},
             {R"({"play": "one.wav", "id": "a", "at": "a.end"})", "cycle of references"},
-            {R"({"play": "one.wav", "id": "a", "at": "b.start"}, {"play": "one.wav", "id": "b", "at": "a.end"})", "cycle of references"},
+            {R"({"play": "one.wav", "id": "a", "at": "b.start"}, {"play": "one.wav", "id": "b", "at": "a.end"})",
+             "cycle of references"},
             {R"({"tone": "saw", "id": "a"}, {"stop": "a", "at": "a.end"})", "no end"},
             {R"({"play": "hit", "id": "a"}, {"stop": "a", "at": "a.end"})", "differ in length"},
-            {R"({"play": "hit", "id": "a"}, {"play": "hit", "id": "a"}, {"stop": "a", "at": "a.start"})", "exactly one event"},
+            {R"({"play": "hit", "id": "a"}, {"play": "hit", "id": "a"}, {"stop": "a", "at": "a.start"})",
+             "exactly one event"},
             {R"({"play": "gone.wav", "id": "a"}, {"stop": "a", "at": "a.end"})", "gone.wav"},
             {R"({"stop": "nobody"})", R"(no voice or bus is named "nobody")"},
             {R"({"stop": "hit"})", "that is a sound"},
@@ -98,8 +103,10 @@ TEST_CASE("an event's fault is named once, with its pointer") {
             {R"({"set": "music", "effects": [{"type": "pitch_shift"}]})", "voices only"},
             {R"({"tone": "saw", "id": "a"}, {"set": "a", "effects": []})", "takes its effects from a bus"},
             {R"({"tone": "saw", "id": "a"}, {"stop": "a", "cut_tails": true})", "does not apply to a stop of a voice"},
-            {R"({"set": "music", "sends": {"dialog": 1}}, {"at": 1, "set": "dialog", "sends": {"music": 1}})", "/events/1/sends: a cycle through sends or level ducks: dialog -> music -> dialog"},
-            {R"({"play": "one.wav", "id": "a"}, {"at": 1, "play": "two.wav", "id": "a"}, {"set": "a", "effects": [], "every": 1, "count": 2})", "different clips"},
+            {R"({"set": "music", "sends": {"dialog": 1}}, {"at": 1, "set": "dialog", "sends": {"music": 1}})",
+             "/events/1/sends: a cycle through sends or level ducks: dialog -> music -> dialog"},
+            {R"({"play": "one.wav", "id": "a"}, {"at": 1, "play": "two.wav", "id": "a"}, {"set": "a", "effects": [], "every": 1, "count": 2})",
+             "different clips"},
             {R"({"stream": "gone.raw"})", "gone.raw"},
         },
         "]}");
@@ -124,7 +131,8 @@ TEST_CASE("a fault in the scene's settings is named once") {
             {R"("markers": {"a": "b", "b": "a"}, "duration": "a")", "cycle of references"},
             {R"("sounds": {"a": {"gain": 1}})", R"(needs a "file" or a "tone")"},
             {R"("sounds": {"a": {"file": []}})", "is empty"},
-            {R"("sounds": {"a": {"file": "gone.wav"}}, "events": [{"play": "a"}, {"play": "a", "fade_in": 1}])", "/sounds/a/file"},
+            {R"("sounds": {"a": {"file": "gone.wav"}}, "events": [{"play": "a"}, {"play": "a", "fade_in": 1}])",
+             "/sounds/a/file"},
             {R"("buses": {"master": {}})", "top level"},
             {R"("buses": {"a": {"loudness": -16}})", R"(belongs in the scene's "master")"},
             {R"("buses": {"a": {"sends": {"a": 1}}})", "a -> a"},
@@ -152,7 +160,8 @@ TEST_CASE("an int16 scene refuses what has no integer meaning") {
                    },
                    "]}");
     Desk desk;
-    desk.start_of(R"({"play": "pcm.wav", "gain": 0.29}, {"play": "one.wav"}, {"stop": "music", "fade": 0})", R"("arithmetic": "int16")");
+    desk.start_of(R"({"play": "pcm.wav", "gain": 0.29}, {"play": "one.wav"}, {"stop": "music", "fade": 0})",
+                  R"("arithmetic": "int16")");
     CHECK(desk.score->warnings.size() == 1);
     CHECK_THAT(desk.warnings(), mentions(R"("one.wav" is not a 16-bit clip)"));
 }
@@ -171,6 +180,7 @@ TEST_CASE("text that is not JSON gets its cause") {
                        {"{\"note\": \"caf\xe9 \"}", "UTF-8"},
                        {std::string("\xff\xfe{\0}\0", 6), "UTF-16"},
                        {" \n", "empty"},
+                       {"```json\n{}\n```", "code fence"},
                        {"[]", "expected an object"},
                    },
                    "");
@@ -178,17 +188,23 @@ TEST_CASE("text that is not JSON gets its cause") {
 
 TEST_CASE("a scene saved on Windows loads, and every fault has its line") {
     Desk desk;
-    CHECK(desk.faults_of_text("\xef\xbb\xbf{\r\n// a\r\n/* b */ \"events\": [{\"tone\": \" SAW\", \"gain\": \"-6 DB\", \"note\": [1]}]}\r\n").empty());
+    CHECK(desk.faults_of_text("\xef\xbb\xbf{\r\n// a\r\n/* b */ \"events\": [{\"tone\": \" SAW\", \"gain\": \"-6 DB\", "
+                              "\"note\": [1]}]}\r\n")
+              .empty());
 
     try {
-        desk.load("\r\n\"events\": [\r\n{\"play\": \"gone.wav\"},\r\n{\"play\": \"one.wav\",\r\n\"pan\": 9\r\n, \"at\": \"x\"}],\r\n\"rate\": 1");
+        desk.load(
+            "\r\n\"events\": [\r\n{\"play\": \"gone.wav\"},\r\n{\"play\": \"one.wav\",\r\n\"pan\": 9\r\n, \"at\": "
+            "\"x\"}],\r\n\"rate\": 1");
         FAIL("the scene loaded");
     } catch (const scene::SceneError& error) {
         std::vector<std::pair<std::int64_t, std::string>> places;
         for (const scene::Fault& fault : error.faults()) places.emplace_back(fault.line, fault.pointer);
-        CHECK(places == decltype(places){{3, "/events/0/play"}, {5, "/events/1/pan"}, {6, "/events/1/at"}, {7, "/rate"}});
+        CHECK(places ==
+              decltype(places){{3, "/events/0/play"}, {5, "/events/1/pan"}, {6, "/events/1/at"}, {7, "/rate"}});
     }
-    CHECK(desk.load("\"events\": [\n{\"tone\": \"saw\"}]").fault_at(0, "endless").text() == "s.json:2: /events/0: endless");
+    CHECK(desk.load("\"events\": [\n{\"tone\": \"saw\"}]").fault_at(0, "endless").text() ==
+          "s.json:2: /events/0: endless");
 }
 
 TEST_CASE("a scene's file is read, or refused by name") {

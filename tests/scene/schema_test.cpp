@@ -29,16 +29,19 @@ std::vector<Habitat> habitats(const Json& schema) {
     std::vector<Habitat> all{
         {"", {"@"}},
         {event,
-         {as_event(""), as_event(R"(, "music": "two.wav")"), as_event(R"(, "tone": "saw")"), as_event(R"(, "stream": "-")"),
-          as_event(R"(, "set": "clip")"), as_event(R"(, "set": "tone")"), as_event(R"(, "set": "music")"),
-          as_event(R"(, "set": "listener")"), as_event(R"(, "stop": "music")"), as_event(R"(, "pause": "music")")}},
+         {as_event(""), as_event(R"(, "music": "two.wav")"), as_event(R"(, "tone": "saw")"),
+          as_event(R"(, "stream": "-")"), as_event(R"(, "set": "clip")"), as_event(R"(, "set": "tone")"),
+          as_event(R"(, "set": "music")"), as_event(R"(, "set": "listener")"), as_event(R"(, "stop": "music")"),
+          as_event(R"(, "pause": "music")")}},
         {top + "sounds" + first + "/additionalProperties" + first,
-         {R"("sounds": {"s": {@}})", R"("sounds": {"s": {@, "file": "two.wav"}})", R"("sounds": {"s": {@, "tone": "saw"}})"}},
+         {R"("sounds": {"s": {@}})", R"("sounds": {"s": {@, "file": "two.wav"}})",
+          R"("sounds": {"s": {@, "tone": "saw"}})"}},
         {bus, {R"("buses": {"b": {@}})"}},
         {top + "master" + first, {R"("master": {@})"}},
         {top + "listener" + first, {R"("listener": {@})"}},
         {inside(top + "master" + first, "limiter") + first, {R"("master": {"limiter": {@}})"}},
-        {inside(bus, "duck") + first, {R"("buses": {"b": {"duck": {@}}})", R"("buses": {"b": {"duck": {@, "mode": "peak"}}})"}},
+        {inside(bus, "duck") + first,
+         {R"("buses": {"b": {"duck": {@}}})", R"("buses": {"b": {"duck": {@, "mode": "peak"}}})"}},
         {inside(event, "envelope") + first, {R"("events": [{"tone": "saw", "envelope": {@}}])"}},
         {inside(event, "loop") + "/anyOf/1", {R"("events": [{"play": "two.wav", "loop": {@}}])"}},
     };
@@ -48,19 +51,23 @@ std::vector<Habitat> habitats(const Json& schema) {
         const Json& type = effects[index].at(Json::json_pointer("/properties/type/anyOf/0/anyOf/0/enum/0"));
         const std::string before = R"("events": [{"play": "two.wav", "effects": [{)";
         all.push_back({pointer, {before + "@}]}]", before + R"(@, "type": )" + type.dump() + "}]}]"}});
-        if (type == "eq") all.push_back({inside(pointer, "bands") + "/items" + first, {before + R"("type": "eq", "bands": [{@}]}]}])"}});
+        if (type == "eq")
+            all.push_back(
+                {inside(pointer, "bands") + "/items" + first, {before + R"("type": "eq", "bands": [{@}]}]}])"}});
     }
     return all;
 }
 
 /// What the loader says about the member `key` itself, in each scene where it fits.
-std::vector<std::string> verdicts(Desk& desk, const Habitat& habitat, const std::string& key, const std::string& value) {
+std::vector<std::string> verdicts(Desk& desk, const Habitat& habitat, const std::string& key,
+                                  const std::string& value) {
     std::vector<std::string> found;
     for (std::string scene : habitat.scenes) {
         scene.replace(scene.find('@'), 1, Json(key).dump() + ": " + value);
         const std::string faults = desk.faults(scene);
         bool fits = true;
-        for (const char* misfit : {"does not apply", "unknown key", "is repeated", "one verb", "needs a verb", R"(needs a "type")", R"(needs a "file")"}) {
+        for (const char* misfit : {"does not apply", "unknown key", "is repeated", "one verb", "needs a verb",
+                                   R"(needs a "type")", R"(needs a "file")"}) {
             fits = fits && faults.find(misfit) == std::string::npos;
         }
         if (fits) found.push_back(faults.find('/' + key) == std::string::npos ? "" : faults);
@@ -91,7 +98,8 @@ TEST_CASE("the loader reads every field of the schema, to the same bounds") {
             while (number->contains("anyOf")) number = &number->at("anyOf").at(0);
             if (!number->contains("maximum")) continue;
             const double most = number->at("maximum");
-            for (const std::string& verdict : verdicts(desk, habitat, key, Json(most).dump())) CHECK_THAT(verdict, !mentions("out of range"));
+            for (const std::string& verdict : verdicts(desk, habitat, key, Json(most).dump()))
+                CHECK_THAT(verdict, !mentions("out of range"));
             for (const std::string& verdict : verdicts(desk, habitat, key, Json(most + 1 + std::abs(most)).dump())) {
                 CHECK_THAT(verdict, mentions("out of range") || mentions("the limit"));
             }

@@ -9,7 +9,8 @@ TEST_CASE("times land on the frames worked out from their definitions") {
         const char* at;
         Frame frame;
     };
-    const char* const ntsc = R"("fps": 29.97, "bpm": 120, "markers": {"drop": 2, "act-2": "drop + 1s", "big hit": "-1s"})";
+    const char* const ntsc =
+        R"("fps": 29.97, "bpm": 120, "markers": {"drop": 2, "act-2": "drop + 1s", "big hit": "-1s"})";
     const char* const reel = R"("fps": 24, "start_timecode": "01:00:00:00", "markers": {"title": "01:00:02:00"})";
     const std::vector<Case> cases{
         {ntsc, "4.095", 196'560},
@@ -17,17 +18,17 @@ TEST_CASE("times land on the frames worked out from their definitions") {
         {ntsc, R"("250ms")", 12'000},
         {ntsc, R"(" 1.5 S ")", 72'000},
         {ntsc, R"("129smp")", 129},
-        {ntsc, R"("0.5smp")", 1},  // A half goes up.
+        {ntsc, R"("0.5smp")", 1},           // A half goes up.
         {ntsc, R"("0.4smp + 0.4smp")", 1},  // Rounded once.
-        {ntsc, R"("1f")", 1602},  // 1601.6
-        {ntsc, R"("4f")", 6406},  // 6406.4
+        {ntsc, R"("1f")", 1602},            // 1601.6
+        {ntsc, R"("4f")", 6406},            // 6406.4
         {ntsc, R"("1:02.5")", 3'000'000},
         {ntsc, R"("1:00:00.5")", 172'824'000},
         {ntsc, R"("00:00:01:00")", 48'048},
-        {ntsc, R"("00:00:59;29")", 2'881'278},  // Frame 1799.
-        {ntsc, R"("00:01:00;02")", 2'882'880},  // Frame 1800.
-        {ntsc, R"("00:10:00;00")", 28'799'971},  // Frame 17982.
-        {ntsc, R"("01:00:00;00")", 172'799'827},  // Frame 107892.
+        {ntsc, R"("00:00:59;29")", 2'881'278},                      // Frame 1799.
+        {ntsc, R"("00:01:00;02")", 2'882'880},                      // Frame 1800.
+        {ntsc, R"("00:10:00;00")", 28'799'971},                     // Frame 17982.
+        {ntsc, R"("01:00:00;00")", 172'799'827},                    // Frame 107892.
         {R"("fps": "60000/1001")", R"("00:01:00;04")", 2'882'880},  // Frame 3600.
         {R"("fps": 23.976)", R"("24f")", 48'048},
         {R"("fps": 25, "rate": 44100)", R"("00:00:01:05")", 52'920},
@@ -81,7 +82,8 @@ TEST_CASE("an id ends where its own fields say") {
     Desk desk;
     for (const auto& [fields, end] : cases) {
         INFO(fields);
-        desk.start_of(R"({"id": "v", )" + fields + '}', R"("sounds": {"slow": {"file": "two.wav", "pitch": 0.5, "pitch_jitter": 3}})");
+        desk.start_of(R"({"id": "v", )" + fields + '}',
+                      R"("sounds": {"slow": {"file": "two.wav", "pitch": 0.5, "pitch_jitter": 3}})");
         CHECK(desk.score->place("v.end") == end);
     }
 }
@@ -92,7 +94,8 @@ TEST_CASE("a long chain of ends resolves in either order") {
     std::string events;
     for (int link = 0; link < kLinks; ++link) {
         const int n = backward ? kLinks - 1 - link : link;
-        events += R"({"play": "pcm.wav", "id": "v)" + std::to_string(n) + R"(", "at": ")" + (n > 0 ? 'v' + std::to_string(n - 1) + ".end" : "0") + "\"},";
+        events += R"({"play": "pcm.wav", "id": "v)" + std::to_string(n) + R"(", "at": ")" +
+                  (n > 0 ? 'v' + std::to_string(n - 1) + ".end" : "0") + "\"},";
     }
     events.pop_back();
     Desk desk;
@@ -108,7 +111,8 @@ TEST_CASE("each repeat is rounded once, and until is exclusive") {
         const RandomKey key{seed};
         const std::int64_t first = key.with(1U).below(100'000);
         const std::int64_t every = 1 + key.with(2U).below(30'000);
-        desk.start_of(R"({"play": "two.wav", "count": 200, "at": )" + std::to_string(first) + R"(e-6, "every": )" + std::to_string(every) + "e-6}",
+        desk.start_of(R"({"play": "two.wav", "count": 200, "at": )" + std::to_string(first) + R"(e-6, "every": )" +
+                          std::to_string(every) + "e-6}",
                       R"("rate": 44100)");
         std::vector<Frame> expected;
         for (std::int64_t n = 0; n < 200; ++n) expected.push_back(((first + n * every) * 44'100 + 500'000) / 1'000'000);
