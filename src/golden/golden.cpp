@@ -104,7 +104,8 @@ private:
             golden.inputs.push_back({input.at("path"), input.at("samples"), input.at("portable")});
         }
         const auto& buses = json.at("buses").get_ref<const nlohmann::json::object_t&>();
-        if (std::ssize(buses) > limits::kBuses + 1) refuse("it has more buses than a scene can");
+        constexpr std::int64_t kBuiltInBuses = 4;
+        if (std::ssize(buses) > limits::kBuses + kBuiltInBuses) refuse("it has more buses than a scene can");
         for (const auto& [bus, lines] : buses) golden.buses[bus] = seconds(lines, golden);
         golden.output = seconds(json.at("output"), golden);
         return golden;
