@@ -25,10 +25,13 @@ class SampledResponse {
 public:
     SampledResponse(Frames taps, std::int64_t phases, FunctionRef<double(double)> response)
         : taps_(taps), phases_(phases), half_(taps / 2 * phases + 1) {
-        for (std::size_t i = 0; i < half_.size(); ++i) half_[i] = response(static_cast<double>(i) / static_cast<double>(phases));
+        for (std::size_t i = 0; i < half_.size(); ++i)
+            half_[i] = response(static_cast<double>(i) / static_cast<double>(phases));
     }
 
-    double operator()(std::int64_t phase, Frame tap) const { return half_[std::abs((tap - taps_ / 2 + 1) * phases_ - phase)]; }
+    double operator()(std::int64_t phase, Frame tap) const {
+        return half_[std::abs((tap - taps_ / 2 + 1) * phases_ - phase)];
+    }
 
 private:
     Frames taps_;

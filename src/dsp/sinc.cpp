@@ -39,7 +39,8 @@ const kernels::Polyphase& pitch_kernel(std::int64_t step) {
     // A little slack keeps a whole semitone that was written to four decimals in its own band.
     static const auto kTopSteps = [] {
         std::array<std::int64_t, kPitchBands - 1> steps{};
-        for (std::size_t i = 0; i < steps.size(); ++i) steps[i] = math::ceil(band_ratio(i) * 1.0001 * kernels::kUnitStep);
+        for (std::size_t i = 0; i < steps.size(); ++i)
+            steps[i] = math::ceil(band_ratio(i) * 1.0001 * kernels::kUnitStep);
         return steps;
     }();
     return band_kernel(std::lower_bound(kTopSteps.begin(), kTopSteps.end(), step) - kTopSteps.begin());

@@ -5,6 +5,7 @@
 
 #include "dsp/grid.h"
 #include "effects/effect.h"
+#include "kernels/samples.h"
 
 namespace mixdown::effects {
 namespace {
@@ -27,14 +28,16 @@ Frames total_of(const List& list, SampleRate rate, Frames Traits::*length) {
 bool silent_at(StereoBlock block, Frame i) { return block.left[i] == 0 && block.right[i] == 0; }
 
 Frames leading_silence(StereoBlock block) {
+    if (kernels::silent(block)) return block.frames;
     Frames count = 0;
-    while (count < block.frames && silent_at(block, count)) ++count;
+    while (silent_at(block, count)) ++count;
     return count;
 }
 
 Frames trailing_silence(StereoBlock block) {
+    if (kernels::silent(block)) return block.frames;
     Frames count = 0;
-    while (count < block.frames && silent_at(block, block.frames - 1 - count)) ++count;
+    while (silent_at(block, block.frames - 1 - count)) ++count;
     return count;
 }
 

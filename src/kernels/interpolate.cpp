@@ -74,18 +74,22 @@ struct Hermite {
 };
 
 template <typename Curve, Fetch How>
-HWY_FLATTEN void interpolate_plane(const float* input, float* output, Walk walk, Frames frames, std::int32_t last_whole) {
+HWY_FLATTEN void interpolate_plane(const float* input, float* output, Walk walk, Frames frames,
+                                   std::int32_t last_whole) {
     const Floats d;
     for_each_position(walk, frames, [&](Frame i, WordVec high, WordVec low, std::int32_t first) HWY_ATTR {
         const auto fraction = horner(d, hn::ConvertTo(d, as_signed(low)), 0.5F, 0x1p-32F);
         // The lanes past the last frame may lie far off, where a gather must not reach.
-        const auto index = How != Fetch::gather ? hn::Sub(as_signed(high), hn::Set(Ints(), first))
-                                : as_signed(hn::Min(high, hn::Set(Words(), static_cast<std::uint32_t>(last_whole))));
+        const auto index = How != Fetch::gather
+                               ? hn::Sub(as_signed(high), hn::Set(Ints(), first))
+                               : as_signed(hn::Min(high, hn::Set(Words(), static_cast<std::uint32_t>(last_whole))));
         const auto tap = [&](int offset) HWY_ATTR {
             if constexpr (How == Fetch::one_window) {
-                return permuted(input + first + Curve::kFirstTap, hn::Add(index, hn::Set(Ints(), offset - Curve::kFirstTap)));
+                return permuted(input + first + Curve::kFirstTap,
+                                hn::Add(index, hn::Set(Ints(), offset - Curve::kFirstTap)));
             }
-            return How == Fetch::gather ? hn::GatherIndex(d, input + offset, index) : permuted(input + first + offset, index);
+            return How == Fetch::gather ? hn::GatherIndex(d, input + offset, index)
+                                        : permuted(input + first + offset, index);
         };
         hn::StoreU(Curve::between(tap, fraction), d, output + i);
     });
@@ -101,7 +105,8 @@ void interpolate(Planes planes, Walk walk, Frames frames) {
     if constexpr (kCanPermute) {
         const Frames width = lanes(Floats());
         if (fastest <= 2 * kUnitStep) plane = interpolate_plane<Curve, Fetch::tap_windows>;
-        if (fastest * (width - 1) <= (2 * width - Curve::kTaps) * kUnitStep) plane = interpolate_plane<Curve, Fetch::one_window>;
+        if (fastest * (width - 1) <= (2 * width - Curve::kTaps) * kUnitStep)
+            plane = interpolate_plane<Curve, Fetch::one_window>;
     }
     plane(planes.left, planes.left_out, walk, frames, last_whole);
     if (planes.right != nullptr) plane(planes.right, planes.right_out, walk, frames, last_whole);

@@ -15,9 +15,11 @@ HWY_FLATTEN void mix(std::span<const MixInput> inputs, StereoBlock bus, Onto ont
         const Frames n = lanes(d);
         const auto add = [&](const MixInput& input, Frame at, FloatVec& left, FloatVec& right) HWY_ATTR {
             left = hn::Add(left, hn::Mul(format.left(input.samples, at), hn::Set(d, input.left_gain * format.kUnit)));
-            right = hn::Add(right, hn::Mul(format.right(input.samples, at), hn::Set(d, input.right_gain * format.kUnit)));
+            right =
+                hn::Add(right, hn::Mul(format.right(input.samples, at), hn::Set(d, input.right_gain * format.kUnit)));
         };
-        const auto load = [&](const float* from) HWY_ATTR { return onto == Onto::block ? hn::LoadU(d, from) : hn::Zero(d); };
+        const auto load = [&](const float* from)
+                              HWY_ATTR { return onto == Onto::block ? hn::LoadU(d, from) : hn::Zero(d); };
         Frame i = 0;
         // Four vectors a side stay in registers while every input passes.
         for (; i + 4 * n <= bus.frames; i += 4 * n) {

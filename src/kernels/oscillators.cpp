@@ -84,8 +84,8 @@ void sine_wave(Walk phase, float* output, Frames frames) {
         const auto triangle = hn::ConvertTo(d, hn::Sub(magnitude, hn::Set(Ints(), kQuarterTurn)));
         const auto x = hn::Mul(triangle, hn::Set(d, 0x1p-30F));
         // A minimax fit of sin(x pi / 2), within 6e-7 and never above 1.
-        const auto odd = horner(d, hn::Mul(x, x), 1.5707910110773F, -0.6458928495746F, 0.0794343446572F,
-                                -0.0043330953069F);
+        const auto odd =
+            horner(d, hn::Mul(x, x), 1.5707910110773F, -0.6458928495746F, 0.0794343446572F, -0.0043330953069F);
         hn::StoreU(hn::Mul(x, odd), d, output + i);
     });
 }
@@ -106,7 +106,8 @@ void saw_wave(Walk phase, float edge, float* output, Frames frames) {
 }
 
 void white_noise(RandomKey key, Frame first, float* output, Frames frames) {
-    for_each_noise(key, first, frames, [&](Frame i, FloatVec noise) HWY_ATTR { hn::StoreU(noise, Floats(), output + i); });
+    for_each_noise(key, first, frames,
+                   [&](Frame i, FloatVec noise) HWY_ATTR { hn::StoreU(noise, Floats(), output + i); });
 }
 
 void pink_noise(RandomKey key, int octaves, Frame first, float* output, Frames frames) {

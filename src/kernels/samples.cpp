@@ -20,6 +20,16 @@ void unpack(Samples samples, float* left, float* right, Frames frames) {
     });
 }
 
+bool silent(StereoBlock block) {
+    const Floats d;
+    for (Frame i = 0; i < block.frames; i += lanes(d)) {
+        const auto zero = [&](const float* side) HWY_ATTR { return hn::Eq(hn::LoadU(d, side + i), hn::Zero(d)); };
+        const auto sounds = hn::Not(hn::And(zero(block.left), zero(block.right)));
+        if (HWY_UNLIKELY(!hn::AllFalse(d, sounds))) return i + hn::FindFirstTrue(d, sounds) >= block.frames;
+    }
+    return true;
+}
+
 }  // namespace mixdown::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -27,10 +37,12 @@ HWY_AFTER_NAMESPACE();
 namespace mixdown::kernels {
 
 HWY_EXPORT(unpack);
+HWY_EXPORT(silent);
 
 void unpack(Samples samples, float* left, float* right, Frames frames) {
     HWY_DYNAMIC_DISPATCH(unpack)(samples, left, right, frames);
 }
+bool silent(StereoBlock block) { return HWY_DYNAMIC_DISPATCH(silent)(block); }
 
 }  // namespace mixdown::kernels
 #endif

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "base/units.h"
+#include "base/buffer.h"
 
 namespace mixdown::kernels {
 
@@ -31,5 +31,8 @@ struct Samples {
 
 /// Copies to planar floats; mono fills `left` alone. It may write up to kOverrun values past `frames`.
 void unpack(Samples samples, float* left, float* right, Frames frames);
+
+/// Whether every sample is a zero, of either sign.
+bool silent(StereoBlock block);
 
 }  // namespace mixdown::kernels

@@ -44,7 +44,8 @@ void BusControls::set_effects(effects::Chain* chain, Keep& keep, Frames fade, Fr
     clear_due_ = kNever;
 }
 
-void BusControls::set_ducking(Ducking* ducking, Keep& keep, Frames fade, Frame now, FunctionRef<bool(BusId)> is_active) {
+void BusControls::set_ducking(Ducking* ducking, Keep& keep, Frames fade, Frame now,
+                              FunctionRef<bool(BusId)> is_active) {
     double dip = last_dip_.at(now);
     if (ducking_ != nullptr) {
         for (const ActivityDuck& duck : ducking_->by_activity) dip *= duck.gain().at(now);

@@ -84,7 +84,8 @@ void BusStage::run(Tile& tile, Scratch& scratch) noexcept {
 }
 
 void BusStage::run(Tile& tile, BusId bus, Scratch& scratch) noexcept {
-    for_each_bus_piece(tile, bus, [&](const BusSpan& span, FrameRange part) { process(tile, bus, span, part, scratch); });
+    for_each_bus_piece(tile, bus,
+                       [&](const BusSpan& span, FrameRange part) { process(tile, bus, span, part, scratch); });
     if (tile.buses[bus].silent) return;
     for (const Path& path : tile.plan.paths_from(bus)) {
         if (arithmetic_ == Arithmetic::int16 && path.to == kMaster) continue;
@@ -148,7 +149,8 @@ void BusStage::duck_by_level(Tile& tile, BusId bus, const BusSpan& span, FrameRa
 
 void BusStage::apply_fader(const Tile& tile, BusId bus, StereoBlock block, Scratch& scratch) noexcept {
     for_each_bus_piece(tile, bus, [&](const BusSpan& span, FrameRange part) {
-        apply_level(tile, span.fader, part, block.part(part.begin - tile.frames.begin, part.size()), scratch.curve.data());
+        apply_level(tile, span.fader, part, block.part(part.begin - tile.frames.begin, part.size()),
+                    scratch.curve.data());
     });
 }
 

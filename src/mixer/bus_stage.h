@@ -35,7 +35,7 @@ private:
     struct alignas(64) State {
         dsp::SweptFilter highpass;
         dsp::SweptFilter lowpass;
-        float level_gain = 1;                          ///< What its level ducks last gave.
+        float level_gain = 1;                         ///< What its level ducks last gave.
         dsp::Ramp last_level = dsp::Ramp::steady(1);  ///< What replaced ones left behind, on its way back to 1.
     };
 

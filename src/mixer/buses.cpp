@@ -35,8 +35,8 @@ void Buses::settle_due(Frame now) {
         const auto id = static_cast<BusId>(agenda_.next_item());
         Bus& bus = buses_[id];
         // After a cut of its tails, what was sounding all along fades back in. What starts just now needs no fade.
-        const bool interrupted = bus.controls.clears_at(now) &&
- ((is_active(id) && bus.active_since < now) || routing_.receives_sends(id));
+        const bool interrupted =
+            bus.controls.clears_at(now) && ((is_active(id) && bus.active_since < now) || routing_.receives_sends(id));
         agenda_.schedule(id, bus.controls.settle(now, interrupted ? timing_.reroute : 0, *tile_, is_active));
         if (!bus.changed) changed_.push_back(id);
         bus.changed = true;

@@ -17,7 +17,9 @@ public:
     [[nodiscard]] const Routing& routing() const { return routing_; }
     [[nodiscard]] Frames tail(BusId bus) const { return buses_[bus].controls.tail(); }
     /// When the bus's own voices last fell silent: kNever while one sounds, and -kNever if none ever has.
-    [[nodiscard]] Frame silent_from(BusId bus) const { return buses_[bus].voices > 0 ? kNever : buses_[bus].last_voice; }
+    [[nodiscard]] Frame silent_from(BusId bus) const {
+        return buses_[bus].voices > 0 ? kNever : buses_[bus].last_voice;
+    }
 
     void begin_tile(Tile& tile);
     [[nodiscard]] Frame next_change() const { return std::min(agenda_.next_frame(), routing_.next_change()); }

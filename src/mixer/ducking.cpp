@@ -13,7 +13,8 @@ void ActivityDuck::settle(Horizon& horizon, bool source_active) {
     const bool down = source_active || now < held_until_;
     if (down != down_) {
         // What is left of the last move is already done of this one.
-        const double done = gain_.moves_at(now) ? 1 - (static_cast<double>(now - gain_.origin) + gain_.lead) / gain_.length : 0;
+        const double done =
+            gain_.moves_at(now) ? 1 - (static_cast<double>(now - gain_.origin) + gain_.lead) / gain_.length : 0;
         const auto length = static_cast<double>(down ? settings_.attack : settings_.release);
         gain_ = {down ? 1 : floor_, down ? floor_ : 1, now, length, done * length, dsp::Shape::exponential};
         down_ = down;

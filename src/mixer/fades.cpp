@@ -7,7 +7,11 @@ namespace mixdown::mixer {
 
 void Fades::settle(Horizon& horizon, const Patch& patch, const Course& course) {
     if (patch.fade_in > 0) {
-        in = {0, 1, horizon.now(), static_cast<double>(patch.fade_in) / course.speed, course.place / course.speed,
+        in = {0,
+              1,
+              horizon.now(),
+              static_cast<double>(patch.fade_in) / course.speed,
+              course.place / course.speed,
               patch.fade_shape};
         horizon.watch(in);
     }

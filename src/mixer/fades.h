@@ -11,11 +11,11 @@ public:
     /// What the voice is doing over the span that starts now.
     struct Course {
         Frame started;
-        Frame cut_at;         ///< Where `for` cuts it short, or kNever.
-        Frames cut_fade;      ///< The fade for that, if the patch has none.
-        double place;         ///< How far it has played, in its own frames.
-        double speed;         ///< Its own frames a frame.
-        Frames tape_frames;   ///< kNever if it is endless.
+        Frame cut_at;        ///< Where `for` cuts it short, or kNever.
+        Frames cut_fade;     ///< The fade for that, if the patch has none.
+        double place;        ///< How far it has played, in its own frames.
+        double speed;        ///< Its own frames a frame.
+        Frames tape_frames;  ///< kNever if it is endless.
     };
 
     void settle(Horizon& horizon, const Patch& patch, const Course& course);

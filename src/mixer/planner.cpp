@@ -72,7 +72,8 @@ void Planner::change_voices(Target target, FunctionRef<void(Voice&)> change) {
 template <typename Other>
 void Planner::apply(const Other& action, Command& command) {
     if constexpr (requires { action.voice; }) {
-        change_voices(Target::voice(action.voice), [&](Voice& voice) { voice.set(action, command.keep, timing_, now_); });
+        change_voices(Target::voice(action.voice),
+                      [&](Voice& voice) { voice.set(action, command.keep, timing_, now_); });
     } else {
         buses_.apply(action, command.keep, now_);
     }

@@ -66,7 +66,8 @@ bool Routing::set_parent(BusId bus, BusId parent, Frame now) {
 
 void Routing::set_sends(BusId bus, std::span<const Send> sends, Frame now) {
     for (Path& path : nodes_[bus].paths) {
-        const bool stays = std::any_of(sends.begin(), sends.end(), [&](const Send& send) { return send.to == path.to; });
+        const bool stays =
+            std::any_of(sends.begin(), sends.end(), [&](const Send& send) { return send.to == path.to; });
         if (!path.to_parent && !stays) retarget(path, 0, now);
     }
     for (const Send& send : sends) open(bus, send.to, false, send.gain, now);

@@ -45,7 +45,7 @@ private:
         std::vector<Path> paths;
         const Ducking* ducking = nullptr;
         std::size_t waiting = 0;  ///< For sort(): how many of its inputs are not yet in the order.
-        std::size_t rank = 0;  ///< Its place in the order.
+        std::size_t rank = 0;     ///< Its place in the order.
     };
 
     void spread_from(BusId bus);

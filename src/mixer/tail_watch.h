@@ -18,7 +18,8 @@ public:
     Command take(Frame now) override {
         Command command = commands_.take(now);
         const Action& action = command.action;
-        if (const auto* stop = std::get_if<Stop>(&action); stop && stop->cut_tails && stop->target.kind == Target::Kind::bus) {
+        if (const auto* stop = std::get_if<Stop>(&action);
+            stop && stop->cut_tails && stop->target.kind == Target::Kind::bus) {
             commit(now + stop->fade);
             for (std::size_t bus = 0; bus < rings_.size(); ++bus) {
                 if (buses_.routing().lies_within(static_cast<BusId>(bus), static_cast<BusId>(stop->target.index))) {

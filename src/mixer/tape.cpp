@@ -10,6 +10,11 @@ namespace {
 /// Clip frames that are converted at a time. The widest kernel, from 768 kHz to 8 kHz, has 6,144 taps.
 constexpr Frames kUnconvertedFrames = 8192;
 
+/// The silence at each end of a baked tape: enough for an interpolator near its own pitch to read in place.
+constexpr Frames kBakedMargin = 32;
+/// Up to here floats stay in the cache as well as 16-bit samples do, and save an interpolator the unpacking.
+constexpr Frames kBriefFrames = 12'000;
+
 void fill_zeros(float* left, float* right, FrameRange frames) {
     if (frames.empty()) return;
     std::fill_n(left + frames.begin, frames.size(), 0.0F);
@@ -51,23 +56,25 @@ Frame Tape::clip_frame(Frame frame) const {
 }
 
 std::int64_t Tape::baked_bytes() const {
-    if (baked_ || cut_.loop || clip_->streamed() || (!converter_ && !cut_.reverse)) return 0;
-    return frames_ * clip_->format().channels * std::int64_t{sizeof(float)};
+    if (baked_ || cut_.loop || clip_->streamed() || (!converter_ && !cut_.reverse && frames_ > kBriefFrames)) return 0;
+    return (frames_ + 2 * kBakedMargin) * clip_->format().channels * std::int64_t{sizeof(float)};
 }
 
 void Tape::bake() {
     if (baked_bytes() == 0) return;
-    Buffer<float> left(frames_);
-    Buffer<float> right(stereo() ? frames_ : 0);
+    const FrameRange frames{-kBakedMargin, frames_ + kBakedMargin};
+    Buffer<float> left(frames.size());
+    Buffer<float> right(stereo() ? frames.size() : 0);
     Scratch scratch;
-    read({0, frames_}, left.data(), right.data(), scratch);
+    read(frames, left.data(), right.data(), scratch);
     baked_ = std::make_shared<FloatClip>(rate_, std::move(left), std::move(right));
 }
 
 SampleRun Tape::direct(Frame frame) const noexcept {
-    if (frame < 0 || frame >= frames_) return {};
-    if (baked_) return {{frame, frames_}, baked_->run_at(0).samples.from(frame)};
-    if (converter_ || cut_.reverse) return {};
+    if (baked_ && frame >= -kBakedMargin && frame < frames_) {
+        return {{frame, frames_ + kBakedMargin}, baked_->run_at(0).samples.from(kBakedMargin + frame)};
+    }
+    if (frame < 0 || frame >= frames_ || converter_ || cut_.reverse) return {};
     const FrameRange stretch = stretch_at(frame);
     const SampleRun run = clip_->run_at(stretch.begin);
     return {{frame, frame + stretch.within(run.frames).size()}, run.samples.from(stretch.begin - run.frames.begin)};
@@ -80,7 +87,8 @@ void Tape::read(FrameRange frames, float* left, float* right, Scratch& scratch) 
     if (inside.empty()) return fill_zeros(left, right, {0, frames.size()});
 
     if (baked_) {
-        mixer::read(*baked_, inside, advanced(left, inside.begin), advanced(right, inside.begin));
+        mixer::read(*baked_, {kBakedMargin + inside.begin, kBakedMargin + inside.end}, advanced(left, inside.begin),
+                    advanced(right, inside.begin));
     } else if (!converter_) {
         read_unconverted(inside, advanced(left, inside.begin), advanced(right, inside.begin));
     } else {

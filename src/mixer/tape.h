@@ -48,10 +48,12 @@ public:
 
     /// The memory that bake() would take, or 0 if it has nothing to offer.
     [[nodiscard]] std::int64_t baked_bytes() const;
-    /// Reverses and converts once instead of on every play, for the same bits. Call it before the tape is shared.
+    /// Reverses, converts and unpacks once instead of on every play, for the same bits.
+    /// Call it before the tape is shared.
     void bake();
 
-    /// The samples from `frame` on, where they lie in memory just as they are played; else an empty run.
+    /// The samples from `frame` on, where they lie in memory just as they are played; else an empty run. A run may
+    /// hold some of the silence round the tape.
     [[nodiscard]] SampleRun direct(Frame frame) const noexcept;
     /// Any frames, zeros outside the tape; mono fills `left` alone. It may write up to kOverrun values too many.
     void read(FrameRange frames, float* left, float* right, Scratch& scratch) const noexcept;

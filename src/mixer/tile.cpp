@@ -19,7 +19,8 @@ constexpr std::size_t kKeepsOfAVoice = 7;
 float sample_gain(double gain) { return gain < kernels::kSmallestGain ? 0 : static_cast<float>(gain); }
 
 std::span<const Path> BusPlan::paths_from(BusId bus) const {
-    const auto first = std::partition_point(paths.begin(), paths.end(), [&](const Path& path) { return path.from < bus; });
+    const auto first =
+        std::partition_point(paths.begin(), paths.end(), [&](const Path& path) { return path.from < bus; });
     return {first, std::partition_point(first, paths.end(), [&](const Path& path) { return path.from == bus; })};
 }
 

@@ -34,10 +34,10 @@ struct VoiceSpan {
     const Tape* tape = nullptr;
     const kernels::Polyphase* sinc = nullptr;
     RandomKey noise;
-    Level level;      ///< With integer arithmetic, `steady` is a whole percent.
-    float left = 0;   ///< All the steady gains of each side, the level's included.
+    Level level;     ///< With integer arithmetic, `steady` is a whole percent.
+    float left = 0;  ///< All the steady gains of each side, the level's included.
     float right = 0;
-    float edge = 0;   ///< For a square or a saw: turns a frame.
+    float edge = 0;            ///< For a square or a saw: turns a frame.
     SpanIndex next = kNoSpan;  ///< On the same bus, in the order in which voices are added.
     Source source = Source::tape;
     std::optional<Resampler> resampler;  ///< Unset while the tape plays sample for sample.

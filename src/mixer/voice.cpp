@@ -38,10 +38,9 @@ Voice::Voice(const Start& start, const Draw& draw, const Timing& timing, Frame n
 
 template <typename Visit>
 void Voice::for_each_gain(const Visit& visit) const {
-    for (const dsp::Ramp* ramp : {&sound_gain_.ramp(), &gain_.ramp(), &envelope_.level(), &fades_.in, &fades_.out,
-                                  &fades_.cut, &entry_, &exit_, &gate_}) {
-        visit(*ramp);
-    }
+    const auto visit_all = [&](const auto&... ramps) { (visit(ramps), ...); };
+    visit_all(sound_gain_.ramp(), gain_.ramp(), envelope_.level(), fades_.in, fades_.out, fades_.cut, entry_, exit_,
+              gate_);
 }
 
 bool Voice::settle(Frame now, const Surroundings& around) {
@@ -159,9 +158,10 @@ void Voice::describe(VoiceSpan& span, Tile& tile, Frame now, Arithmetic arithmet
     if (interpolated_) span.resampler = resampler_;
     if (held_ || above_nyquist_) return;
 
-    span.level = tile.new_level();
-    span.level.steady = draw_.gain;
-    for_each_gain([&](const dsp::Ramp& ramp) { tile.multiply(span.level, ramp, origin_); });
+    Level level = tile.new_level();
+    level.steady = draw_.gain;
+    for_each_gain([&](const dsp::Ramp& ramp) { tile.multiply(level, ramp, origin_); });
+    span.level = level;
     if (arithmetic == Arithmetic::floating) return describe_panning(span, tile);
 
     const std::int64_t percent = math::nearest(100 * span.level.steady);

@@ -67,7 +67,16 @@ public:
     [[nodiscard]] BusId bus() const { return bus_; }
 
     /// What it holds of its commands: the start's, then one for each control that can point to something.
-    enum KeepSlot : std::uint8_t { for_start, for_gain, for_pan, for_pitch, for_hz, for_position, for_tapes, keep_slots };
+    enum KeepSlot : std::uint8_t {
+        for_start,
+        for_gain,
+        for_pan,
+        for_pitch,
+        for_hz,
+        for_position,
+        for_tapes,
+        keep_slots
+    };
     std::array<Keep, keep_slots> keeps;
 
 private:
@@ -91,11 +100,11 @@ private:
     bool above_nyquist_ = false;
 
     Frame started_;
-    Frame length_end_;     ///< Where `for` runs out.
-    Frame end_ = kNever;   ///< Where a stop's fade or a release is over.
-    Frame origin_;         ///< Where the piece began.
+    Frame length_end_;    ///< Where `for` runs out.
+    Frame end_ = kNever;  ///< Where a stop's fade or a release is over.
+    Frame origin_;        ///< Where the piece began.
     Frame change_ = kNever;
-    Cursor cursor_;        ///< At origin_.
+    Cursor cursor_;  ///< At origin_.
     const kernels::Polyphase* sinc_ = nullptr;
     float edge_ = 0;
 

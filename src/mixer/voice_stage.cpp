@@ -11,10 +11,17 @@ namespace {
 /// Fewer frames than this are not worth a batch, whose members are cut at each other's ends.
 constexpr Frames kWorthBatching = 2048;
 
+/// Spans lie in order of time and are read in order of voice, which no hardware prefetcher can follow.
+void prefetch(const VoiceSpan& span) {
+    for (std::size_t byte = 0; byte < sizeof span; byte += 64)
+        __builtin_prefetch(reinterpret_cast<const char*>(&span) + byte);
+}
+
 template <typename Visit>
 void for_each_audible(const Tile& tile, BusId bus, FrameRange within, const Visit& visit) {
     for (SpanIndex i = tile.buses[bus].first_voice_span; i != kNoSpan; i = tile.voice_spans[i].next) {
         const VoiceSpan& span = tile.voice_spans[i];
+        if (span.next != kNoSpan) prefetch(tile.voice_spans[span.next]);
         const FrameRange frames = span.frames.within(within);
         if (span.audible() && !frames.empty()) visit(span, frames);
     }
@@ -51,7 +58,8 @@ void VoiceStage::run_bus(Tile& tile, BusId bus) {
 }
 
 void VoiceStage::add_steady(Tile& tile, BusId bus, const VoiceSpan& span, FrameRange frames) {
-    const bool short_loop = span.tape != nullptr && span.tape->cut().loop && span.tape->cut().loop->size() < kWorthBatching;
+    const bool short_loop =
+        span.tape != nullptr && span.tape->cut().loop && span.tape->cut().loop->size() < kWorthBatching;
     while (span.tape != nullptr && !span.resampler && !short_loop && !frames.empty()) {
         const SampleRun run = span.tape->direct(span.window(frames).begin);
         if (run.frames.empty()) break;
@@ -114,7 +122,8 @@ void VoiceStage::add_alone(Tile& tile, BusId bus, const VoiceSpan& span, FrameRa
     for_each_piece(frames, SpanReader::kPiece, [&](FrameRange part) {
         const kernels::MixInput input{reader_.read(span, part, rooms_[0].block()), span.left, span.right};
         const StereoBlock block = tile.sound(bus, part);
-        if (span.level.count == 0 && span.panning == VoiceSpan::Panning::steady) return kernels::mix({&input, 1}, block);
+        if (span.level.count == 0 && span.panning == VoiceSpan::Panning::steady)
+            return kernels::mix({&input, 1}, block);
         add_moving(tile, span, part, input, block);
     });
 }

@@ -32,23 +32,26 @@ bool may_pass_voice_limit(const scene::Score& score) {
 
 void refuse_voices(const scene::Score& score, std::uint32_t tag) {
     throw scene::SceneError({score.fault_at(
-        tag, fmt::format("this voice would pass the limit of {} voices at once; a named sound's \"max_voices\" caps them",
-                         limits::kVoices))});
+        tag,
+        fmt::format("this voice would pass the limit of {} voices at once; a named sound's \"max_voices\" caps them",
+                    limits::kVoices))});
 }
 
 Frames length_of(const scene::Score& score) {
     if (score.duration && !may_pass_voice_limit(score)) return *score.duration;
 
     const Frames most = limits::kSeconds * score.setup.rate.hz;
-    const mixer::Survey survey = mixer::survey(score.setup, *score.commands(), score.duration ? *score.duration - 1 : most);
+    const mixer::Survey survey =
+        mixer::survey(score.setup, *score.commands(), score.duration ? *score.duration - 1 : most);
     if (survey.refused) refuse_voices(score, *survey.refused);
     if (score.duration) return *score.duration;
 
     if (survey.unfinished) {
         throw scene::SceneError({score.fault_at(
             *survey.unfinished,
-            survey.endless ? R"(this voice never ends: give it a "for" or a "stop", or give the scene a "duration")"
-                           : R"(this voice plays past the limit of 24 hours: end it, or give the scene a "duration")")});
+            survey.endless
+                ? R"(this voice never ends: give it a "for" or a "stop", or give the scene a "duration")"
+                : R"(this voice plays past the limit of 24 hours: end it, or give the scene a "duration")")});
     }
     if (survey.end > most) {
         throw InputError(R"(the scene's effects ring on past the limit of 24 hours: give it a "duration")");

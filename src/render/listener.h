@@ -1,5 +1,5 @@
-// Those who want to hear a render. Each is called on every lap, from any of the relay's threads, perhaps with no frames;
-// it does what it can at once, and the rest at a Station of its own.
+// Those who want to hear a render. Each is called on every lap, from any of the relay's threads, perhaps with no
+// frames; it does what it can at once, and the rest at a Station of its own.
 #pragma once
 
 #include "mixer/tile.h"

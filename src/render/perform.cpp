@@ -6,13 +6,15 @@
 #include <atomic>
 
 #include "effects/loudness_search.h"
+#include "kernels/samples.h"
 #include "render/premix.h"
 
 namespace mixdown::render {
 namespace {
 
 void tell(const Progress& progress, std::string_view pass, Frame reached, Frame end) {
-    if (progress) progress(pass, std::min(static_cast<double>(reached) / static_cast<double>(std::max<Frame>(end, 1)), 1.0));
+    if (progress)
+        progress(pass, std::min(static_cast<double>(reached) / static_cast<double>(std::max<Frame>(end, 1)), 1.0));
 }
 
 /// Takes one track of the premix through Mastering, and hands what lies in a range to its listeners.
@@ -39,10 +41,7 @@ public:
         } else {
             clipped_ += mastering_.process(wanted);
         }
-        const auto sounds = [&](const float* side) {
-            return std::any_of(side, side + wanted.frames, [](float sample) { return sample != 0; });
-        };
-        if (!heard_ && (sounds(wanted.left) || sounds(wanted.right))) heard_ = true;
+        if (!heard_ && !kernels::silent(wanted)) heard_ = true;
         for (SoundListener* listener : listeners_) listener->hear(lap, first + before, wanted);
     }
 
@@ -97,7 +96,8 @@ public:
         : score_(score), job_(job), mix_(with_gain(score.mastering, gain), score.setup.rate, job.range, job.mix) {
         const effects::MasteringSettings plain{.channels = score.mastering.channels, .gain = gain};
         for (const Stem& stem : job.stems) {
-            stems_.push_back(std::make_unique<Finisher>(plain, score.setup.rate, job.range, std::vector{stem.listener}));
+            stems_.push_back(
+                std::make_unique<Finisher>(plain, score.setup.rate, job.range, std::vector{stem.listener}));
         }
     }
 

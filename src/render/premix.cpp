@@ -24,13 +24,15 @@ std::size_t stem_of(const mixer::BusPlan& plan, mixer::BusId bus, std::span<cons
             return static_cast<std::size_t>(stem - stems.begin());
         }
         const auto paths = plan.paths_from(bus);
-        const auto up = std::find_if(paths.begin(), paths.end(), [](const mixer::Path& path) { return path.to_parent; });
+        const auto up =
+            std::find_if(paths.begin(), paths.end(), [](const mixer::Path& path) { return path.to_parent; });
         bus = up != paths.end() ? up->to : mixer::kMaster;
     }
     return stems.size();
 }
 
-void gather_stems(mixer::Mixer::Worker& worker, std::span<const mixer::BusId> stems, std::span<const StereoBlock> blocks) {
+void gather_stems(mixer::Mixer::Worker& worker, std::span<const mixer::BusId> stems,
+                  std::span<const StereoBlock> blocks) {
     mixer::Tile& tile = worker.tile;
     for (const mixer::Path& path : tile.plan.paths) {
         if (path.to != mixer::kMaster || tile.buses[path.from].silent) continue;
@@ -80,7 +82,8 @@ void Premix::for_each_plane(const Tracks& tracks, FunctionRef<void(std::int64_t,
     std::int64_t plane = 0;
     const auto visit_sides = [&](StereoBlock block) {
         for (float* side : {block.left, block.right}) {
-            visit(plane++ * plane_bytes(length_) + frames.begin * kSampleBytes, std::as_writable_bytes(std::span(side, frames.size())));
+            visit(plane++ * plane_bytes(length_) + frames.begin * kSampleBytes,
+                  std::as_writable_bytes(std::span(side, frames.size())));
         }
     };
     visit_sides(tracks.mix);
@@ -92,7 +95,8 @@ void Premix::make_and_keep(std::span<BusListener* const> listeners, FrameRange h
     kept_ = all_bytes <= kMostSpooledBytes;
     if (kept_ && all_bytes > 0) spool_.reserve(all_bytes);
     make({0, length_}, listeners, heard, [&](Lap& lap, const Tracks& tracks) {
-        if (kept_) for_each_plane(tracks, [&](std::int64_t at, std::span<std::byte> bytes) { spool_.write_at(at, bytes); });
+        if (kept_)
+            for_each_plane(tracks, [&](std::int64_t at, std::span<std::byte> bytes) { spool_.write_at(at, bytes); });
         visit(lap, tracks);
     });
 }

@@ -12,7 +12,8 @@ namespace mixdown::render {
 class SoundFile final : public SoundListener {
 public:
     /// `file` must outlive it.
-    SoundFile(audio::OutputFile& file, const audio::SoundFileSettings& settings, std::optional<std::uint64_t> dither_seed)
+    SoundFile(audio::OutputFile& file, const audio::SoundFileSettings& settings,
+              std::optional<std::uint64_t> dither_seed)
         : encoder_(settings.format, dither_seed), writer_(audio::SoundWriter::open(file, settings)) {}
 
     void hear(Lap& lap, Frame first, StereoBlock block) override {

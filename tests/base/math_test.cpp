@@ -18,7 +18,8 @@ double worst_error(double (*ours)(double), const True& truth, double least, doub
     for (std::uint64_t i = 0; i < 20'000; ++i) {
         const double x = least + (most - least) * RandomKey{}.with(i).unit();
         const long double expected = truth(static_cast<long double>(x));
-        worst = std::max(worst, static_cast<double>(std::abs(ours(x) - expected) / std::max<long double>(std::abs(expected), floor)));
+        worst = std::max(worst, static_cast<double>(std::abs(ours(x) - expected) /
+                                                    std::max<long double>(std::abs(expected), floor)));
     }
     return worst;
 }
@@ -28,16 +29,26 @@ constexpr long double kTurn = 2 * std::numbers::pi_v<long double>;
 }  // namespace
 
 TEST_CASE("portable functions agree with the C library's") {
-    CHECK(worst_error(math::sin_turns, [](auto x) { return std::sin(kTurn * x); }, -4, 4, 1) < 1e-15);
-    CHECK(worst_error(math::cos_turns, [](auto x) { return std::cos(kTurn * x); }, -4, 4, 1) < 1e-15);
-    CHECK(worst_error(math::tan_turns, [](auto x) { return std::tan(kTurn * x); }, 1e-6, 0.245, 0) < 1e-14);
-    CHECK(worst_error(math::exp2, [](auto x) { return std::exp2(x); }, -900, 900, 0) < 1e-15);
-    CHECK(worst_error(math::exp, [](auto x) { return std::exp(x); }, -30, 30, 0) < 1e-14);
-    CHECK(worst_error(math::exp10, [](auto x) { return std::pow(10.0L, x); }, -10, 10, 0) < 1e-14);
-    CHECK(worst_error(math::expm1, [](auto x) { return std::expm1(x); }, -1e-5, 1e-5, 0) < 1e-15);
-    CHECK(worst_error(math::log2, [](auto x) { return std::log2(x); }, 1e-9, 1000, 1) < 1e-15);
-    CHECK(worst_error(math::log, [](auto x) { return std::log(x); }, 0.5, 2, 1) < 1e-15);
-    CHECK(worst_error(math::log10, [](auto x) { return std::log10(x); }, 1e-9, 1000, 1) < 1e-15);
+    CHECK(worst_error(
+              math::sin_turns, [](auto x) { return std::sin(kTurn * x); }, -4, 4, 1) < 1e-15);
+    CHECK(worst_error(
+              math::cos_turns, [](auto x) { return std::cos(kTurn * x); }, -4, 4, 1) < 1e-15);
+    CHECK(worst_error(
+              math::tan_turns, [](auto x) { return std::tan(kTurn * x); }, 1e-6, 0.245, 0) < 1e-14);
+    CHECK(worst_error(
+              math::exp2, [](auto x) { return std::exp2(x); }, -900, 900, 0) < 1e-15);
+    CHECK(worst_error(
+              math::exp, [](auto x) { return std::exp(x); }, -30, 30, 0) < 1e-14);
+    CHECK(worst_error(
+              math::exp10, [](auto x) { return std::pow(10.0L, x); }, -10, 10, 0) < 1e-14);
+    CHECK(worst_error(
+              math::expm1, [](auto x) { return std::expm1(x); }, -1e-5, 1e-5, 0) < 1e-15);
+    CHECK(worst_error(
+              math::log2, [](auto x) { return std::log2(x); }, 1e-9, 1000, 1) < 1e-15);
+    CHECK(worst_error(
+              math::log, [](auto x) { return std::log(x); }, 0.5, 2, 1) < 1e-15);
+    CHECK(worst_error(
+              math::log10, [](auto x) { return std::log10(x); }, 1e-9, 1000, 1) < 1e-15);
     CHECK(math::pow(0.3, 2.5) == Approx(std::pow(0.3, 2.5)).epsilon(1e-14));
 }
 

@@ -22,7 +22,8 @@ TEST_CASE("a ramp's frames are its values, and it lands exactly") {
 TEST_CASE("keys hold at both ends, and two on one frame jump") {
     const Keys keys{{10, 1}, {20, 3}, {20, 8}, {130, 2, Shape::exponential, true}};
     Automation automation({.keys = &keys}, 100);
-    for (const auto& [frame, value] : {std::pair(100, 1.0), {110, 1}, {115, 2}, {120, 8}, {125, 4}, {130, 2}, {9999, 2}}) {
+    for (const auto& [frame, value] :
+         {std::pair(100, 1.0), {110, 1}, {115, 2}, {120, 8}, {125, 4}, {130, 2}, {9999, 2}}) {
         CHECK(automation.at(frame) == Approx(value));
         automation.advance(frame);
         CHECK(automation.ramp().at(frame) == Approx(value));

@@ -39,7 +39,9 @@ Walk walked(Walk walk, Frames frames) {
             walk.step + frames * walk.slope, walk.slope};
 }
 
-double place_of(Walk walk, double frame) { return static_cast<double>(walked(walk, static_cast<Frames>(frame)).position); }
+double place_of(Walk walk, double frame) {
+    return static_cast<double>(walked(walk, static_cast<Frames>(frame)).position);
+}
 
 }  // namespace
 
@@ -52,18 +54,20 @@ TEST_CASE("a sine follows its 64-bit phase, steady or gliding") {
     const auto step = GENERATE(std::int64_t{7'686'143'364'045'646}, std::int64_t{383'153'999'999'999'977},
                                std::int64_t{8'900'000'000'000'000'123});
     const Walk phase{-1'234'567'890'123'456'789, step, GENERATE(std::int64_t{0}, std::int64_t{-3'000'000'000'007})};
-    const auto sine = made_everywhere([&](Frame at, float* to, Frames frames) { sine_wave(walked(phase, at), to, frames); });
-    CHECK(test::largest_error(sine, [&](double i) { return std::sin(2 * std::numbers::pi * 0x1p-64 * place_of(phase, i)); }) < 1.2e-6);
+    const auto sine =
+        made_everywhere([&](Frame at, float* to, Frames frames) { sine_wave(walked(phase, at), to, frames); });
+    CHECK(test::largest_error(
+              sine, [&](double i) { return std::sin(2 * std::numbers::pi * 0x1p-64 * place_of(phase, i)); }) < 1.2e-6);
 }
 
 TEST_CASE("edged waves and noises are equal everywhere, and bounded") {
     const Walk phase{0, 383'153'999'999'999'977, 1'000'000'007};
     const Frame origin = GENERATE(Frame{0}, (Frame{1} << 32) - 700);
     for (const Maker& make : std::initializer_list<Maker>{
-             [&](Frame at, float* to, Frames frames) { square_wave(walked(phase, at), 0.02F, to, frames); },
-             [&](Frame at, float* to, Frames frames) { saw_wave(walked(phase, at), 0.02F, to, frames); },
-             [&](Frame at, float* to, Frames frames) { white_noise({5}, origin + at, to, frames); },
-             [&](Frame at, float* to, Frames frames) { pink_noise({5}, 12, origin + at, to, frames); }}) {
+             [&](Frame at, float*to, Frames frames) { square_wave(walked(phase, at), 0.02F, to, frames); },
+             [&](Frame at, float*to, Frames frames) { saw_wave(walked(phase, at), 0.02F, to, frames); },
+             [&](Frame at, float*to, Frames frames) { white_noise({5}, origin + at, to, frames); },
+             [&](Frame at, float*to, Frames frames) { pink_noise({5}, 12, origin + at, to, frames); }}) {
         const auto signal = made_everywhere(make);
         CHECK(test::peak(signal) <= 1);
         CHECK(test::rms_db(signal) > -20);
@@ -72,9 +76,13 @@ TEST_CASE("edged waves and noises are equal everywhere, and bounded") {
 
 TEST_CASE("linear and Hermite interpolation follow their formulas") {
     const test::Signal input = test::noise(9 * kFrames);
-    const Walk walk{kUnitStep + 12'345, math::nearest(GENERATE(0.0625, 0.97, 1.7142, 1.8666, 1.9999, 2.0, 2.01, 7.3) * kUnitStep), GENERATE(0, 70'001)};
+    const Walk walk{kUnitStep + 12'345,
+                    math::nearest(GENERATE(0.0625, 0.97, 1.7142, 1.8666, 1.9999, 2.0, 2.01, 7.3) * kUnitStep),
+                    GENERATE(0, 70'001)};
     const auto through = [&](auto* kernel) {
-        return made_everywhere([&](Frame at, float* to, Frames frames) { kernel({input.data(), nullptr, to}, walked(walk, at), frames); });
+        return made_everywhere([&](Frame at, float* to, Frames frames) {
+            kernel({input.data(), nullptr, to}, walked(walk, at), frames);
+        });
     };
     const auto expected = [&](bool cubic) {
         return [&, cubic](double frame) {
@@ -82,7 +90,9 @@ TEST_CASE("linear and Hermite interpolation follow their formulas") {
             const float* y = &input[static_cast<std::size_t>(place)];
             const double t = place - std::floor(place);
             if (!cubic) return y[0] + t * (y[1] - y[0]);
-            return y[0] + t / 2 * (y[1] - y[-1] + t * (2 * y[-1] - 5 * y[0] + 4 * y[1] - y[2] + t * (3 * (y[0] - y[1]) + y[2] - y[-1])));
+            return y[0] + t / 2 *
+                              (y[1] - y[-1] +
+                               t * (2 * y[-1] - 5 * y[0] + 4 * y[1] - y[2] + t * (3 * (y[0] - y[1]) + y[2] - y[-1])));
         };
     };
     CHECK(test::largest_error(through(interpolate_linear), expected(false)) < 1e-7);
@@ -95,7 +105,8 @@ TEST_CASE("curves follow their formulas") {
         const auto values = made_everywhere([&](Frame at, float* to, Frames frames) {
             fill_curve({function, at, 0.25, 1.0 / 1400, 0.1, 0.8, -9}, to, frames);
         });
-        CHECK(test::largest_error(values, [&](double i) { return 0.1 + 0.8 * formula(std::min((i + 0.25) / 1400, 1.0)); }) < 2e-7);
+        CHECK(test::largest_error(
+                  values, [&](double i) { return 0.1 + 0.8 * formula(std::min((i + 0.25) / 1400, 1.0)); }) < 2e-7);
     };
     check(F::identity, [](double x) { return x; });
     check(F::smoothstep, [](double x) { return x * x * (3 - 2 * x); });

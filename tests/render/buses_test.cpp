@@ -25,15 +25,18 @@ TEST_CASE_METHOD(Studio, "a change of routing crossfades over 5 ms, and voices k
         return left(R"({"play": "dc.wav", "bus": "a", "to": 0.2}, {"at": 0.1, "set": "a", )" + change + "}", buses);
     };
     CHECK(largest_error(level(R"("parent": "b")"), [](double i) { return 0.5 - progress(i, 4800, 240) / 4; }) < 1e-7);
-    CHECK(largest_error(level(R"("sends": {"b": 1})"), [](double i) { return 0.5 + progress(i, 4800, 240) / 4; }) < 1e-7);
+    CHECK(largest_error(level(R"("sends": {"b": 1})"), [](double i) { return 0.5 + progress(i, 4800, 240) / 4; }) <
+          1e-7);
     CHECK(largest_step(level(R"("effects": [{"type": "distortion", "drive_db": 6, "shape": "hard"}])")) < 0.01);
     const Signal moved = left(R"({"play": "noise.wav", "bus": "a"}, {"at": 0.1, "set": "a", "parent": "b"})", buses);
-    CHECK(largest_error(part(moved, 5040, kRate), [&](double i) { return noise[5040 + static_cast<std::size_t>(i)] / 2; }) == 0);
+    CHECK(largest_error(part(moved, 5040, kRate),
+                        [&](double i) { return noise[5040 + static_cast<std::size_t>(i)] / 2; }) == 0);
 }
 
 TEST_CASE_METHOD(Studio, "a set of a bus's gain leaves its effects' state alone") {
     const std::string echo = R"("duration": 1, "buses": {"effects": {"effects": [{"type": "echo"}]}})";
-    CHECK(left(R"({"play": "click.wav"}, {"at": 0.1, "set": "effects", "gain": 0.5})", echo)[24'000] == left(R"({"play": "click.wav"})", echo)[24'000] / 2);
+    CHECK(left(R"({"play": "click.wav"}, {"at": 0.1, "set": "effects", "gain": 0.5})", echo)[24'000] ==
+          left(R"({"play": "click.wav"})", echo)[24'000] / 2);
 }
 
 TEST_CASE_METHOD(Studio, "tails count toward the length, through parents and sends, unless they are cut") {
@@ -51,7 +54,8 @@ TEST_CASE_METHOD(Studio, "tails count toward the length, through parents and sen
 
 TEST_CASE_METHOD(Studio, "bus filters are second-order Butterworth, and leave no trace when off") {
     const auto level_db = [&](const char* filter, double hz) {
-        const Signal out = left(with(R"({"tone": "sine", "hz": @})", hz), with(R"("duration": 0.4, "buses": {"effects": {"@": 500}})", filter));
+        const Signal out = left(with(R"({"tone": "sine", "hz": @})", hz),
+                                with(R"("duration": 0.4, "buses": {"effects": {"@": 500}})", filter));
         return 20 * std::log10(fit_sine(part(out, 4800, kRate), hz).amplitude);
     };
     CHECK(level_db("lowpass", 500) == Approx(-3.01).margin(0.01));
@@ -59,7 +63,8 @@ TEST_CASE_METHOD(Studio, "bus filters are second-order Butterworth, and leave no
     CHECK(level_db("highpass", 125) - level_db("highpass", 62.5) == Approx(12.03).margin(0.05));
     CHECK(level_db("lowpass", 2000) - level_db("lowpass", 4000) == Approx(12.3).margin(0.1));
 
-    const std::string dip = R"(, {"at": 0.1, "set": "effects", "lowpass": 300}, {"at": 0.4, "set": "effects", "lowpass": null})";
+    const std::string dip =
+        R"(, {"at": 0.1, "set": "effects", "lowpass": 300}, {"at": 0.4, "set": "effects", "lowpass": null})";
     const Signal out = left(R"({"play": "noise.wav"})" + dip);
     CHECK(same_bits(part(out, 0, 4800), part(noise, 0, 4800)));
     CHECK(rms_db(part(out, 9600, 19'200)) < rms_db(noise) - 15);
@@ -68,22 +73,28 @@ TEST_CASE_METHOD(Studio, "bus filters are second-order Butterworth, and leave no
 }
 
 TEST_CASE_METHOD(Studio, "ducking by activity moves evenly in decibels") {
-    const auto check = [&](const std::string& duck, const std::string& lines, const std::function<double(double)>& share) {
+    const auto check = [&](const std::string& duck, const std::string& lines,
+                           const std::function<double(double)>& share) {
         CAPTURE(duck, lines);
-        const Signal out = left(kBed + lines, with(R"("duration": 2, "buses": {"aside": {"parent": "dialog"}, "music": {"duck": @}})", duck));
+        const Signal out =
+            left(kBed + lines,
+                 with(R"("duration": 2, "buses": {"aside": {"parent": "dialog"}, "music": {"duck": @}})", duck));
         CHECK(largest_error(out, [&](double i) { return 0.5 * from_db(-12 * share(i / kRate)); }) < 2e-6);
     };
     const std::string duck = R"({"depth_db": 12, "attack": 0.1, "release": 0.4 @})";
     const std::string line = with(kLine, 0.5, 0.5);
     check(with(duck, ""), line, [](double t) { return progress(t, 0.5, 0.1) - progress(t, 1, 0.4); });
     check(with(duck, R"(, "hold": 0.2)"), line, [](double t) { return progress(t, 0.5, 0.1) - progress(t, 1.2, 0.4); });
-    check(with(duck, R"(, "lookahead": 0.3)"), line, [](double t) { return progress(t, 0.2, 0.1) - progress(t, 1, 0.4); });
-    check(with(duck, R"(, "lookahead": 0.55)"), line, [](double t) { return progress(t, -0.05, 0.1) - progress(t, 1, 0.4); });
-    check(with(duck, ""), with(kLine, 0.5, 0.05), [](double t) { return (progress(t, 0.5, 0.05) - progress(t, 0.55, 0.2)) / 2; });
-    check(with(duck, ""), line + "," + with(kLine, 1.2, 1), [](double t) {
-        return progress(t, 0.5, 0.1) - progress(t, 1, 0.2) / 2 + progress(t, 1.2, 0.05) / 2;
-    });
-    check(with(duck, ""), R"({"at": 0.5, "play": "dc.wav", "bus": "aside", "pan": 1})", [](double t) { return progress(t, 0.5, 0.1); });
+    check(with(duck, R"(, "lookahead": 0.3)"), line,
+          [](double t) { return progress(t, 0.2, 0.1) - progress(t, 1, 0.4); });
+    check(with(duck, R"(, "lookahead": 0.55)"), line,
+          [](double t) { return progress(t, -0.05, 0.1) - progress(t, 1, 0.4); });
+    check(with(duck, ""), with(kLine, 0.5, 0.05),
+          [](double t) { return (progress(t, 0.5, 0.05) - progress(t, 0.55, 0.2)) / 2; });
+    check(with(duck, ""), line + "," + with(kLine, 1.2, 1),
+          [](double t) { return progress(t, 0.5, 0.1) - progress(t, 1, 0.2) / 2 + progress(t, 1.2, 0.05) / 2; });
+    check(with(duck, ""), R"({"at": 0.5, "play": "dc.wav", "bus": "aside", "pan": 1})",
+          [](double t) { return progress(t, 0.5, 0.1); });
     check("[" + with(duck, "") + R"(, {"depth_db": 6, "attack": 0, "release": 0}])", line,
           [](double t) { return progress(t, 0.5, 0.1) - progress(t, 1, 0.4) + (t >= 0.5 && t < 1 ? 0.5 : 0); });
 }

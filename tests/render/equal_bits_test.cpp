@@ -18,7 +18,9 @@ TEST_CASE_METHOD(Studio, "no block size, thread count, SIMD target, range or cac
         REQUIRE(std::all_of(whole.left.begin(), whole.left.end(), [](float sample) { return std::abs(sample) <= 1; }));
 
         std::uint64_t draws = 0;
-        const auto below = [&](std::size_t count) { return RandomKey{seed}.with(draws++).below(static_cast<std::uint32_t>(count)); };
+        const auto below = [&](std::size_t count) {
+            return RandomKey{seed}.with(draws++).below(static_cast<std::uint32_t>(count));
+        };
         on_every_target([&] {
             Take take{.speed = {1 + static_cast<int>(below(3)), 1 + below(below(2) == 0 ? 100 : 5000)}, .stems = true};
             const std::size_t begin = below(2) * below(whole.left.size());
@@ -28,7 +30,8 @@ TEST_CASE_METHOD(Studio, "no block size, thread count, SIMD target, range or cac
             CAPTURE(draws, take.speed.threads, take.speed.block, begin, end, take.budget.held);
 
             const auto is_slice = [&](const Sound& slice, const Sound& full) {
-                return same_bits(slice.left, part(full.left, begin, end)) && same_bits(slice.right, part(full.right, begin, end));
+                return same_bits(slice.left, part(full.left, begin, end)) &&
+                       same_bits(slice.right, part(full.right, begin, end));
             };
             const Mix again = render(scene.events, scene.fields, take);
             REQUIRE(is_slice(again, whole));

@@ -10,25 +10,30 @@ namespace mixdown::test {
 
 TEST_CASE_METHOD(Studio, "loudness is one constant gain") {
     // A full-scale 997 Hz sine on both sides is 0 LUFS.
-    const Mix mix = render(R"({"tone": "sine", "hz": 997, "gain": "-6dB"})", R"("duration": 2, "master": {"loudness": -23})");
+    const Mix mix =
+        render(R"({"tone": "sine", "hz": 997, "gain": "-6dB"})", R"("duration": 2, "master": {"loudness": -23})");
     CHECK(mix.outcome.loudness_gain.value == Approx(-17).margin(0.02));
     const SineFit fit = fit_sine(mix.left, 997);
     CHECK(20 * std::log10(fit.amplitude) == Approx(-23).margin(0.02));
     CHECK(fit.residue_db < -130);
-    CHECK_THAT(render(R"({"play": "click.wav"})", R"("master": {"loudness": -23})").outcome.warnings.at(0), mentions("-23 LUFS"));
+    CHECK_THAT(render(R"({"play": "click.wav"})", R"("master": {"loudness": -23})").outcome.warnings.at(0),
+               mentions("-23 LUFS"));
 }
 
 TEST_CASE_METHOD(Studio, "the limiter adds no delay, and takes none of the end") {
     CHECK(same_bits(left(R"({"play": "noise.wav"})", R"("master": {"limiter": {}})"), noise));
     // What lies past the duration must not reach back through the look-ahead.
-    CHECK(same_bits(left(R"({"play": "noise.wav"}, {"at": 1, "play": "dc.wav", "gain": 10})", R"("duration": 1, "master": {"limiter": {}})"), noise));
+    CHECK(same_bits(left(R"({"play": "noise.wav"}, {"at": 1, "play": "dc.wav", "gain": 10})",
+                         R"("duration": 1, "master": {"limiter": {}})"),
+                    noise));
 }
 
 TEST_CASE_METHOD(Studio, "stems are the master's children, and add up to the mix") {
     const Mix mix = render(
         R"({"music": "noise.wav"}, {"tone": "saw", "bus": "steps", "for": 0.8, "gain": 0.2}, {"at": 0.3, "set": "steps", "parent": "music"})",
         R"("master": {"gain": [[0, 1], [1, 0.5]], "loudness": -25, "limiter": null}, "buses": {"foley": {}, "room": {"effects": [{"type": "echo"}]},
-           "steps": {"parent": "foley", "sends": {"room": 0.5, "master": 0.25}}})", {.stems = true});
+           "steps": {"parent": "foley", "sends": {"room": 0.5, "master": 0.25}}})",
+        {.stems = true});
     std::vector<std::string> names;
     Signal sum(mix.left.size());
     for (const auto& [name, stem] : mix.stems) {
@@ -43,7 +48,9 @@ TEST_CASE_METHOD(Studio, "stems are the master's children, and add up to the mix
 }
 
 TEST_CASE_METHOD(Studio, "cues have their real ends, within the timeline") {
-    const auto played = cues(R"({"play": "noise.wav", "sync": 0.25}, {"at": 1, "play": "noise.wav", "pitch": 2}, {"at": 1.5, "play": "dc.wav"})", R"("duration": 2)");
+    const auto played = cues(
+        R"({"play": "noise.wav", "sync": 0.25}, {"at": 1, "play": "noise.wav", "pitch": 2}, {"at": 1.5, "play": "dc.wav"})",
+        R"("duration": 2)");
     REQUIRE(played.size() == 3);
     CHECK(played[0].frames == FrameRange{0, 36'000});
     CHECK(played[1].frames == FrameRange{48'000, 72'000});
@@ -83,7 +90,8 @@ TEST_CASE("the ruler speaks the scene's own time") {
     };
     CHECK(labels({}, {0, 70 * kRate}) == "0:00=0 0:30=1440000 1:00=2880000 ");
     CHECK(labels({.bpm = 120}, {kRate, 13 * kRate}) == "2bar=192000 4bar=384000 6bar=576000 ");
-    CHECK(labels({.fps = {{30'000, 1001}}, .drop_frame = true}, {0, 70 * kRate}) == "00:00:00;00=0 00:00:30;00=1441440 00:01:00;02=2882880 ");
+    CHECK(labels({.fps = {{30'000, 1001}}, .drop_frame = true}, {0, 70 * kRate}) ==
+          "00:00:00;00=0 00:00:30;00=1441440 00:01:00;02=2882880 ");
     CHECK(render::clock_text(3661 * kRate + 23'999, {}) == "1:01:01.499");
 }
 

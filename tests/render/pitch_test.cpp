@@ -27,8 +27,8 @@ TEST_CASE_METHOD(Studio, "the sinc holds its level below 16 kHz, and adds next t
 }
 
 TEST_CASE_METHOD(Studio, "the sinc keeps aliases down") {
-    const auto [pitch, hz, depth] =
-        GENERATE(table<double, double, double>({{2, 17'000, 80}, {2, 21'000, 98}, {4, 11'000, 91}, {4, 21'000, 106}, {1.5, 21'000, 90}}));
+    const auto [pitch, hz, depth] = GENERATE(table<double, double, double>(
+        {{2, 17'000, 80}, {2, 21'000, 98}, {4, 11'000, 91}, {4, 21'000, 106}, {1.5, 21'000, 90}}));
     CAPTURE(pitch, hz);
     const Signal source = sine(hz, kRate);
     folder.write_wav("in.wav", source);
@@ -39,7 +39,8 @@ TEST_CASE_METHOD(Studio, "the two sides of a stereo clip are pitched as two mono
     const Signal other = test::noise(kRate, 9);
     folder.write_wav("other.wav", other);
     folder.write_wav("both.wav", interleave(noise, other), 2);
-    const std::string event = with(R"({"resample": "@", "pitch": [[0, 0.7], [0.2, 2.6]], "play": "@.wav"})", GENERATE("sinc", "cubic", "linear"));
+    const std::string event = with(R"({"resample": "@", "pitch": [[0, 0.7], [0.2, 2.6]], "play": "@.wav"})",
+                                   GENERATE("sinc", "cubic", "linear"));
     const Mix both = render(with(event, "both"));
     CHECK(same_bits(both.left, left(with(event, "noise"))));
     CHECK(same_bits(both.right, left(with(event, "other"))));
@@ -62,11 +63,13 @@ TEST_CASE_METHOD(Studio, "a glide reads where the integral of its pitch says") {
 }
 
 TEST_CASE_METHOD(Studio, "pitches multiply down the bus tree, up to the clamp") {
-    const std::string buses = R"("duration": 0.5, "buses": {"a": {"parent": "b", "pitch": "+12st"}, "b": {"pitch": @}})";
+    const std::string buses =
+        R"("duration": 0.5, "buses": {"a": {"parent": "b", "pitch": "+12st"}, "b": {"pitch": @}})";
     const std::string tone = R"({"tone": "sine", "hz": 100, "pitch": 1.5, "bus": "a"})";
     CHECK(frequency(left(tone, with(buses, 0.5))) == Approx(150).epsilon(1e-5));
     CHECK(frequency(left(tone, with(buses, 8))) == Approx(800).epsilon(1e-5));
-    CHECK(frequency(left(R"({"tone": "sine", "hz": [[0, 100], [0.001, 300]]})", R"("duration": 1)")) == Approx(300).epsilon(1e-2));
+    CHECK(frequency(left(R"({"tone": "sine", "hz": [[0, 100], [0.001, 300]]})", R"("duration": 1)")) ==
+          Approx(300).epsilon(1e-2));
 }
 
 TEST_CASE_METHOD(Studio, "pitch_shift changes the playback rate") {

@@ -66,8 +66,13 @@ TEST_CASE_METHOD(Studio, "trims, reverse, loops and sync are sample-exact") {
 }
 
 TEST_CASE_METHOD(Studio, "rate conversion is flat, clean and on time") {
-    const auto [rate, hz] = GENERATE(table<int, double>(
-        {{44'100, 1000}, {44'100, 19'845}, {96'000, 21'600}, {22'050, 9900}, {8000, 3600}, {47'999, 21'500}, {192'000, 50}}));
+    const auto [rate, hz] = GENERATE(table<int, double>({{44'100, 1000},
+                                                         {44'100, 19'845},
+                                                         {96'000, 21'600},
+                                                         {22'050, 9900},
+                                                         {8000, 3600},
+                                                         {47'999, 21'500},
+                                                         {192'000, 50}}));
     CAPTURE(rate, hz);
     folder.write_wav("in.wav", sine(hz, rate / 2, 0.5, rate), 1, rate);
     const Signal out = left(R"({"play": "in.wav"})");
@@ -76,11 +81,13 @@ TEST_CASE_METHOD(Studio, "rate conversion is flat, clean and on time") {
     const SineFit fit = fit_sine(steady, hz);
     CHECK(20 * std::log10(fit.amplitude / 0.5) == Approx(0).margin(0.01));
     CHECK(fit.residue_db < rms_db(steady) - 110);
-    CHECK(largest_error(steady, [hz = hz](double i) { return 0.5 * std::sin(2 * kPi * hz * (i + 2000) / kRate); }) < 6e-4);
+    CHECK(largest_error(steady, [hz = hz](double i) { return 0.5 * std::sin(2 * kPi * hz * (i + 2000) / kRate); }) <
+          6e-4);
 }
 
 TEST_CASE_METHOD(Studio, "rate conversion lets nothing alias") {
-    const auto [rate, hz] = GENERATE(table<int, double>({{96'000, 26'400}, {96'000, 40'000}, {88'200, 26'500}, {192'000, 27'000}}));
+    const auto [rate, hz] =
+        GENERATE(table<int, double>({{96'000, 26'400}, {96'000, 40'000}, {88'200, 26'500}, {192'000, 27'000}}));
     const Signal source = sine(hz, rate / 2, 0.5, rate);
     folder.write_wav("in.wav", source, 1, rate);
     CHECK(rms_db(part(left(R"({"play": "in.wav"})"), 2000, 22'000)) < rms_db(source) - 110);
@@ -91,7 +98,9 @@ TEST_CASE_METHOD(Studio, "a converted loop has not drifted after ten hours") {
     tick[500] = 0.5F;
     folder.write_wav("tick.wav", tick, 1, 44'100);
     const Frame due = std::llround((500 + 1009 * 1'573'000.0) * kRate / 44'100);
-    const Signal out = render(R"({"music": "tick.wav", "loop": true})", R"("duration": 36001)", {.range = {{due - 400, due + 400}}}).left;
+    const Signal out =
+        render(R"({"music": "tick.wav", "loop": true})", R"("duration": 36001)", {.range = {{due - 400, due + 400}}})
+            .left;
     CHECK(std::max_element(out.begin(), out.end()) - out.begin() == 400);
 }
 
@@ -107,9 +116,12 @@ TEST_CASE_METHOD(Studio, "music crossfades keep their power") {
 TEST_CASE_METHOD(Studio, "a sine is true, also a day into the timeline") {
     const double hz = GENERATE(20.0, 997.0, 23'456.0);
     const Frame first = GENERATE(Frame{0}, Frame{86'399} * kRate);
-    const Signal out = render(with(R"({"tone": "sine", "hz": @})", hz), R"("duration": 86400)", {.range = {{first, first + kRate}}}).left;
+    const Signal out =
+        render(with(R"({"tone": "sine", "hz": @})", hz), R"("duration": 86400)", {.range = {{first, first + kRate}}})
+            .left;
     // A day's phase carries the rounding of the frequency to a double.
-    CHECK(largest_error(out, [&](double i) { return std::sin(2 * kPi * hz * i / kRate); }) < (first == 0 ? 1.2e-6 : 3e-6));
+    CHECK(largest_error(out, [&](double i) { return std::sin(2 * kPi * hz * i / kRate); }) <
+          (first == 0 ? 1.2e-6 : 3e-6));
 }
 
 TEST_CASE_METHOD(Studio, "the square starts high, the saw rises, and both are band-limited") {
@@ -119,25 +131,29 @@ TEST_CASE_METHOD(Studio, "the square starts high, the saw rises, and both are ba
     CHECK(largest_error(part(square, 241, 480), [](double) { return -1; }) < 1e-6);
     CHECK(largest_error(part(saw, 1, 480), [](double i) { return (i + 1) / 240 - 1; }) < 1e-6);
     for (const char* wave : {"square", "saw"}) {
-        const auto spectrum = power_spectrum(left(with(R"({"tone": "@", "hz": 3100})", wave), R"("duration": 0.5)"), 8192);
+        const auto spectrum =
+            power_spectrum(left(with(R"({"tone": "@", "hz": 3100})", wave), R"("duration": 0.5)"), 8192);
         CHECK(band_db(spectrum, 50, 2900) + 10 * std::log10(2850.0 / 200) < band_db(spectrum, 3000, 3200) - 50);
     }
     CHECK(peak(left(R"({"tone": "saw", "hz": 20000, "pitch": 2})", R"("duration": 0.01)")) == 0);
 }
 
 TEST_CASE_METHOD(Studio, "white noise is flat, and pink falls 3 dB an octave") {
-    const auto [wave, slope, rms] = GENERATE(table<const char*, double, double>({{"white", 0, 0.577}, {"pink", -3.01, 0.2}}));
+    const auto [wave, slope, rms] =
+        GENERATE(table<const char*, double, double>({{"white", 0, 0.577}, {"pink", -3.01, 0.2}}));
     const Signal out = left(with(R"({"tone": "@"})", wave), R"("duration": 6)");
     const auto spectrum = power_spectrum(out, 4096);
     for (int octave = 0; octave < 6; ++octave) {
         const double low = 200 << octave;
-        CHECK(band_db(spectrum, low, 2 * low) - band_db(spectrum, 800, 1600) == Approx(slope * (octave - 2)).margin(0.8));
+        CHECK(band_db(spectrum, low, 2 * low) - band_db(spectrum, 800, 1600) ==
+              Approx(slope * (octave - 2)).margin(0.8));
     }
     CHECK(std::pow(10, rms_db(out) / 20) == Approx(rms).margin(0.015));
 }
 
 TEST_CASE_METHOD(Studio, "no two voices play the same noise, unless their seed says so") {
-    const std::string pair = R"({"tone": "white", "gain": 0.5, "pan": -1 @}, {"tone": "white", "gain": 0.5, "pan": 1 @})";
+    const std::string pair =
+        R"({"tone": "white", "gain": 0.5, "pan": -1 @}, {"tone": "white", "gain": 0.5, "pan": 1 @})";
     const Mix apart = render(with(pair, "", ""), R"("duration": 1)");
     CHECK(std::abs(std::inner_product(apart.left.begin(), apart.left.end(), apart.right.begin(), 0.0)) / kRate < 0.003);
     const Mix alike = render(with(pair, R"(, "seed": 3)", R"(, "seed": 3)"), R"("duration": 1)");
@@ -146,10 +162,12 @@ TEST_CASE_METHOD(Studio, "no two voices play the same noise, unless their seed s
 }
 
 TEST_CASE_METHOD(Studio, "a scene that cannot end, or has too many voices, is refused") {
-    CHECK_THROWS_WITH(render(R"({"play": "click.wav"}, {"tone": "sine"})"), mentions("/events/1") && mentions("duration"));
+    CHECK_THROWS_WITH(render(R"({"play": "click.wav"}, {"tone": "sine"})"),
+                      mentions("/events/1") && mentions("duration"));
     CHECK_THROWS_WITH(render(R"({"at": 86399, "play": "dc.wav"})"), mentions("24 hours"));
-    CHECK_THROWS_WITH(render(R"({"at": 80000, "play": "dc.wav", "every": "1smp", "count": 70000})", R"("duration": 86400)"),
-                      mentions("65536 voices"));
+    CHECK_THROWS_WITH(
+        render(R"({"at": 80000, "play": "dc.wav", "every": "1smp", "count": 70000})", R"("duration": 86400)"),
+        mentions("65536 voices"));
     const Mix nothing = render("");
     CHECK(nothing.left.empty());
     CHECK_THAT(nothing.outcome.warnings.at(0), mentions("silent"));

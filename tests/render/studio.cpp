@@ -40,7 +40,8 @@ Studio::Studio() {
     folder.write_wav("ten.wav", ten);
 }
 
-std::unique_ptr<scene::Score> Studio::load(const std::string& events, const std::string& fields, audio::Library& library) const {
+std::unique_ptr<scene::Score> Studio::load(const std::string& events, const std::string& fields,
+                                           audio::Library& library) const {
     return scene::load_text("{" + fields + (fields.empty() ? "" : ",") + R"("events": [)" + events + "]}", "scene.json",
                             folder.path(), {}, library);
 }

@@ -34,7 +34,9 @@ inline std::span<const float> part(const Signal& signal, std::size_t begin, std:
 }
 
 /// How far `frame` is through the `frames` from `begin`, from 0 to 1.
-inline double progress(double frame, double begin, double frames) { return std::clamp((frame - begin) / frames, 0.0, 1.0); }
+inline double progress(double frame, double begin, double frames) {
+    return std::clamp((frame - begin) / frames, 0.0, 1.0);
+}
 
 struct Sound {
     Signal left;
@@ -60,14 +62,17 @@ public:
 
     /// `events` are the elements of that list, and `fields` the scene's other members.
     [[nodiscard]] Mix render(const std::string& events, const std::string& fields = "", const Take& take = {}) const;
-    [[nodiscard]] Signal left(const std::string& events, const std::string& fields = "") const { return render(events, fields).left; }
+    [[nodiscard]] Signal left(const std::string& events, const std::string& fields = "") const {
+        return render(events, fields).left;
+    }
     [[nodiscard]] std::vector<render::Cue> cues(const std::string& events, const std::string& fields = "") const;
 
     ScratchFolder folder;
     Signal noise = test::noise(kRate);
 
 private:
-    std::unique_ptr<scene::Score> load(const std::string& events, const std::string& fields, audio::Library& library) const;
+    std::unique_ptr<scene::Score> load(const std::string& events, const std::string& fields,
+                                       audio::Library& library) const;
 };
 
 }  // namespace mixdown::test
