@@ -109,6 +109,15 @@ public:
         throw std::runtime_error("it has gone away");
     }
 
+    /// Stopping lets what is queued play out, where closing alone would drop it.
+    ~RtDevice() override {
+        try {
+            if (session_.isStreamRunning()) session_.stopStream();
+        } catch (const std::runtime_error&) {
+            // A device that has gone has nothing left to play.
+        }
+    }
+
 private:
     static int play(void* samples, void* /*input*/, unsigned frames, double /*time*/, RtAudioStreamStatus status,
                     void* context) {
