@@ -1,5 +1,7 @@
 #include "scene/changes.h"
 
+#include <algorithm>
+
 #include "scene/effect_list.h"
 #include "scene/times.h"
 #include "scene/voicings.h"
@@ -102,6 +104,8 @@ std::vector<mixer::Send> Changes::read_sends(const Entry& entry) const {
         const std::optional<Level> gain = read_level(context_, entry.part(send));
         if (bus && gain) sends.push_back({static_cast<mixer::BusId>(*bus), gain->value});
     });
+    // As with the buses themselves, their order in the file must not reach the sums.
+    std::sort(sends.begin(), sends.end(), [](const mixer::Send& a, const mixer::Send& b) { return a.to < b.to; });
     return sends;
 }
 

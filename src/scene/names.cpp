@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
+#include <vector>
 
 #include "base/limits.h"
 #include "scene/times.h"
@@ -14,17 +16,20 @@ void collect_buses(const Object& scene, Names& names) {
     for (const std::string_view name : {"master", "music", "effects", "dialog"}) names.buses.add(name);
     names.buses[mixer::kMaster] = scene[Key::master].node;
     const Entry buses = scene[Key::buses];
-    std::int64_t declared = 0;
+    std::vector<Node> declared;
     buses.for_each_named([&](Node bus) {
         if (bus.name() == "master" || bus.name() == kListenerName) {
             buses.part(bus).refuse(fmt::format("the {} is set up at the top level of the scene", bus.name()));
-        } else if (++declared > limits::kBuses) {
+        } else if (std::ssize(declared) == limits::kBuses) {
             buses.part(bus).refuse(fmt::format("more than {} buses, which is the limit", limits::kBuses));
             buses.faults->throw_if_failed();
         } else {
-            names.buses[names.buses.add(bus.name())] = bus;
+            declared.push_back(bus);
         }
     });
+    // Their numbers settle the order in which buses are summed, which must survive a tool that sorts a scene's keys.
+    std::stable_sort(declared.begin(), declared.end(), [](Node a, Node b) { return a.name() < b.name(); });
+    for (const Node bus : declared) names.buses[names.buses.add(bus.name())] = bus;
 }
 
 void collect_ids(const Document& document, Names& names) {

@@ -68,7 +68,7 @@ public:
     effects::MasteringSettings mastering;  ///< With no gain yet. It holds the number of channels.
     std::optional<double> loudness;        ///< In LUFS.
 
-    std::vector<BusInfo> buses;  ///< By BusId: master, music, effects, dialog, then the rest in file order.
+    std::vector<BusInfo> buses;  ///< By BusId: master, music, effects, dialog, then the rest by name.
     Ruler ruler;
     std::vector<Marker> markers;                              ///< In order of time.
     std::vector<std::shared_ptr<const audio::Input>> inputs;  ///< Each file once, in the order of opening.
