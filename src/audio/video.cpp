@@ -127,6 +127,7 @@ void mux_video(const fs::path& video, const Spool& wav, OutputFile& output) {
     command.add_local_input(video);
     command.add_local_input(command.share(wav.descriptor()));
     command.add({"-map", "0:V:0", "-map", "1:a:0", "-c", "copy", "-fflags", "+bitexact", "-flags:a", "+bitexact"});
+    command.add({"-map_chapters", "0"});  // Or the WAV file's cue points would become chapters.
     if (muxer == "mp4") command.add({"-c:a", "aac", "-b:a", "320k"});
     if (muxer != "matroska") command.add({"-movflags", "+faststart"});
 
