@@ -37,9 +37,11 @@ Exit check_scene(const std::filesystem::path& path, const CheckOptions& options,
     console.enforce_strictness();
 
     const std::string name = printable(path.string());
-    std::string result = fmt::format("{}: ok, {}{}, {}\n", name, render::clock_text(length, score->setup.rate),
-                                     score->streams.empty() || score->duration ? "" : " without its streams",
-                                     counted(std::ssize(score->inputs), "file"));
+    const bool known = score->streams.empty() || score->duration;
+    std::string result =
+        fmt::format("{}: ok, {}, {}\n", name,
+                    known ? render::clock_text(length, score->setup.rate) : "its length depends on a stream",
+                    counted(std::ssize(score->inputs), "file"));
     for (const auto& input : score->inputs) {
         if (input->portable) continue;
         result += fmt::format("{}: \"{}\" is not portable: other machines may decode it to other bits\n", name,

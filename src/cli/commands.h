@@ -18,7 +18,8 @@ struct Call {
     Options& bind(CLI::App& subcommand, Exit (*body)(const Options&, Console&)) {
         auto options = std::make_shared<Options>();
         subcommand.footer("");
-        subcommand.callback([this, options, body] { command = [this, options, body] { return body(*options, console); }; });
+        subcommand.callback(
+            [this, options, body] { command = [this, options, body] { return body(*options, console); }; });
         return *options;
     }
 };

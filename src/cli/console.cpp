@@ -42,10 +42,12 @@ public:
         due_ = now + std::chrono::milliseconds(80);
 
         constexpr std::size_t kWidth = 36;
-        std::string line = fmt::format("{:<9} [{:<{}}] {:3.0f}%", pass, std::string(static_cast<std::size_t>(share * kWidth), '='), kWidth, 100 * share);
+        std::string line = fmt::format("{:<9} [{:<{}}] {:3.0f}%", pass,
+                                       std::string(static_cast<std::size_t>(share * kWidth), '='), kWidth, 100 * share);
         const double spent = std::chrono::duration<double>(now - began_).count();
         if (spent < 1 || share < 0.001) return line;
-        return fmt::format("{}  {} left", line, render::clock_text(math::ceil(spent * (1 - share) / share), SampleRate{1}, 0));
+        return fmt::format("{}  {} left", line,
+                           render::clock_text(math::ceil(spent * (1 - share) / share), SampleRate{1}, 0));
     }
 
 private:
@@ -94,7 +96,8 @@ void Console::message(std::string_view kind, const scene::Fault& fault) {
     std::string place = fault.file.empty() ? "mixdown" : printable(fault.file);
     if (fault.line > 0) place += fmt::format(":{}", fault.line);
     const bool coloured = terminal_ && std::getenv("NO_COLOR") == nullptr;
-    const std::string label = coloured ? fmt::format("\033[1;{}m{}:\033[0m", kind == "error" ? 31 : 33, kind) : fmt::format("{}:", kind);
+    const std::string label =
+        coloured ? fmt::format("\033[1;{}m{}:\033[0m", kind == "error" ? 31 : 33, kind) : fmt::format("{}:", kind);
     to_standard_error(fmt::format("{}: {} {}{}{}\n", place, label, printable(fault.pointer),
                                   fault.pointer.empty() ? "" : ": ", printable(fault.message)));
 }
@@ -120,7 +123,8 @@ Exit Console::guard(FunctionRef<Exit()> job) {
         const std::vector<scene::Fault>& faults = error.faults();
         for (std::size_t i = 0; i < std::min(faults.size(), most_faults); ++i) message("error", faults[i]);
         if (faults.size() > most_faults) {
-            message("error", {.message = fmt::format("and {} more, which \"mixdown check\" lists", faults.size() - most_faults)});
+            message("error", {.message = fmt::format("and {} more, which \"mixdown check\" lists",
+                                                     faults.size() - most_faults)});
         }
         return Exit::bad_input;
     } catch (const InputError& error) {

@@ -33,10 +33,12 @@ std::string differences_text(const Difference& found) {
 
     if (found.first && found.largest) {
         const double apart = std::abs(double{found.largest->a} - found.largest->b);
-        const std::string level = std::isfinite(apart) ? fmt::format(" ({:.1f} dBFS)", Decibels::from_gain(apart).value) : "";
+        const std::string level =
+            std::isfinite(apart) ? fmt::format(" ({:.1f} dBFS)", Decibels::from_gain(apart).value) : "";
         text += fmt::format("first difference: {}\n", place_text(*found.first, a));
         text += fmt::format("largest difference: {:.6g}{} at {}\n", apart, level, place_text(*found.largest, a));
-        text += fmt::format("samples that differ: {} of {}\n", found.samples, std::min(a.frames, b.frames) * a.channels);
+        text +=
+            fmt::format("samples that differ: {} of {}\n", found.samples, std::min(a.frames, b.frames) * a.channels);
     } else {
         text += fmt::format("first difference: frame {}, where the shorter file ends\n", std::min(a.frames, b.frames));
     }

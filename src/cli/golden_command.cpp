@@ -25,8 +25,8 @@ struct GoldenOptions {
 };
 
 /// With the options that the golden was made with, but for those that the call gives.
-golden::Capture capture_scene(const fs::path& scene, const std::optional<golden::Golden>& kept, const GoldenOptions& call,
-                              Console& console) {
+golden::Capture capture_scene(const fs::path& scene, const std::optional<golden::Golden>& kept,
+                              const GoldenOptions& call, Console& console) {
     golden::Options options = kept ? kept->options : golden::Options{};
     if (call.overrides.seed) options.seed = call.overrides.seed;
     if (call.overrides.duration) options.duration = call.overrides.duration;
@@ -57,7 +57,9 @@ Exit update_golden(const fs::path& scene, const GoldenOptions& options, Console&
     const char* change = !kept ? "new" : golden::matches(*kept, made.golden) ? "same" : "changed";
     if (!console.quiet) console.print(fmt::format("{:<8}{}\n", change, printable(path.string())));
     for (const golden::Input& input : made.golden.inputs) {
-        if (!input.portable) console.say(fmt::format("        \"{}\" is not portable: this golden may fail on another machine", input.path));
+        if (!input.portable)
+            console.say(
+                fmt::format("        \"{}\" is not portable: this golden may fail on another machine", input.path));
     }
     return Exit::done;
 }
@@ -71,7 +73,8 @@ Exit update_goldens(const GoldenOptions& options, Console& console) {
 }
 
 /// Fills in the verdict, also when it throws.
-Exit check_golden(const GoldenOptions& options, Verdict& verdict, std::vector<fs::path>& files_read, Console& console) try {
+Exit check_golden(const GoldenOptions& options, Verdict& verdict, std::vector<fs::path>& files_read,
+                  Console& console) try {
     const fs::path path = golden::golden_path(verdict.scene, options.folder);
     files_read.push_back(path);
     const auto kept = golden::read_golden(path);
@@ -80,8 +83,9 @@ Exit check_golden(const GoldenOptions& options, Verdict& verdict, std::vector<fs
     if (kept && golden::matches(*kept, made.golden)) return Exit::done;
 
     verdict.kind = Verdict::Kind::failed;
-    verdict.lines = kept ? golden::explain(*kept, made.golden)
-                         : std::vector{fmt::format(R"(there is no "{}": "mixdown golden update" makes it)", path.string())};
+    verdict.lines =
+        kept ? golden::explain(*kept, made.golden)
+             : std::vector{fmt::format(R"(there is no "{}": "mixdown golden update" makes it)", path.string())};
     return Exit::mismatch;
 } catch (const std::exception& error) {
     verdict.kind = Verdict::Kind::broken;
@@ -93,7 +97,8 @@ void print_verdict(const Verdict& verdict, Console& console) {
     const bool passed = verdict.kind == Verdict::Kind::passed;
     const bool failed = verdict.kind == Verdict::Kind::failed;
     std::string text = fmt::format("{:<8}{}\n", passed ? "ok" : failed ? "FAILED" : "ERROR", printable(verdict.scene));
-    for (std::size_t i = 0; failed && i < verdict.lines.size(); ++i) text += fmt::format("        {}\n", printable(verdict.lines[i]));
+    for (std::size_t i = 0; failed && i < verdict.lines.size(); ++i)
+        text += fmt::format("        {}\n", printable(verdict.lines[i]));
     if (!passed || !console.quiet) console.print(text);
 }
 
@@ -136,7 +141,8 @@ void add_golden(CLI::App& app, Call& call) {
     command.require_subcommand(1)->footer("");
     add_golden_verb(*command.add_subcommand("update", "Write the scenes' goldens"), call, update_goldens);
     CLI::App& check = *command.add_subcommand("check", "Compare the scenes with their goldens");
-    add_path_option(check, "--junit", add_golden_verb(check, call, check_goldens).junit, "Write the results as JUnit XML");
+    add_path_option(check, "--junit", add_golden_verb(check, call, check_goldens).junit,
+                    "Write the results as JUnit XML");
 }
 
 }  // namespace mixdown::cli

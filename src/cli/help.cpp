@@ -24,7 +24,8 @@ public:
     }
 
     std::string make_help(const CLI::App* app, std::string name, CLI::AppFormatMode mode) const override {
-        std::string help = CLI::detail::find_and_replace(Formatter::make_help(app, std::move(name), mode), "\n\n\n", "\n\n");
+        std::string help =
+            CLI::detail::find_and_replace(Formatter::make_help(app, std::move(name), mode), "\n\n\n", "\n\n");
         if (help.ends_with("\n\n")) help.pop_back();
         return help;
     }
@@ -33,7 +34,8 @@ public:
 std::string explain_extra(const CLI::App& command, const std::string& argument) {
     if (argument.size() < 2 || argument.front() != '-') {
         const bool output_forgotten = command.get_name() == "render" && command.count("--output") == 0;
-        return fmt::format("\"{}\" is one argument too many{}", argument, output_forgotten ? "; the output goes after -o" : "");
+        return fmt::format("\"{}\" is one argument too many{}", argument,
+                           output_forgotten ? "; the output goes after -o" : "");
     }
     const std::string name = argument.substr(0, argument.find('='));
     scene::NearMiss meant(name);
@@ -63,9 +65,11 @@ std::string explain_call(const CLI::App& app, const CLI::ParseError& error) {
     std::string cause = error.what();
     if (command->get_require_subcommand_min() > 0) {
         cause = call + " needs a command:";
-        for (const CLI::App* choice : command->get_subcommands({})) cause += (cause.ends_with(':') ? " " : " or ") + choice->get_name();
+        for (const CLI::App* choice : command->get_subcommands({}))
+            cause += (cause.ends_with(':') ? " " : " or ") + choice->get_name();
     } else if (const auto extras = command->remaining(); !extras.empty()) {
-        const auto option = std::find_if(extras.begin(), extras.end(), [](const auto& extra) { return extra.starts_with("--"); });
+        const auto option =
+            std::find_if(extras.begin(), extras.end(), [](const auto& extra) { return extra.starts_with("--"); });
         cause = explain_extra(*command, option == extras.end() ? extras.front() : *option);
     }
     return cause.ends_with('?') ? cause : fmt::format("{}; see \"{} --help\"", cause, call);

@@ -20,7 +20,8 @@ ordered_json gather_info() {
     ordered_json libraries{{"highway", kernels::library_version()}};
     for (const auto& [name, version] : audio::library_versions()) libraries[name] = version;
     if (const auto version = live::backend_version()) libraries["rtaudio"] = *version;
-    libraries["nlohmann_json"] = fmt::format("{}.{}.{}", NLOHMANN_JSON_VERSION_MAJOR, NLOHMANN_JSON_VERSION_MINOR, NLOHMANN_JSON_VERSION_PATCH);
+    libraries["nlohmann_json"] =
+        fmt::format("{}.{}.{}", NLOHMANN_JSON_VERSION_MAJOR, NLOHMANN_JSON_VERSION_MINOR, NLOHMANN_JSON_VERSION_PATCH);
     libraries["cli11"] = CLI11_VERSION;
     libraries["fmt"] = fmt::format("{}.{}.{}", FMT_VERSION / 10'000, FMT_VERSION / 100 % 100, FMT_VERSION % 100);
     return {{"version", MIXDOWN_VERSION},
@@ -31,17 +32,21 @@ ordered_json gather_info() {
 }
 
 std::string info_text(const ordered_json& info) {
-    std::string text = fmt::format("mixdown {}\nsimd: {}\nlibraries:\n", MIXDOWN_VERSION, fmt::join(kernels::targets(), " "));
-    for (const auto& [name, version] : info["libraries"].items()) text += fmt::format("  {} {}\n", name, version.get<std::string>());
+    std::string text =
+        fmt::format("mixdown {}\nsimd: {}\nlibraries:\n", MIXDOWN_VERSION, fmt::join(kernels::targets(), " "));
+    for (const auto& [name, version] : info["libraries"].items())
+        text += fmt::format("  {} {}\n", name, version.get<std::string>());
     text += "devices:\n";
     for (const auto& name : info["devices"]) text += fmt::format("  {}\n", printable(name.get<std::string>()));
-    if (!audio::vorbis_is_portable()) text += "Ogg Vorbis input is not portable: this build uses the system's libvorbis\n";
+    if (!audio::vorbis_is_portable())
+        text += "Ogg Vorbis input is not portable: this build uses the system's libvorbis\n";
     return text;
 }
 
 Exit print_info(const InfoOptions& options, Console& console) {
     const ordered_json info = gather_info();
-    console.print(options.json ? info.dump(2, ' ', false, ordered_json::error_handler_t::replace) + "\n" : info_text(info));
+    console.print(options.json ? info.dump(2, ' ', false, ordered_json::error_handler_t::replace) + "\n"
+                               : info_text(info));
     return Exit::done;
 }
 

@@ -15,7 +15,9 @@ constexpr std::uint64_t kLongestBlock = 1 << 20;
 
 CLI::Option* add_time_option(CLI::App& command, const std::string& name, std::optional<std::string>& time,
                              const std::string& description) {
-    return command.add_option_function<std::string>(name, [&time](const std::string& text) { time = text; }, description)
+    return command
+        .add_option_function<std::string>(
+            name, [&time](const std::string& text) { time = text; }, description)
         ->type_name("T");
 }
 
@@ -32,11 +34,9 @@ Frame place_of(const scene::Score& score, std::string_view option, const std::st
 FrameRange RangeOptions::of(const scene::Score& score, Frames length) const {
     const auto text = [&](Frame frame) { return render::clock_text(frame, score.setup.rate); };
     const FrameRange asked{from ? place_of(score, "--from", *from) : 0, to ? place_of(score, "--to", *to) : kNever};
-    if (asked.begin < 0 || asked.end < 0) {
-        throw InputError(fmt::format("{} lies before the scene's start", asked.begin < 0 ? "--from" : "--to"));
-    }
     if (asked.begin > length) {
-        throw InputError(fmt::format("--from, at {}, lies past the scene's end at {}", text(asked.begin), text(length)));
+        throw InputError(
+            fmt::format("--from, at {}, lies past the scene's end at {}", text(asked.begin), text(length)));
     }
     if (asked.end < asked.begin) {
         throw InputError(fmt::format("--to, at {}, lies before --from, at {}", text(asked.end), text(asked.begin)));
@@ -66,7 +66,8 @@ CLI::Option* add_path_option(CLI::App& command, const std::string& name, std::fi
     return command.add_option_function<std::string>(name, read, description)->type_name("FILE");
 }
 
-void add_paths(CLI::App& command, const std::string& name, std::vector<std::string>& paths, const std::string& description) {
+void add_paths(CLI::App& command, const std::string& name, std::vector<std::string>& paths,
+               const std::string& description) {
     command.add_option(name, paths, description)->required()->type_name("")->take_all();
 }
 
@@ -77,8 +78,10 @@ void add_range_options(CLI::App& command, RangeOptions& range) {
 
 void add_scene_options(CLI::App& command, scene::Overrides& overrides) {
     const std::string group = "In place of the scene's";
-    add_whole_option(command, "--seed", 0, UINT64_MAX, [&](std::uint64_t seed) { overrides.seed = seed; },
-                     "The seed of all noise, jitter and dither")->group(group);
+    add_whole_option(
+        command, "--seed", 0, UINT64_MAX, [&](std::uint64_t seed) { overrides.seed = seed; },
+        "The seed of all noise, jitter and dither")
+        ->group(group);
     add_time_option(command, "--duration", overrides.duration, "The exact length, such as 30s or 720f")->group(group);
     const auto read_vars = [&](const std::vector<std::string>& pairs) {
         for (const std::string& pair : pairs) {
@@ -98,15 +101,18 @@ void add_scene_options(CLI::App& command, scene::Overrides& overrides) {
 
 void add_speed_options(CLI::App& command, render::Speed& speed) {
     const std::string group = "Speed (no value changes a bit)";
-    add_whole_option(command, "--threads", 1, kMostThreads,
-                     [&](std::uint64_t threads) { speed.threads = static_cast<int>(threads); }, "Default: one for each core")
+    add_whole_option(
+        command, "--threads", 1, kMostThreads,
+        [&](std::uint64_t threads) { speed.threads = static_cast<int>(threads); }, "Default: one for each core")
         ->group(group);
-    add_whole_option(command, "--block", 1, kLongestBlock,
-                     [&](std::uint64_t frames) { speed.block = static_cast<Frames>(frames); }, "Frames mixed at a time")
+    add_whole_option(
+        command, "--block", 1, kLongestBlock, [&](std::uint64_t frames) { speed.block = static_cast<Frames>(frames); },
+        "Frames mixed at a time")
         ->group(group);
     const auto choose = [](const std::string& name) {
         if (kernels::use_target(CLI::detail::to_lower(name))) return;
-        throw InputError(fmt::format("--simd: this CPU has no \"{}\"; it runs {}", name, fmt::join(kernels::targets(), ", ")));
+        throw InputError(
+            fmt::format("--simd: this CPU has no \"{}\"; it runs {}", name, fmt::join(kernels::targets(), ", ")));
     };
     command.add_option_function<std::string>("--simd", choose, "A SIMD target that \"mixdown info\" lists")
         ->type_name("NAME")

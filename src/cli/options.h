@@ -35,7 +35,8 @@ CLI::Option* add_whole_option(CLI::App& command, const std::string& name, std::u
 CLI::Option* add_path_option(CLI::App& command, const std::string& name, std::filesystem::path& path,
                              const std::string& description);
 /// One or more, as the command's arguments.
-void add_paths(CLI::App& command, const std::string& name, std::vector<std::string>& paths, const std::string& description);
+void add_paths(CLI::App& command, const std::string& name, std::vector<std::string>& paths,
+               const std::string& description);
 
 /// Loads a scene and gives its warnings.
 std::unique_ptr<scene::Score> load_scene(const std::filesystem::path& path, const scene::Overrides& overrides,

@@ -17,6 +17,7 @@ void check_order(const render::Order& order) {
     if (order.output.empty() && order.stems.empty() && order.report.empty() && order.plot.empty()) {
         throw InputError("there is nothing to write: give -o OUT.wav, or --live to listen");
     }
+    if (order.stems == "-") throw InputError("--stems needs a folder: stems cannot go to standard output");
     if (!order.depfile.empty() && order.output == "-") throw InputError("--depfile needs -o with a file's name");
     if (!order.video.empty() && !audio::is_video_name(order.output)) {
         throw InputError("--video needs -o with a name that ends in .mp4, .mov or .mkv");
@@ -30,11 +31,14 @@ void follow_video(const std::filesystem::path& video, scene::Overrides& override
     overrides.fps = {rate.numerator, rate.denominator};
     // Rounding the last decimal up keeps a half frame a half, or just over.
     constexpr std::int64_t kDecimals = 1'000'000'000'000'000;
-    const Int128 part = (Int128{length.numerator % length.denominator} * kDecimals + length.denominator - 1) / length.denominator;
-    overrides.duration = fmt::format("{}.{:015}s", length.numerator / length.denominator, static_cast<std::int64_t>(part));
+    const Int128 part =
+        (Int128{length.numerator % length.denominator} * kDecimals + length.denominator - 1) / length.denominator;
+    overrides.duration =
+        fmt::format("{}.{:015}s", length.numerator / length.denominator, static_cast<std::int64_t>(part));
 }
 
-std::string summary(const scene::Score& score, const render::Order& order, const render::Delivered& delivered, Seconds took) {
+std::string summary(const scene::Score& score, const render::Order& order, const render::Delivered& delivered,
+                    Seconds took) {
     const SampleRate rate = score.setup.rate;
     const std::filesystem::path& name = order.output.empty() || order.output == "-" ? order.scene : order.output;
     std::string line = fmt::format("{}: {}, {} Hz {}", name == "-" ? "mixdown" : name.string(),
@@ -42,8 +46,10 @@ std::string summary(const scene::Score& score, const render::Order& order, const
                                    score.mastering.channels == 1 ? "mono" : "stereo");
     if (delivered.lufs) line += fmt::format(", {:.1f} LUFS", *delivered.lufs);
     if (score.loudness) line += fmt::format(", gain {:+.2f} dB", delivered.outcome.loudness_gain.value);
+    if (score.loudness && !delivered.lufs) line += fmt::format(" for {} LUFS", *score.loudness);
     if (delivered.stems > 0) line += ", " + counted(static_cast<std::int64_t>(delivered.stems), "stem");
-    line += took.value < 1 ? fmt::format(", in {:.0f} ms", 1000 * took.value) : fmt::format(", in {:.1f} s", took.value);
+    line +=
+        took.value < 1 ? fmt::format(", in {:.0f} ms", 1000 * took.value) : fmt::format(", in {:.1f} s", took.value);
     const double speed = rate.seconds(order.range.size()).value / took.value;
     return speed < 2 ? line : line + fmt::format(" ({:.0f}x real time)", speed);
 }
@@ -117,11 +123,14 @@ void add_render(CLI::App& app, Call& call) {
     add_path_option(command, "-o,--output", order.output, "A .wav, .flac or .ogg file, or - for standard output");
     add_format_options(command, order.format);
     add_range_options(command, options.range);
-    add_path_option(command, "--stems", order.stems, "Write DIR/BUS.wav for each child of the master")->type_name("DIR");
+    add_path_option(command, "--stems", order.stems, "Write DIR/BUS.wav for each child of the master")
+        ->type_name("DIR");
     add_path_option(command, "--report", order.report, "Write levels, inputs, cues and warnings as JSON");
     add_path_option(command, "--plot", order.plot, "Draw the mix as SVG");
-    add_path_option(command, "--depfile", order.depfile, "List the scene's inputs for Make or Ninja")->needs("--output");
-    CLI::Option* video = add_path_option(command, "--video", order.video, "Put the mix under this picture, in -o OUT.mp4");
+    add_path_option(command, "--depfile", order.depfile, "List the scene's inputs for Make or Ninja")
+        ->needs("--output");
+    CLI::Option* video =
+        add_path_option(command, "--video", order.video, "Put the mix under this picture, in -o OUT.mp4");
     add_console_options(command, call.console);
     add_live_options(command, options.live);
     add_scene_options(command, options.overrides);

@@ -36,8 +36,7 @@ void supply_command(const CLI::App& app, std::vector<std::string>& arguments) {
 }
 
 Exit parse_and_run(std::vector<std::string> arguments, Console& console) {
-    CLI::App app("Renders a JSON timeline to a sound file, with the same bits on every machine.",
-                 "mixdown");
+    CLI::App app("Renders a JSON timeline to a sound file, with the same bits on every machine.", "mixdown");
     style_help(app);
     app.set_version_flag("--version", "mixdown " MIXDOWN_VERSION, "Print the version");
     app.require_subcommand(1);

@@ -106,16 +106,19 @@ private:
 
 Capture capture(const std::filesystem::path& scene, const Options& options, render::Speed speed) {
     audio::Library library;
-    const auto score = scene::load(scene, {.seed = options.seed, .duration = options.duration, .vars = options.vars}, library);
+    const auto score =
+        scene::load(scene, {.seed = options.seed, .duration = options.duration, .vars = options.vars}, library);
     const Frames length = render::length_of(*score);
     render::Hasher hasher(score->mastering.channels);
     Digester digester(score->setup);
     const render::Outcome outcome = render::perform(
-        *score, {.length = length, .range = {0, length}, .speed = speed, .buses = {&digester}, .mix = {&hasher, &digester}});
+        *score,
+        {.length = length, .range = {0, length}, .speed = speed, .buses = {&digester}, .mix = {&hasher, &digester}});
 
-    Capture made{.golden = {options, score->setup.rate, score->mastering.channels, length, hasher.hex(), outcome.loudness_gain},
-                 .warnings = score->warnings,
-                 .files_read = render::files_read(scene, *score)};
+    Capture made{
+        .golden = {options, score->setup.rate, score->mastering.channels, length, hasher.hex(), outcome.loudness_gain},
+        .warnings = score->warnings,
+        .files_read = render::files_read(scene, *score)};
     digester.finish(*score, made.golden);
     for (const auto& input : score->inputs) {
         const auto path = input->path.lexically_normal().lexically_proximate(scene.parent_path().lexically_normal());

@@ -31,7 +31,8 @@ Difference compare_files(const std::filesystem::path& a, const std::filesystem::
         const Frames frames_b = reader_b.read(samples_b);
         for (std::int64_t i = 0; comparable && i < std::min(frames_a, frames_b) * channels; ++i) {
             if (samples_a[i] == samples_b[i] || (std::isnan(samples_a[i]) && std::isnan(samples_b[i]))) continue;
-            const Difference::Place place{found.a.frames + i / channels, static_cast<int>(i % channels), samples_a[i], samples_b[i]};
+            const Difference::Place place{found.a.frames + i / channels, static_cast<int>(i % channels), samples_a[i],
+                                          samples_b[i]};
             if (!found.first) found.first = place;
             if (!found.largest || distance(place) > distance(*found.largest)) found.largest = place;
             ++found.samples;

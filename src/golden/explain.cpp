@@ -13,7 +13,9 @@ namespace {
 constexpr std::size_t kNoSecond = SIZE_MAX;
 
 std::size_t first_difference(const Seconds& a, const Seconds& b) {
-    const auto at = [](const Seconds& seconds, std::size_t i) { return i < seconds.size() ? seconds[i] : kSilentSecond; };
+    const auto at = [](const Seconds& seconds, std::size_t i) {
+        return i < seconds.size() ? seconds[i] : kSilentSecond;
+    };
     for (std::size_t i = 0; i < std::max(a.size(), b.size()); ++i) {
         if (at(a, i) != at(b, i)) return i;
     }
@@ -21,7 +23,9 @@ std::size_t first_difference(const Seconds& a, const Seconds& b) {
 }
 
 std::string second_text(std::size_t second) {
-    const auto time = [](std::size_t seconds) { return render::clock_text(static_cast<Frame>(seconds), SampleRate{1}, 0); };
+    const auto time = [](std::size_t seconds) {
+        return render::clock_text(static_cast<Frame>(seconds), SampleRate{1}, 0);
+    };
     return fmt::format("second {} ({} to {})", second, time(second), time(second + 1));
 }
 
@@ -30,7 +34,8 @@ std::optional<std::string> where(const Golden& kept, const Golden& made) {
     for (const auto& [one, other] : {std::pair(&kept, &made), std::pair(&made, &kept)}) {
         for (const auto& [bus, seconds] : one->buses) {
             const auto same_bus = other->buses.find(bus);
-            changed[first_difference(seconds, same_bus == other->buses.end() ? Seconds{} : same_bus->second)].insert(bus);
+            changed[first_difference(seconds, same_bus == other->buses.end() ? Seconds{} : same_bus->second)].insert(
+                bus);
         }
     }
     changed.erase(kNoSecond);
@@ -56,12 +61,14 @@ void compare_inputs(const Golden& kept, const Golden& made, std::vector<std::str
         if (first == last) {
             lines.push_back(fmt::format("the input \"{}\" is new", input.path));
         } else if (std::none_of(first, last, [&](const auto& entry) { return entry.second == input.samples; })) {
-            lines.push_back(fmt::format("the input \"{}\" has other samples{}", input.path,
-                                        input.portable ? "" : "; its format decodes differently on different machines"));
+            lines.push_back(
+                fmt::format("the input \"{}\" has other samples{}", input.path,
+                            input.portable ? "" : "; its format decodes differently on different machines"));
         }
     }
     for (const Input& input : kept.inputs) {
-        if (present.insert(input.path).second) lines.push_back(fmt::format("the input \"{}\" is no longer used", input.path));
+        if (present.insert(input.path).second)
+            lines.push_back(fmt::format("the input \"{}\" is no longer used", input.path));
     }
 }
 
@@ -78,7 +85,8 @@ std::vector<std::string> explain(const Golden& kept, const Golden& made) {
     } else if (auto line = where(kept, made)) {
         lines.push_back(std::move(*line));
     }
-    if (kept.channels != made.channels) lines.push_back(fmt::format("the mix is now {}", made.channels == 1 ? "mono" : "stereo"));
+    if (kept.channels != made.channels)
+        lines.push_back(fmt::format("the mix is now {}", made.channels == 1 ? "mono" : "stereo"));
     if (kept.frames != made.frames) {
         lines.push_back(fmt::format("the length was {} frames ({}) and is {} ({})", kept.frames,
                                     render::clock_text(kept.frames, kept.rate), made.frames,

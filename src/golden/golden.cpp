@@ -56,7 +56,8 @@ private:
         throw InputError(fmt::format("{}: not a golden: {}; \"mixdown golden update\" writes it anew", name_, cause));
     }
 
-    [[nodiscard]] std::uint64_t whole(const nlohmann::json& object, const char* key, std::uint64_t least, std::uint64_t most) const {
+    [[nodiscard]] std::uint64_t whole(const nlohmann::json& object, const char* key, std::uint64_t least,
+                                      std::uint64_t most) const {
         const nlohmann::json& value = object.at(key);
         if (!value.is_number_unsigned() || value.get<std::uint64_t>() < least || value.get<std::uint64_t>() > most) {
             refuse(fmt::format("\"{}\" must be a whole number from {} to {}", key, least, most));
@@ -79,8 +80,10 @@ private:
             for (std::string word; words >> word; ++second) {
                 if (second * golden.rate.hz >= golden.frames) refuse("it has digests past its end");
                 if (word == "-") continue;
+                const std::uint32_t digest = number(word, 16);
+                if (digest == kSilentSecond) refuse("a line of digests is damaged");
                 seconds.resize(std::max<std::size_t>(seconds.size(), second + 1), kSilentSecond);
-                seconds[second] = number(word, 16);
+                seconds[second] = digest;
             }
         }
         return seconds;

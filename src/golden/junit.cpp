@@ -11,15 +11,16 @@ namespace mixdown::golden {
 std::string junit_xml(std::span<const Verdict> verdicts) {
     using render::xml_text;
     const auto count = [&](Verdict::Kind kind) {
-        return std::count_if(verdicts.begin(), verdicts.end(), [&](const Verdict& verdict) { return verdict.kind == kind; });
+        return std::count_if(verdicts.begin(), verdicts.end(),
+                             [&](const Verdict& verdict) { return verdict.kind == kind; });
     };
     std::string xml = fmt::format(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
         "  <testsuite name=\"mixdown golden\" tests=\"{}\" failures=\"{}\" errors=\"{}\">\n",
         verdicts.size(), count(Verdict::Kind::failed), count(Verdict::Kind::broken));
     for (const Verdict& verdict : verdicts) {
-        xml += fmt::format(R"(    <testcase classname="golden" name="{0}" file="{0}" time="{1:.3f}")", xml_text(verdict.scene),
-                           verdict.seconds);
+        xml += fmt::format(R"(    <testcase classname="golden" name="{0}" file="{0}" time="{1:.3f}")",
+                           xml_text(verdict.scene), verdict.seconds);
         if (verdict.kind == Verdict::Kind::passed) {
             xml += "/>\n";
             continue;

@@ -35,7 +35,9 @@ public:
     bool number_float(double /*value*/, const std::string& /*text*/) override { return true; }
     bool string(std::string& /*value*/) override { return true; }
     bool binary(json::binary_t& /*value*/) override { return true; }
-    bool parse_error(std::size_t /*at*/, const std::string& /*token*/, const json::exception& /*error*/) override { return false; }
+    bool parse_error(std::size_t /*at*/, const std::string& /*token*/, const json::exception& /*error*/) override {
+        return false;
+    }
 
 private:
     bool nest(int by) {
@@ -73,7 +75,8 @@ std::vector<fs::path> scenes_at(const fs::path& scene_or_folder) try {
         }
     }
     if (scenes.empty()) {
-        throw InputError(fmt::format(R"(no scene in "{}": it has no .json file with "events")", scene_or_folder.string()));
+        throw InputError(
+            fmt::format(R"(no scene in "{}": it has no .json file with "events")", scene_or_folder.string()));
     }
     std::sort(scenes.begin(), scenes.end());
     return scenes;

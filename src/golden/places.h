@@ -14,7 +14,8 @@ namespace mixdown::golden {
 /// hidden ones and goldens are passed over. Each scene comes once. Throws InputError for a folder that has none.
 std::vector<std::filesystem::path> find_scenes(const std::vector<std::string>& scenes_or_folders);
 
-/// The scene's path from the parent of `folder`, inside `folder`. Throws InputError if it does not lie under that parent.
+/// The scene's path from the parent of `folder`, inside `folder`. Throws InputError if it does not lie under that
+/// parent.
 std::filesystem::path golden_path(const std::filesystem::path& scene, const std::filesystem::path& folder);
 
 /// Nothing if there is no such file. Throws InputError.

@@ -46,7 +46,8 @@ CueLayout pack(std::span<const Run> runs, int rows) {
             continue;
         }
         *row = std::max(run.end, label_at + width);
-        layout.bars.push_back({static_cast<int>(row - free_from.begin()), run.begin, run.end, label_at, std::move(label), shortened(*run.label, kLongestTip)});
+        layout.bars.push_back({static_cast<int>(row - free_from.begin()), run.begin, run.end, label_at,
+                               std::move(label), shortened(*run.label, kLongestTip)});
         layout.rows = std::max(layout.rows, layout.bars.back().row + 1);
     }
     return layout;
@@ -72,7 +73,8 @@ int label_width(std::string_view text) {
 
 std::vector<CueLayout> lay_out_cues(const scene::Score& score, std::span<const Cue> cues, FrameRange range) {
     const auto column_of = [&](Frame frame) {
-        return static_cast<int>((std::clamp(frame, range.begin, range.end) - range.begin) * Sketch::kColumns / range.size());
+        return static_cast<int>((std::clamp(frame, range.begin, range.end) - range.begin) * Sketch::kColumns /
+                                range.size());
     };
     std::vector<std::vector<Run>> runs(score.buses.size());
     std::map<std::pair<mixer::BusId, std::string>, std::size_t> latest;

@@ -98,7 +98,8 @@ private:
         for (const mixer::BusId bus : wiring.stems()) {
             const std::string& name = score_.buses[bus].name;
             if (name.find_first_of(std::string_view("/\0", 2)) != std::string::npos) {
-                throw InputError(fmt::format("the bus {} cannot have a stem: its name is no file name", json_string(name)));
+                throw InputError(
+                    fmt::format("the bus {} cannot have a stem: its name is no file name", json_string(name)));
             }
             audio::OutputFile& file = outputs_.add(order_.stems / (name + ".wav"));
             // Equal dither in every stem would add up in step.
@@ -113,7 +114,8 @@ private:
         const std::vector<Cue> cues = cues_of(score_, order_.length, order_.range);
         const Findings findings{score_, order_.range, outcome, *meters_, cues};
         if (plot_ != nullptr) {
-            plot_->write(plot(order_.scene == "-" ? "standard input" : order_.scene.filename().string(), findings, *sketch_));
+            plot_->write(
+                plot(order_.scene == "-" ? "standard input" : order_.scene.filename().string(), findings, *sketch_));
         }
         if (report_ != nullptr) {
             std::vector<std::string> warnings = order_.warnings;
@@ -141,7 +143,8 @@ private:
 
 }  // namespace
 
-audio::SoundFileSettings SoundFormat::settings(const scene::Score& score, const fs::path& path, FrameRange range) const {
+audio::SoundFileSettings SoundFormat::settings(const scene::Score& score, const fs::path& path,
+                                               FrameRange range) const {
     const bool integer = score.setup.arithmetic == mixer::Arithmetic::int16;
     audio::SoundFileSettings settings{
         .container = raw ? audio::Container::raw : audio::container_for(path),

@@ -15,7 +15,8 @@ fs::path behind_dash(const fs::path& path, const char* stream) {
 
 void refuse_overwriting(const fs::path& output, const fs::path& input) {
     if (!audio::same_file(behind_dash(output, "/dev/stdout"), behind_dash(input, "/dev/stdin"))) return;
-    throw InputError(fmt::format("the output \"{}\" would overwrite the input \"{}\"", output.string(), input.string()));
+    throw InputError(
+        fmt::format("the output \"{}\" would overwrite the input \"{}\"", output.string(), input.string()));
 }
 
 }  // namespace
@@ -44,7 +45,8 @@ audio::OutputFile& Outputs::add(const fs::path& path) {
     for (const fs::path& input : inputs_) refuse_overwriting(path, input);
     for (const audio::OutputFile& file : files_) {
         if (path == "-" && file.path() == "-") throw InputError("only one output can go to standard output");
-        if (audio::same_file(place, behind_dash(file.path(), "/dev/stdout"))) throw InputError(fmt::format("two outputs would go to \"{}\"", path.string()));
+        if (audio::same_file(place, behind_dash(file.path(), "/dev/stdout")))
+            throw InputError(fmt::format("two outputs would go to \"{}\"", path.string()));
     }
     return files_.emplace_back(path);
 }

@@ -33,7 +33,8 @@ constexpr std::string_view kStyle =
     "text{font:11px 'Helvetica Neue',Arial,'DejaVu Sans',sans-serif;fill:#5b6575}"
     ".title{font-size:17px;font-weight:bold;fill:#1c2430}.name{font-size:12px;font-weight:bold;text-anchor:end}"
     ".cue{fill:#1c2430}.right{text-anchor:end}.tick{text-anchor:middle}.lane{fill:#f3f5f8}"
-    ".grid{stroke:#1c2430;stroke-opacity:.09}.marker{stroke:#d0342c;stroke-opacity:.6;stroke-dasharray:3 3}.mark{fill:#d0342c}"
+    ".grid{stroke:#1c2430;stroke-opacity:.09}.marker{stroke:#d0342c;stroke-opacity:.6;stroke-dasharray:3 "
+    "3}.mark{fill:#d0342c}"
     ".line{fill:none;stroke-linejoin:round}.ducked{fill:#c9650a}.dip{fill:#f08c1e;opacity:.6}";
 
 /// With a plus or a true minus sign.
@@ -118,7 +119,8 @@ private:
 
     /// `steps` are in subpixels, from the left edge at height `y`.
     void path(int y, std::string_view attributes, std::string_view steps) {
-        add(R"svg(<path transform="translate(.5 {}) scale({})" {} d="{}"/>)svg", y, 1.0 / kSubpixels, attributes, steps);
+        add(R"svg(<path transform="translate(.5 {}) scale({})" {} d="{}"/>)svg", y, 1.0 / kSubpixels, attributes,
+            steps);
     }
 
     [[nodiscard]] int x_of(Frame frame) const {
@@ -130,16 +132,20 @@ private:
         std::string facts = clock_text(found_.range.size(), rate);
         if (found_.range.begin > 0) facts += " from " + clock_text(found_.range.begin, rate);
         facts += fmt::format(" · {} Hz · {}", rate.hz, score_.mastering.channels == 1 ? "mono" : "stereo");
-        if (const auto lufs = found_.meters.loudness.integrated()) facts += fmt::format(" · {} LUFS", level_text(*lufs, 1));
-        if (const auto range = found_.meters.loudness.loudness_range()) facts += fmt::format(" · range {:.1f} LU", *range);
-        if (const auto peak = found_.meters.true_peak.peak()) facts += fmt::format(" · peak {} dBTP", level_text(peak->value, 1));
+        if (const auto lufs = found_.meters.loudness.integrated())
+            facts += fmt::format(" · {} LUFS", level_text(*lufs, 1));
+        if (const auto range = found_.meters.loudness.loudness_range())
+            facts += fmt::format(" · range {:.1f} LU", *range);
+        if (const auto peak = found_.meters.true_peak.peak())
+            facts += fmt::format(" · peak {} dBTP", level_text(peak->value, 1));
         text(0, 28, "title", shortened(title, 44));
         text(kColumns, 28, "right", facts);
     }
 
     void open_lane(std::string_view name, std::string_view colour, int height) {
         add(R"(<rect y="{}" width="{}" height="{}" rx="3" class="lane"/>)", y_, kColumns, height);
-        add(R"(<text x="-10" y="{}" class="name" style="fill:{}">{}</text>)", y_ + 14, colour, xml_text(shortened(name, 13)));
+        add(R"(<text x="-10" y="{}" class="name" style="fill:{}">{}</text>)", y_ + 14, colour,
+            xml_text(shortened(name, 13)));
     }
 
     void lane(std::string_view name, const char* colour, const CueLayout& cues, const Sketch::Lane& sound, double gain,
@@ -172,7 +178,8 @@ private:
             if (cues.crowded[x]) marks += fmt::format("M{} 0v{}", x * kSubpixels, 4 * kSubpixels);
         }
         if (marks.empty()) return;
-        path(y_ + cues.rows * kRowHeight + 1, fmt::format(R"(stroke="{}" stroke-width="{}")", colour, kSubpixels), marks);
+        path(y_ + cues.rows * kRowHeight + 1, fmt::format(R"(stroke="{}" stroke-width="{}")", colour, kSubpixels),
+             marks);
     }
 
     /// The peaks pale, and the RMS level solid inside them. All lanes share one linear scale.
@@ -184,7 +191,8 @@ private:
                 const double mean_square = lane[x].energy / static_cast<double>(sketch_.frames_of(x).size());
                 heights.push_back(-static_cast<int>(math::ceil(scale * (rms ? std::sqrt(mean_square) : lane[x].peak))));
             }
-            std::string outline = fmt::format("M0 {}{}V{}", heights.front(), steps_through(heights, 1), -heights.back());
+            std::string outline =
+                fmt::format("M0 {}{}V{}", heights.front(), steps_through(heights, 1), -heights.back());
             std::reverse(heights.begin(), heights.end());
             for (int& height : heights) height = -height;
             path(middle, fmt::format(R"(fill="{}" opacity="{}")", colour, rms ? 1 : 0.45),
@@ -197,14 +205,16 @@ private:
         constexpr double kDeepestShown = 60;
         std::vector<double> depths;
         for (const Sketch::Column& column : lane) {
-            depths.push_back(column.duck > 0 ? std::min(-Decibels::from_gain(column.duck).value, kDeepestShown) : kDeepestShown);
+            depths.push_back(column.duck > 0 ? std::min(-Decibels::from_gain(column.duck).value, kDeepestShown)
+                                             : kDeepestShown);
         }
         const double deepest = depths.empty() ? 0 : *std::max_element(depths.begin(), depths.end());
         if (deepest < 0.05) return;
         const double scale = kWaveHeight / 3.0 / std::max(deepest, 12.0);
         std::vector<int> heights;
         heights.reserve(depths.size());
-        for (const double depth : depths) heights.push_back(static_cast<int>(math::nearest(depth * scale * kSubpixels)));
+        for (const double depth : depths)
+            heights.push_back(static_cast<int>(math::nearest(depth * scale * kSubpixels)));
         path(top, R"(class="dip")", fmt::format("M0 0V{}{}V0", heights.front(), steps_through(heights, 1)));
         text(kColumns + 5, top + 8, "ducked", "ducks");
         text(kColumns + 5, top + 20, "ducked", fmt::format("{:.0f} dB", deepest));
@@ -214,7 +224,8 @@ private:
         constexpr int kSpan = 35;
         const dsp::LoudnessMeter& meter = found_.meters.loudness;
         const std::vector<double> momentary = meter.momentary();
-        const auto top = static_cast<int>(5 * math::ceil(*std::max_element(momentary.begin(), momentary.end()) / 5 + 0.2));
+        const auto top =
+            static_cast<int>(5 * math::ceil(*std::max_element(momentary.begin(), momentary.end()) / 5 + 0.2));
         const auto depth_of = [&](double lufs) {
             return static_cast<int>(std::clamp<double>(top - lufs, 0, kSpan) * kLoudnessHeight * kSubpixels / kSpan);
         };
@@ -225,7 +236,8 @@ private:
             text(kColumns + 5, y + 4, "", level_text(lufs, 0));
         }
         int legend_at = y_ + 16;
-        const auto trace = [&](std::string_view name, std::span<const double> readings, const char* colour, int thickness) {
+        const auto trace = [&](std::string_view name, std::span<const double> readings, const char* colour,
+                               int thickness) {
             std::vector<int> depths;
             for (int x = 0; x < kColumns; ++x) {
                 const FrameRange frames = sketch_.frames_of(x);

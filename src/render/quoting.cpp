@@ -48,7 +48,8 @@ std::string make_word(const std::filesystem::path& path) {
     if (name.find_first_of("\n\r\t;=|\\") != std::string::npos || name.ends_with(')')) {
         throw InputError(fmt::format("a depfile cannot name {}: Make or Ninja would misread it", json_string(name)));
     }
-    // Make takes "take [1].wav" for "take 1.wav" if there is one. Only then is it escaped: Ninja would keep the backslash.
+    // Make takes "take [1].wav" for "take 1.wav" if there is one. Only then is it escaped: Ninja would keep the
+    // backslash.
     const bool mistakable = name.find('[') != std::string::npos && pattern_matches_a_file(name);
     std::string word = name.starts_with('~') ? "./" : "";
     for (const char letter : name) {

@@ -41,10 +41,12 @@ std::vector<Tick> bar_ticks(const scene::Ruler& ruler, SampleRate rate, FrameRan
     if (least_seconds < beat / 4) return clock_ticks(rate, range, least_seconds);
     const std::int64_t bar = ruler.beats_per_bar;
     std::int64_t step = 1;
-    while (static_cast<double>(step) * beat < least_seconds || (step < bar && bar % step != 0)) step += step < bar ? 1 : step;
+    while (static_cast<double>(step) * beat < least_seconds || (step < bar && bar % step != 0))
+        step += step < bar ? 1 : step;
     return walk(range, rate.seconds(range.begin).value / beat, step, [&](std::int64_t beats) {
-        return Tick{rate.frames({static_cast<double>(beats) * beat}),
-                    fmt::format("{}bar", beats / bar) + (beats % bar == 0 ? "" : fmt::format(" + {}beat", beats % bar))};
+        return Tick{
+            rate.frames({static_cast<double>(beats) * beat}),
+            fmt::format("{}bar", beats / bar) + (beats % bar == 0 ? "" : fmt::format(" + {}beat", beats % bar))};
     });
 }
 
