@@ -20,6 +20,7 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/tools/cmake)
+include(GNUInstallDirs)
 include(Flags)
 include(Layers)
 
@@ -31,6 +32,7 @@ set(MIXDOWN_LAYERS base kernels dsp effects mixer audio scene live render golden
 foreach(layer IN LISTS MIXDOWN_LAYERS)
     add_subdirectory(src/${layer})
 endforeach()
+include(Install)
 
 if(MIXDOWN_TESTS)
     enable_testing()

@@ -22,8 +22,5 @@ endforeach()
 target_compile_options(test_support PRIVATE -O1)
 set_source_files_properties(support/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
-if(TARGET mixdown)
-    add_subdirectory(program)
-endif()
-
+add_subdirectory(program)
 add_subdirectory(fuzz)

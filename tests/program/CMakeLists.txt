@@ -51,3 +51,16 @@ foreach(kind IN ITEMS fused libm)
     add_test(NAME arithmetic.${kind}.can_fail COMMAND ${check} $<TARGET_FILE:unportable>)
     set_tests_properties(arithmetic.${kind}.can_fail PROPERTIES WILL_FAIL ON)
 endforeach()
+
+if(CMAKE_CROSSCOMPILING)
+    return()
+endif()
+
+add_test(NAME manual COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/manual.sh $<TARGET_FILE:mixdown> ${PROJECT_BINARY_DIR}/mixdown.1)
+
+set(example_flags "-Wall -Wextra -Wpedantic -Werror")
+if(MIXDOWN_SANITIZE)
+    string(APPEND example_flags " -fsanitize=${MIXDOWN_SANITIZE}")
+endif()
+add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install.sh ${PROJECT_BINARY_DIR}
+    -G ${CMAKE_GENERATOR} -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER} -DCMAKE_CXX_FLAGS=${example_flags})

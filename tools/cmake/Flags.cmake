@@ -3,9 +3,10 @@ set(MIXDOWN_STRICT_FLOAT -ffp-contract=off -fno-fast-math -fno-math-errno -fno-t
 
 add_library(mixdown_flags INTERFACE)
 target_compile_options(mixdown_flags INTERFACE
-    ${MIXDOWN_STRICT_FLOAT}
+    ${MIXDOWN_STRICT_FLOAT} -ffunction-sections -fdata-sections
     -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers -Wnon-virtual-dtor
     $<$<BOOL:${MIXDOWN_WERROR}>:-Werror>)
+target_link_options(mixdown_flags INTERFACE LINKER:--as-needed,--gc-sections)
 
 if(MIXDOWN_SANITIZE)
     # Unoptimised vector code is too slow to test, and full debug information doubles the time to compile.

@@ -87,6 +87,7 @@ function(mixdown_add_vorbis target prelude)
     if(NOT EXISTS ${root})
         mixdown_unpack_vorbis(${root})
     endif()
+    install(FILES ${root}/COPYING DESTINATION ${CMAKE_INSTALL_DOCDIR}/notices RENAME libvorbis)
     set(sources analysis bitrate block codebook envelope floor0 floor1 info lookup lpc lsp mapping0 mdct psy registry
         res0 sharedbook smallft synthesis vorbisenc vorbisfile window)
     list(TRANSFORM sources REPLACE ".+" "${root}/lib/\\0.c")
