@@ -6,6 +6,7 @@ option(MIXDOWN_RTAUDIO "Build the module that plays on sound devices; without it
 option(MIXDOWN_WERROR "Treat compiler warnings as errors" OFF)
 set(MIXDOWN_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize takes them")
 set(MIXDOWN_SIMD avx512 avx2 sse4 ssse3 sve neon CACHE STRING "SIMD targets to compile besides scalar, where they apply")
+set(MIXDOWN_UNOPTIMISED "" CACHE STRING "Layers to compile at -O0, where the build's time matters more than the run's")
 
 if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -31,6 +32,9 @@ find_package(Threads REQUIRED)
 set(MIXDOWN_LAYERS base kernels dsp effects mixer audio scene live render golden api cli)
 foreach(layer IN LISTS MIXDOWN_LAYERS)
     add_subdirectory(src/${layer})
+endforeach()
+foreach(layer IN LISTS MIXDOWN_UNOPTIMISED)
+    target_compile_options(mixdown_${layer} PRIVATE -O0)
 endforeach()
 include(Install)
 

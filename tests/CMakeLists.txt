@@ -3,8 +3,7 @@ find_package(Catch2 REQUIRED)
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(test_support PUBLIC mixdown_kernels Catch2::Catch2)
-set_target_properties(test_support PROPERTIES UNITY_BUILD OFF)
+target_link_libraries(test_support PUBLIC mixdown_kernels Catch2::Catch2WithMain)
 
 # A program for each layer, test_LAYER, from the sources in tests/LAYER.
 foreach(layer IN LISTS MIXDOWN_LAYERS)
@@ -20,7 +19,6 @@ foreach(layer IN LISTS MIXDOWN_LAYERS)
     include(${layer}/extras.cmake OPTIONAL)
 endforeach()
 target_compile_options(test_support PRIVATE -O1)
-set_source_files_properties(support/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 add_subdirectory(program)
 add_subdirectory(fuzz)

@@ -4,12 +4,15 @@ pkg_check_modules(hwy REQUIRED libhwy>=1.0)
 mixdown_layer(kernels USES mixdown_base)
 target_include_directories(mixdown_kernels SYSTEM PRIVATE ${hwy_INCLUDE_DIRS})
 
-string(TOUPPER "emu128;scalar;${MIXDOWN_SIMD}" targets)
+string(TOUPPER "scalar;${MIXDOWN_SIMD}" targets)
+list(REMOVE_ITEM targets "")
 list(TRANSFORM targets REPLACE AVX512 AVX3)
 list(TRANSFORM targets PREPEND HWY_)
 list(JOIN targets | targets)
-# Without the first, Highway leaves out the targets below the compiler's baseline, such as scalar on aarch64.
-target_compile_definitions(mixdown_kernels PRIVATE HWY_COMPILE_ALL_ATTAINABLE "HWY_DISABLED_TARGETS=~(${targets})")
+target_compile_definitions(mixdown_kernels PRIVATE
+    "HWY_DISABLED_TARGETS=~(${targets})"
+    HWY_COMPILE_ALL_ATTAINABLE # Also those below the compiler's baseline, such as scalar on aarch64.
+    HWY_BROKEN_EMU128=1) # Scalar has one lane under every compiler; emulated vectors take minutes to compile.
 
 # A kernel file includes itself once for every SIMD target, so their unity file has to do the same.
 set_target_properties(mixdown_kernels PROPERTIES UNITY_BUILD OFF)
@@ -28,4 +31,10 @@ if(CMAKE_UNITY_BUILD)
 #define HWY_TARGET_INCLUDE "@unity@"
 ]] @ONLY)
     set_target_properties(mixdown_kernels PROPERTIES SOURCES "${unity};${CMAKE_CURRENT_SOURCE_DIR}/target.cpp")
+endif()
+
+if(MIXDOWN_SANITIZE MATCHES "address,undefined")
+    # A check on each pointer and temporary of the unrolled loops takes minutes to compile. Overruns are still caught.
+    target_compile_options(mixdown_kernels PRIVATE
+        -fno-sanitize=null,alignment,pointer-overflow,object-size -fno-sanitize-address-use-after-scope)
 endif()

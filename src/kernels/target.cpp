@@ -37,7 +37,7 @@ std::vector<Target> runnable_targets() {
 #else
     std::vector<Target> list;
 #endif
-    list.push_back({"scalar", HWY_EMU128 | HWY_SCALAR, true});
+    list.push_back({"scalar", HWY_SCALAR, true});
     std::erase_if(list, [](const Target& target) { return !target.on_this_cpu || (target.bit & HWY_TARGETS) == 0; });
     return list;
 }
