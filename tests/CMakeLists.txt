@@ -20,5 +20,10 @@ foreach(layer IN LISTS MIXDOWN_LAYERS)
 endforeach()
 target_compile_options(test_support PRIVATE -O1)
 
+# No test may find the sound servers or the cards of whoever runs it.
+get_directory_property(tests TESTS)
+set_property(TEST ${tests} APPEND PROPERTY ENVIRONMENT
+    PULSE_SERVER=unix:${CMAKE_CURRENT_BINARY_DIR}/no-server JACK_DEFAULT_SERVER=mixdown-no-server ALSA_CONFIG_PATH=/dev/null)
+
 add_subdirectory(program)
 add_subdirectory(fuzz)

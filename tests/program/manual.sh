@@ -24,7 +24,7 @@ same "The man page's and the program's commands" "$documented" "$(sort <<<"$comm
 
 all=
 while read -ra command; do
-    listed=$("$program" "${command[@]}" --help | sed -nE 's/^ {2,10}(-[a-z], *)?(--[a-z-]+).*/\2/p' | options_in)
+    listed=$("$program" "${command[@]}" --help | sed -nE 's/^  (-[a-z], )?(--[a-z-]+).*/\2/p' | options_in)
     same "The help's and the completion's options of ${command[*]}" "$listed" "$(offers "${command[@]}" -)"
     all+=$listed$'\n'
 done <<<"$commands"

@@ -5,17 +5,17 @@ _mixdown() {
     local program=${1/#\~/$HOME} word=$2 previous=$3 command=() help commands options value next
     for next in "${COMP_WORDS[@]:1:COMP_CWORD-1}" ''; do
         help=$("$program" "${command[@]}" --help 2>/dev/null)
-        commands=$(sed -n '/^Subcommands:/I,/^$/s/^  \([a-z][a-z]*\).*/\1/p' <<<"$help")
+        commands=$(sed -nE '/^Commands:/,/^$/s/^  ([a-z]+).*/\1/p' <<<"$help")
         [[ $commands && $next ]] || break
         # A scene or an option in place of the command stands for "render".
         grep -qxF -- "$next" <<<"$commands" || next=render
         command+=("$next")
     done
 
-    # Lines such as "-o,--output FILE".
-    options=$(sed -n 's/^ \{2,10\}\(-[a-z-]*\(, *-[a-z-]*\)\{0,1\}\( [^ ][^ ]*\)\{0,1\}\).*/\1/p' <<<"$help")
+    # Lines such as "-o, --output FILE".
+    options=$(sed -nE 's/^  ((-., )?--[a-z-]+( [^ ]+)?).*/\1/p' <<<"$help")
     value=
-    [[ $previous =~ ^-[a-z-]+$ ]] && value=$(sed -n "s/^\(.*, *\)\{0,1\}$previous\(, *-[a-z-]*\)\{0,1\} //p" <<<"$options")
+    [[ $previous =~ ^-[a-z-]+$ ]] && value=$(sed -nE "s/^(-., )?$previous(, --[a-z-]+)? //p" <<<"$options")
 
     local choices=()
     if [[ $value == *'|'* ]]; then

@@ -7,7 +7,7 @@ local next line name action
 for next in "${(@)words[2,CURRENT-1]}" ''; do
     help=("${(@f)$(_call_program help ${words[1]} $command --help 2>/dev/null)}")
     commands=()
-    for line in ${help[${help[(i)(#i)Subcommands:]},-1]}; do
+    for line in ${help[${help[(i)Commands:]},-1]}; do
         [[ $line == (#b)'  '([a-z]##)' '##(*) ]] && commands+=("$match[1]:$match[2]")
     done
     [[ -n $commands && -n $next ]] || break
@@ -16,10 +16,10 @@ for next in "${(@)words[2,CURRENT-1]}" ''; do
     command+=($next)
 done
 
-# Lines such as "  -o,--output FILE   What it does".
+# Lines such as "  -o, --output FILE   What it does".
 for line in $help; do
-    [[ $line == (#b)' '(#c2,10)(-[a-z-]##(,' '#-[a-z-]##|))(' '[^ ]##|)(*'  '|*)(*) ]] || continue
-    local names=$match[1] value=${match[3]# } meaning=${match[5]//(#m)[\[\]:]/\\$MATCH}
+    [[ $line == (#b)'  '((-?', '|)--[a-z-]##)(' '[^ ]##|)' '#(*) ]] || continue
+    local names=$match[1] value=${match[3]# } meaning=${match[4]//(#m)[\[\]:]/\\$MATCH}
     case $value in
     '') action= ;;
     FILE) action=':file:_files' ;;
