@@ -174,7 +174,7 @@ def riser() -> Sound:
     sides = []
     for side, detune in (("left", 0.996), ("right", 1.004)):
         strings = sum(glide(k * detune * hertz(50) * 4 ** share) / k for k in (1, 1.5, 2, 3, 4))
-        sides.append((3 * swept_noise(300 * 25 ** share, side) + 0.25 * strings) * swell)
+        sides.append((3 * swept_noise(300.0 * 25.0 ** share, side) + 0.25 * strings) * swell)
     return peaking_at(edged(np.stack(sides, axis=1)), -3)
 
 

@@ -9,7 +9,7 @@ inline constexpr std::int64_t kSceneBytes = std::int64_t{256} << 20;
 inline constexpr std::int64_t kNesting = 64;
 inline constexpr std::int64_t kEvents = 10'000'000;  ///< After repeats.
 inline constexpr std::int64_t kVoices = 65'536;      ///< At once.
-inline constexpr std::int64_t kBuses = 1'024;        ///< That a scene declares; the master and three more are always there.
+inline constexpr std::int64_t kBuses = 1'024;  ///< That a scene declares; the master and three more are always there.
 inline constexpr std::int64_t kSeconds = 24 * 60 * 60;
 
 inline constexpr double kLowestPitch = 1.0 / 16;

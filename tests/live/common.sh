@@ -2,6 +2,7 @@
 # What the tests of "mixdown --live" share. The first argument is the program. They work in a scratch folder.
 set -euo pipefail
 
+# shellcheck disable=SC2034 # For the scripts that read this file.
 mixdown=$1
 scratch=$(mktemp -d)
 cd "$scratch"

@@ -4,6 +4,7 @@
 set -euo pipefail
 program=$1
 page=$(sed 's/\\-/-/g' "$2")
+# shellcheck source=tools/packaging/mixdown.bash
 . "$(dirname "$0")/../../tools/packaging/mixdown.bash"
 cd "$(mktemp -d)"
 trap 'rm -r "$PWD"' EXIT

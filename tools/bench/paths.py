@@ -78,7 +78,7 @@ def processor_seconds(command: list[str], runs: int) -> float:
         _, status, usage = os.wait4(subprocess.Popen(command).pid, 0)
         if status:
             raise SystemExit(f"{' '.join(command)} failed")
-        return usage.ru_utime + usage.ru_stime
+        return float(usage.ru_utime + usage.ru_stime)
 
     return min(once() for _ in range(runs))
 

@@ -3,7 +3,9 @@
 # Unpacks Debian's arm64 builds of our libraries, and all that they depend on, into FOLDER, which must not exist.
 set -eu
 shell=$(cd "$(dirname "$0")/../shell" && pwd)
+# shellcheck source=tools/shell/packages.sh
 . "$shell/packages.sh"
+# shellcheck source=tools/shell/private-apt.sh
 . "$shell/private-apt.sh"
 
 work=$1.partial
