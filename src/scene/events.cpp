@@ -17,10 +17,10 @@ struct Aim {
 };
 
 Aim aim_at_voice(const Cast::Member& voice) {
-    const std::string_view what = voice.kinds == use::kSetTone     ? "a set of a tone"
-                                  : voice.kinds == use::kSetStream ? "a set of a stream"
-                                  : voice.kinds == use::kSetClip   ? "a set of a clip"
-                                                                   : "a set of a voice";
+    const std::string_view what = voice.kinds == use::kSetTone     ? R"(a "set" on a tone)"
+                                  : voice.kinds == use::kSetStream ? R"(a "set" on a stream)"
+                                  : voice.kinds == use::kSetClip   ? R"(a "set" on a clip)"
+                                                                   : R"(a "set" on a voice)";
     return {mixer::Target::voice(voice.name), voice.kinds, what};
 }
 
@@ -31,7 +31,7 @@ Aim read_aim(const Context& context, const Entry& verb, const Cast& cast, bool r
     if (const auto bus = context.names.buses.find(*name)) {
         const auto target = mixer::Target::bus(static_cast<mixer::BusId>(*bus));
         return *bus == mixer::kMaster ? Aim{target, use::kSetMaster, "a set of the master"}
-                                      : Aim{target, use::kSetBus, "a set of a bus"};
+                                      : Aim{target, use::kSetBus, R"(a "set" on a bus)"};
     }
     if (*name == kListenerName) {
         if (verb.node.key() == Key::set) return {mixer::Target::listener(), use::kSetListener, "a set of the listener"};

@@ -72,11 +72,11 @@ private:
 
     /// Sends and ducks are blamed before parents. What is blamed is taken away, so that each cycle is reported once.
     void check_changed() {
-        for (auto change = changed_.rbegin(); change != changed_.rend(); ++change) {
-            const auto [removable, bus, field] = change->first;
+        for (const auto& change : changed_) {
+            const auto [removable, bus, field] = change.first;
             const std::string cycle = graph_.cycle_through(bus, script_.names);
             if (cycle.empty()) continue;
-            faults_.error(field_of(change->second, field), "a cycle through sends or level ducks: " + cycle);
+            faults_.error(field_of(change.second, field), "a cycle through sends or level ducks: " + cycle);
             graph_.apply({bus, field, removable ? std::vector<mixer::BusId>() : std::vector{mixer::kMaster}});
         }
         changed_.clear();
@@ -85,7 +85,7 @@ private:
     Script& script_;
     Diagnostics& faults_;
     BusGraph graph_;
-    std::map<std::tuple<bool, mixer::BusId, Key>, Schedule::Slot> changed_;
+    std::map<std::tuple<bool, mixer::BusId, Key>, Schedule::Slot, std::greater<>> changed_;
 };
 
 /// For each bus, the look-aheads of the ducks that its voices may set off.

@@ -20,7 +20,7 @@ public:
         mixer::Cut cut{.reverse = voice_[Key::reverse].flag().value_or(false)};
         cut.part.begin = place_inside(voice_[Key::from]).value_or(0);
         cut.part.end = std::min(place(voice_[Key::to]).value_or(kNever), clip_.frames);
-        if (cut.part.size() < 0) voice_[Key::to].refuse(R"("to" lies before "from")");
+        if (cut.part.end < cut.part.begin) voice_[Key::to].refuse(R"("to" lies before "from")");
 
         const Entry loop = voice_[Key::loop];
         if (loop.node.is(Kind::object)) {
@@ -30,7 +30,7 @@ public:
         } else if (loop.flag().value_or(false)) {
             const FrameRange trimmed_loop = own_loop.value_or(cut.part).within(reach(cut));
             cut.loop = trimmed_loop.within(cut.part).empty() ? cut.part : trimmed_loop;
-            if (cut.part.size() == 0) loop.refuse("there is nothing to loop: the part that plays is empty");
+            if (cut.part.end == cut.part.begin) loop.refuse("there is nothing to loop: the part that plays is empty");
         }
         return cut;
     }
@@ -158,7 +158,7 @@ void Reels::add_tape(const Object& voice, const audio::Input& input, Reel& reel)
     if (context_.faults.gaps() != gaps) return;
 
     Frames frames = reel.tapes.emplace_back(clip, cut, rate).frames();
-    if (cut.part.end > dry.frames && !cut.reverse && !voice.has(Key::to)) {
+    if (cut.part.end > dry.frames && !cut.reverse) {
         cut.part.end = std::max(cut.part.begin, dry.frames);
         frames = mixer::Tape(clip, cut, rate).frames();
     }

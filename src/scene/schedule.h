@@ -4,6 +4,7 @@
 #include <optional>
 #include <queue>
 #include <span>
+#include <tuple>
 #include <vector>
 
 #include "mixer/commands.h"
@@ -27,7 +28,9 @@ public:
         Frame frame = 0;
         Phase phase = Phase::event;
         std::uint32_t step = 0;
-        auto operator<=>(const Slot&) const = default;
+        bool operator<(const Slot& other) const {
+            return std::tie(frame, phase, step) < std::tie(other.frame, other.phase, other.step);
+        }
     };
 
     struct Repeat {

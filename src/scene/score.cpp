@@ -1,5 +1,7 @@
 #include "scene/score.h"
 
+#include <map>
+
 #include "scene/script.h"
 #include "scene/times.h"
 
@@ -20,16 +22,25 @@ public:
         auto* start = std::get_if<mixer::Start>(&command.action);
         if (start == nullptr) {
             mixer::prepare(command, rate_);
-        } else if (start->pinned && occurrence.number > 0) {
+        } else if (start->pinned && schedule_.times(step) > 1) {
             start->key = pinned_key(schedule_.repeat(step)->seed, occurrence.number);
+            if (start->patch->tapes.size() > 1) avoid_last_tape(*start, step.tag);
         }
         return command;
     }
 
 private:
+    /// The mixer does this for a sound's triggers. A pinned event owes them nothing, and minds only its own repeats.
+    void avoid_last_tape(mixer::Start& start, std::uint32_t tag) {
+        const auto [last, first] = last_tapes_.try_emplace(tag);
+        while (!first && mixer::pinned_tape(start) == last->second) start.key = start.key.with("again");
+        last->second = mixer::pinned_tape(start);
+    }
+
     const Schedule& schedule_;
     Walk walk_;
     SampleRate rate_;
+    std::map<std::uint32_t, std::uint32_t> last_tapes_;  ///< By tag.
 };
 
 }  // namespace

@@ -103,6 +103,13 @@ void EventReader::read_start(Node node, const Glance& glance, const Setting& set
 
     auto& start = std::get<mixer::Start>(event.actions.emplace_back(mixer::Start{&voicing.patch}));
     read_start_values(voice, voicing, setting, event, start);
+    const bool endless =
+        voicing.patch.source != mixer::Source::tape || (voicing.reel && voicing.reel->frames == kNever);
+    if (endless && voice.owns(Key::fade_out) && voicing.patch.fade_out > 0 && !voice.has(Key::lasting)) {
+        context_.faults.warning(
+            voice[Key::fade_out].node,
+            R"("fade_out" does nothing to a voice with no end: give it a "for", or a "stop" with a "fade")");
+    }
     if (!voice.has(Key::stream)) return;
 
     const auto clip = stream_clip(voice, setting.tag, event.timing.first);

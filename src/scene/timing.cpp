@@ -20,7 +20,9 @@ void read_repeats(const Context& context, const Object& event, std::optional<Fra
     const std::uint64_t gaps = context.faults.gaps();
     const Entry every = event[Key::every];
     const Entry bound = event[event.has(Key::count) ? Key::count : Key::until];
-    if (!every) bound.refuse(in_quotes(bound.node.name()) + R"( needs an "every" beside it)");
+    if (!every)
+        bound.refuse(in_quotes(bound.node.name()) +
+                     R"( bounds repeats, so it needs an "every"; a voice's length is "for")");
     if (!bound) every.refuse(R"("every" needs a "count" or an "until" beside it)");
     timing.every = read_length(context, every).value_or(1);
     timing.count = event[Key::count].whole().value_or(kNever);

@@ -1,5 +1,7 @@
 #include "scene/voicings.h"
 
+#include <fmt/core.h>
+
 #include "scene/times.h"
 
 namespace mixdown::scene {
@@ -43,8 +45,8 @@ mixer::Placement read_placement(const Context& context, const Object& voice) {
     if (context.faults.gaps() != gaps) return placement;
 
     if (falloff.max_distance <= falloff.min_distance) {
-        voice[voice.has(Key::max_distance) ? Key::max_distance : Key::min_distance].refuse(
-            R"("max_distance" (100 by default) must be above "min_distance" (1 by default))");
+        voice[voice.has(Key::max_distance) ? Key::max_distance : Key::min_distance].refuse(fmt::format(
+            R"("max_distance", {:g}, must be above "min_distance", {:g})", falloff.max_distance, falloff.min_distance));
     } else if (falloff.law == dsp::Falloff::Law::inverse && falloff.min_distance == 0) {
         voice[Key::min_distance].refuse(R"(the inverse rolloff needs a "min_distance" above 0)");
     }

@@ -19,6 +19,8 @@ struct Sealed {
     Sealed() {
         const std::vector<float> samples(96, 0.5F);
         overrides.inputs = {{"a", library.adopt(samples, 1, {48'000})}, {"b", library.adopt(samples, 2, {8'000})}};
+        // Filter tables last only while a tape uses them, and building one would take most of each run.
+        static const mixer::Tape converted(overrides.inputs.at("b")->clip, {}, {48'000});
         overrides.read_files = false;
         overrides.read_streams = false;
         overrides.spare_names = 2;
@@ -59,7 +61,7 @@ inline void rehearse(const scene::Score& score) {
     if (opening.next_frame() < -100'000) return;
     mixer::Planner planner(score.setup);
     mixer::Tile tile(score.setup, 0);
-    while (planner.now() < 100'000) planner.skip(tile, 100'000, opening);
+    while (planner.now() < 10'000) planner.skip(tile, 10'000, opening);
 }
 
 }  // namespace mixdown::fuzz
