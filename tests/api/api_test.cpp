@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cmath>
+#include <cstdlib>
 #include <limits>
 #include <thread>
 #include <utility>
@@ -194,7 +195,20 @@ TEST_CASE("a sender reports its queue, and outlives its mixer") {
     CHECK(sender.write(Signal(2)) == 0);
 }
 
-TEST_CASE("with no device it keeps time and says so, while several threads use it") {
+TEST_CASE("with no device it keeps time, and says why once") {
+    const ScratchFolder folder;
+    setenv("PULSE_SERVER", ("unix:" + (folder / "no-server").string()).c_str(), 1);
+    setenv("PULSE_RUNTIME_PATH", folder.path().c_str(), 1);
+    Mixer mixer;
+    mixer.open("pulse:Attic");
+    wait_for([&] { return mixer.heard() > 1'000; });
+    CHECK(mixer.silent());
+    CHECK_THAT(mixer.take_warnings().at(0), mentions("pulse:Attic"));
+    CHECK(mixer.take_warnings().empty());
+    CHECK(mixer.silent());
+}
+
+TEST_CASE("several threads can use it while a device plays it") {
     Mixer mixer;
     mixer.clip_from_samples("tune", noise(1'000), 1, kRate);
     mixer.open("null", 64);

@@ -1,8 +1,12 @@
-# The offline driver gives the bits to compare with. The trap sees every call of these functions.
+# The offline driver gives the bits to compare with.
 target_link_libraries(test_live PRIVATE mixdown_render)
-foreach(function IN ITEMS malloc calloc realloc free pthread_mutex_lock __cxa_guard_acquire read pread write syscall)
-    target_link_options(test_live PRIVATE LINKER:--wrap=${function})
-endforeach()
+
+# Each function that trap.cpp names is called through the trap.
+set(trap ${CMAKE_CURRENT_LIST_DIR}/trap.cpp)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${trap})
+file(STRINGS ${trap} trapped REGEX "^TRAP")
+list(TRANSFORM trapped REPLACE "^[^,]+, ([^,]+),.*" "LINKER:--wrap=\\1")
+target_link_options(test_live PRIVATE ${trapped})
 
 if(NOT CMAKE_CROSSCOMPILING)
     add_test(NAME live.program COMMAND ${CMAKE_CURRENT_LIST_DIR}/program.sh $<TARGET_FILE:mixdown>)

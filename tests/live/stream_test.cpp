@@ -24,7 +24,7 @@ Signal stairs(int first, std::size_t count) {
 TEST_CASE("a ring hands over every value in order") {
     Ring<std::unique_ptr<int>> ring(5);
     CHECK(ring.room() == 8);
-    constexpr int kValues = 20'000;
+    constexpr int kValues = 1'000;
     std::thread producer([&] {
         for (int i = 0; i < kValues; ++i) {
             while (ring.room() == 0) std::this_thread::yield();

@@ -3,10 +3,6 @@
 #include <pthread.h>
 #include <unistd.h>
 
-#include <algorithm>
-#include <cstdlib>
-#include <new>
-
 namespace {
 
 thread_local const char* first_offence = nullptr;
@@ -23,7 +19,7 @@ const char* mixdown::test::forbidden_in(FunctionRef<void()> job) {
     return first_offence != nullptr ? first_offence : "";
 }
 
-// The linker sends every call of NAME to __wrap_NAME: see extras.cmake.
+// extras.cmake has the linker send every call of each NAME below to __wrap_NAME.
 // NOLINTBEGIN
 #define TRAP(Result, name, parameters, arguments) \
     extern "C" Result __real_##name parameters;   \
@@ -43,33 +39,16 @@ TRAP(ssize_t, pread, (int file, void* to, size_t count, off_t at), (file, to, co
 TRAP(ssize_t, write, (int file, const void* from, size_t count), (file, from, count))
 TRAP(long, syscall, (long number, long a, long b, long c, long d, long e, long f), (number, a, b, c, d, e, f))
 
-// So that what the standard library's own code allocates is seen too.
-namespace {
-
-[[gnu::noinline]] void* trapped_new(size_t size, std::align_val_t alignment = std::align_val_t{16}) noexcept {
-    note_offence("new");
-    void* memory = nullptr;
-    return posix_memalign(&memory, std::max<size_t>(static_cast<size_t>(alignment), 16), size) == 0 ? memory : nullptr;
-}
-
-[[gnu::noinline]] void trapped_delete(void* memory) noexcept {
-    if (memory != nullptr) note_offence("delete");
-    __real_free(memory);
-}
-
-void* or_throw(void* memory) { return memory != nullptr ? memory : throw std::bad_alloc(); }
-
-}  // namespace
-
-#define TRAP_OPERATORS(New, Delete)                                                                        \
-    void* operator New(size_t size) { return or_throw(trapped_new(size)); }                                \
-    void* operator New(size_t size, std::align_val_t align) { return or_throw(trapped_new(size, align)); } \
-    void* operator New(size_t size, const std::nothrow_t&) noexcept { return trapped_new(size); }          \
-    void operator Delete(void* memory) noexcept { trapped_delete(memory); }                                \
-    void operator Delete(void* memory, size_t) noexcept { trapped_delete(memory); }                        \
-    void operator Delete(void* memory, std::align_val_t) noexcept { trapped_delete(memory); }              \
-    void operator Delete(void* memory, size_t, std::align_val_t) noexcept { trapped_delete(memory); }
-
-TRAP_OPERATORS(new, delete)
-TRAP_OPERATORS(new[], delete[])
+// Operator new and operator delete: plain, array and aligned, and sized.
+TRAP(void*, _Znwm, (size_t size), (size))
+TRAP(void*, _Znam, (size_t size), (size))
+TRAP(void*, _ZnwmRKSt9nothrow_t, (size_t size, const void* tag), (size, tag))
+TRAP(void*, _ZnwmSt11align_val_t, (size_t size, size_t alignment), (size, alignment))
+TRAP(void*, _ZnamSt11align_val_t, (size_t size, size_t alignment), (size, alignment))
+TRAP(void, _ZdlPv, (void* memory), (memory))
+TRAP(void, _ZdaPv, (void* memory), (memory))
+TRAP(void, _ZdlPvm, (void* memory, size_t size), (memory, size))
+TRAP(void, _ZdlPvSt11align_val_t, (void* memory, size_t alignment), (memory, alignment))
+TRAP(void, _ZdaPvSt11align_val_t, (void* memory, size_t alignment), (memory, alignment))
+TRAP(void, _ZdlPvmSt11align_val_t, (void* memory, size_t size, size_t alignment), (memory, size, alignment))
 // NOLINTEND
