@@ -98,7 +98,7 @@ TEST_CASE("an event's fault is named once, with its pointer") {
             {R"({"stop": "hit"})", "that is a sound"},
             {R"({"stop": "listener"})", "only be set"},
             {R"({"set": "music"})", "no value beside it"},
-            {R"({"set": "music", "pan": 1})", "does not apply to a set of a bus"},
+            {R"({"set": "music", "pan": 1})", R"(does not apply to a "set" on a bus)"},
             {R"({"set": "master", "parent": "music"})", "does not apply"},
             {R"({"set": "music", "effects": [{"type": "pitch_shift"}]})", "voices only"},
             {R"({"tone": "saw", "id": "a"}, {"set": "a", "effects": []})", "takes its effects from a bus"},
