@@ -22,6 +22,13 @@ public:
     /// True while the meter reads 0 and the gain is 1, so that process() may be left out for silence.
     [[nodiscard]] bool at_rest() const noexcept { return level_ == 0 && dip_ == 0; }
 
+    [[nodiscard]] double gain() const noexcept { return 1 - dip_; }
+    /// Carries on from where `former` stands.
+    void succeed(const LevelDuck& former) noexcept {
+        level_ = former.level_;
+        dip_ = former.dip_;
+    }
+
 private:
     double amount_;
     double meter_decay_;  ///< This and the next two are the shares that one frame leaves.

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "dsp/swept_filter.h"
+#include "kernels/mix.h"
 
 namespace mixdown::mixer {
 
@@ -44,20 +45,19 @@ void BusControls::set_effects(effects::Chain* chain, Keep& keep, Frames fade, Fr
     clear_due_ = kNever;
 }
 
-void BusControls::set_ducking(Ducking* ducking, Keep& keep, Frames fade, Frame now,
-                              FunctionRef<bool(BusId)> is_active) {
-    double dip = last_dip_.at(now);
-    if (ducking_ != nullptr) {
-        for (const ActivityDuck& duck : ducking_->by_activity) dip *= duck.gain().at(now);
-    }
-    last_dip_ = dsp::Ramp::over({now, now + fade}, dip, 1, dsp::Shape::exponential);
-    if (ducking != nullptr && dip < 1) {
-        for (ActivityDuck& duck : ducking->by_activity) {
-            if (is_active(duck.by())) duck.take_over({now, now + fade});
-        }
+void BusControls::set_ducking(Ducking* ducking, Keep& keep, Frames fade, Frame now) {
+    const auto gain_of = [&](const Ducking* ducks) { return ducks != nullptr ? ducks->activity_gain(now) : 1; };
+    if (ducking != nullptr && ducking_ != nullptr) ducking->succeed_by_activity(*ducking_, now);
+    const double left_behind =
+        last_dip_.at(now) * gain_of(ducking_) / std::max(gain_of(ducking), kernels::kSmallestGain);
+    last_dip_ = dsp::Ramp::over({now, now + fade}, left_behind, 1, dsp::Shape::exponential);
+
+    // Ducks that are replaced on their first frame have heard nothing.
+    if (std::exchange(ducking_since_, now) != now) {
+        former_ducking_ = ducking_;
+        std::swap(former_ducking_keep_, ducking_keep_);
     }
     ducking_ = ducking;
-    ducking_since_ = now;
     std::swap(ducking_keep_, keep);
 }
 
@@ -108,6 +108,7 @@ void BusControls::describe(BusSpan& span, Tile& tile, Frame now) const {
         for (const ActivityDuck& duck : ducking_->by_activity) tile.multiply(span.dip, duck.gain(), now);
     }
     span.ducking = ducking_;
+    span.former_ducking = former_ducking_;
     span.ducking_since = ducking_since_;
 }
 

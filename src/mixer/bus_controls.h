@@ -15,13 +15,13 @@ public:
     // Each of these swaps `keep` for what the bus no longer needs. A `fade` of 0 is for a bus that has been silent.
     void set(const SetValue& set, Keep& keep, Frames usual_glide, Frame now);
     void set_effects(effects::Chain* chain, Keep& keep, Frames fade, Frame now);
-    /// `is_active` tells whether a bus has voices.
-    void set_ducking(Ducking* ducking, Keep& keep, Frames fade, Frame now, FunctionRef<bool(BusId)> is_active);
+    void set_ducking(Ducking* ducking, Keep& keep, Frames fade, Frame now);
     void cut_tails(Frames fade, Frame now);
 
     /// Whether a cut of the tails ends on this frame, for which settle() must know if sound is still coming in.
     [[nodiscard]] bool clears_at(Frame now) const { return now >= clear_due_; }
     /// Works out the piece that starts at `now`, and returns its end. `fade_back` is the way in after a cut.
+    /// `is_active` tells whether a bus has voices.
     Frame settle(Frame now, Frames fade_back, Tile& tile, FunctionRef<bool(BusId)> is_active);
     void describe(BusSpan& span, Tile& tile, Frame now) const;
 
@@ -53,6 +53,8 @@ private:
 
     Ducking* ducking_ = nullptr;
     Keep ducking_keep_;
+    const Ducking* former_ducking_ = nullptr;  ///< Kept for the bus stage, which takes over its meters.
+    Keep former_ducking_keep_;
     Frame ducking_since_ = -kNever;
     dsp::Ramp last_dip_ = dsp::Ramp::steady(1);  ///< What replaced ducks left behind, on its way back to 1.
     Frame change_ = kNever;

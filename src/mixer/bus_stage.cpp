@@ -111,11 +111,14 @@ void BusStage::process(Tile& tile, BusId bus, const BusSpan& span, FrameRange pa
 
 void BusStage::duck(Tile& tile, BusId bus, const BusSpan& span, FrameRange part, Scratch& scratch) {
     State& state = states_[bus];
-    if (span.ducking_since == part.begin) {
-        state.last_level = dsp::Ramp::over({part.begin, part.begin + reroute_}, state.level_gain, 1);
+    if (span.ducking_since == part.begin && span.former_ducking != nullptr) {
+        if (span.ducking != nullptr) span.ducking->succeed_by_level(*span.former_ducking);
+        const double carried = span.ducking != nullptr ? span.ducking->level_gain() : 1;
+        const double left_behind = carried > 0 ? span.former_ducking->level_gain() / carried : 1;
+        state.last_level =
+            dsp::Ramp::over({part.begin, part.begin + reroute_}, state.last_level.at(part.begin) * left_behind, 1);
     }
     const bool by_level = state.last_level.moves_at(part.begin) || (span.ducking && !span.ducking->by_level.empty());
-    if (!by_level) state.level_gain = 1;
     if (!by_level && span.dip.count == 0 && span.dip.steady == 1) return;
 
     float* all_gains = tile.duck_gains(bus);
@@ -131,7 +134,7 @@ void BusStage::duck(Tile& tile, BusId bus, const BusSpan& span, FrameRange part,
 }
 
 void BusStage::duck_by_level(Tile& tile, BusId bus, const BusSpan& span, FrameRange part, float* gains) {
-    State& state = states_[bus];
+    const State& state = states_[bus];
     for (Frame frame = part.begin; frame < part.end && state.last_level.moves_at(frame); ++frame) {
         gains[frame - part.begin] = static_cast<float>(state.last_level.at(frame));
     }
@@ -144,7 +147,6 @@ void BusStage::duck_by_level(Tile& tile, BusId bus, const BusSpan& span, FrameRa
             }
         }
     }
-    state.level_gain = gains[part.size() - 1];
 }
 
 void BusStage::apply_fader(const Tile& tile, BusId bus, StereoBlock block, Scratch& scratch) noexcept {

@@ -35,8 +35,7 @@ private:
     struct alignas(64) State {
         dsp::SweptFilter highpass;
         dsp::SweptFilter lowpass;
-        float level_gain = 1;                         ///< What its level ducks last gave.
-        dsp::Ramp last_level = dsp::Ramp::steady(1);  ///< What replaced ones left behind, on its way back to 1.
+        dsp::Ramp last_level = dsp::Ramp::steady(1);  ///< What replaced level ducks left behind, on its way back to 1.
     };
 
     void process(Tile& tile, BusId bus, const BusSpan& span, FrameRange part, Scratch& scratch);

@@ -86,15 +86,21 @@ void Buses::apply(const SetEffects& set, Keep& keep, Frame now) {
 }
 
 void Buses::apply(const SetDucks& set, Keep& keep, Frame now) {
-    buses_[set.bus].controls.set_ducking(set.ducking, keep, fade_for(set.bus), now,
-                                         [&](BusId bus) { return buses_[bus].voices_within > 0; });
+    buses_[set.bus].controls.set_ducking(set.ducking, keep, fade_for(set.bus), now);
     routing_.set_ducking(set.bus, set.ducking, now);
     std::erase(ducked_, set.bus);
-    if (set.ducking != nullptr && !set.ducking->by_activity.empty()) ducked_.push_back(set.bus);
+    if (set.ducking != nullptr && !set.ducking->by_activity.empty()) {
+        ducked_.push_back(set.bus);
+        for (ActivityDuck& duck : set.ducking->by_activity) duck.expect(buses_[duck.by()].announced, now);
+    }
     agenda_.schedule(set.bus, now);
 }
 
 void Buses::apply(const Announce& announce, Keep& /*keep*/, Frame now) {
+    for (BusId bus = announce.bus;; bus = routing_.parent(bus)) {
+        buses_[bus].announced = std::max(buses_[bus].announced, now + announce.lead);
+        if (bus == kMaster) break;
+    }
     for (const BusId bus : ducked_) {
         for (ActivityDuck& duck : buses_[bus].controls.ducking()->by_activity) {
             if (routing_.lies_within(announce.bus, duck.by()) && duck.announce(announce.lead, now)) {

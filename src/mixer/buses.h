@@ -50,6 +50,7 @@ private:
         std::int32_t voices_within = 0;  ///< Its children's too.
         Frame active_since = 0;
         Frame last_voice = -kNever;
+        Frame announced = -kNever;  ///< The latest start that has been foretold, its children's too.
         bool changed = true;
     };
 

@@ -66,6 +66,9 @@ struct Start {
     bool pinned = false;
 };
 
+/// Which of its patch's tapes a pinned start plays.
+std::uint32_t pinned_tape(const Start& start);
+
 struct Target {
     enum class Kind : std::uint8_t { voice, bus, listener };
     Kind kind = Kind::bus;
@@ -78,7 +81,8 @@ struct Target {
 
 /// How a constant is reached. Keys ignore it.
 struct Glide {
-    /// Unset: 10 ms, or 30 ms for a filter, or at once on a bus that no voice has reached yet.
+    /// Unset: 10 ms, or 30 ms for a filter, or at once on a bus that no voice has reached yet, and on
+    /// the listener before the first voice.
     std::optional<Frames> over;
     dsp::Shape shape = dsp::Shape::linear;
 };

@@ -1,6 +1,26 @@
 #include "mixer/ducking.h"
 
+#include <algorithm>
+#include <functional>
+
 namespace mixdown::mixer {
+namespace {
+
+/// Calls `visit` on the n-th of `heirs` and the n-th of `formers` that have one source.
+template <typename Duck, typename SourceOf, typename Visit>
+void for_each_pair(std::vector<Duck>& heirs, const std::vector<Duck>& formers, SourceOf source_of, const Visit& visit) {
+    for (auto heir = heirs.begin(); heir != heirs.end(); ++heir) {
+        const auto alike = [&](const Duck& duck) {
+            return std::invoke(source_of, duck) == std::invoke(source_of, *heir);
+        };
+        auto elders = std::count_if(heirs.begin(), heir, alike);
+        for (const Duck& former : formers) {
+            if (alike(former) && elders-- == 0) visit(*heir, former);
+        }
+    }
+}
+
+}  // namespace
 
 ActivityDuck::ActivityDuck(BusId by, const ActivityDuckSettings& settings)
     : by_(by), settings_(settings), floor_(Decibels{-settings.depth.value}.gain()) {}
@@ -12,20 +32,30 @@ void ActivityDuck::settle(Horizon& horizon, bool source_active) {
 
     const bool down = source_active || now < held_until_;
     if (down != down_) {
-        // What is left of the last move is already done of this one.
         const double done =
-            gain_.moves_at(now) ? 1 - (static_cast<double>(now - gain_.origin) + gain_.lead) / gain_.length : 0;
-        const auto length = static_cast<double>(down ? settings_.attack : settings_.release);
-        gain_ = {down ? 1 : floor_, down ? floor_ : 1, now, length, done * length, dsp::Shape::exponential};
-        down_ = down;
+            gain_.moves_at(now) ? (static_cast<double>(now - gain_.origin) + gain_.lead) / gain_.length : 1;
+        turn(down, down_ ? done : 1 - done, now);
     }
     horizon.watch(gain_);
     if (!source_active) horizon.until(held_until_);
 }
 
-void ActivityDuck::take_over(FrameRange frames) {
-    gain_ = dsp::Ramp::over(frames, 1, floor_, dsp::Shape::exponential);
-    down_ = true;
+void ActivityDuck::turn(bool down, double share, Frame now) {
+    const auto length = static_cast<double>(down ? settings_.attack : settings_.release);
+    const double done = down ? share : 1 - share;
+    gain_ = {down ? 1 : floor_, down ? floor_ : 1, now, length, done * length, dsp::Shape::exponential};
+    down_ = down;
+}
+
+void ActivityDuck::succeed(const ActivityDuck& former, Frame now) {
+    const double depth = -Decibels::from_gain(former.gain_.at(now)).value;
+    turn(former.down_, depth < settings_.depth.value ? depth / settings_.depth.value : 1, now);
+    source_active_ = former.source_active_;
+    held_until_ = former.held_until_;
+}
+
+void ActivityDuck::expect(Frame start, Frame now) {
+    if (start - now <= settings_.lookahead) held_until_ = std::max(held_until_, start);
 }
 
 bool ActivityDuck::announce(Frames lead, Frame now) {
@@ -42,6 +72,28 @@ Ducking::Ducking(const std::vector<DuckSettings>& list, SampleRate rate) {
             by_level.push_back({settings.by, {std::get<dsp::LevelDuckSettings>(settings.mode), rate}});
         }
     }
+}
+
+void Ducking::succeed_by_activity(const Ducking& former, Frame now) {
+    for_each_pair(by_activity, former.by_activity, &ActivityDuck::by,
+                  [&](ActivityDuck& heir, const ActivityDuck& duck) { heir.succeed(duck, now); });
+}
+
+void Ducking::succeed_by_level(const Ducking& former) {
+    for_each_pair(by_level, former.by_level, &ByLevel::by,
+                  [](ByLevel& heir, const ByLevel& old) { heir.duck.succeed(old.duck); });
+}
+
+double Ducking::activity_gain(Frame now) const {
+    double gain = 1;
+    for (const ActivityDuck& duck : by_activity) gain *= duck.gain().at(now);
+    return gain;
+}
+
+double Ducking::level_gain() const {
+    double gain = 1;
+    for (const ByLevel& entry : by_level) gain *= entry.duck.gain();
+    return gain;
 }
 
 }  // namespace mixdown::mixer

@@ -18,12 +18,17 @@ public:
     [[nodiscard]] bool source_active() const { return source_active_; }
 
     void settle(Horizon& horizon, bool source_active);
-    /// Takes over a dip that is under way: reaches the full depth over `frames` rather than over its attack.
-    void take_over(FrameRange frames);
+    /// Carries on from where `former` stands, as far as its own depth reaches.
+    void succeed(const ActivityDuck& former, Frame now);
     /// A voice starts on the source in `lead` frames. True if that concerns this duck.
     bool announce(Frames lead, Frame now);
+    /// For a new duck: the source's last announced voice starts on `start`.
+    void expect(Frame start, Frame now);
 
 private:
+    /// Heads down or up from the depth `share`.
+    void turn(bool down, double share, Frame now);
+
     BusId by_;
     ActivityDuckSettings settings_;
     double floor_;
@@ -41,6 +46,13 @@ public:
         BusId by;
         dsp::LevelDuck duck;
     };
+
+    // Each duck carries on from the one of `former` that has the same mode, source and place among those.
+    void succeed_by_activity(const Ducking& former, Frame now);
+    void succeed_by_level(const Ducking& former);
+
+    [[nodiscard]] double activity_gain(Frame now) const;
+    [[nodiscard]] double level_gain() const;
 
     std::vector<ActivityDuck> by_activity;  ///< The planner's.
     std::vector<ByLevel> by_level;          ///< The bus stage's, but for `by`.

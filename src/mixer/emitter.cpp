@@ -86,7 +86,7 @@ void Emitter::settle(Horizon& horizon, Listener& listener, const Setup& setup, F
 
 std::int64_t Emitter::distance_percent() const {
     const double reach = placement_.falloff.max_distance;
-    return math::floor(std::max(0.0, 100 * (reach - distance_) / reach));
+    return whole_percent(std::max(0.0, 100 * (reach - distance_) / reach));
 }
 
 }  // namespace mixdown::mixer

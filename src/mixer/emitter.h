@@ -8,6 +8,9 @@
 
 namespace mixdown::mixer {
 
+/// Cut toward zero, as integer arithmetic does. A decimal such as 0.9 counts as that, not as the double just below it.
+inline std::int64_t whole_percent(double percent) { return math::floor(percent + 1e-9); }
+
 class MovingVector {
 public:
     MovingVector(const VectorValue& value, Frame now) : axes_{{{value[0], now}, {value[1], now}, {value[2], now}}} {}

@@ -8,6 +8,7 @@ namespace mixdown::mixer {
 class EnvelopeState {
 public:
     [[nodiscard]] bool present() const { return stage_ != Stage::none; }
+    [[nodiscard]] bool attacking() const { return stage_ == Stage::attack; }
     [[nodiscard]] bool released() const { return stage_ == Stage::release; }
     [[nodiscard]] const dsp::Ramp& level() const { return level_; }
 

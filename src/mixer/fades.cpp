@@ -16,7 +16,7 @@ void Fades::settle(Horizon& horizon, const Patch& patch, const Course& course) {
         horizon.watch(in);
     }
     if (course.cut_at != kNever && !cutting()) settle_cut(horizon, patch, course);
-    const bool runs_out = course.cut_at == kNever && !cutting() && course.tape_frames != kNever;
+    const bool runs_out = course.cut_at == kNever && course.tape_frames != kNever;
     if (patch.fade_out > 0 && (runs_out || out_frames_ > 0)) settle_out(horizon, patch, course);
 }
 
@@ -28,7 +28,7 @@ void Fades::settle_cut(Horizon& horizon, const Patch& patch, const Course& cours
 }
 
 void Fades::settle_out(Horizon& horizon, const Patch& patch, const Course& course) {
-    const double left = static_cast<double>(course.tape_frames) - course.place;
+    const double left = static_cast<double>(course.tape_frames - past_fade_) - course.place;
     if (out_frames_ == 0) {
         const auto wanted = static_cast<double>(patch.fade_out);
         if (left > wanted) return horizon.until(horizon.now() + math::ceil((left - wanted) / course.speed));

@@ -20,6 +20,11 @@ public:
 
     void settle(Horizon& horizon, const Patch& patch, const Course& course);
 
+    /// The tape has become that much longer at its end. A fade-out that has begun keeps its course.
+    void extend_tape(Frames frames) {
+        if (out_frames_ > 0) past_fade_ += frames;
+    }
+
     /// Whether a fade toward the end of `for` has begun.
     [[nodiscard]] bool cutting() const { return cut.to == 0; }
 
@@ -32,6 +37,7 @@ private:
     void settle_cut(Horizon& horizon, const Patch& patch, const Course& course);
 
     double out_frames_ = 0;  ///< Of the tape, once that fade has begun.
+    Frames past_fade_ = 0;
 };
 
 }  // namespace mixdown::mixer

@@ -94,9 +94,10 @@ void Planner::apply(const SetVector& set, Command& command) {
         return change_voices(set.target, [&](Voice& voice) { voice.set(set, command.keep, timing_, now_); });
     }
     const bool turn = set.control == VectorControl::right;
-    (turn ? listener_.right : listener_.position).steer(set.value, set.glide, timing_.glide, now_);
+    const Frames usual = buses_.routing().reached(kMaster) ? timing_.glide : 0;
+    (turn ? listener_.right : listener_.position).steer(set.value, set.glide, usual, now_);
     std::swap(turn ? listener_.right_keys : listener_.position_keys, command.keep);
-    const bool jump = set.value[0].keys == nullptr && set.glide.over.value_or(timing_.glide) == 0;
+    const bool jump = set.value[0].keys == nullptr && set.glide.over.value_or(usual) == 0;
     voices_.change(Target::bus(kMaster), now_, [&](Voice& voice) { return voice.listener_moved(jump); });
 }
 

@@ -66,6 +66,7 @@ struct BusSpan {
     Level fader;  ///< Gain and mute.
     Level dip;    ///< Ducking by activity.
     Ducking* ducking = nullptr;
+    const Ducking* former_ducking = nullptr;  ///< The one before, which ended on `ducking_since`.
     Frame ducking_since = -kNever;
     SpanIndex next = kNoSpan;
 };

@@ -2,6 +2,15 @@
 #include "mixer/voices.h"
 
 namespace mixdown::mixer {
+namespace {
+
+enum Purpose : std::uint64_t { for_gain, for_pitch, for_file };
+
+}  // namespace
+
+std::uint32_t pinned_tape(const Start& start) {
+    return start.key.with(for_file).below(static_cast<std::uint32_t>(start.patch->tapes.size()));
+}
 
 Draw Voices::draw_for(const Start& start) {
     const Patch& patch = *start.patch;
@@ -10,7 +19,6 @@ Draw Voices::draw_for(const Start& start) {
     const std::uint64_t trigger = family.triggers++;
     Draw draw{start.pinned ? start.key : start.key.with(trigger)};
 
-    enum Purpose : std::uint64_t { for_gain, for_pitch, for_file };
     if (patch.gain_jitter != 0) draw.gain += patch.gain_jitter * draw.key.with(for_gain).bipolar();
     if (patch.pitch_jitter.value != 0) {
         draw.pitch = Semitones{patch.pitch_jitter.value * draw.key.with(for_pitch).bipolar()}.ratio();
@@ -26,7 +34,7 @@ Draw Voices::draw_for(const Start& start) {
 }
 
 void Voices::make_room(const Start& start, Frame now) {
-    if (start.music && music_ != kNone) {
+    if (start.music && music_ != kNone && !slots_[music_].voice->leaving()) {
         // The track that leaves does so on the crossfade's curve, even if the new one takes its id.
         const Index last = music_;
         if (start.name != kUnnamed && names_[start.name] == last && start.crossfade > 0) names_[start.name] = kNone;

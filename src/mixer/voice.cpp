@@ -164,7 +164,7 @@ void Voice::describe(VoiceSpan& span, Tile& tile, Frame now, Arithmetic arithmet
     span.level = level;
     if (arithmetic == Arithmetic::floating) return describe_panning(span, tile);
 
-    const std::int64_t percent = math::nearest(100 * span.level.steady);
+    const std::int64_t percent = whole_percent(100 * span.level.steady);
     const std::int64_t heard = emitter_ ? percent * emitter_->distance_percent() / 100 : percent;
     span.level.steady = span.left = span.right = static_cast<float>(heard);
 }
@@ -190,7 +190,7 @@ void Voice::describe_panning(VoiceSpan& span, Tile& tile) const {
 double Voice::worth(Frame now) const {
     double worth = draw_.gain * sound_gain_.at(now) * gain_.at(now) * exit_.at(now) * fades_.cut.at(now);
     // What is still on its way in counts as it will be, or a new voice would always be the first to go.
-    worth *= fades_.out.at(now) * (envelope_.released() ? envelope_level(now) : 1);
+    worth *= fades_.out.at(now) * (envelope_.attacking() ? 1 : envelope_level(now));
     if (emitter_) worth *= emitter_->distance_gain();
     if (tape_ == nullptr || tape_->frames() == kNever) return worth;
     return worth * (1 - cursor(now).frames() / static_cast<double>(tape_->frames()));

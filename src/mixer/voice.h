@@ -58,6 +58,8 @@ public:
 
     /// Whether it is paused, and its fade into the pause is over.
     [[nodiscard]] bool held() const { return held_; }
+    /// Whether a stop's fade or a release is under way.
+    [[nodiscard]] bool leaving() const { return end_ != kNever; }
     /// Gain x fade x the share of its tape that is left: what is lost if it is stolen.
     [[nodiscard]] double worth(Frame now) const;
     [[nodiscard]] double envelope_level(Frame now) const { return envelope_.level().at(now); }

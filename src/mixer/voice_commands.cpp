@@ -48,8 +48,11 @@ void Voice::set(const SetTapes& set, Keep& keep, const Timing& /*timing*/, Frame
     if (tape_ == nullptr || draw_.tape >= set.tapes->size()) return;
     const Tape* tape = (*set.tapes)[draw_.tape];
     // Played backward, a tail comes first, so a longer one moves every place on the tape.
-    if (tape->cut().reverse && !tape->cut().loop && !tape_->cut().loop) {
-        cursor_.position += Int128{tape->frames() - tape_->frames()} * kernels::kUnitStep;
+    const Frames growth = tape->cut().loop || tape_->cut().loop ? 0 : tape->frames() - tape_->frames();
+    if (tape->cut().reverse) {
+        cursor_.position += Int128{growth} * kernels::kUnitStep;
+    } else {
+        fades_.extend_tape(growth);
     }
     tape_ = tape;
     pitch_shift_ = set.pitch_shift;

@@ -99,6 +99,28 @@ TEST_CASE_METHOD(Studio, "ducking by activity moves evenly in decibels") {
           [](double t) { return progress(t, 0.5, 0.1) - progress(t, 1, 0.4) + (t >= 0.5 && t < 1 ? 0.5 : 0); });
 }
 
+TEST_CASE_METHOD(Studio, "a new duck carries on from the one that it replaces") {
+    const auto level = [&](const std::string& before, double at, const std::string& after) {
+        return left(kBed + with(kLine, 0.5, 0.5) + with(R"(, {"at": @, "set": "music", "duck": @})", at, after),
+                    with(R"("duration": 2, "buses": {"music": {"duck": @}})", before));
+    };
+    for (const std::string duck :
+         {R"({"lookahead": 0.3, "attack": 0.4, "hold": 0.2})", R"({"mode": "peak", "amount": 0.8})"}) {
+        const Signal untouched = level(duck, 5, duck);
+        for (const double at : {0.3, 0.55, 0.9, 1.1, 1.4}) {
+            CAPTURE(duck, at);
+            CHECK(largest_error(level(duck, at, duck),
+                                [&](double i) { return untouched[static_cast<std::size_t>(i)]; }) < 1e-6);
+        }
+        const Signal dropped = level(duck, 0.9, "null");
+        CHECK(largest_step(dropped) < 0.003);
+        CHECK(dropped[43'200 + 240] == Approx(0.5));
+    }
+    CHECK(level("null", 0.3, R"({"lookahead": 0.3, "attack": 0.1})")[19'200] == Approx(0.5 * from_db(-9)));
+    CHECK(level("{}", 0.8, R"({"depth_db": 3})")[38'400 + 240] == Approx(0.5 * from_db(-3)));
+    CHECK(level("{}", 0.8, R"({"depth_db": 18, "attack": 0.2})")[38'400 + 2400] == Approx(0.5 * from_db(-13.5)));
+}
+
 TEST_CASE_METHOD(Studio, "ducking by level follows the source's peak meter") {
     const Mix mix = render(kBed + with(kLine, 0.5, 0.5), R"("duration": 3, "buses": {"dialog": {"gain": 0.25},
         "music": {"duck": {"mode": "peak", "by": "dialog", "amount": 0.8, "attack": 0.02, "release": 0.1}}})");

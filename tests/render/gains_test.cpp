@@ -126,6 +126,20 @@ TEST_CASE_METHOD(Studio, "a pause fades over 2 ms, and the voice goes on from th
     CHECK(largest_step(level) < 0.5 * kPi / 2 / 96);
 }
 
+TEST_CASE_METHOD(Studio, "a fade that has begun keeps its course") {
+    const auto fading = [](double i) { return 0.5 * fall(progress(i, 4800, 9600)); };
+    CHECK(largest_error(left(R"({"music": "dc.wav"}, {"at": 0.1, "stop": "music", "fade": 0.2},
+                                {"at": 0.2, "music": "click.wav", "gain": 0})"),
+                        fading) < 1e-6);
+    folder.write_wav("short.wav", Signal(14'400, 0.5F));
+    const Signal hurried =
+        left(R"({"play": "short.wav", "for": 0.5, "fade_out": 0.25, "pitch": [[0.3, 0.5], [0.31, 4]]})");
+    CHECK(std::abs(hurried.back()) < 0.002);
+    CHECK(largest_error(left(R"({"play": "short.wav", "id": "v", "fade_out": 0.2},
+                                {"at": 0.2, "set": "v", "effects": [{"type": "echo", "mix": 1e-7}]})"),
+                        fading) < 1e-6);
+}
+
 TEST_CASE_METHOD(Studio, "a voice carries on from the same place when its effects change") {
     const char* effects = R"([{"type": "distortion", "drive_db": 20}])";
     const Signal changed =

@@ -24,6 +24,8 @@ TEST_CASE_METHOD(Studio, "the oldest or the quietest voice gives way, and fades"
     // 0.8 of the first is left, and 0.9 of the second.
     CHECK(ends_of(cues(with(three, 0.88), with(sound, 2, "quietest", ""))).at(1) == 9744);
     CHECK(ends_of(cues(with(three, 0.90), with(sound, 2, "quietest", ""))).at(0) == 9744);
+    CHECK(ends_of(cues(with(three, R"(9, "envelope": {"decay": 0.01, "sustain": 0})"), with(sound, 2, "quietest", "")))
+              .at(1) == 9744);
     CHECK(cues(with(three, 1), with(sound, 0, "oldest", "")).empty());
     CHECK(cues(R"({"play": "hit"}, {"play": "hit"}, {"play": "hit"})", with(sound, 1, "oldest", "")).size() == 1);
 }
@@ -59,8 +61,9 @@ TEST_CASE_METHOD(Studio, "jitter is uniform within its bounds") {
 TEST_CASE_METHOD(Studio, "a list of files gives each its share, and none twice running") {
     folder.write_wav("b.wav", Signal{0.25F});
     folder.write_wav("c.wav", Signal{0.125F});
-    const Signal picks = left(R"({"play": "step", "every": "1smp", "count": 3000})",
-                              R"("sounds": {"step": {"file": ["click.wav", "b.wav", "c.wav"]}})");
+    const Signal picks =
+        left(with(R"({"play": "step", "every": "1smp", "count": 3000 @})", GENERATE("", R"(, "seed": 3)")),
+             R"("sounds": {"step": {"file": ["click.wav", "b.wav", "c.wav"]}})");
     CHECK(std::adjacent_find(picks.begin(), picks.end()) == picks.end());
     for (const float file : {0.5F, 0.25F, 0.125F})
         CHECK(std::count(picks.begin(), picks.end(), file) == Approx(1000).margin(60));
@@ -95,6 +98,7 @@ TEST_CASE_METHOD(Studio, "integer arithmetic cuts toward zero, sums wide and cla
     // 100 x (30 - 10) / 30 is 66 percent, and half of that 33.
     CHECK(integers(R"({"play": "a.wav", "gain": "50%", "position": [6, 0, 8], "max_distance": 30})") ==
           std::vector{-2, 2, 9900, -10'813, 65});
+    CHECK(integers(R"({"play": "a.wav", "position": [0.9, 0, 0], "max_distance": 1})").at(2) == 3000);
     CHECK(integers(R"({"play": "a.wav", "loop": true, "for": "7smp"})") ==
           std::vector{-7, 7, 30'000, -32'768, 199, -7, 7});
 }

@@ -26,6 +26,8 @@ TEST_CASE_METHOD(Studio, "pan is the direction from the listener, along its righ
     CHECK(mix.left[0] == Approx(std::sqrt(0.5) * std::cos(0.4 * kPi / 4)));
     CHECK(mix.right[0] == Approx(std::sqrt(0.5) * std::sin(0.4 * kPi / 4)));
     CHECK(left(R"({"play": "click.wav", "position": [0, 0, 0]})") == Signal{0.5F});
+    CHECK(left(R"({"set": "listener", "position": [0, 0, 4]}, {"play": "click.wav", "position": [0, 0, 0]})") ==
+          Signal{0.125F});
 }
 
 TEST_CASE_METHOD(Studio, "Doppler comes from a velocity or from motion, but not from a jump or the listener") {
