@@ -85,7 +85,8 @@ void Feeder::add_scheduled(Batch& batch, Frame until) {
         Frame& due = node.key().first;
         auto& [commands, repeats] = node.mapped();
         for (mixer::Command& command : commands) {
-            batch.entries.push_back({due, std::move(command), &command == commands.data()});
+            const bool first = &command == commands.data();
+            batch.entries.push_back({due, std::move(command), first});
         }
         due = repeats.due();
         if (due == kNever) continue;

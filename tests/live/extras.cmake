@@ -9,6 +9,7 @@ list(TRANSFORM trapped REPLACE "^[^,]+, ([^,]+),.*" "LINKER:--wrap=\\1")
 target_link_options(test_live PRIVATE ${trapped})
 
 if(NOT CMAKE_CROSSCOMPILING)
+    add_dependencies(test_live mixdown)
     add_test(NAME live.program COMMAND ${CMAKE_CURRENT_LIST_DIR}/program.sh $<TARGET_FILE:mixdown>)
     set_tests_properties(live.program PROPERTIES TIMEOUT 300)
     if(MIXDOWN_RTAUDIO)

@@ -10,6 +10,9 @@ fi
 export HOME=$scratch XDG_RUNTIME_DIR=$scratch XDG_CONFIG_HOME=$scratch PULSE_SERVER=unix:$scratch/socket
 export JACK_DEFAULT_SERVER=${scratch##*/} ALSA_CONFIG_PATH=/dev/null
 export DBUS_SESSION_BUS_ADDRESS=unix:path=$scratch/no-bus DBUS_SYSTEM_BUS_ADDRESS=unix:path=$scratch/no-bus
+# ThreadSanitizer cannot see the atomics with which libpulse hands its own memory from thread to thread.
+echo race:libpulse >suppressions
+export TSAN_OPTIONS="${TSAN_OPTIONS:-} suppressions=$scratch/suppressions"
 
 pulseaudio -n --daemonize=no --exit-idle-time=-1 --use-pid-file=no --disable-shm --realtime=no --high-priority=no \
     -L "module-null-sink sink_name=room sink_properties=device.description=Room format=float32le rate=48000 norewinds=1" \
@@ -36,7 +39,8 @@ SCENE
 sounding_frames rendered.raw >rendered.txt
 parec --device room.monitor --format float32le --rate 48000 --latency-msec 20 --raw >captured.raw 2>parec.log &
 await test -s captured.raw
-ends 0 "played 0:01.000" "${play[@]}" scene.json
+said=$("${play[@]}" scene.json --quiet 2>&1) || fail "it did not play: $said"
+[[ -z $said ]] || fail "--quiet said: $said"
 await has_last_frame
 sounding_frames captured.raw | cmp - rendered.txt || fail "the capture differs from the render"
 

@@ -1,10 +1,12 @@
 // The backend over RtAudio 5.2 or 6. It is a module of its own, as loading its libraries takes milliseconds.
 #include <RtAudio.h>
 #include <dlfcn.h>
+#include <pthread.h>
 
 #include <algorithm>
 #include <cstdarg>
 #include <stdexcept>
+#include <utility>
 
 #include "live/device.h"
 
@@ -24,6 +26,15 @@ void hush_alsa() {
     using Handler = void (*)(const char*, int, const char*, int, const char*, va_list);
     const auto set_handler = reinterpret_cast<Handler (*)(Handler)>(dlsym(RTLD_DEFAULT, "snd_lib_error_set_local"));
     if (set_handler != nullptr) set_handler([](const char*, int, const char*, int, const char*, va_list) {});
+}
+
+/// For the calling thread, where the system allows it. RtAudio would do this too, but print how it went.
+void ask_for_real_time() {
+    int policy = 0;
+    sched_param parameters{};
+    if (pthread_getschedparam(pthread_self(), &policy, &parameters) != 0 || policy != SCHED_OTHER) return;
+    parameters.sched_priority = sched_get_priority_min(SCHED_RR);
+    pthread_setschedparam(pthread_self(), SCHED_RR, &parameters);
 }
 
 /// Without the name of the function that RtAudio puts first, and without its full stop.
@@ -77,7 +88,6 @@ public:
         output.deviceId = id;
         output.nChannels = 2;
         StreamOptions options;
-        options.flags = RTAUDIO_SCHEDULE_REALTIME;
         options.numberOfBuffers = kBuffers;
         options.streamName = "mixdown";
         auto buffer = static_cast<unsigned>(request.buffer);
@@ -122,7 +132,7 @@ private:
     static int play(void* samples, void* /*input*/, unsigned frames, double /*time*/, RtAudioStreamStatus status,
                     void* context) {
         RtDevice& self = *static_cast<RtDevice*>(context);
-        client_of_thread = self.client_.get();
+        if (std::exchange(client_of_thread, self.client_.get()) == nullptr) ask_for_real_time();
         // Some APIs report no latency. Theirs is at least what they were asked to queue.
         const Frames reported = self.session_.getStreamLatency();
         self.client_->fill({.samples = {static_cast<float*>(samples), 2 * std::size_t{frames}},
