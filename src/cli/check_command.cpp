@@ -53,11 +53,7 @@ Exit check_scene(const std::filesystem::path& path, const CheckOptions& options,
 
 Exit check_scenes(const CheckOptions& options, Console& console) {
     console.most_faults = SIZE_MAX;
-    Exit status = Exit::done;
-    for (const std::filesystem::path& path : golden::find_scenes(options.scenes)) {
-        status = std::max(status, console.guard([&] { return check_scene(path, options, console); }));
-    }
-    return status;
+    return console.guard_each(golden::find_scenes(options.scenes), check_scene, options);
 }
 
 }  // namespace

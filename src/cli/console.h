@@ -1,6 +1,7 @@
 // All that the program says. Results go to standard output, and everything else to standard error.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -39,6 +40,13 @@ public:
 
     /// Runs `job`, and turns what it throws into a message and a status.
     Exit guard(FunctionRef<Exit()> job);
+    /// Guards `job` on each scene in turn, and returns the highest status.
+    template <typename Scenes, typename Job, typename Options>
+    Exit guard_each(const Scenes& scenes, const Job& job, const Options& options) {
+        Exit status = Exit::done;
+        for (const auto& scene : scenes) status = std::max(status, guard([&] { return job(scene, options, *this); }));
+        return status;
+    }
 
     /// On a terminal, a line that the next replaces and that any message wipes.
     void status(std::string_view line);

@@ -65,11 +65,7 @@ Exit update_golden(const fs::path& scene, const GoldenOptions& options, Console&
 }
 
 Exit update_goldens(const GoldenOptions& options, Console& console) {
-    Exit status = Exit::done;
-    for (const fs::path& scene : golden::find_scenes(options.places)) {
-        status = std::max(status, console.guard([&] { return update_golden(scene, options, console); }));
-    }
-    return status;
+    return console.guard_each(golden::find_scenes(options.places), update_golden, options);
 }
 
 /// Fills in the verdict, also when it throws.

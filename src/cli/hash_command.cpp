@@ -42,11 +42,7 @@ Exit hash_scene(const std::string& path, const HashOptions& options, Console& co
 }
 
 Exit hash_scenes(const HashOptions& options, Console& console) {
-    Exit status = Exit::done;
-    for (const std::string& path : options.scenes) {
-        status = std::max(status, console.guard([&] { return hash_scene(path, options, console); }));
-    }
-    return status;
+    return console.guard_each(options.scenes, hash_scene, options);
 }
 
 }  // namespace

@@ -27,7 +27,7 @@ TEST_CASE_METHOD(Shell, "Each format holds the samples") {
                                                {"c.wav", "--format F32", "pcm_f32le"},
                                                {"d.flac", "", "flac"}};
     for (const auto& [name, options, codec] : formats) {
-        CHECK(ok("mixdown a.json -o " + name + " " + options).empty());
+        CHECK(ok(("mixdown a.json -o " + name).append(" ").append(options)).empty());
         CHECK(ok(probe(name, "stream=codec_name")) == codec + "\n");
         CHECK(same_bits(decoded(name), steps));
     }

@@ -16,6 +16,11 @@ using nlohmann::json;
 /// voices, buses, the listener and the events that change them count as one, since they share their code.
 using Features = std::set<std::string>;
 
+std::string feature_of(const std::string& owner, const std::string& key) { return owner + " " + key; }
+std::string feature_of(const std::string& owner, const std::string& key, const json& word) {
+    return feature_of(owner, key) + "=" + word.get<std::string>();
+}
+
 std::string owner_inside(const std::string& key, const std::string& owner) {
     const std::set<std::string> with_own_keys{"envelope", "loop", "duck", "limiter", "bands"};
     return with_own_keys.contains(key) ? key : owner;
@@ -23,7 +28,7 @@ std::string owner_inside(const std::string& key, const std::string& owner) {
 
 void add_offered(const json& schema, std::string owner, const std::string& key, Features& features) {
     if (schema.contains("enum")) {
-        for (const json& word : schema["enum"]) features.insert(owner + " " + key + "=" + word.get<std::string>());
+        for (const json& word : schema["enum"]) features.insert(feature_of(owner, key, word));
     } else if (schema.contains("properties")) {
         const json& properties = schema["properties"];
         owner = properties.contains("type")
@@ -31,7 +36,7 @@ void add_offered(const json& schema, std::string owner, const std::string& key, 
                     : owner_inside(key, owner);
         for (const auto& [name, inner] : properties.items()) {
             const bool of_every_owner = name == "note" || name == "enabled" || name == "priority";
-            features.insert((of_every_owner ? "scene" : owner) + " " + name);
+            features.insert(feature_of(of_every_owner ? "scene" : owner, name));
             add_offered(inner, owner, name, features);
         }
         add_offered(schema.at("additionalProperties"), owner, key, features);
@@ -41,15 +46,15 @@ void add_offered(const json& schema, std::string owner, const std::string& key, 
 }
 
 void add_used(const json& value, std::string owner, const std::string& key, Features& features) {
-    if (value.is_string()) features.insert(owner + " " + key + "=" + value.get<std::string>());
+    if (value.is_string()) features.insert(feature_of(owner, key, value));
     if (value.is_array()) {
         for (const json& inner : value) add_used(inner, owner, key, features);
     }
     if (!value.is_object()) return;
     owner = value.value("type", owner_inside(key, owner));
     for (const auto& [name, inner] : value.items()) {
-        features.insert(owner + " " + name);
-        if (name == "enabled" || name == "priority") features.insert("scene " + name);
+        features.insert(feature_of(owner, name));
+        if (name == "enabled" || name == "priority") features.insert(feature_of("scene", name));
         add_used(inner, owner, name, features);
     }
 }
@@ -70,7 +75,8 @@ TEST_CASE("The example scenes use every key and every word of the schema") {
         add_used(json::parse(std::ifstream(path), nullptr, true, true), "scene", "", used);
     }
     std::erase_if(offered, [&](const std::string& feature) { return used.contains(feature); });
-    CHECK(offered == Features{});
+    CAPTURE(offered);
+    CHECK(offered.empty());
 }
 
 }  // namespace mixdown::test
