@@ -17,6 +17,8 @@ constexpr int kMostReplays = 10;
 constexpr Decibels kMostPush{30};
 /// The search gives up when a decibel more buys fewer LU than this.
 constexpr double kLeastYield = 0.02;
+/// Short of the target, this much loudness is not worth crushing the mix for.
+constexpr double kSacrificeLu = 1;
 /// A mix needs no gain above this, unless it is all rounding noise.
 constexpr Decibels kMostLoudnessGain{120};
 /// Peaks that look set to end up this far under the ceiling are not worth working out. If they end up over it after
@@ -135,6 +137,7 @@ LoudnessSearch::Result LoudnessSearch::push_from(Decibels plain, Replay replay) 
     if (!last.lufs) return last;
     const auto miss = [&](const Result& result) { return target_ - result.lufs.value_or(-kMostLoudnessGain.value); };
     Result best = last;
+    std::vector<Result> tried{last};
     double too_low = plain.value - kMostPush.value;
     std::optional<double> too_high;
     double yield = std::clamp(0.9 - 0.6 * miss(last), 0.4, 1.0);  // The more is lost already, the less a decibel buys.
@@ -152,10 +155,13 @@ LoudnessSearch::Result LoudnessSearch::push_from(Decibels plain, Replay replay) 
 
         const Result result = measure(in_hundredths(next), replay);
         yield = (miss(last) - miss(result)) / (result.gain.value - last.gain.value);
-        last = result;
+        last = tried.emplace_back(result);
         if (std::abs(miss(last)) < std::abs(miss(best))) best = last;
     }
-    return best;
+    if (best.reached || too_high) return best;
+    // The gains have only risen, so the first that comes near enough is the gentlest.
+    return *std::find_if(tried.begin(), tried.end(),
+                         [&](const Result& result) { return miss(result) <= miss(best) + kSacrificeLu; });
 }
 
 }  // namespace mixdown::effects

@@ -143,6 +143,9 @@ TEST_CASE("The search says when it cannot reach a loudness") {
     const auto too_loud = search_for(0, {.limiter = LimiterSettings{}}, drums(kRate)).result;
     CHECK_FALSE(too_loud.reached);
     CHECK(too_loud.lufs.value_or(0) < -3);
+    // A steady tone at the ceiling gets no louder for more gain, so it gets no more than its target alone needs.
+    CHECK(search_for(0, {.limiter = LimiterSettings{{-6}}}, {sine(997, kRate)}).result.gain.value ==
+          Approx(6).margin(0.1));
     CHECK_FALSE(search_for(0, {.limiter = LimiterSettings{{-60}}}, drums(kRate)).result.reached);
     for (const Stereo& none : {Stereo{}, Stereo{Signal(kRate)}, stereo_noise(9600)}) {
         const auto result = search_for(-16, {}, none).result;
