@@ -55,6 +55,7 @@ void ChunkedFile::walk() {
         if (id == "fmt " && format_chunk_.empty()) format_chunk_ = body;
         if (id == "smpl") sampler_chunk_ = body;
         if (id == "CHAN") layout_chunk_ = body;
+        if (id == "COMM") layout_comes_first_ = !layout_chunk_.empty();
         const bool has_samples = (id == "data" || id == "SSND") && !samples_.source;
         if (has_samples) size = take_samples(at, size, id == "SSND" ? 8 + field(head, 8, 4) : 0);
         at = size % 2 != 0 ? after_padding(at + size) : at + size;

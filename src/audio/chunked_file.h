@@ -25,6 +25,8 @@ public:
     [[nodiscard]] const std::string& sampler_chunk() const { return sampler_chunk_; }
     /// The same for an AIFF file's `CHAN` chunk.
     [[nodiscard]] const std::string& layout_chunk() const { return layout_chunk_; }
+    /// It lies before the `COMM` chunk, as ffmpeg writes it.
+    [[nodiscard]] bool layout_comes_first() const { return layout_comes_first_; }
 
     [[nodiscard]] bool truncated() const { return samples_.size < announced_; }
     /// Its samples, if they are uncompressed, with a warning where the header and the file disagree.
@@ -43,6 +45,7 @@ private:
     std::string format_chunk_;
     std::string sampler_chunk_;
     std::string layout_chunk_;
+    bool layout_comes_first_ = false;
     std::optional<std::int64_t> long_size_;  ///< RF64's.
     Bytes samples_;
     std::int64_t announced_ = 0;  ///< Bytes of samples, or 0 if the writer did not know.

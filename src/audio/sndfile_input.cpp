@@ -146,7 +146,13 @@ Speakers speakers_of(const Sndfile& file) {
     return speakers;
 }
 
-/// For the Core Audio layouts that are in WAV's order. libsndfile misses a layout that comes first, as ffmpeg's does.
+/// libsndfile reads past the end of its own copy of a layout that comes first, or that has too few channels.
+bool has_awkward_layout(const ChunkedFile& chunks, int channels) {
+    const std::string& layout = chunks.layout_chunk();
+    return !layout.empty() && (chunks.layout_comes_first() || chunks.field(layout, 2, 2) != channels);
+}
+
+/// For the Core Audio layouts that are in WAV's order.
 std::uint32_t aiff_channel_mask(const ChunkedFile& chunks) {
     switch (chunks.field(chunks.layout_chunk(), 0, 2)) {
         case 1: return static_cast<std::uint32_t>(chunks.field(chunks.layout_chunk(), 4, 4));
@@ -186,7 +192,7 @@ std::optional<Sound> open_with_sndfile(const Bytes& bytes, const std::optional<C
         sound.is_16_bit = encoding ? kernels::bytes_of(*encoding) <= 2 : is_integer_codec(file.codec());
         sound.decoder = [=] { return std::make_unique<SndfileDecoder>(bytes, channels, truncated); };
     }
-    sound.speakers = speakers_of(file);
+    if (!chunks || !has_awkward_layout(*chunks, channels)) sound.speakers = speakers_of(file);
     if (chunks && sound.speakers.empty()) sound.speakers = speakers_in_mask(aiff_channel_mask(*chunks), channels);
     sound.loop = loop_of(file);
     return sound;
