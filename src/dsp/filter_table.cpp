@@ -16,7 +16,7 @@ double bessel_i0(double quarter_square) {
         return terms;
     }();
     double sum = 0;
-    for (auto term = kTerms.rbegin(); term != kTerms.rend(); ++term) sum = sum * quarter_square + *term;
+    for (std::size_t i = kTerms.size(); i-- > 0;) sum = sum * quarter_square + kTerms[i];
     return sum;
 }
 

@@ -76,7 +76,7 @@ TEST_CASE_METHOD(Studio, "rate conversion is flat, clean and on time") {
     CAPTURE(rate, hz);
     folder.write_wav("in.wav", sine(hz, rate / 2, 0.5, rate), 1, rate);
     const Signal out = left(R"({"play": "in.wav"})");
-    CHECK(static_cast<double>(out.size()) == std::round(static_cast<double>(rate / 2) * kRate / rate));
+    CHECK(static_cast<double>(out.size()) == std::round(std::floor(rate / 2.0) * kRate / rate));
     const auto steady = part(out, 2000, 22'000);
     const SineFit fit = fit_sine(steady, hz);
     CHECK(20 * std::log10(fit.amplitude / 0.5) == Approx(0).margin(0.01));
