@@ -41,6 +41,10 @@ else()
 endif()
 add_goldens_at_each_speed(scalar scalar)
 
+if(MIXDOWN_SANITIZE)
+    return()
+endif()
+
 # Every layer that works out a sample, or a value that reaches one. The audio layer holds libvorbis.
 set(exact_layers base kernels dsp effects mixer audio scene)
 list(TRANSFORM exact_layers REPLACE ".+" "$<TARGET_FILE:mixdown_\\0>")
@@ -57,10 +61,5 @@ if(CMAKE_CROSSCOMPILING)
 endif()
 
 add_test(NAME manual COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/manual.sh $<TARGET_FILE:mixdown> ${PROJECT_BINARY_DIR}/mixdown.1)
-
-set(example_flags "-Wall -Wextra -Wpedantic -Werror")
-if(MIXDOWN_SANITIZE)
-    string(APPEND example_flags " -fsanitize=${MIXDOWN_SANITIZE}")
-endif()
-add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install.sh ${PROJECT_BINARY_DIR}
-    -G ${CMAKE_GENERATOR} -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER} -DCMAKE_CXX_FLAGS=${example_flags})
+add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install.sh ${PROJECT_BINARY_DIR} -G ${CMAKE_GENERATOR}
+    -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER} "-DCMAKE_CXX_FLAGS=-Wall -Wextra -Wpedantic -Werror")

@@ -63,7 +63,7 @@ function(mixdown_unpack_vorbis folder)
         if(NOT tarball)
             mixdown_download_vorbis(tarball ${work})
             # A cache that cannot be written only costs the next build folder a download.
-            execute_process(COMMAND ${CMAKE_COMMAND} -E copy ${tarball} ${cached} ERROR_QUIET)
+            execute_process(COMMAND ${CMAKE_COMMAND} -E copy_if_different ${tarball} ${cached} ERROR_QUIET)
         endif()
     endif()
     file(ARCHIVE_EXTRACT INPUT ${tarball} DESTINATION ${work}

@@ -10,7 +10,7 @@ test_libraries="catch2 libebur128-dev"
 to_build="$compilers $libraries librtaudio-dev"
 to_test="$to_build $test_libraries ffmpeg pulseaudio pulseaudio-utils"
 to_package="$to_build dpkg-dev file"
-to_lint="clang-format clang-tidy flake8 mypy python3-numpy shellcheck"
+to_lint="clang-format clang-tidy flake8 git mypy python3-numpy shellcheck"
 for_clang="clang libclang-rt-dev"
 for_aarch64="g++-aarch64-linux-gnu qemu-user"
 
