@@ -2,7 +2,7 @@
 //
 //     cmake --build build --target bench_callback && build/bench_callback [SECONDS]
 //
-// Blocks are pulled at the pace of a device, so the caches cool between them as they would in a game.
+// Blocks are pulled back to back, and then at the pace of a device, so that the caches cool between them.
 #include <mixdown/mixer.h>
 
 #include <algorithm>
@@ -96,10 +96,8 @@ void report(const char* clock, std::vector<double> seconds) {
                 percent(0.999), percent(1));
 }
 
-}  // namespace
-
-int main(int argc, char** argv) {
-    const auto blocks = static_cast<int>(std::max((argc > 1 ? std::stod(argv[1]) : 60) / kBlockTime.count(), 1.0));
+/// Returns the number of blocks that stalled.
+int measure(int blocks, bool paced) {
     Game game;
     std::vector<float> block(2 * kBlock);
     std::vector<double> wall;
@@ -108,15 +106,24 @@ int main(int argc, char** argv) {
     const Clock::time_point start = Clock::now();
     for (int i = 0; i < blocks; ++i) {
         game.update();
-        std::this_thread::sleep_until(start + i * kBlockTime);
+        if (paced) std::this_thread::sleep_until(start + i * kBlockTime);
         const double used = thread_seconds();
         const Clock::time_point began = Clock::now();
         stalls += game.mixer.pull(block) < kBlock ? 1 : 0;
         wall.push_back(std::chrono::duration<double>(Clock::now() - began).count());
         processor.push_back(thread_seconds() - used);
     }
-    std::printf("%d blocks of %d frames at %d Hz, 256 voices, %d stalled\n", blocks, kBlock, kRate, stalls);
+    std::printf("%s: %d blocks of %d frames at %d Hz, 256 voices, %d stalled\n", paced ? "paced" : "back to back",
+                blocks, kBlock, kRate, stalls);
     report("wall", wall);
     report("processor", processor);
-    return stalls == 0 ? 0 : 1;
+    return stalls;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+    const auto blocks = static_cast<int>(std::max((argc > 1 ? std::stod(argv[1]) : 60) / kBlockTime.count(), 1.0));
+    const int stalls = measure(blocks, false);
+    return stalls + measure(blocks, true) == 0 ? 0 : 1;
 }
