@@ -8,7 +8,7 @@ libraries="libcli11-dev libflac-dev libfmt-dev libhwy-dev libmpg123-dev libogg-d
 test_libraries="catch2 libebur128-dev"
 
 to_build="$compilers $libraries librtaudio-dev"
-to_test="$to_build $test_libraries ffmpeg pulseaudio pulseaudio-utils"
+to_test="$to_build $test_libraries ffmpeg libxml2-utils make pulseaudio pulseaudio-utils"
 to_package="$to_build dpkg-dev file"
 to_lint="clang-format clang-tidy flake8 git mypy python3-numpy shellcheck"
 for_clang="clang libclang-rt-dev"
