@@ -12,7 +12,7 @@ list(JOIN targets | targets)
 target_compile_definitions(mixdown_kernels PRIVATE
     "HWY_DISABLED_TARGETS=~(${targets})"
     HWY_COMPILE_ALL_ATTAINABLE # Also those below the compiler's baseline, such as scalar on aarch64.
-    HWY_BROKEN_EMU128=1) # Scalar has one lane under every compiler; emulated vectors take minutes to compile.
+    HWY_BROKEN_EMU128=1) # Scalar has one lane under every compiler, not emulated vectors.
 
 # A kernel file includes itself once for every SIMD target, so their unity file has to do the same.
 set_target_properties(mixdown_kernels PROPERTIES UNITY_BUILD OFF)
@@ -34,7 +34,7 @@ if(CMAKE_UNITY_BUILD)
 endif()
 
 if(MIXDOWN_SANITIZE MATCHES "address,undefined")
-    # A check on each pointer and temporary of the unrolled loops takes minutes to compile. Overruns are still caught.
+    # A check on each pointer and temporary of the unrolled loops takes too long to compile. Overruns are still caught.
     target_compile_options(mixdown_kernels PRIVATE
         -fno-sanitize=null,alignment,pointer-overflow,object-size -fno-sanitize-address-use-after-scope)
 endif()

@@ -1,9 +1,4 @@
-# A libFuzzer program, fuzz_NAME, for each NAME.cpp here. The whole build needs the instrumentation:
-#
-#   CC=clang CXX=clang++ cmake -B build-fuzz -DMIXDOWN_FUZZ=ON \
-#       -DCMAKE_CXX_FLAGS="-fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all"
-#   cmake --build build-fuzz --target fuzz_scene
-#   mkdir corpus && build-fuzz/tests/fuzz/fuzz_scene corpus tests/fuzz/seeds/scene -dict=tests/fuzz/words.dict
+# A libFuzzer program, fuzz_NAME, for each NAME.cpp here. The preset "fuzz" instruments the whole build for them.
 option(MIXDOWN_FUZZ "Build the libFuzzer targets" OFF)
 if(NOT MIXDOWN_FUZZ)
     return()

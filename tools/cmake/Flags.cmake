@@ -9,7 +9,7 @@ target_compile_options(mixdown_flags INTERFACE
 target_link_options(mixdown_flags INTERFACE LINKER:--as-needed,--gc-sections)
 
 if(MIXDOWN_SANITIZE)
-    # Unoptimised vector code is too slow to test, and full debug information doubles the time to compile.
+    # Unoptimised vector code is too slow to test, and a report needs no more than line numbers.
     set(CMAKE_CXX_FLAGS_DEBUG "-O1 -g1")
     add_compile_options(-fsanitize=${MIXDOWN_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
     add_link_options(-fsanitize=${MIXDOWN_SANITIZE})
