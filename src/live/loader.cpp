@@ -28,11 +28,11 @@ Loader::Loader(const std::atomic<Frame>& planned, SampleRate rate, Warnings& war
 void Loader::for_each_beginning(const mixer::Command& command, Frame due, Seconds length,
                                 FunctionRef<void(Want)> visit) const {
     const auto* start = std::get_if<mixer::Start>(&command.action);
-    if (start == nullptr) return;
-    for (const mixer::Tape* tape : start->patch->tapes) {
-        if (!tape->clip().streamed()) continue;
-        tape->for_each_source({0, rate_.frames(length)}, [&](FrameRange frames) {
-            visit({tape->clip().shared_from_this(), frames, due + rate_.frames(kLead)});
+    if (start == nullptr || start->tapes == nullptr) return;
+    for (const mixer::Tape& tape : start->tapes->by_file) {
+        if (!tape.clip().streamed()) continue;
+        tape.for_each_source({0, rate_.frames(length)}, [&](FrameRange frames) {
+            visit({tape.clip().shared_from_this(), frames, due + rate_.frames(kLead)});
         });
     }
 }

@@ -35,7 +35,7 @@ Frames Stream::write(std::span<const std::byte> bytes, audio::Encoding encoding)
 }
 
 void Stream::begin(const mixer::Start& start) {
-    fade_out_ = start.patch->fade_out;
+    fade_out_ = start.fade_out;
     length_ = start.length;
     padding_ = fade_out_ + 1;
 }

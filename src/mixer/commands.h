@@ -50,6 +50,7 @@ struct Location {
 
 struct Start {
     const Patch* patch = nullptr;
+    const Tapes* tapes = nullptr;  ///< Null for a tone.
     dsp::Value gain{1};
     dsp::Value pan{0};
     dsp::Value pitch{1};
@@ -57,6 +58,8 @@ struct Start {
     const Location* location = nullptr;
     Frames length = kNever;  ///< The scene's `for`.
     Frames crossfade = 0;    ///< For music.
+    Frames fade_in = 0;
+    Frames fade_out = 0;
     /// The seed with the family's name, to which the mixer adds the trigger's number, unless `pinned`.
     RandomKey key;
     FamilyId family = kNoFamily;
@@ -64,9 +67,13 @@ struct Start {
     BusId bus = kMaster;
     bool music = false;  ///< It takes over from the last music voice.
     bool pinned = false;
+
+    [[nodiscard]] std::uint32_t files() const {
+        return tapes != nullptr ? static_cast<std::uint32_t>(tapes->by_file.size()) : 0;
+    }
 };
 
-/// Which of its patch's tapes a pinned start plays.
+/// Which of its tapes a pinned start plays.
 std::uint32_t pinned_tape(const Start& start);
 
 struct Target {
@@ -121,8 +128,7 @@ struct SetResampler {
 /// A voice's effects change: it carries on from the same place in the same cut of another clip.
 struct SetTapes {
     VoiceName voice = 0;
-    const Tapes* tapes = nullptr;  ///< As many as its patch has, in the same order.
-    double pitch_shift = 1;
+    const Tapes* tapes = nullptr;  ///< As many as its start had, in the same order. Null changes nothing.
 };
 
 /// The sender keeps parents and sends free of cycles.

@@ -12,13 +12,16 @@ public:
     struct Course {
         Frame started;
         Frame cut_at;        ///< Where `for` cuts it short, or kNever.
-        Frames cut_fade;     ///< The fade for that, if the patch has none.
+        Frames cut_fade;     ///< The fade for that, if it has no fade-out.
         double place;        ///< How far it has played, in its own frames.
         double speed;        ///< Its own frames a frame.
         Frames tape_frames;  ///< kNever if it is endless.
     };
 
-    void settle(Horizon& horizon, const Patch& patch, const Course& course);
+    explicit Fades(const Start& start)
+        : fade_in_(start.fade_in), fade_out_(start.fade_out), shape_(start.patch->fade_shape) {}
+
+    void settle(Horizon& horizon, const Course& course);
 
     /// The tape has become that much longer at its end. A fade-out that has begun keeps its course.
     void extend_tape(Frames frames) {
@@ -33,9 +36,12 @@ public:
     dsp::Ramp cut = dsp::Ramp::steady(1);  ///< Toward the end of `for`, in timeline time.
 
 private:
-    void settle_out(Horizon& horizon, const Patch& patch, const Course& course);
-    void settle_cut(Horizon& horizon, const Patch& patch, const Course& course);
+    void settle_out(Horizon& horizon, const Course& course);
+    void settle_cut(Horizon& horizon, const Course& course);
 
+    Frames fade_in_;
+    Frames fade_out_;
+    dsp::Shape shape_;
     double out_frames_ = 0;  ///< Of the tape, once that fade has begun.
     Frames past_fade_ = 0;
 };

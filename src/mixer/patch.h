@@ -1,4 +1,4 @@
-// What a voice plays and how: the part of a start that many starts can share.
+// What a voice plays and how: the parts of a start that many starts can share.
 #pragma once
 
 #include <array>
@@ -15,8 +15,11 @@ namespace mixdown::mixer {
 enum class Source : std::uint8_t { tape, sine, square, saw, white, pink };
 enum class Resampler : std::uint8_t { sinc, cubic, linear };
 
-/// One for each file of a sound.
-using Tapes = std::vector<const Tape*>;
+/// What a voice may play. With several tapes, each start picks one, never the same twice running.
+struct Tapes {
+    std::vector<Tape> by_file;
+    double pitch_shift = 1;  ///< The product of the voice's pitch_shift effects.
+};
 
 /// x, y and z. Either all have keys or none has.
 using VectorValue = std::array<dsp::Value, 3>;
@@ -47,7 +50,6 @@ struct VoiceCap {
 
 struct Patch {
     Source source = Source::tape;
-    Tapes tapes;  ///< With several, each start picks one, never the same twice running.
     Resampler resampler = Resampler::sinc;
     bool fixed_pitch = false;  ///< For streams: nothing changes the speed.
 
@@ -55,13 +57,10 @@ struct Patch {
     dsp::Value gain{1};
     dsp::Value pitch{1};
 
-    double pitch_shift = 1;  ///< The product of the voice's pitch_shift effects.
     Semitones pitch_jitter;
     double gain_jitter = 0;
     std::optional<VoiceCap> cap;
 
-    Frames fade_in = 0;
-    Frames fade_out = 0;
     dsp::Shape fade_shape = dsp::Shape::equal_power;
     std::optional<Envelope> envelope;
     Placement placement;

@@ -8,9 +8,7 @@ enum Purpose : std::uint64_t { for_gain, for_pitch, for_file };
 
 }  // namespace
 
-std::uint32_t pinned_tape(const Start& start) {
-    return start.key.with(for_file).below(static_cast<std::uint32_t>(start.patch->tapes.size()));
-}
+std::uint32_t pinned_tape(const Start& start) { return start.key.with(for_file).below(start.files()); }
 
 Draw Voices::draw_for(const Start& start) {
     const Patch& patch = *start.patch;
@@ -23,7 +21,7 @@ Draw Voices::draw_for(const Start& start) {
     if (patch.pitch_jitter.value != 0) {
         draw.pitch = Semitones{patch.pitch_jitter.value * draw.key.with(for_pitch).bipolar()}.ratio();
     }
-    if (const auto files = static_cast<std::uint32_t>(patch.tapes.size()); files > 1) {
+    if (const std::uint32_t files = start.files(); files > 1) {
         // A pinned draw owes nothing to the triggers before it, not even the file that it must not repeat.
         const bool avoid = !start.pinned && family.last_tape < files;
         draw.tape = draw.key.with(for_file).below(avoid ? files - 1 : files);

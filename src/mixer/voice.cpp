@@ -16,9 +16,9 @@ bool is_periodic(Source source) { return source == Source::sine || source == Sou
 
 Voice::Voice(const Start& start, const Draw& draw, const Timing& timing, Frame now)
     : patch_(start.patch),
-      tape_(patch_->source == Source::tape ? patch_->tapes[draw.tape] : nullptr),
+      tape_(start.tapes != nullptr ? &start.tapes->by_file[draw.tape] : nullptr),
       draw_(draw),
-      pitch_shift_(patch_->pitch_shift),
+      pitch_shift_(start.tapes != nullptr ? start.tapes->pitch_shift : 1),
       bus_(start.bus),
       resampler_(patch_->resampler),
       started_(now),
@@ -30,6 +30,7 @@ Voice::Voice(const Start& start, const Draw& draw, const Timing& timing, Frame n
       pitch_(start.pitch, now),
       hz_(start.hz, now),
       pan_(start.pan, now),
+      fades_(start),
       entry_(start.crossfade > 0 ? dsp::Ramp::over({now, now + start.crossfade}, 0, 1, dsp::Shape::equal_power)
                                  : dsp::Ramp::steady(1)) {
     if (patch_->envelope) envelope_.attack(*patch_->envelope, timing.edge, now);
@@ -73,13 +74,12 @@ bool Voice::settle(Frame now, const Surroundings& around) {
         const Frames tape_frames = tape_ != nullptr ? tape_->frames() : kNever;
         const Frame runs_out = tape_frames == kNever ? kNever : tape_end(now, horizon.frame());
         horizon.until(runs_out);
-        fades_.settle(horizon, *patch_,
-                      {.started = started_,
-                       .cut_at = length_end_ < runs_out ? length_end_ : kNever,
-                       .cut_fade = envelope_.present() ? 0 : around.timing.cut,
-                       .place = tape_ != nullptr ? cursor_.frames() : static_cast<double>(now - started_),
-                       .speed = speed,
-                       .tape_frames = tape_frames});
+        fades_.settle(horizon, {.started = started_,
+                                .cut_at = length_end_ < runs_out ? length_end_ : kNever,
+                                .cut_fade = envelope_.present() ? 0 : around.timing.cut,
+                                .place = tape_ != nullptr ? cursor_.frames() : static_cast<double>(now - started_),
+                                .speed = speed,
+                                .tape_frames = tape_frames});
     }
     change_ = horizon.frame();
     return true;

@@ -45,8 +45,8 @@ void Voice::set(const SetResampler& set, Keep& /*keep*/, const Timing& /*timing*
 }
 
 void Voice::set(const SetTapes& set, Keep& keep, const Timing& /*timing*/, Frame /*now*/) {
-    if (tape_ == nullptr || draw_.tape >= set.tapes->size()) return;
-    const Tape* tape = (*set.tapes)[draw_.tape];
+    if (tape_ == nullptr || set.tapes == nullptr || draw_.tape >= set.tapes->by_file.size()) return;
+    const Tape* tape = &set.tapes->by_file[draw_.tape];
     // Played backward, a tail comes first, so a longer one moves every place on the tape.
     const Frames growth = tape->cut().loop || tape_->cut().loop ? 0 : tape->frames() - tape_->frames();
     if (tape->cut().reverse) {
@@ -55,7 +55,7 @@ void Voice::set(const SetTapes& set, Keep& keep, const Timing& /*timing*/, Frame
         fades_.extend_tape(growth);
     }
     tape_ = tape;
-    pitch_shift_ = set.pitch_shift;
+    pitch_shift_ = set.tapes->pitch_shift;
     std::swap(keeps[for_tapes], keep);
 }
 

@@ -53,9 +53,8 @@ void Changes::of_voice(mixer::VoiceName voice) {
         actions_.emplace_back(mixer::SetResampler{voice, resample.word_or(mixer::Resampler::sinc)});
     }
     if (const Entry effects = object_[Key::effects]) {
-        static const mixer::Tapes none;
         read_effects(context_, effects, EffectHost::voice, context_.clock.rate);
-        actions_.emplace_back(mixer::SetTapes{voice, &none});
+        actions_.emplace_back(mixer::SetTapes{voice});
     }
 }
 

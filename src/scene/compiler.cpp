@@ -86,7 +86,7 @@ private:
 
     void read_sounds() {
         const Sounds& sounds = script_.names.sounds;
-        for (std::uint32_t sound = 0; sound < sounds.size(); ++sound) reader_.voicings().check_sound(sounds[sound]);
+        for (std::uint32_t sound = 0; sound < sounds.size(); ++sound) reader_.check_sound(sounds[sound]);
     }
 
     void read_buses() {
@@ -150,7 +150,7 @@ private:
                          [](const auto& a, const auto& b) { return a->plays > b->plays; });
         std::int64_t left = kBakedBytes;
         for (const std::shared_ptr<Reel>& reel : replayed_) {
-            for (mixer::Tape& tape : reel->tapes) {
+            for (mixer::Tape& tape : reel->tapes->by_file) {
                 if (tape.baked_bytes() > left) continue;
                 left -= tape.baked_bytes();
                 tape.bake();

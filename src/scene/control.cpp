@@ -115,7 +115,7 @@ public:
         AddedSound sound{name, Document::of_member(name, parse(text, "", 0))};
         const Node node = *sound.document.root().begin();
         begin(sound.document);
-        reader_.voicings().check_sound(node);
+        reader_.check_sound(node);
         reader_.forget();  // The name may have stood for a file; and if the sound is at fault, its addresses will be
                            // reused.
         conclude();

@@ -1,6 +1,7 @@
 // From one event's object to its actions, for the loader and for Control alike.
 #pragma once
 
+#include "scene/reels.h"
 #include "scene/timing.h"
 #include "scene/voicings.h"
 
@@ -48,7 +49,7 @@ struct Event {
 class EventReader {
 public:
     EventReader(const Context& context, Files& files)
-        : context_(context), files_(files), reels_(context, files), voicings_(context, reels_) {}
+        : context_(context), files_(files), reels_(context, files), voicings_(context) {}
 
     /// Streams are not read beyond the duration, unless a time in `scene` needs their ends.
     void set_duration(Frames duration, const Document& scene) {
@@ -66,7 +67,8 @@ public:
     /// Fills `set` in with the tapes that the event `start` would have with `effects`. A tone or a stream has none.
     void retape(Node start, Node effects, Store& store, mixer::SetTapes& set);
 
-    Voicings& voicings() { return voicings_; }
+    /// Reports the faults of a named sound, whether or not anything plays it.
+    void check_sound(Node sound);
     /// For when a name comes to stand for another sound.
     void forget();
 

@@ -135,7 +135,7 @@ void match_tapes(Script& script, EventReader& reader, Diagnostics& faults) {
         const auto* start = std::get_if<mixer::Start>(&action);
         return start != nullptr ? voices.contains(start->name) : std::holds_alternative<mixer::SetTapes>(action);
     });
-    std::map<std::uint32_t, const mixer::Tape*> met;  // By step.
+    std::map<std::uint32_t, const mixer::Tapes*> met;  // By step.
     for (Walk walk(schedule, slots); walk.next_frame() != kNever;) {
         const Schedule::Slot slot = walk.next().slot;
         Schedule::Step& step = schedule.step(slot);
@@ -146,12 +146,12 @@ void match_tapes(Script& script, EventReader& reader, Diagnostics& faults) {
         }
         auto& set = std::get<mixer::SetTapes>(step.action);
         const Schedule::Step* start = slot.phase == Phase::live ? voices[set.voice].any : voices[set.voice].own;
-        if (start == nullptr || std::get<mixer::Start>(start->action).patch->tapes.empty()) continue;
-        const mixer::Tape* tape = std::get<mixer::Start>(start->action).patch->tapes.front();
+        const mixer::Tapes* tapes = start != nullptr ? std::get<mixer::Start>(start->action).tapes : nullptr;
+        if (tapes == nullptr) continue;
         const Node effects = script.node_of(step.tag).find(Key::effects);
-        const auto [known, first] = met.try_emplace(slot.step, tape);
+        const auto [known, first] = met.try_emplace(slot.step, tapes);
         if (first) reader.retape(script.node_of(start->tag), effects, script.store, set);
-        if (known->second != tape)
+        if (known->second != tapes)
             faults.error(effects, "the repeats of this event meet different clips; give each clip an event of its own");
     }
 }

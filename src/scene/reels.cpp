@@ -101,19 +101,13 @@ Entry files_of(const Object& voice) {
 
 }  // namespace
 
-mixer::Tapes Reel::addresses() const {
-    mixer::Tapes all;
-    for (const mixer::Tape& tape : tapes) all.push_back(&tape);
-    return all;
-}
-
 std::shared_ptr<Reel> Reels::of(const Object& voice) {
-    std::string key;
-    voice.fingerprint(files_of(voice) ? files_of(voice).field->key : Key::file, key);
+    key_.clear();
+    voice.fingerprint(files_of(voice) ? files_of(voice).field->key : Key::file, key_);
     for (const Key member : {Key::use_channels, Key::effects, Key::from, Key::to, Key::reverse, Key::loop, Key::sync}) {
-        voice.fingerprint(member, key);
+        voice.fingerprint(member, key_);
     }
-    return cache_.get(key, context_.faults, [&] { return make(voice); });
+    return cache_.get(key_, context_.faults, [&] { return make(voice); });
 }
 
 std::shared_ptr<Reel> Reels::make(const Object& voice) {
@@ -134,8 +128,8 @@ std::shared_ptr<Reel> Reels::make(const Object& voice) {
         if (names.node.count() == 0) names.refuse("the list of files is empty");
         for (const Node name : names.node) add(names.part(name));
     }
-    if (reel->tapes.empty()) context_.faults.note_gap();
-    if (context_.faults.gaps() != gaps) reel->tapes.clear();
+    if (reel->tapes->by_file.empty()) context_.faults.note_gap();
+    if (context_.faults.gaps() != gaps) reel->tapes->by_file.clear();
     return reel;
 }
 
@@ -157,17 +151,17 @@ void Reels::add_tape(const Object& voice, const audio::Input& input, Reel& reel)
     const double sync = static_cast<double>(reader.lead(cut) * rate.hz) / dry.rate.hz;
     if (context_.faults.gaps() != gaps) return;
 
-    Frames frames = reel.tapes.emplace_back(clip, cut, rate).frames();
+    Frames frames = reel.tapes->by_file.emplace_back(clip, cut, rate).frames();
     if (cut.part.end > dry.frames && !cut.reverse) {
         cut.part.end = std::max(cut.part.begin, dry.frames);
         frames = mixer::Tape(clip, cut, rate).frames();
     }
-    const bool first = reel.tapes.size() == 1;
+    const bool first = reel.tapes->by_file.size() == 1;
     if (!first && sync != reel.sync)
         voice[Key::sync].refuse(R"("sync" falls at different times in this sound's files)");
     reel.frames = first || reel.frames == frames ? std::optional(frames) : std::nullopt;
     reel.sync = sync;
-    reel.pitch_shift = effects.pitch_shift;
+    reel.tapes->pitch_shift = effects.pitch_shift;
 }
 
 }  // namespace mixdown::scene

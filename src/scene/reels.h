@@ -6,16 +6,13 @@
 
 namespace mixdown::scene {
 
-/// A tape for each of a sound's files.
+/// A sound's tapes, with what only the loader needs to know of them.
 struct Reel {
-    std::vector<mixer::Tape> tapes;  ///< None if there was a fault.
-    double pitch_shift = 1;
+    std::shared_ptr<mixer::Tapes> tapes = std::make_shared<mixer::Tapes>();  ///< With no tape if there was a fault.
     /// At pitch 1, without a tail: kNever for a loop, and nothing if the files differ in it.
     std::optional<Frames> frames;
     double sync = 0;         ///< The output frames that play before the sync point, at pitch 1.
     std::int64_t plays = 0;  ///< For the loader to count.
-
-    [[nodiscard]] mixer::Tapes addresses() const;
 };
 
 class Reels {
@@ -33,6 +30,7 @@ private:
     const Context& context_;
     Files& files_;
     Cache<Reel> cache_;
+    std::string key_;
 };
 
 }  // namespace mixdown::scene

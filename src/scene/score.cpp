@@ -24,7 +24,7 @@ public:
             mixer::prepare(command, rate_);
         } else if (start->pinned && schedule_.times(step) > 1) {
             start->key = pinned_key(schedule_.repeat(step)->seed, occurrence.number);
-            if (start->patch->tapes.size() > 1) avoid_last_tape(*start, step.tag);
+            if (start->files() > 1) avoid_last_tape(*start, step.tag);
         }
         return command;
     }

@@ -40,7 +40,7 @@ std::optional<double> EventReader::fixed_pitch(const Object& voice, Node sound, 
         if (factor.node.is(Kind::list)) return std::nullopt;
         pitch *= read_level(context_, factor).value_or(Level{1}).value;
     }
-    return std::clamp(pitch * reel.pitch_shift, limits::kLowestPitch, limits::kHighestPitch);
+    return std::clamp(pitch * reel.tapes->pitch_shift, limits::kLowestPitch, limits::kHighestPitch);
 }
 
 std::optional<Timing> EventReader::start_timing(const Object& voice, const Glance& glance, const Reel* reel,
@@ -84,6 +84,8 @@ void EventReader::read_start_values(const Object& voice, const Voicing& voicing,
 
     start.length = read_frames(context_, voice[Key::lasting]).value_or(kNever);
     start.crossfade = read_frames(context_, voice[Key::crossfade]).value_or(0);
+    start.fade_in = read_frames(context_, voice[Key::fade_in]).value_or(0);
+    start.fade_out = read_frames(context_, voice[Key::fade_out]).value_or(0);
     start.music = voice.has(Key::music);
     start.bus = context_.names.bus(voice[Key::bus]).value_or(start.music ? kMusicBus : kEffectsBus);
     if (const Entry id = voice[Key::id]; id.name() && context_.names.is_free(id))
@@ -95,28 +97,44 @@ void EventReader::read_start(Node node, const Glance& glance, const Setting& set
     const Object voice = voice_fields(node, glance);
     static_cast<void>(voice[Key::live].flag());
     const Voicing& voicing = *setting.store.hold(voicings_.of(voice, glance.sound));
+    const bool clip = voicing.patch.source == mixer::Source::tape && !voice.has(Key::stream);
+    if (clip) event.reel = reels_.of(voice);
     // With its time at fault, the event is read as one that never happens.
-    event.timing = start_timing(voice, glance, voicing.reel.get(), setting.now).value_or(Timing{.count = 0});
+    event.timing = start_timing(voice, glance, event.reel.get(), setting.now).value_or(Timing{.count = 0});
     event.family = family_of(glance, voicing.patch);
     event.seed = voice[Key::seed].seed();
-    event.reel = voicing.reel;
 
     auto& start = std::get<mixer::Start>(event.actions.emplace_back(mixer::Start{&voicing.patch}));
+    if (clip) start.tapes = setting.store.hold(event.reel->tapes);
     read_start_values(voice, voicing, setting, event, start);
-    const bool endless =
-        voicing.patch.source != mixer::Source::tape || (voicing.reel && voicing.reel->frames == kNever);
-    if (endless && voice.owns(Key::fade_out) && voicing.patch.fade_out > 0 && !voice.has(Key::lasting)) {
+    const bool endless = voicing.patch.source != mixer::Source::tape || (clip && event.reel->frames == kNever);
+    if (endless && voice.owns(Key::fade_out) && start.fade_out > 0 && !voice.has(Key::lasting)) {
         context_.faults.warning(
             voice[Key::fade_out].node,
             R"("fade_out" does nothing to a voice with no end: give it a "for", or a "stop" with a "fade")");
     }
     if (!voice.has(Key::stream)) return;
 
-    const auto clip = stream_clip(voice, setting.tag, event.timing.first);
-    if (!clip || context_.faults.gaps() != gaps) return;
-    mixer::Patch* patch = setting.store.keep(voicing.patch);
-    patch->tapes = {setting.store.keep(mixer::Tape(clip, {{0, clip->format().frames}}, context_.clock.rate))};
-    start.patch = patch;
+    const auto stream = stream_clip(voice, setting.tag, event.timing.first);
+    if (!stream || context_.faults.gaps() != gaps) return;
+    const mixer::Tape whole(stream, {{0, stream->format().frames}}, context_.clock.rate);
+    start.tapes = setting.store.keep(mixer::Tapes{{whole}});
+}
+
+void EventReader::check_sound(Node sound) {
+    Object written(sound, event_form(), context_.faults);
+    const bool tone = written.has(Key::tone);
+    context_.check(written, kind_of_sound(sound), tone ? "a tone" : "a sound with a file");
+    if (written.node() && !tone && !written.has(Key::file))
+        context_.faults.error(sound, R"(a sound needs a "file" or a "tone")");
+
+    Object voice({}, event_form(), context_.faults);
+    inherit_sound(voice, sound);
+    if (voice[Key::id].name()) static_cast<void>(context_.names.is_free(voice[Key::id]));
+    static_cast<void>(context_.names.bus(voice[Key::bus]));
+    for (const Key length : {Key::lasting, Key::fade_in, Key::fade_out}) read_frames(context_, voice[length]);
+    if (!voice.has(Key::tone)) reels_.of(voice);
+    static_cast<void>(voicings_.make(voice, sound));
 }
 
 Anchor EventReader::start_of(Node node) {
@@ -156,9 +174,7 @@ void EventReader::retape(Node start, Node effects, Store& store, mixer::SetTapes
     Object voice = voice_fields(start, glance);
     voice.replace(effects);
     voice.drop(Key::sync);
-    const Reel& reel = *store.hold(reels_.of(voice));
-    set.tapes = store.keep(reel.addresses());
-    set.pitch_shift = reel.pitch_shift;
+    set.tapes = store.hold(reels_.of(voice)->tapes);
 }
 
 }  // namespace mixdown::scene

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <utility>
 #include <vector>
@@ -12,7 +13,9 @@ public:
     template <typename T>
     T* hold(std::shared_ptr<T> thing) {
         T* const address = thing.get();
-        if (held_.empty() || held_.back().get() != address) held_.push_back(std::move(thing));
+        const auto recent = held_.end() - std::min(std::ssize(held_), kRecent);
+        const auto same = [&](const std::shared_ptr<const void>& held) { return held.get() == address; };
+        if (std::none_of(recent, held_.end(), same)) held_.push_back(std::move(thing));
         return address;
     }
 
@@ -22,6 +25,9 @@ public:
     }
 
 private:
+    /// How far back it looks for what it holds already. Holding a thing twice costs only memory.
+    static constexpr std::ptrdiff_t kRecent = 16;
+
     std::vector<std::shared_ptr<const void>> held_;
 };
 

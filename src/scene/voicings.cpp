@@ -7,7 +7,8 @@
 namespace mixdown::scene {
 namespace {
 
-/// Whether an event's member goes into its Start, or into none of its commands, rather than into its patch.
+/// Whether an event's member goes into its Start or its tapes, or into none of its commands, rather than into its
+/// patch.
 bool is_per_start(Key key) {
     switch (key) {
         case Key::at:
@@ -21,6 +22,15 @@ bool is_per_start(Key key) {
         case Key::seed:
         case Key::crossfade:
         case Key::lasting:
+        case Key::fade_in:
+        case Key::fade_out:
+        case Key::from:
+        case Key::to:
+        case Key::reverse:
+        case Key::loop:
+        case Key::sync:
+        case Key::use_channels:
+        case Key::effects:
         case Key::gain:
         case Key::pan:
         case Key::pitch:
@@ -30,8 +40,6 @@ bool is_per_start(Key key) {
         default: return false;
     }
 }
-
-Uses kind_of_sound(Node sound) { return sound.find(Key::tone) ? use::kToneSound : use::kClipSound; }
 
 mixer::Placement read_placement(const Context& context, const Object& voice) {
     const std::uint64_t gaps = context.faults.gaps();
@@ -54,6 +62,8 @@ mixer::Placement read_placement(const Context& context, const Object& voice) {
 }
 
 }  // namespace
+
+Uses kind_of_sound(Node sound) { return sound.find(Key::tone) ? use::kToneSound : use::kClipSound; }
 
 void inherit_sound(Object& voice, Node sound) {
     if (!sound) return;
@@ -87,27 +97,13 @@ const mixer::Location* read_location(const Object& voice, const KeyReader& keys,
 std::shared_ptr<const Voicing> Voicings::of(const Object& voice, Node sound) {
     key_.clear();
     for (const Node member : voice.node()) {
-        if (!is_per_start(member.key())) member.fingerprint(key_);
+        // A file's name is in the tapes, too.
+        if (!is_per_start(member.key()) && (sound || member.key() != Key::play)) member.fingerprint(key_);
     }
     return cache_.get(key_, context_.faults, [&] { return make(voice, sound); });
 }
 
-std::shared_ptr<const Voicing> Voicings::check_sound(Node sound) {
-    Object written(sound, event_form(), context_.faults);
-    const bool tone = written.has(Key::tone);
-    context_.check(written, kind_of_sound(sound), tone ? "a tone" : "a sound with a file");
-    if (written.node() && !tone && !written.has(Key::file))
-        context_.faults.error(sound, R"(a sound needs a "file" or a "tone")");
-
-    Object voice({}, event_form(), context_.faults);
-    inherit_sound(voice, sound);
-    if (voice[Key::id].name()) static_cast<void>(context_.names.is_free(voice[Key::id]));
-    static_cast<void>(context_.names.bus(voice[Key::bus]));
-    read_frames(context_, voice[Key::lasting]);
-    return make(voice, sound);
-}
-
-std::shared_ptr<const Voicing> Voicings::make(const Object& voice, Node sound) {
+std::shared_ptr<const Voicing> Voicings::make(const Object& voice, Node sound) const {
     auto voicing = std::make_shared<Voicing>();
     mixer::Patch& patch = voicing->patch;
     if (voice.has(Key::tone)) {
@@ -116,14 +112,9 @@ std::shared_ptr<const Voicing> Voicings::make(const Object& voice, Node sound) {
     } else if (voice.has(Key::stream)) {
         patch.fixed_pitch = true;
     } else {
-        voicing->reel = reels_.of(voice);
-        patch.tapes = voicing->reel->addresses();
-        patch.pitch_shift = voicing->reel->pitch_shift;
         const bool quick = sound && !voice.has(Key::music);
         patch.resampler = voice[Key::resample].word_or(quick ? mixer::Resampler::cubic : mixer::Resampler::sinc);
     }
-    patch.fade_in = read_frames(context_, voice[Key::fade_in]).value_or(0);
-    patch.fade_out = read_frames(context_, voice[Key::fade_out]).value_or(0);
     patch.fade_shape = voice[Key::fade_shape].word().value_or(0) == 0 ? dsp::Shape::equal_power : dsp::Shape::linear;
     patch.envelope = read_envelope(context_, voice[Key::envelope]);
     patch.placement = read_placement(context_, voice);

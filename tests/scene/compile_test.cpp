@@ -17,7 +17,7 @@ TEST_CASE("a start has its event's values, and its sound's") {
     const mixer::Patch& patch = *start.patch;
     CHECK(std::tuple(start.gain.constant, start.pitch.constant, start.pan.constant) == std::tuple(0.25, 1.0, 0.5));
     CHECK(std::tuple(patch.gain.constant, patch.pitch.constant, patch.pitch_jitter.value) == std::tuple(0.5, 2.0, 2.0));
-    CHECK(std::tuple(start.length, patch.fade_in, patch.tapes.size()) == std::tuple(48'000, 24'000, 2U));
+    CHECK(std::tuple(start.length, start.fade_in, start.files()) == std::tuple(48'000, 24'000, 2U));
     CHECK(patch.cap == mixer::VoiceCap{3, mixer::VoiceCap::Steal::quietest, 144});
     CHECK(patch.envelope.value_or(mixer::Envelope{}).sustain == Approx(0.1));
     CHECK(patch.envelope.value_or(mixer::Envelope{}).shape == dsp::Shape::approach);
@@ -36,17 +36,20 @@ TEST_CASE("a start has its event's values, and its sound's") {
     CHECK(desk.start_of(R"({"play": "one.wav", "gain": "+20dB"})").gain.constant == Approx(10));
 }
 
-TEST_CASE("equal events share a patch, and replayed tapes are converted once") {
+TEST_CASE("events share what they can, and replayed tapes are converted once") {
     Desk desk;
     desk.start_of(
         R"({"play": "cd.wav", "gain": 0.5}, {"at": 1, "play": "cd.wav"}, {"at": 2, "play": "cd.wav", "fade_in": 1},
-        {"at": 3, "play": "./cd.wav", "reverse": true})");
+        {"at": 3, "play": "./cd.wav", "reverse": true}, {"at": 4, "play": "cd.wav", "resample": "linear"})");
     const auto starts = desk.all<mixer::Start>();
     CHECK(starts.at(0).second.patch == starts.at(1).second.patch);
-    CHECK(starts.at(0).second.patch != starts.at(2).second.patch);
-    CHECK(starts.at(0).second.patch->tapes == starts.at(2).second.patch->tapes);
-    CHECK(starts.at(0).second.patch->tapes.at(0)->baked_bytes() == 0);
-    CHECK(starts.at(3).second.patch->tapes.at(0)->baked_bytes() > 0);
+    CHECK(starts.at(0).second.patch == starts.at(2).second.patch);
+    CHECK(starts.at(0).second.patch == starts.at(3).second.patch);
+    CHECK(starts.at(0).second.patch != starts.at(4).second.patch);
+    CHECK(starts.at(0).second.tapes == starts.at(2).second.tapes);
+    CHECK(starts.at(0).second.tapes == starts.at(4).second.tapes);
+    CHECK(starts.at(0).second.tapes->by_file.at(0).baked_bytes() == 0);
+    CHECK(starts.at(3).second.tapes->by_file.at(0).baked_bytes() > 0);
     CHECK(desk.score->inputs.size() == 1);
 }
 
@@ -61,9 +64,9 @@ TEST_CASE("cuts are places in the clip's own frames") {
     Desk desk;
     for (const auto& [fields, cut] : cases) {
         INFO(fields);
-        CHECK(desk.start_of(R"({"play": "cd.wav", )" + fields + '}').patch->tapes.at(0)->cut() == cut);
+        CHECK(desk.start_of(R"({"play": "cd.wav", )" + fields + '}').tapes->by_file.at(0).cut() == cut);
     }
-    CHECK(desk.start_of(R"({"play": "cd.wav", "effects": [{"type": "echo"}]})").patch->tapes.at(0)->frames() > 48'000);
+    CHECK(desk.start_of(R"({"play": "cd.wav", "effects": [{"type": "echo"}]})").tapes->by_file.at(0).frames() > 48'000);
 }
 
 TEST_CASE("sync and look-ahead run before 0, behind the set-up") {
@@ -128,9 +131,9 @@ TEST_CASE("a set of effects meets the clip that has the id by then") {
         R"({"at": 3, "set": "v", "effects": []}, {"at": 1, "set": "v", "effects": [{"type": "pitch_shift", "ratio": 2}]},
         {"at": 2, "play": "two.wav", "id": "v", "effects": [{"type": "echo"}]}, {"play": "one.wav", "id": "v", "from": 0.5})");
     const auto sets = desk.all<mixer::SetTapes>();
-    CHECK(std::pair(sets.at(0).second.tapes->at(0)->frames(), sets.at(0).second.pitch_shift) ==
+    CHECK(std::pair(sets.at(0).second.tapes->by_file.at(0).frames(), sets.at(0).second.tapes->pitch_shift) ==
           std::pair(Frames{24'000}, 2.0));
-    CHECK(sets.at(1).second.tapes->at(0)->frames() == 2'400);
+    CHECK(sets.at(1).second.tapes->by_file.at(0).frames() == 2'400);
 }
 
 TEST_CASE("broken parents go to the master, and sends may change places") {
@@ -203,12 +206,12 @@ TEST_CASE("a stream is read as far as it is needed, or handed to the live driver
     CHECK(desk.start_of(event).patch->fixed_pitch);
     CHECK(desk.score->streams.at(0).counters.consumed == 20'000);
     CHECK(desk.score->streams.at(0).path == desk.folder / "a.raw");
-    CHECK(desk.start_of(event, R"("duration": 0.1)").patch->tapes.at(0)->frames() == 4'800);
+    CHECK(desk.start_of(event, R"("duration": 0.1)").tapes->by_file.at(0).frames() == 4'800);
     desk.start_of(event + R"(, {"stop": "s", "at": "s.end - 0.1"})", R"("duration": 0.1)");
     CHECK(desk.all<mixer::Stop>().at(0).first == 15'200);
 
     desk.overrides.read_streams = false;
-    CHECK(desk.start_of(event + R"(, {"stop": "s", "at": "s.end - 0.1"})").patch->tapes.at(0)->frames() == 0);
+    CHECK(desk.start_of(event + R"(, {"stop": "s", "at": "s.end - 0.1"})").tapes->by_file.at(0).frames() == 0);
     CHECK_THAT(desk.faults(R"("events": [{"stream": "-"}, {"stream": "-"}])"),
                mentions("/events/1/stream: standard input is taken"));
 
@@ -217,7 +220,7 @@ TEST_CASE("a stream is read as far as it is needed, or handed to the live driver
         requests.push_back(request);
         return desk.library.open(desk.folder / "two.wav")->clip;
     };
-    CHECK(desk.start_of(event).patch->tapes.at(0)->frames() == 2'400);
+    CHECK(desk.start_of(event).tapes->by_file.at(0).frames() == 2'400);
     REQUIRE(requests.size() == 1);
     CHECK(std::tuple(requests[0].capacity, requests[0].format.fades, requests[0].id) == std::tuple(96'000, false, "s"));
     CHECK(requests[0].overflow == scene::StreamRequest::Overflow::drop_oldest);

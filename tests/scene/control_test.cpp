@@ -106,7 +106,7 @@ TEST_CASE("sounds in memory are found by name") {
     mixer::Keep keep;
     const mixer::Start start = first_start(control.compile(R"({"play": "b"})", 0), keep);
     control.set_input("late", nullptr);
-    CHECK(std::pair(start.patch->tapes.at(0)->frames(), start.family + std::size_t{1}) ==
+    CHECK(std::pair(start.tapes->by_file.at(0).frames(), start.family + std::size_t{1}) ==
           std::pair(Frames{32}, score.setup.families));
     CHECK_THAT(refusal_of(control, R"({"play": "late"})"), mentions("no sound is named"));
     CHECK(refusal_of(control, R"({"play": "a"})").empty());
