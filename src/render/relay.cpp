@@ -1,10 +1,27 @@
 #include "render/relay.h"
 
+#include <pthread.h>
+#include <sched.h>
+
 #include <system_error>
 #include <thread>
 #include <vector>
 
 namespace mixdown::render {
+namespace {
+
+/// Linux may queue a new thread behind its busy parent and leave it there for 10 to 20 ms, a third of a short render.
+/// This moves it to another core now, and then lets it run anywhere again. A refusal costs only that time.
+void move_off_this_core(std::jthread& thread) {
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) return;
+    cpu_set_t others = allowed;
+    CPU_CLR(sched_getcpu(), &others);
+    pthread_setaffinity_np(thread.native_handle(), sizeof others, &others);
+    pthread_setaffinity_np(thread.native_handle(), sizeof allowed, &allowed);
+}
+
+}  // namespace
 
 void Relay::run(int threads, FunctionRef<bool(Lap&)> lap) {
     Relay relay;
@@ -14,6 +31,7 @@ void Relay::run(int threads, FunctionRef<bool(Lap&)> lap) {
         try {
             for (int worker = 1; worker < threads; ++worker) {
                 helpers.emplace_back([&relay, worker, lap] { relay.work(worker, lap); });
+                move_off_this_core(helpers.back());
             }
         } catch (const std::system_error&) {
             // Fewer threads give the same result.
