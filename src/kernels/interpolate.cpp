@@ -2,6 +2,7 @@
 #include "kernels/interpolate.h"
 
 #include <algorithm>
+#include <array>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/interpolate.cpp"
@@ -42,7 +43,31 @@ constexpr bool kCanPermute = false;
 HWY_INLINE FloatVec permuted(const float* window, IntVec index) { return hn::GatherIndex(Floats(), window, index); }
 #endif
 
-/// `tap(k)` gives the samples k frames on from each lane's position.
+#if HWY_TARGET == HWY_SSE4 || HWY_TARGET == HWY_SSSE3 || HWY_TARGET == HWY_NEON
+/// Gives `tap(k)`, the samples k frames on from each lane's `index`, for k from 0 to 3. These targets have four lanes
+/// and no gather, and one that is emulated is slower than scalar code, so each lane loads a row to be transposed.
+HWY_INLINE auto gathered(const float* input, IntVec index) {
+    const Floats d;
+    HWY_ALIGN std::array<std::int32_t, 4> at;
+    hn::Store(index, Ints(), at.data());
+    const auto row = [&](int lane) HWY_ATTR { return hn::LoadU(d, input + at[lane]); };
+    const auto early_01 = hn::InterleaveLower(d, row(0), row(1));
+    const auto early_23 = hn::InterleaveLower(d, row(2), row(3));
+    const auto late_01 = hn::InterleaveUpper(d, row(0), row(1));
+    const auto late_23 = hn::InterleaveUpper(d, row(2), row(3));
+    return [=](int k) HWY_ATTR {
+        const auto lanes_01 = k < 2 ? early_01 : late_01;
+        const auto lanes_23 = k < 2 ? early_23 : late_23;
+        return k % 2 == 0 ? hn::ConcatLowerLower(d, lanes_23, lanes_01) : hn::ConcatUpperUpper(d, lanes_23, lanes_01);
+    };
+}
+#else
+HWY_INLINE auto gathered(const float* input, const IntVec& index) {
+    return [input, &index](int k) HWY_ATTR { return hn::GatherIndex(Floats(), input + k, index); };
+}
+#endif
+
+/// `tap(k)` gives the samples kFirstTap + k frames on from each lane's position.
 struct Linear {
     static constexpr int kFirstTap = 0;
     static constexpr int kTaps = 2;
@@ -61,11 +86,11 @@ struct Hermite {
     template <typename Tap>
     static HWY_INLINE FloatVec between(const Tap& tap, FloatVec fraction) {
         const auto half = hn::Set(Floats(), 0.5F);
-        const auto here = tap(0);
-        const auto next = tap(1);
+        const auto here = tap(1);
+        const auto next = tap(2);
         const auto rise = hn::Sub(next, here);
-        const auto slope_here = hn::Mul(hn::Sub(next, tap(-1)), half);
-        const auto slope_next = hn::Mul(hn::Sub(tap(2), here), half);
+        const auto slope_here = hn::Mul(hn::Sub(next, tap(0)), half);
+        const auto slope_next = hn::Mul(hn::Sub(tap(3), here), half);
         const auto bow = hn::Sub(rise, slope_here);
         const auto cubic = hn::Sub(hn::Sub(slope_next, rise), bow);
         const auto quadratic = hn::Add(hn::Sub(bow, cubic), hn::Mul(fraction, cubic));
@@ -79,19 +104,19 @@ HWY_FLATTEN void interpolate_plane(const float* input, float* output, Walk walk,
     const Floats d;
     for_each_position(walk, frames, [&](Frame i, WordVec high, WordVec low, std::int32_t first) HWY_ATTR {
         const auto fraction = horner(d, hn::ConvertTo(d, as_signed(low)), 0.5F, 0x1p-32F);
-        // The lanes past the last frame may lie far off, where a gather must not reach.
-        const auto index = How != Fetch::gather
-                               ? hn::Sub(as_signed(high), hn::Set(Ints(), first))
-                               : as_signed(hn::Min(high, hn::Set(Words(), static_cast<std::uint32_t>(last_whole))));
-        const auto tap = [&](int offset) HWY_ATTR {
-            if constexpr (How == Fetch::one_window) {
-                return permuted(input + first + Curve::kFirstTap,
-                                hn::Add(index, hn::Set(Ints(), offset - Curve::kFirstTap)));
-            }
-            return How == Fetch::gather ? hn::GatherIndex(d, input + offset, index)
-                                        : permuted(input + first + offset, index);
-        };
-        hn::StoreU(Curve::between(tap, fraction), d, output + i);
+        if constexpr (How == Fetch::gather) {
+            // The lanes past the last frame may lie far off, where a gather must not reach.
+            const auto index = as_signed(hn::Min(high, hn::Set(Words(), static_cast<std::uint32_t>(last_whole))));
+            hn::StoreU(Curve::between(gathered(input + Curve::kFirstTap, index), fraction), d, output + i);
+        } else {
+            const float* window = input + first + Curve::kFirstTap;
+            const auto index = hn::Sub(as_signed(high), hn::Set(Ints(), first));
+            const auto tap = [&](int k) HWY_ATTR {
+                return How == Fetch::one_window ? permuted(window, hn::Add(index, hn::Set(Ints(), k)))
+                                                : permuted(window + k, index);
+            };
+            hn::StoreU(Curve::between(tap, fraction), d, output + i);
+        }
     });
 }
 
