@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/prefetch.h"
 #include "kernels/curves.h"
 
 namespace mixdown::mixer {
@@ -11,17 +12,30 @@ namespace {
 /// Fewer frames than this are not worth a batch, whose members are cut at each other's ends.
 constexpr Frames kWorthBatching = 2048;
 
-/// Spans lie in order of time and are read in order of voice, which no hardware prefetcher can follow.
-void prefetch(const VoiceSpan& span) {
-    for (std::size_t byte = 0; byte < sizeof span; byte += 64)
-        __builtin_prefetch(reinterpret_cast<const char*>(&span) + byte);
+/// A device's block reads too little of each clip for a hardware prefetcher to start, and finds the caches cold.
+constexpr Frames kShortTile = 512;
+
+void prefetch_samples(const VoiceSpan& span, FrameRange tile) {
+    const FrameRange frames = span.frames.within(tile);
+    if (span.tape == nullptr || !span.audible() || frames.empty()) return;
+    const FrameRange window = span.window(frames);
+    const SampleRun run = span.tape->direct(window.begin);
+    if (run.frames.empty()) return;
+    const kernels::Samples end = run.samples.from(std::min(window.size(), run.frames.size()));
+    prefetch(run.samples.left, end.left);
+    if (end.right != nullptr) prefetch(run.samples.right, end.right);
 }
 
 template <typename Visit>
 void for_each_audible(const Tile& tile, BusId bus, FrameRange within, const Visit& visit) {
     for (SpanIndex i = tile.buses[bus].first_voice_span; i != kNoSpan; i = tile.voice_spans[i].next) {
         const VoiceSpan& span = tile.voice_spans[i];
-        if (span.next != kNoSpan) prefetch(tile.voice_spans[span.next]);
+        if (span.next != kNoSpan) {
+            // Spans lie in order of time and are read in order of voice, which no hardware prefetcher can follow.
+            const VoiceSpan& next = tile.voice_spans[span.next];
+            prefetch(&next, &next + 1);
+            if (within.size() <= kShortTile) prefetch_samples(next, within);
+        }
         const FrameRange frames = span.frames.within(within);
         if (span.audible() && !frames.empty()) visit(span, frames);
     }

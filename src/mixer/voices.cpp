@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/limits.h"
+#include "base/prefetch.h"
 #include "mixer/buses.h"
 
 namespace mixdown::mixer {
@@ -129,7 +130,12 @@ void Voices::describe(Frame now) {
         if (slots_[index].span != kNoSpan) add_span(slots_[index], now);
     }
     changed_.clear();
-    for (; first_new_ != kNone; first_new_ = slots_[first_new_].by_start.next) add_span(slots_[first_new_], now);
+    while (first_new_ != kNone) {
+        Playing& playing = slots_[first_new_];
+        first_new_ = playing.by_start.next;
+        if (first_new_ != kNone) prefetch(&slots_[first_new_], &slots_[first_new_] + 1);
+        add_span(playing, now);
+    }
 }
 
 /// A voice's span goes behind its last one, and its first behind all others, so a bus's list stays in start order.
