@@ -46,6 +46,9 @@ public:
         // Rubbish with nothing behind it is a cut or a tag. With more sound behind it, something is missing.
         if (lost_) throw_damaged(cursor_.bytes().name, fmt::format("near frame {}", expected));
         FLAC__stream_decoder_get_decode_position(decoder_.get(), &good_bytes_);
+        // Two files of one length would pass for one: a seek to the end finds just the frame that is announced.
+        if (position_ == static_cast<Frame>(info_.total_samples) && following() == kMagic)
+            throw_damaged(cursor_.bytes().name, fmt::format("after frame {}: a second FLAC file follows", position_));
         return block_;
     }
 
@@ -59,11 +62,17 @@ public:
 
     /// Whether what follows the last good frame is the start of another, or of a second file.
     [[nodiscard]] bool goes_on() const {
-        const std::string next = cursor_.bytes().text(static_cast<std::int64_t>(good_bytes_), 4);
-        return next.starts_with('\xff') || next == "fLaC";
+        const std::string next = following();
+        return next.starts_with('\xff') || next == kMagic;
     }
 
 private:
+    static constexpr std::string_view kMagic = "fLaC";
+
+    [[nodiscard]] std::string following() const {
+        return cursor_.bytes().text(static_cast<std::int64_t>(good_bytes_), kMagic.size());
+    }
+
     using Library = const FLAC__StreamDecoder*;
     static FlacStream& of(void* self) { return *static_cast<FlacStream*>(self); }
 

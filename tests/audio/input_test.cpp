@@ -284,6 +284,14 @@ TEST_CASE("a FLAC file's announced length is not trusted") {
     CHECK_THAT(announcing({0x7f, 0, 0, 0}).first, mentions("ends early, after 60001"));
 }
 
+TEST_CASE("two FLAC files in one are refused, even if they are equally long") {
+    const ScratchFolder folder;
+    const std::string one = zoo().folder.read("s16.flac");
+    const std::filesystem::path both = folder.write("both.flac", one + one);
+    for (const bool streamed : {false, true})
+        CHECK_THAT(outcome_of(both, streamed).first, mentions("after frame 60001: a second FLAC file follows"));
+}
+
 TEST_CASE("what cannot be played is refused with its cause") {
     const ScratchFolder folder;
     mkfifo((folder / "fifo").c_str(), 0600);
