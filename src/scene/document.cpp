@@ -7,6 +7,7 @@
 #include <functional>
 
 #include "base/limits.h"
+#include "scene/text.h"
 
 namespace mixdown::scene {
 namespace {
@@ -79,15 +80,23 @@ Fault Document::fault_at(Node node, std::string message) const {
         std::size_t index = 0;
         Node::Iterator inner = outer.begin();
         if (!events_.empty() && inner == Node::Iterator(event(0).address())) {
-            const auto offset = static_cast<std::uint32_t>(node.address() - records_.data());
-            index = std::upper_bound(events_.begin(), events_.end(), offset) - events_.begin() - 1;
+            index = std::upper_bound(events_.begin(), events_.end(), offset_of(node)) - events_.begin() - 1;
             inner = Node::Iterator(records_.data() + events_[index]);
         }
         for (; !(*inner).holds(node); ++inner) ++index;
         pointer += '/' + (outer.is(Kind::list) ? std::to_string(index) : pointer_step((*inner).name()));
         outer = *inner;
     }
-    return {name_, node.line(), std::move(pointer), std::move(message)};
+    return {name_, node.line(), std::move(pointer), origin_of(node) + std::move(message)};
+}
+
+std::string Document::origin_of(Node node) const {
+    const auto next = std::partition_point(var_uses_.begin(), var_uses_.end(),
+                                           [&](const VarUse& use) { return use.record <= offset_of(node); });
+    if (next == var_uses_.begin()) return "";
+    const VarUse& use = *std::prev(next);
+    if (!Node(records_.data() + use.record).holds(node)) return "";
+    return fmt::format("in the var {}: ", in_quotes(var_names_[use.name]));
 }
 
 DocumentBuilder::DocumentBuilder(std::string name, std::size_t expected_bytes) {
@@ -100,6 +109,12 @@ void DocumentBuilder::key(std::string_view name) {
     if (key_ != Key::other) return;
     other_key_ = name;
     document_.mentions_vars_ |= name.find("${") != std::string_view::npos;
+}
+
+void DocumentBuilder::from_var(std::string_view name) {
+    const auto [known, added] = var_numbers_.try_emplace(std::string(name), var_numbers_.size());
+    if (added) document_.var_names_.emplace_back(name);
+    document_.var_uses_.push_back({static_cast<std::uint32_t>(bytes()), known->second});
 }
 
 void DocumentBuilder::begin_record(Kind kind, std::size_t size) {

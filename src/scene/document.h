@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <cstring>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -100,14 +101,28 @@ public:
     /// Whether any string holds "${".
     [[nodiscard]] bool mentions_vars() const { return mentions_vars_; }
 
+    /// The message also names the var that gave the value, if one did.
     [[nodiscard]] Fault fault_at(Node node, std::string message) const;
 
 private:
     friend class DocumentBuilder;
 
+    /// A value that stands where the text has "${name}".
+    struct VarUse {
+        std::uint32_t record;  ///< Its offset.
+        std::uint32_t name;    ///< An index into var_names_.
+    };
+
+    [[nodiscard]] std::uint32_t offset_of(Node node) const {
+        return static_cast<std::uint32_t>(node.address() - records_.data());
+    }
+    [[nodiscard]] std::string origin_of(Node node) const;
+
     std::string name_;
     std::vector<char> records_;
     std::vector<std::uint32_t> events_;  ///< Offsets of records.
+    std::vector<VarUse> var_uses_;       ///< In file order.
+    std::vector<std::string> var_names_;
     bool mentions_vars_ = false;
 };
 
@@ -120,6 +135,8 @@ public:
     void set_line(std::uint32_t line) { line_ = line; }
     /// The key of the next value.
     void key(std::string_view name);
+    /// The next value is that of the var `name`.
+    void from_var(std::string_view name);
     void scalar(Kind kind, std::string_view text);
     void open(Kind kind);
     void close();
@@ -142,6 +159,7 @@ private:
 
     Document document_;
     std::vector<std::size_t> open_;  ///< Offsets of the records that still take children.
+    std::map<std::string, std::uint32_t, std::less<>> var_numbers_;
     std::uint32_t line_ = 0;
     Key key_ = Key::none;
     std::string other_key_;

@@ -122,7 +122,9 @@ std::shared_ptr<Reel> Reels::make(const Object& voice) {
         static_cast<void>(reader.lead(reader.cut({})));
     };
     const Entry names = files_of(voice);
-    if (!voice.has(Key::file) || !names.node.is(Kind::list)) {
+    if (!voice.has(Key::file) && names.node.is(Kind::string) && context_.sounds.find(names.node.text())) {
+        add(voice[Key::file]);  // The sound lacks one, which is reported there; its name is no path.
+    } else if (!voice.has(Key::file) || !names.node.is(Kind::list)) {
         add(names);
     } else {
         if (names.node.count() == 0) names.refuse("the list of files is empty");

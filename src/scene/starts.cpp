@@ -122,6 +122,9 @@ void EventReader::read_start(Node node, const Glance& glance, const Setting& set
 }
 
 void EventReader::check_sound(Node sound) {
+    if (sound.is(Kind::string)) {
+        return context_.faults.error(sound, R"(a sound is an object; write {"file": )" + in_quotes(sound.text()) + '}');
+    }
     Object written(sound, event_form(), context_.faults);
     const bool tone = written.has(Key::tone);
     context_.check(written, kind_of_sound(sound), tone ? "a tone" : "a sound with a file");

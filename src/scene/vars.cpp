@@ -62,7 +62,9 @@ private:
         const std::string_view text = node.text();
         if (!text.starts_with("${") || text.find('}') != text.size() - 1)
             return builder_.scalar(Kind::string, filled(text));
-        const bool found = with_value(text.substr(2, text.size() - 3), [&](Node value) { fill(value); });
+        const std::string_view name = text.substr(2, text.size() - 3);
+        if (active_.empty()) builder_.from_var(name);
+        const bool found = with_value(name, [&](Node value) { fill(value); });
         if (!found) builder_.copy(node);
     }
 

@@ -143,6 +143,11 @@ TEST_CASE("a fault in the scene's settings is named once") {
             {R"("master": {"soft_limit": 1})", "below 1"},
             {R"("vars": {"line": 1}, "duration": "${lien}")", R"(did you mean "line"?)"},
             {R"("vars": {"a": "${b}", "b": "${a}"}, "duration": "${a}")", "cycle of vars"},
+            {R"("vars": {"v": "loud"}, "master": {"gain": "${v}"})", R"(/master/gain: in the var "v": )"},
+            {R"("vars": {"v": {"pan": 1}}, "master": "${v}")", R"(/master/pan: in the var "v": )"},
+            {R"("vars": {"v": 1}, "duration": "${v}", "rate": 44100.5)", "/rate: expected"},
+            {R"("sounds": {"a": "one.wav"}, "events": [{"play": "a"}])", R"(write {"file": "one.wav"})"},
+            {R"("sounds": {"a": {"gain": 1}}, "events": [{"music": "a"}])", R"(needs a "file" or a "tone")"},
             {R"("note": )" + std::string(100, '['), "deeper than 64"},
         },
         "}");
