@@ -73,8 +73,8 @@ struct Start {
     }
 };
 
-/// Which of its tapes a pinned start plays.
-std::uint32_t pinned_tape(const Start& start);
+/// Which of its `files` a start that is pinned to `key` plays.
+std::uint32_t pinned_tape(RandomKey key, std::uint32_t files);
 
 struct Target {
     enum class Kind : std::uint8_t { voice, bus, listener };

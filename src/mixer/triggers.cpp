@@ -8,7 +8,7 @@ enum Purpose : std::uint64_t { for_gain, for_pitch, for_file };
 
 }  // namespace
 
-std::uint32_t pinned_tape(const Start& start) { return start.key.with(for_file).below(start.files()); }
+std::uint32_t pinned_tape(RandomKey key, std::uint32_t files) { return key.with(for_file).below(files); }
 
 Draw Voices::draw_for(const Start& start) {
     const Patch& patch = *start.patch;

@@ -6,6 +6,7 @@
 #include "scene/anchors.h"
 #include "scene/changes.h"
 #include "scene/foresight.h"
+#include "scene/pinned.h"
 #include "scene/settings.h"
 #include "scene/times.h"
 
@@ -136,7 +137,7 @@ private:
     void finish_start(const Event& event, mixer::Start& start) {
         if (!event.family.empty()) start.family = script_.names.families.add(event.family);
         start.pinned = event.seed.has_value();
-        start.key = event.seed ? pinned_key(*event.seed, 0) : RandomKey{score_.seed}.with(event.family);
+        start.key = event.seed ? pinned_key(*event.seed) : RandomKey{score_.seed}.with(event.family);
         score_.buses[start.bus].in_use = true;
         if (!event.reel) return;
         const bool listed = event.reel->plays > 1;

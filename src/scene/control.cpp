@@ -31,8 +31,8 @@ std::vector<mixer::Command> ControlEvent::take() {
     if (taken_ == count_) return commands;
     for (const mixer::Action& action : actions_) {
         mixer::Command& command = commands.emplace_back(mixer::Command{action, tag, keep_});
-        if (auto* start = std::get_if<mixer::Start>(&command.action); start != nullptr && start->pinned) {
-            start->key = pinned_key(seed_, taken_);
+        if (auto* start = std::get_if<mixer::Start>(&command.action); start != nullptr && seeds_) {
+            start->key = pinned_key(seeds_->next());
         }
         mixer::prepare(command, rate_);
     }
@@ -86,15 +86,15 @@ public:
         if (auto* start = find_action<mixer::Start>(event)) {
             result.name = start->name;
             finish_start(event, result.tag, *start);
+            if (event.seed) result.seeds_.emplace(*event.seed, start->files());
         }
         result.actions_ = std::move(event.actions);
         result.keep_ = belongings;
         result.rate_ = score_.setup.rate;
         result.due_ = event.timing.first.nearest();
         result.count_ = event.timing.count;
-        result.seed_ = event.seed.value_or(0);
         if (event.timing.count > 1) result.repeats_.emplace(event.timing.first, event.timing.every);
-        if (recording_) record_.compiled(result.tag, document, event.seed);
+        if (recording_) record_.compiled(result.tag, document, result.seeds_);
         return result;
     }
 

@@ -12,6 +12,7 @@
 
 #include "base/rational.h"
 #include "scene/load.h"
+#include "scene/pinned.h"
 
 namespace mixdown::scene {
 
@@ -39,7 +40,7 @@ private:
     std::optional<Progression> repeats_;
     std::int64_t count_ = 1;
     std::int64_t taken_ = 0;
-    std::uint64_t seed_ = 0;  ///< Of a pinned start.
+    std::optional<RepeatSeeds> seeds_;  ///< Of a pinned start.
 };
 
 /// Where a live stream's samples were saved, and in what form.

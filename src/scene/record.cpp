@@ -115,13 +115,15 @@ private:
 
 }  // namespace
 
-void Record::compiled(std::uint32_t tag, std::shared_ptr<const Document> event, std::optional<std::uint64_t> seed) {
-    lines_[tag] = {std::move(event), seed};
+void Record::compiled(std::uint32_t tag, std::shared_ptr<const Document> event, std::optional<RepeatSeeds> seeds) {
+    lines_[tag] = {std::move(event), seeds};
 }
 
 void Record::applied(std::uint32_t tag, Frame frame) {
-    if (const auto line = lines_.find(tag); line != lines_.end())
-        applications_.push_back({tag, frame, line->second.applied++});
+    const auto line = lines_.find(tag);
+    if (line == lines_.end()) return;
+    std::optional<RepeatSeeds>& seeds = line->second.seeds;
+    applications_.push_back({tag, frame, seeds ? std::optional(seeds->next()) : std::nullopt});
 }
 
 std::string Record::text(const Script& script, std::uint64_t seed, const RecordSettings& settings) const {
@@ -137,7 +139,7 @@ std::string Record::text(const Script& script, std::uint64_t seed, const RecordS
                     {Key::every, ""},
                     {Key::count, ""},
                     {Key::until, ""}};
-        if (line.seed) edits[Key::seed] = std::to_string(seed_of_repeat(*line.seed, application.repeat));
+        if (application.seed) edits[Key::seed] = std::to_string(*application.seed);
         append_item(events, rewriter.event(line.event->root(), application.tag, std::move(edits)), ",\n  ");
     }
 

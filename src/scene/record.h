@@ -8,8 +8,8 @@ namespace mixdown::scene {
 
 class Record {
 public:
-    /// `seed` is the one that pins the event's start, if any does.
-    void compiled(std::uint32_t tag, std::shared_ptr<const Document> event, std::optional<std::uint64_t> seed);
+    /// `seeds` are those of the event's start, if it is pinned.
+    void compiled(std::uint32_t tag, std::shared_ptr<const Document> event, std::optional<RepeatSeeds> seeds);
     void applied(std::uint32_t tag, Frame frame);
 
     /// Throws InputError for a name or a path that is not UTF-8.
@@ -18,13 +18,12 @@ public:
 private:
     struct Line {
         std::shared_ptr<const Document> event;
-        std::optional<std::uint64_t> seed;
-        std::int64_t applied = 0;
+        std::optional<RepeatSeeds> seeds;
     };
     struct Application {
         std::uint32_t tag;
         Frame frame;
-        std::int64_t repeat;
+        std::optional<std::uint64_t> seed;
     };
 
     std::map<std::uint32_t, Line> lines_;

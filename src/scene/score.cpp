@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "scene/pinned.h"
 #include "scene/script.h"
 #include "scene/times.h"
 
@@ -23,24 +24,18 @@ public:
         if (start == nullptr) {
             mixer::prepare(command, rate_);
         } else if (start->pinned && schedule_.times(step) > 1) {
-            start->key = pinned_key(schedule_.repeat(step)->seed, occurrence.number);
-            if (start->files() > 1) avoid_last_tape(*start, step.tag);
+            const auto seeds = seeds_.try_emplace(step.tag, schedule_.repeat(step)->seed, start->files()).first;
+            start->key = pinned_key(seeds->second.next());
+            if (occurrence.number + 1 == schedule_.times(step)) seeds_.erase(seeds);
         }
         return command;
     }
 
 private:
-    /// The mixer does this for a sound's triggers. A pinned event owes them nothing, and minds only its own repeats.
-    void avoid_last_tape(mixer::Start& start, std::uint32_t tag) {
-        const auto [last, first] = last_tapes_.try_emplace(tag);
-        while (!first && mixer::pinned_tape(start) == last->second) start.key = start.key.with("again");
-        last->second = mixer::pinned_tape(start);
-    }
-
     const Schedule& schedule_;
     Walk walk_;
     SampleRate rate_;
-    std::map<std::uint32_t, std::uint32_t> last_tapes_;  ///< By tag.
+    std::map<std::uint32_t, RepeatSeeds> seeds_;  ///< By tag, while repeats are left.
 };
 
 }  // namespace

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "desk.h"
 #include "support/catch.h"
 
@@ -88,6 +90,23 @@ TEST_CASE("names come back when their voices let go of them") {
     second.reset();
     const scene::ControlEvent pending = control.compile(R"({"at": 9, "stop": "99"})", 0);
     CHECK_THAT(refusal_of(control, line("c")), mentions("in use at once"));
+}
+
+TEST_CASE("pinned repeats draw alike in a scene and live, and never one file twice running") {
+    Desk desk;
+    const std::string line = R"({"play": "hit", "seed": 3, "every": "1s", "count": 60})";
+    const scene::Score& score =
+        desk.load(R"("sounds": {"hit": {"file": ["one.wav", "two.wav", "pcm.wav"]}}, "events": [)" + line + ']');
+    scene::Control control(score, desk.library);
+    scene::ControlEvent event = control.compile(line, 0);
+    std::vector<std::uint32_t> tapes;
+    for (const auto& written : desk.all<mixer::Start>()) {
+        const RandomKey key = std::get<mixer::Start>(event.take().at(0).action).key;
+        REQUIRE(key == written.second.key);
+        tapes.push_back(mixer::pinned_tape(key, 3));
+    }
+    CHECK(tapes.size() == 60);
+    CHECK(std::adjacent_find(tapes.begin(), tapes.end()) == tapes.end());
 }
 
 TEST_CASE("sounds in memory are found by name") {
