@@ -113,6 +113,8 @@ Outcome run(const Command& command, FunctionRef<void(std::span<const std::byte>)
     }
     const int status = child.wait();
     Outcome outcome{true, status == 0, first_complaint(errors.descriptor())};
+    // POSIX lets a spawn that fails say so by this status alone, and under an emulator it does.
+    if (WIFEXITED(status) && WEXITSTATUS(status) == 127 && outcome.complaint.empty()) return {};
     if (status != 0 && outcome.complaint.empty()) {
         outcome.complaint = WIFSIGNALED(status) ? fmt::format("ended by signal {}", WTERMSIG(status))
                                                 : fmt::format("exit status {}", WEXITSTATUS(status));
