@@ -6,8 +6,8 @@
 namespace mixdown::test {
 namespace {
 
-/// Sanitizers reserve terabytes of addresses.
-const std::string kOneGibibyte = MIXDOWN_SANITIZED ? "" : "ulimit -v 1048576; ";
+/// Sanitizers and emulators reserve far more addresses than the program uses.
+const std::string kOneGibibyte = MIXDOWN_RESERVES_ADDRESSES ? "" : "ulimit -v 1048576; ";
 
 class OldOutputs : public Shell {
 public:
@@ -64,11 +64,12 @@ TEST_CASE_METHOD(OldOutputs, "A full disk leaves the old outputs") {
     for (const char* outputs : {"-o out.wav --depfile out.d --stems stems", "--stems new/stems", "-o out.flac"}) {
         fails("ulimit -f 50; " + render + outputs, 3, "too large");
     }
-    // The limit would hold for the captured messages too, so they go through a pipe.
+    // The limit would hold for the captured messages too, so they go through a pipe. It is one byte, since at none
+    // ThreadSanitizer's own scratch file would end the program before it begins.
     for (const char* call :
          {"scene.json --report r.json", "scene.json --plot p.svg", "golden update scene.json --duration 2",
           "golden update scene.json --dir new", "golden check scene.json -q --junit junit.xml"}) {
-        fails(std::string("(ulimit -f 0; mixdown ") + call + ") 2>&1 | cat >&2", 3, "too large");
+        fails(std::string("prlimit --fsize=1 mixdown ") + call + " 2>&1 | cat >&2", 3, "too large");
     }
     fails(render + "-o /dev/full --stems stems", 3, "space");
     fails("mixdown hash scene.json > /dev/full", 3, "standard output");
