@@ -231,13 +231,13 @@ TEST_CASE("a slow disk stalls the timeline and counts an underrun") {
     {
         Stage stage("{}");
         stage.control.set_input("disk", input_of(disk));
-        disk->slow_from = 20'000;
+        // send() reads this much itself. Any further on, a loader that is only late would stall the timeline first.
+        disk->slow_from = kRate / 4;
         stage.send(R"({"play": "disk"})");
         Signal block(2 * 1'000);
         Frames played = 0;
         while (stage.player.fill({block}) > 0) played += 1'000;
-        CHECK(played >= kRate / 4);
-        CHECK(played <= 20'000);
+        CHECK(played == kRate / 4);
         CHECK(stage.player.fill({block}) == 0);
         CHECK(peak(block) == 0);
         CHECK(stage.player.underruns() == 1);
