@@ -20,6 +20,19 @@ foreach(layer IN LISTS MIXDOWN_LAYERS)
 endforeach()
 target_compile_options(test_support PRIVATE -O1)
 
+# The tests in Python run the program as a user does. Debian's interpreter is the one that has Debian's packages.
+if(NOT CMAKE_CROSSCOMPILING)
+    find_program(MIXDOWN_PYTHON python3 HINTS /usr/bin REQUIRED)
+    string(COMPARE NOTEQUAL "${MIXDOWN_SANITIZE}" "" sanitized)
+    file(GLOB scripts CONFIGURE_DEPENDS program/test_*.py frozen/test_*.py)
+    foreach(script IN LISTS scripts)
+        string(REGEX REPLACE ".*/test_(.+)\\.py" "program.\\1" name ${script})
+        add_test(NAME ${name} COMMAND ${MIXDOWN_PYTHON} -B -m pytest -q ${script} --basetemp=${name})
+        set_property(TEST ${name} PROPERTY ENVIRONMENT "MIXDOWN='$<TARGET_FILE:mixdown>'" MIXDOWN_SANITIZED=${sanitized})
+    endforeach()
+    add_subdirectory(frozen)
+endif()
+
 # No test may find the sound servers or the cards of whoever runs it.
 get_directory_property(tests TESTS)
 set_property(TEST ${tests} APPEND PROPERTY ENVIRONMENT
