@@ -27,14 +27,13 @@ include(Layers)
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
 
 # From the bottom up: a layer can include only those that come before it.
-set(MIXDOWN_LAYERS base kernels dsp effects mixer audio scene live render golden api cli)
+set(MIXDOWN_LAYERS base platform kernels dsp effects mixer audio scene live render report golden facade api cli)
 foreach(layer IN LISTS MIXDOWN_LAYERS)
     add_subdirectory(src/${layer})
-endforeach()
-foreach(layer IN LISTS MIXDOWN_UNOPTIMISED)
-    target_compile_options(mixdown_${layer} PRIVATE -O0)
 endforeach()
 include(Install)
 

@@ -6,7 +6,8 @@
 
 #include "base/limits.h"
 #include "boundary.h"
-#include "live/output.h"
+#include "facade/job.h"
+#include "live/device_output.h"
 #include "live/player.h"
 #include "live/streams.h"
 #include "sender_state.h"
@@ -17,12 +18,18 @@ namespace {
 constexpr std::size_t kSpareNames = limits::kVoices;
 constexpr std::size_t kSpareSounds = 65'536;
 
-std::unique_ptr<const scene::Score> load_to_play(const Scene& scene, audio::Library& library, live::Streams& streams) {
-    const auto open_stream = [&streams](const scene::StreamRequest& request) { return streams.open(request); };
-    auto score = api::load(
-        scene, {.open_stream = open_stream, .spare_names = kSpareNames, .spare_families = kSpareSounds}, library);
-    if (score->loudness)
+facade::Request request_to_play(const Scene& scene, live::Streams& streams) {
+    facade::Request request = api::request_for(scene);
+    request.overrides.open_stream = [&streams](const scene::StreamRequest& stream) { return streams.open(stream); };
+    request.overrides.spare_names = kSpareNames;
+    request.overrides.spare_families = kSpareSounds;
+    return request;
+}
+
+const scene::Score& playable(const scene::Score& score) {
+    if (score.loudness) {
         throw InputError(R"(a Mixer cannot know its "loudness" beforehand: give the master a "gain" instead)");
+    }
     return score;
 }
 
@@ -41,18 +48,20 @@ std::string event_json(const char* verb, std::string_view object, Fields fields,
 struct Mixer::State {
     explicit State(const Scene& scene)
         : streams({}, warnings),
-          score(load_to_play(scene, library, streams)),
-          control(*score, library),
-          player(*score, {.extent = {.length = score->duration.value_or(kNever)}}, warnings) {
-        for (const scene::Fault& warning : score->warnings) warnings.add(warning);
+          request(request_to_play(scene, streams)),
+          job(request),
+          score(playable(job.score())),
+          control(score, job.library()),
+          player(score, {.extent = {.length = score.duration.value_or(kNever)}}, warnings) {
+        for (const Fault& warning : score.warnings) warnings.add(warning);
         player.get_ready();
     }
 
-    /// Runs `job` with the Control and the Library to itself.
-    template <typename Job>
-    auto locked(const Job& job) {
+    /// Runs `work` with the ControlCompiler and the ClipLibrary to itself.
+    template <typename Work>
+    auto locked(const Work& work) {
         const std::lock_guard lock(control_mutex);
-        return api::guarded(job);
+        return api::guarded(work);
     }
 
     // These need the lock.
@@ -86,7 +95,7 @@ struct Mixer::State {
     }
 
     Frames fill(std::span<float> samples, Frames latency, Frames (live::Player::*how)(const live::DeviceBlock&)) {
-        if (!opened) return (player.*how)({samples, score->mastering.channels, std::max<Frames>(latency, 0)});
+        if (!opened) return (player.*how)({samples, score.mastering.channels, std::max<Frames>(latency, 0)});
         std::fill(samples.begin(), samples.end(), 0.0F);
         return 0;
     }
@@ -98,12 +107,13 @@ struct Mixer::State {
     };
 
     live::Warnings warnings;
-    audio::Library library;
     live::Streams streams;
-    std::unique_ptr<const scene::Score> score;
+    facade::Request request;
+    facade::Job job;
+    const scene::Score& score;
 
     std::mutex control_mutex;
-    scene::Control control;
+    scene::ControlCompiler control;
     std::map<std::uint32_t, Track> tracks;  ///< By tag.
     std::uint64_t voices_named = 0;
 
@@ -112,7 +122,7 @@ struct Mixer::State {
     std::mutex output_mutex;
     std::atomic<bool> opened = false;
     bool on_real_device = false;  ///< As far as take_warnings() has told.
-    std::optional<live::Output> output;
+    std::optional<live::DeviceOutput> output;
 };
 
 Mixer::Mixer(const Scene& scene) : state_(api::guarded([&] { return std::make_unique<State>(scene); })) {}
@@ -120,20 +130,20 @@ Mixer::Mixer(Mixer&& other) noexcept = default;
 Mixer& Mixer::operator=(Mixer&& other) noexcept = default;
 Mixer::~Mixer() = default;
 
-int Mixer::rate() const { return state_->score->setup.rate.hz; }
+int Mixer::rate() const { return state_->score.setup.rate.hz; }
 
-int Mixer::channels() const { return state_->score->mastering.channels; }
+int Mixer::channels() const { return state_->score.mastering.channels; }
 
-void Mixer::clip_from_file(const std::string& name, const std::filesystem::path& file) {
-    state_->locked([&] { state_->control.set_input(name, state_->library.open(file)); });
+void Mixer::clip_from_file(const std::string& name, const Path& file) {
+    state_->locked([&] { state_->control.set_input(name, state_->job.library().open(file)); });
 }
 
 void Mixer::clip_from_bytes(const std::string& name, std::span<const std::byte> bytes) {
-    state_->locked([&] { state_->control.set_input(name, state_->library.decode(bytes, name)); });
+    state_->locked([&] { state_->control.set_input(name, state_->job.library().decode(bytes, name)); });
 }
 
 void Mixer::clip_from_samples(const std::string& name, std::span<const float> samples, int channels, int rate) {
-    state_->locked([&] { state_->control.set_input(name, state_->library.adopt(samples, channels, {rate})); });
+    state_->locked([&] { state_->control.set_input(name, state_->job.library().adopt(samples, channels, {rate})); });
 }
 
 void Mixer::drop_clip(const std::string& name) {
@@ -204,7 +214,7 @@ void Mixer::open(const std::string& device, int buffer_frames) {
     state.on_real_device = device != live::kNullDevice;
     const auto fill = [&state](const live::DeviceBlock& block) { state.player.fill(block); };
     api::guarded([&] {
-        state.output.emplace(live::DeviceRequest{device, state.score->setup.rate, buffer_frames}, fill, true);
+        state.output.emplace(live::DeviceRequest{device, state.score.setup.rate, buffer_frames}, fill, true);
     });
 }
 
@@ -223,7 +233,7 @@ std::optional<Music> Mixer::current_music() const {
     if (!position) return std::nullopt;
     const auto track = state_->tracks.find(position->tag);
     const scene::VoiceLabel label =
-        track != state_->tracks.end() ? track->second.label : state_->score->label(position->tag);
+        track != state_->tracks.end() ? track->second.label : state_->score.label(position->tag);
     return Music{{label.id}, label.source, position->rendered.value, position->heard.value};
 }
 
@@ -237,10 +247,12 @@ std::vector<std::string> Mixer::take_warnings() {
     State& state = *state_;
     const std::scoped_lock lock(state.control_mutex, state.output_mutex);
     state.player.check();
-    for (scene::Fault& warning : state.control.take_warnings()) state.warnings.add(std::move(warning));
+    for (Fault& warning : state.control.take_warnings()) state.warnings.add(std::move(warning));
     const std::optional<std::string> failure = state.output ? state.output->failure() : std::nullopt;
     if (failure && std::exchange(state.on_real_device, false)) state.warnings.add(*failure);
-    return api::texts_of(state.warnings.take());
+    std::vector<std::string> texts;
+    for (const Fault& warning : state.warnings.take()) texts.push_back(warning.text());
+    return texts;
 }
 
 }  // namespace mixdown

@@ -1,76 +1,90 @@
 #include "boundary.h"
-#include "render/delivery.h"
-#include "render/length.h"
+#include "facade/check.h"
+#include "facade/render.h"
 
 namespace mixdown {
 namespace {
 
-/// Every thread puts its blocks straight into their place.
-class Interleaver final : public render::SoundListener {
-public:
-    explicit Interleaver(Rendering& rendering)
-        : encoder_({audio::Encoding::f32, rendering.channels}),
-          bytes_(std::as_writable_bytes(std::span(rendering.samples))) {}
-
-    void hear(render::Lap& /*lap*/, Frame first, StereoBlock block) override {
-        if (block.frames > 0) encoder_.encode(block, first, bytes_.subspan(encoder_.format().bytes(first)));
+std::optional<audio::Encoding> encoding_of(RenderOptions::Format format) {
+    switch (format) {
+        case RenderOptions::Format::s16: return audio::Encoding::s16;
+        case RenderOptions::Format::s24: return audio::Encoding::s24;
+        case RenderOptions::Format::f32: return audio::Encoding::f32;
+        case RenderOptions::Format::automatic: break;
     }
+    return std::nullopt;
+}
 
-private:
-    audio::Encoder encoder_;
-    std::span<std::byte> bytes_;
-};
-
-void append(std::vector<std::string>& to, const std::vector<std::string>& more) {
-    to.insert(to.end(), more.begin(), more.end());
+facade::RenderResult render_with_warnings(const Scene& scene, const facade::RenderOutputs& outputs,
+                                          std::vector<std::string>& warnings) {
+    facade::Request request = api::request_for(scene);
+    request.on_fault = [&](const Fault& fault) {
+        if (fault.severity == Severity::warning) warnings.push_back(fault.text());
+    };
+    return api::guarded([&] { return facade::render_scene(request, outputs); });
 }
 
 }  // namespace
 
-std::unique_ptr<scene::Score> api::load(const Scene& scene, scene::Overrides overrides, audio::Library& library) {
-    overrides.seed = scene.seed;
-    overrides.duration = scene.duration;
-    overrides.vars = scene.vars;
-    return scene.file.empty() ? scene::load_text(scene.json, "scene", scene.folder, overrides, library)
-                              : scene::load(scene.file, overrides, library);
-}
-
-std::vector<std::string> api::texts_of(const std::vector<scene::Fault>& faults) {
-    std::vector<std::string> texts;
-    texts.reserve(faults.size());
-    for (const scene::Fault& fault : faults) texts.push_back(fault.text());
-    return texts;
-}
-
 inline namespace v1 {
 
 Rendering render_samples(const Scene& scene) {
-    return api::guarded([&] {
-        audio::Library library;
-        const auto score = api::load(scene, {}, library);
-        const Frames length = render::length_of(*score);
-        const int channels = score->mastering.channels;
-        Rendering rendering{score->setup.rate.hz, channels, std::vector<float>(length * channels),
-                            api::texts_of(score->warnings)};
-        Interleaver interleaver(rendering);
-        append(rendering.warnings,
-               render::perform(*score, {.length = length, .range = {0, length}, .mix = {&interleaver}}).warnings);
-        append(rendering.warnings, library.late_warnings());
-        return rendering;
-    });
+    std::vector<std::string> warnings;
+    facade::RenderResult result = render_with_warnings(scene, {.samples = true}, warnings);
+    return {result.rate.hz, result.channels, std::move(result.samples), std::move(warnings)};
 }
 
-std::vector<std::string> render_file(const Scene& scene, const std::filesystem::path& output) {
-    return api::guarded([&] {
-        if (output.empty()) throw InputError("the output has no name");
-        audio::Library library;
-        const auto score = api::load(scene, {}, library);
-        const Frames length = render::length_of(*score);
-        const render::Order order{.scene = scene.file, .output = output, .length = length, .range = {0, length}};
-        std::vector<std::string> warnings = api::texts_of(score->warnings);
-        append(warnings, render::deliver(*score, library, order, [](const render::Delivered&) {}).outcome.warnings);
-        return warnings;
-    });
+std::vector<std::string> render_file(const Scene& scene, const Path& output) {
+    if (output.empty()) throw Error(Error::Cause::input, "the output has no name");
+    std::vector<std::string> warnings;
+    render_with_warnings(scene, {.mix = output}, warnings);
+    return warnings;
+}
+
+std::vector<Diagnostic> check_scene(const Scene& scene) {
+    std::vector<Diagnostic> found;
+    facade::Request request = api::request_for(scene);
+    request.on_fault = [&](const Fault& fault) { found.push_back(api::diagnostic_of(fault)); };
+    try {
+        api::guarded([&] { facade::check(request); });
+    } catch (const InvalidScene& invalid) {
+        found.insert(found.end(), invalid.errors().begin(), invalid.errors().end());
+    } catch (const Error& error) {
+        if (error.cause() != Error::Cause::input) throw;
+        found.push_back({.file = text_of(scene.file), .message = error.what()});
+    }
+    return found;
+}
+
+RenderResult render_scene(const Scene& scene, const RenderOptions& options) {
+    std::vector<Diagnostic> found;
+    facade::Request request = api::request_for(scene);
+    request.range = {options.from, options.to};
+    request.speed.threads = std::clamp(options.threads, 0, render::kMostThreads);
+    request.strict = options.strict;
+    request.on_fault = [&](const Fault& fault) { found.push_back(api::diagnostic_of(fault)); };
+    if (options.progress) {
+        request.progress = [&](std::string_view pass, double share) {
+            if (!options.progress(pass, share)) throw Cancelled();
+        };
+    }
+    const facade::RenderOutputs outputs{.mix = options.output,
+                                        .stems = options.stems,
+                                        .report = options.report,
+                                        .plot = options.plot,
+                                        .format = {encoding_of(options.format), options.dither},
+                                        .sha256 = true,
+                                        .samples = options.keep_samples,
+                                        .report_json = options.keep_report};
+    facade::RenderResult made = api::guarded([&] { return facade::render_scene(request, outputs); });
+    return {made.rate.hz,
+            made.channels,
+            made.range.begin,
+            made.range.size(),
+            std::move(made.sha256),
+            std::move(made.samples),
+            std::move(made.report_json),
+            std::move(found)};
 }
 
 }  // namespace v1

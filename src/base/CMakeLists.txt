@@ -1,1 +1,1 @@
-mixdown_layer(base)
+mixdown_layer(base USES fmt::fmt-header-only)

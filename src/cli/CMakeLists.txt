@@ -1,9 +1,8 @@
 find_package(CLI11 REQUIRED)
-find_package(fmt REQUIRED)
-find_package(nlohmann_json REQUIRED)
 
-mixdown_layer(cli USES mixdown_golden mixdown_live)
-target_link_libraries(mixdown_cli PRIVATE CLI11::CLI11 fmt::fmt-header-only nlohmann_json::nlohmann_json)
+
+mixdown_layer(cli USES mixdown_facade)
+target_link_libraries(mixdown_cli PRIVATE CLI11::CLI11)
 target_compile_definitions(mixdown_cli PRIVATE MIXDOWN_VERSION="${PROJECT_VERSION}")
 # Each command includes CLI11, which takes far longer to compile than the command does.
 set_target_properties(mixdown_cli PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

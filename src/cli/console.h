@@ -7,10 +7,11 @@
 #include <string_view>
 #include <vector>
 
+#include "base/fault.h"
 #include "base/function_ref.h"
+#include "base/text.h"
 #include "cli/exit_status.h"
-#include "render/perform.h"
-#include "scene/fault.h"
+#include "facade/request.h"
 
 namespace mixdown::cli {
 
@@ -29,14 +30,11 @@ public:
     /// Throws OutputError.
     void print(std::string_view result);
     void say(std::string_view line);
-    void warn(const scene::Fault& warning);
-    void warn(std::string_view warning) { warn(scene::Fault{.message = std::string(warning)}); }
-    void warn(const std::vector<std::string>& warnings, const std::string& scene = "");
+    /// A warning or a note.
+    void show(const Fault& fault);
 
-    /// The texts of the warnings since the last guard() began.
-    [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
-    /// Throws InputError if there have been any, and it is strict.
-    void enforce_strictness() const;
+    /// Has `request` report here, and follow --strict.
+    [[nodiscard]] facade::Request connect(facade::Request request);
 
     /// Runs `job`, and turns what it throws into a message and a status.
     Exit guard(FunctionRef<Exit()> job);
@@ -50,22 +48,16 @@ public:
 
     /// On a terminal, a line that the next replaces and that any message wipes.
     void status(std::string_view line);
-    /// Shows a bar for a long job. Empty where none can be shown.
-    [[nodiscard]] render::Progress progress();
 
 private:
-    void message(std::string_view kind, const scene::Fault& fault);
+    /// Shows a bar for a long job. Empty where none can be shown.
+    [[nodiscard]] render::Progress progress();
+    void message(const Fault& fault);
+    void error(std::string text);
     void wipe_status();
 
     bool terminal_;
     bool status_shown_ = false;
-    std::vector<std::string> warnings_;
 };
-
-/// With control characters spelt out, so that a name can neither break a line nor drive the terminal.
-std::string printable(std::string_view text);
-
-/// Such as "1 scene" and "2 scenes".
-std::string counted(std::int64_t count, std::string_view noun);
 
 }  // namespace mixdown::cli

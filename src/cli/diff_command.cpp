@@ -4,8 +4,9 @@
 
 #include "cli/commands.h"
 #include "cli/options.h"
+#include "facade/job.h"
 #include "golden/difference.h"
-#include "render/ruler.h"
+#include "report/ruler.h"
 
 namespace mixdown::cli {
 namespace {
@@ -13,14 +14,14 @@ namespace {
 using golden::Difference;
 
 struct DiffOptions {
-    std::filesystem::path a;
-    std::filesystem::path b;
+    Path a;
+    Path b;
 };
 
 std::string place_text(const Difference::Place& place, const Difference::Shape& shape) {
     std::string channel = shape.channels == 1 ? "" : fmt::format(", channel {}", place.channel);
     if (shape.channels == 2) channel = place.channel == 0 ? ", left" : ", right";
-    return fmt::format("frame {} ({}){}: {} and {}", place.frame, render::clock_text(place.frame, shape.rate), channel,
+    return fmt::format("frame {} ({}){}: {} and {}", place.frame, report::clock_text(place.frame, shape.rate), channel,
                        place.a, place.b);
 }
 
@@ -48,8 +49,9 @@ std::string differences_text(const Difference& found) {
 
 Exit diff_files(const DiffOptions& options, Console& console) {
     const Difference found = golden::compare_files(options.a, options.b);
-    console.warn(found.warnings);
-    console.enforce_strictness();
+    std::vector<Fault> warnings;
+    for (const std::string& warning : found.warnings) console.show(warnings.emplace_back(Fault{.message = warning}));
+    if (console.strict) facade::refuse_warnings(warnings);
     if (!found.none()) {
         console.print(differences_text(found));
         return Exit::mismatch;

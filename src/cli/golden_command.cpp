@@ -2,86 +2,58 @@
 
 #include <chrono>
 
+#include "audio/output/output_set.h"
 #include "cli/commands.h"
 #include "cli/options.h"
-#include "golden/capture.h"
-#include "golden/explain.h"
+#include "facade/goldens.h"
 #include "golden/junit.h"
 #include "golden/places.h"
-#include "render/outputs.h"
 
 namespace mixdown::cli {
 namespace {
 
-namespace fs = std::filesystem;
 using golden::Verdict;
 
-struct GoldenOptions {
+struct GoldenCall {
     std::vector<std::string> places;
-    fs::path folder = "golden";
-    fs::path junit;
-    scene::Overrides overrides;
-    render::Speed speed;
+    Path folder = "golden";
+    Path junit;
+    facade::Request request;
 };
 
-/// With the options that the golden was made with, but for those that the call gives.
-golden::Capture capture_scene(const fs::path& scene, const std::optional<golden::Golden>& kept,
-                              const GoldenOptions& call, Console& console) {
-    golden::Options options = kept ? kept->options : golden::Options{};
-    if (call.overrides.seed) options.seed = call.overrides.seed;
-    if (call.overrides.duration) options.duration = call.overrides.duration;
-    for (const auto& [name, value] : call.overrides.vars) options.vars[name] = value;
-
-    console.status("rendering " + printable(scene.string()));
-    golden::Capture made = golden::capture(scene, options, call.speed);
-    for (const scene::Fault& warning : made.warnings) console.warn(warning);
-    console.enforce_strictness();
-    return made;
+facade::Request golden_request(const Path& scene, const GoldenCall& options, Console& console) {
+    facade::Request request = console.connect(options.request);
+    request.scene.file = scene;
+    console.status("rendering " + printable(text_of(scene)));
+    return request;
 }
 
-Exit update_golden(const fs::path& scene, const GoldenOptions& options, Console& console) {
-    const fs::path path = golden::golden_path(scene, options.folder);
-    std::optional<golden::Golden> kept;
-    try {
-        kept = golden::read_golden(path);
-    } catch (const InputError&) {
-        console.say(fmt::format("{} cannot be read, so any options in it are lost", path.string()));
-    }
-    const golden::Capture made = capture_scene(scene, kept, options, console);
-    if (kept != made.golden) {
-        render::Outputs outputs(made.files_read);
-        outputs.make_folder(path.parent_path());
-        outputs.add(path).write(golden::to_json(made.golden));
-        outputs.commit();
-    }
-    const char* change = !kept ? "new" : golden::matches(*kept, made.golden) ? "same" : "changed";
-    if (!console.quiet) console.print(fmt::format("{:<8}{}\n", change, printable(path.string())));
-    for (const golden::Input& input : made.golden.inputs) {
-        if (!input.portable)
-            console.say(
-                fmt::format("        \"{}\" is not portable: this golden may fail on another machine", input.path));
+Exit update_golden(const Path& scene, const GoldenCall& options, Console& console) {
+    using enum facade::GoldenUpdate::Change;
+    const facade::GoldenUpdate update = facade::update_golden(golden_request(scene, options, console), options.folder);
+    const std::string path = text_of(update.golden);
+    if (update.was_unreadable) console.say(fmt::format("{} cannot be read, so any options in it are lost", path));
+    const char* change = update.change == made ? "new" : update.change == same ? "same" : "changed";
+    if (!console.quiet) console.print(fmt::format("{:<8}{}\n", change, printable(path)));
+    for (const std::string& input : update.unportable) {
+        console.say(fmt::format("        \"{}\" is not portable: this golden may fail on another machine", input));
     }
     return Exit::done;
 }
 
-Exit update_goldens(const GoldenOptions& options, Console& console) {
+Exit update_goldens(const GoldenCall& options, Console& console) {
     return console.guard_each(golden::find_scenes(options.places), update_golden, options);
 }
 
 /// Fills in the verdict, also when it throws.
-Exit check_golden(const GoldenOptions& options, Verdict& verdict, std::vector<fs::path>& files_read,
-                  Console& console) try {
-    const fs::path path = golden::golden_path(verdict.scene, options.folder);
-    files_read.push_back(path);
-    const auto kept = golden::read_golden(path);
-    const golden::Capture made = capture_scene(verdict.scene, kept, options, console);
-    files_read.insert(files_read.end(), made.files_read.begin(), made.files_read.end());
-    if (kept && golden::matches(*kept, made.golden)) return Exit::done;
-
+Exit check_golden(const GoldenCall& options, Verdict& verdict, std::vector<Path>& files_read, Console& console) try {
+    const Path scene = path_of(verdict.scene);
+    files_read.push_back(golden::golden_path(scene, options.folder));
+    facade::GoldenCheck check = facade::check_golden(golden_request(scene, options, console), options.folder);
+    files_read.insert(files_read.end(), check.files_read.begin(), check.files_read.end());
+    if (check.differences.empty()) return Exit::done;
     verdict.kind = Verdict::Kind::failed;
-    verdict.lines =
-        kept ? golden::explain(*kept, made.golden)
-             : std::vector{fmt::format(R"(there is no "{}": "mixdown golden update" makes it)", path.string())};
+    verdict.lines = std::move(check.differences);
     return Exit::mismatch;
 } catch (const std::exception& error) {
     verdict.kind = Verdict::Kind::broken;
@@ -98,21 +70,21 @@ void print_verdict(const Verdict& verdict, Console& console) {
     if (!passed || !console.quiet) console.print(text);
 }
 
-Exit check_goldens(const GoldenOptions& options, Console& console) {
+Exit check_goldens(const GoldenCall& options, Console& console) {
     Exit status = Exit::done;
     std::vector<Verdict> verdicts;
-    std::vector<fs::path> files_read = golden::find_scenes(options.places);
+    std::vector<Path> files_read = golden::find_scenes(options.places);
     std::int64_t passed = 0;
-    for (const fs::path& scene : std::vector(files_read)) {
+    for (const Path& scene : std::vector(files_read)) {
         const auto began = std::chrono::steady_clock::now();
-        Verdict& verdict = verdicts.emplace_back(Verdict{scene.string()});
+        Verdict& verdict = verdicts.emplace_back(Verdict{text_of(scene)});
         status = std::max(status, console.guard([&] { return check_golden(options, verdict, files_read, console); }));
         verdict.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
         passed += verdict.kind == Verdict::Kind::passed ? 1 : 0;
         print_verdict(verdict, console);
     }
     if (!options.junit.empty()) {
-        render::Outputs outputs(std::move(files_read));
+        audio::OutputSet outputs(files_read);
         outputs.add(options.junit).write(golden::junit_xml(verdicts));
         outputs.commit();
     }
@@ -120,13 +92,13 @@ Exit check_goldens(const GoldenOptions& options, Console& console) {
     return status;
 }
 
-GoldenOptions& add_golden_verb(CLI::App& verb, Call& call, Exit (*body)(const GoldenOptions&, Console&)) {
-    GoldenOptions& options = call.bind(verb, body);
+GoldenCall& add_golden_verb(CLI::App& verb, Call& call, Exit (*body)(const GoldenCall&, Console&)) {
+    GoldenCall& options = call.bind(verb, body);
     add_paths(verb, "SCENE_OR_FOLDER", options.places, "Scenes, or folders to search for them");
     add_path_option(verb, "--dir", options.folder, "Where the goldens are kept; default: golden")->type_name("DIR");
     add_console_options(verb, call.console);
-    add_scene_options(verb, options.overrides);
-    add_speed_options(verb, options.speed);
+    add_scene_options(verb, options.request.overrides);
+    add_speed_options(verb, options.request.speed);
     return options;
 }
 

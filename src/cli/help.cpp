@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "scene/text.h"
+#include "base/text.h"
 
 namespace mixdown::cli {
 namespace {
@@ -38,7 +38,7 @@ std::string explain_extra(const CLI::App& command, const std::string& argument) 
                            output_forgotten ? "; the output goes after -o" : "");
     }
     const std::string name = argument.substr(0, argument.find('='));
-    scene::NearMiss meant(name);
+    NearMiss meant(name);
     for (const CLI::Option* option : command.get_options()) meant.consider(option->get_name());
     return fmt::format("{} has no option {}{}", command.get_name(), name, meant.advice());
 }

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "audio/versions.h"
+#include "audio/codecs/versions.h"
 #include "cli/commands.h"
 #include "kernels/target.h"
 #include "live/devices.h"

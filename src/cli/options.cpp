@@ -2,15 +2,14 @@
 
 #include <fmt/format.h>
 
+#include <fmt/ranges.h>
 #include <charconv>
 
 #include "kernels/target.h"
-#include "render/ruler.h"
 
 namespace mixdown::cli {
 namespace {
 
-constexpr std::uint64_t kMostThreads = 256;
 constexpr std::uint64_t kLongestBlock = 1 << 20;
 
 CLI::Option* add_time_option(CLI::App& command, const std::string& name, std::optional<std::string>& time,
@@ -21,28 +20,7 @@ CLI::Option* add_time_option(CLI::App& command, const std::string& name, std::op
         ->type_name("T");
 }
 
-Frame place_of(const scene::Score& score, std::string_view option, const std::string& time) {
-    try {
-        return score.place(time);
-    } catch (const InputError& error) {
-        throw InputError(fmt::format("{}: {}", option, error.what()));
-    }
-}
-
 }  // namespace
-
-FrameRange RangeOptions::of(const scene::Score& score, Frames length) const {
-    const auto text = [&](Frame frame) { return render::clock_text(frame, score.setup.rate); };
-    const FrameRange asked{from ? place_of(score, "--from", *from) : 0, to ? place_of(score, "--to", *to) : kNever};
-    if (asked.begin > length) {
-        throw InputError(
-            fmt::format("--from, at {}, lies past the scene's end at {}", text(asked.begin), text(length)));
-    }
-    if (asked.end < asked.begin) {
-        throw InputError(fmt::format("--to, at {}, lies before --from, at {}", text(asked.end), text(asked.begin)));
-    }
-    return asked.within({0, length});
-}
 
 CLI::Option* add_whole_option(CLI::App& command, const std::string& name, std::uint64_t least, std::uint64_t most,
                               std::function<void(std::uint64_t)> take, const std::string& description) {
@@ -57,11 +35,10 @@ CLI::Option* add_whole_option(CLI::App& command, const std::string& name, std::u
     return command.add_option_function<std::string>(name, read, description)->type_name("N");
 }
 
-CLI::Option* add_path_option(CLI::App& command, const std::string& name, std::filesystem::path& path,
-                             const std::string& description) {
+CLI::Option* add_path_option(CLI::App& command, const std::string& name, Path& path, const std::string& description) {
     const auto read = [name, &path](const std::string& text) {
         if (text.empty()) throw InputError(fmt::format("{} is empty", name));
-        path = text;
+        path = path_of(text);
     };
     return command.add_option_function<std::string>(name, read, description)->type_name("FILE");
 }
@@ -71,7 +48,7 @@ void add_paths(CLI::App& command, const std::string& name, std::vector<std::stri
     command.add_option(name, paths, description)->required()->type_name("")->take_all();
 }
 
-void add_range_options(CLI::App& command, RangeOptions& range) {
+void add_range_options(CLI::App& command, facade::RangeRequest& range) {
     add_time_option(command, "--from", range.from, "Start at this place in the full render");
     add_time_option(command, "--to", range.to, "End just before this place");
 }
@@ -99,10 +76,10 @@ void add_scene_options(CLI::App& command, scene::Overrides& overrides) {
         ->group(group);
 }
 
-void add_speed_options(CLI::App& command, render::Speed& speed) {
+void add_speed_options(CLI::App& command, render::SpeedOptions& speed) {
     const std::string group = "Speed (no value changes a bit)";
     add_whole_option(
-        command, "--threads", 1, kMostThreads,
+        command, "--threads", 1, render::kMostThreads,
         [&](std::uint64_t threads) { speed.threads = static_cast<int>(threads); }, "Default: one for each core")
         ->group(group);
     add_whole_option(
@@ -122,13 +99,6 @@ void add_speed_options(CLI::App& command, render::Speed& speed) {
 void add_console_options(CLI::App& command, Console& console) {
     command.add_flag("--strict", console.strict, "Treat a warning as an error");
     command.add_flag("-q,--quiet", console.quiet, "Show no message but errors");
-}
-
-std::unique_ptr<scene::Score> load_scene(const std::filesystem::path& path, const scene::Overrides& overrides,
-                                         audio::Library& library, Console& console) {
-    auto score = scene::load(path, overrides, library);
-    for (const scene::Fault& warning : score->warnings) console.warn(warning);
-    return score;
 }
 
 }  // namespace mixdown::cli

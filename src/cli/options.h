@@ -8,23 +8,16 @@
 
 #include "cli/console.h"
 #include "render/speed.h"
-#include "scene/load.h"
+#include "scene/compile/load.h"
 
 namespace mixdown::cli {
 
-struct RangeOptions {
-    std::optional<std::string> from;
-    std::optional<std::string> to;
+void add_range_options(CLI::App& command, facade::RangeRequest& range);
 
-    /// Within a render of `length`. Throws InputError.
-    [[nodiscard]] FrameRange of(const scene::Score& score, Frames length) const;
-};
-
-void add_range_options(CLI::App& command, RangeOptions& range);
 /// --seed, --duration and --var.
 void add_scene_options(CLI::App& command, scene::Overrides& overrides);
 /// --threads, --block and --simd. The last takes effect at once.
-void add_speed_options(CLI::App& command, render::Speed& speed);
+void add_speed_options(CLI::App& command, render::SpeedOptions& speed);
 /// --strict and --quiet.
 void add_console_options(CLI::App& command, Console& console);
 
@@ -32,14 +25,9 @@ void add_console_options(CLI::App& command, Console& console);
 CLI::Option* add_whole_option(CLI::App& command, const std::string& name, std::uint64_t least, std::uint64_t most,
                               std::function<void(std::uint64_t)> take, const std::string& description);
 /// An option that names a file or a folder.
-CLI::Option* add_path_option(CLI::App& command, const std::string& name, std::filesystem::path& path,
-                             const std::string& description);
+CLI::Option* add_path_option(CLI::App& command, const std::string& name, Path& path, const std::string& description);
 /// One or more, as the command's arguments.
 void add_paths(CLI::App& command, const std::string& name, std::vector<std::string>& paths,
                const std::string& description);
-
-/// Loads a scene and gives its warnings.
-std::unique_ptr<scene::Score> load_scene(const std::filesystem::path& path, const scene::Overrides& overrides,
-                                         audio::Library& library, Console& console);
 
 }  // namespace mixdown::cli

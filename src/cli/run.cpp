@@ -6,9 +6,9 @@
 #include <filesystem>
 #include <sstream>
 
-#include "audio/interrupts.h"
 #include "cli/commands.h"
 #include "cli/help.h"
+#include "platform/signals.h"
 
 namespace mixdown::cli {
 namespace {
@@ -66,7 +66,7 @@ Exit parse_and_run(std::vector<std::string> arguments, Console& console) {
 }  // namespace
 
 Exit run(std::vector<std::string> arguments) {
-    audio::clean_up_on_signals();
+    platform::prepare_program();
     Console console;
     return console.guard([&] { return parse_and_run(std::move(arguments), console); });
 }

@@ -1,5 +1,6 @@
 #include "cli/commands.h"
-#include "scene/load.h"
+#include "scene/compile/load.h"
+#include "scene/format/schema.h"
 
 namespace mixdown::cli {
 namespace {

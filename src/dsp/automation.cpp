@@ -11,7 +11,7 @@ void Automation::move_to(double target, FrameRange frames, Shape shape) {
     if (!ramp_.moves_at(frames.begin)) take_up(frames.begin);
 }
 
-void Automation::follow(const Keys& keys, Frame now) {
+void Automation::follow(const Keyframes& keys, Frame now) {
     keys_ = keys;
     key_origin_ = now;
     ramp_ = Ramp::steady(keys.front().value);
@@ -34,7 +34,7 @@ void Automation::take_up(Frame now) {
         change_ = kNever;
         return;
     }
-    const Key& last = keys_[passed];
+    const Keyframe& last = keys_[passed];
     keys_ = keys_.subspan(passed + 1);
     change_ = frame_of(keys_.front());
     ramp_ = Ramp::over({frame_of(last), change_}, last.value, keys_.front().value, keys_.front().shape);

@@ -8,7 +8,7 @@
 
 namespace mixdown::dsp {
 
-struct Key {
+struct Keyframe {
     Frame at = 0;  ///< Counted from the command that brought the key, unless `absolute`.
     double value = 0;
     Shape shape = Shape::linear;  ///< Of the ramp that leads to `value`.
@@ -16,26 +16,26 @@ struct Key {
 };
 
 /// In order of time, and never empty. Two keys on one frame make a jump.
-using Keys = std::vector<Key>;
+using Keyframes = std::vector<Keyframe>;
 
 /// A constant, or keys that outlive it.
-struct Value {
+struct ControlValue {
     double constant = 0;
-    const Keys* keys = nullptr;
+    const Keyframes* keys = nullptr;
 };
 
 /// Time only moves forward: each call's frame is at least the last call's.
 class Automation {
 public:
     explicit Automation(double value = 0) : ramp_(Ramp::steady(value)) {}
-    Automation(Value value, Frame now) : Automation(value.constant) {
+    Automation(ControlValue value, Frame now) : Automation(value.constant) {
         if (value.keys != nullptr) follow(*value.keys, now);
     }
 
     /// Leaves from wherever the value stands, and cancels any keys.
     void move_to(double target, FrameRange frames, Shape shape);
     /// The first key's value holds from `now` until that key.
-    void follow(const Keys& keys, Frame now);
+    void follow(const Keyframes& keys, Frame now);
 
     /// Takes up the ramp that is in force at `now`.
     void advance(Frame now) {
@@ -50,11 +50,11 @@ public:
 private:
     void take_up(Frame now);
     [[nodiscard]] double peek(Frame frame) const;
-    [[nodiscard]] Frame frame_of(const Key& key) const { return key.absolute ? key.at : key_origin_ + key.at; }
+    [[nodiscard]] Frame frame_of(const Keyframe& key) const { return key.absolute ? key.at : key_origin_ + key.at; }
 
     Ramp ramp_;
     Frame change_ = kNever;
-    std::span<const Key> keys_;  ///< The key that ramp() leads to, and those after it.
+    std::span<const Keyframe> keys_;  ///< The key that ramp() leads to, and those after it.
     Frame key_origin_ = 0;
 };
 

@@ -49,7 +49,7 @@ FrameRange RateConverter::input_for(FrameRange output) const {
     return {input_frame(output.begin) - (taps_ / 2 - 1), input_frame(output.end - 1) + taps_ / 2 + 1};
 }
 
-void RateConverter::convert(kernels::Planes planes, FrameRange output) const noexcept {
+void RateConverter::convert(kernels::ResamplerPlanes planes, FrameRange output) const noexcept {
     if (periodic_) return kernels::convert_periodic(planes, periodic_->kernel(), output);
     planes.left += taps_ / 2 - 1;
     if (planes.right != nullptr) planes.right += taps_ / 2 - 1;

@@ -27,7 +27,7 @@ public:
     [[nodiscard]] Frames output_frames_within(Frames input) const { return (input - taps_ - 1) * up_ / down_; }
 
     /// The planes' inputs hold input_for(output).
-    void convert(kernels::Planes planes, FrameRange output) const noexcept;
+    void convert(kernels::ResamplerPlanes planes, FrameRange output) const noexcept;
 
 private:
     std::int64_t up_;

@@ -18,7 +18,7 @@ std::int64_t divide_upward(Int128 dividend, std::int64_t divisor) {
 
 /// Where output frame `frame` reads, from the input frame at or before it. Rounding is upward, and far too slight to
 /// reach the next input frame, so the walk's whole part is always the exact one.
-kernels::Walk stream_walk(Frame frame, SampleRate from, SampleRate to) {
+kernels::Position stream_walk(Frame frame, SampleRate from, SampleRate to) {
     const Frames into = frame % kStreamCell;
     const std::int64_t step = divide_upward(Int128{from.hz} * kernels::kUnitStep, to.hz);
     const std::int64_t anchor = divide_upward(Int128{(frame - into) * from.hz % to.hz} * kernels::kUnitStep, to.hz);
@@ -121,8 +121,8 @@ void StreamConditioner::interpolate(FrameRange output, StereoBlock out) {
         // The kernels write past their last frame, where the caller's values must stay.
         float left[kStreamCell + kOverrun];
         float right[kStreamCell + kOverrun];
-        const kernels::Planes planes{made.left, stereo ? made.right : nullptr, left, stereo ? right : nullptr};
-        kernels::Walk walk = stream_walk(output.begin, settings_.from, settings_.to);
+        const kernels::ResamplerPlanes planes{made.left, stereo ? made.right : nullptr, left, stereo ? right : nullptr};
+        kernels::Position walk = stream_walk(output.begin, settings_.from, settings_.to);
         if (converter_) {
             converter_->convert(planes, output);
         } else if (settings_.interpolation == Interpolation::cubic) {

@@ -13,15 +13,15 @@ namespace {
 /// A shorter memory would cut pieces up, since an effect is never run past the frame at which it may come to rest.
 constexpr Frames kShortestMemory = 2 * kPieceFrames;
 
-Traits traits_of(const Settings& settings, SampleRate rate) {
+Traits traits_of(const EffectSettings& settings, SampleRate rate) {
     Traits found = std::visit([&](const auto& kind) { return traits(kind, rate); }, settings);
     found.memory = std::max({found.memory, found.tail, kShortestMemory});
     return found;
 }
 
-Frames total_of(const List& list, SampleRate rate, Frames Traits::*length) {
+Frames total_of(const EffectList& list, SampleRate rate, Frames Traits::*length) {
     Frames total = 0;
-    for (const Settings& settings : list) total += traits_of(settings, rate).*length;
+    for (const EffectSettings& settings : list) total += traits_of(settings, rate).*length;
     return total;
 }
 
@@ -43,13 +43,13 @@ Frames trailing_silence(StereoBlock block) {
 
 }  // namespace
 
-Frames tail(const List& list, SampleRate rate) { return total_of(list, rate, &Traits::tail); }
+Frames tail(const EffectList& list, SampleRate rate) { return total_of(list, rate, &Traits::tail); }
 
-Frames memory(const List& list, SampleRate rate) { return total_of(list, rate, &Traits::memory); }
+Frames memory(const EffectList& list, SampleRate rate) { return total_of(list, rate, &Traits::memory); }
 
-bool widens(const List& list) {
+bool widens(const EffectList& list) {
     return std::any_of(list.begin(), list.end(),
-                       [](const Settings& settings) { return traits_of(settings, {}).widens; });
+                       [](const EffectSettings& settings) { return traits_of(settings, {}).widens; });
 }
 
 /// An effect that wakes on its first sound, and is cleared exactly `memory` frames after its last.
@@ -75,8 +75,8 @@ struct Chain::Slot {
     }
 };
 
-Chain::Chain(const List& list, SampleRate rate) : tail_(effects::tail(list, rate)) {
-    for (const Settings& settings : list) {
+Chain::Chain(const EffectList& list, SampleRate rate) : tail_(effects::tail(list, rate)) {
+    for (const EffectSettings& settings : list) {
         auto effect = std::visit([&](const auto& kind) { return make_effect(kind, rate); }, settings);
         if (effect) slots_.push_back({std::move(effect), traits_of(settings, rate).memory});
     }

@@ -10,17 +10,17 @@
 namespace mixdown::effects {
 
 /// How long the list sounds after its last input: the sum of its effects' times to fall 90 dB.
-Frames tail(const List& list, SampleRate rate);
+Frames tail(const EffectList& list, SampleRate rate);
 
 /// After this many frames of zeros, a Chain's state is that of a new one.
-Frames memory(const List& list, SampleRate rate);
+Frames memory(const EffectList& list, SampleRate rate);
 
 /// Whether equal left and right inputs can come out different.
-bool widens(const List& list);
+bool widens(const EffectList& list);
 
 class Chain {
 public:
-    Chain(const List& list, SampleRate rate);
+    Chain(const EffectList& list, SampleRate rate);
     ~Chain();
 
     /// Works in place on a block of any length that starts at frame `first`, and never allocates. How a signal is cut

@@ -11,7 +11,7 @@ Limiter::Limiter(const LimiterSettings& settings, SampleRate rate)
       latency_((envelope_.attack_cells() + 3) * kernels::kPeakCellFrames),
       detector_(latency_) {}
 
-void Limiter::process(StereoBlock block, kernels::Trim trim) noexcept {
+void Limiter::process(StereoBlock block, kernels::GainTrim trim) noexcept {
     dsp::for_each_piece(block, 0, kPiece, [&](StereoBlock piece, Frame /*first*/) {
         kernels::trim_block(trim, piece, detector_.head(piece.frames));
         envelope_.draw(detector_.peaks(piece.frames, envelope_.threshold()), gains_.next());

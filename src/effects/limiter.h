@@ -15,7 +15,7 @@ public:
     [[nodiscard]] Frames latency() const noexcept { return latency_; }
 
     /// Trims, delays and limits a block of any length, in place.
-    void process(StereoBlock block, kernels::Trim trim) noexcept;
+    void process(StereoBlock block, kernels::GainTrim trim) noexcept;
 
 private:
     static constexpr Frames kPiece = dsp::TruePeakDetector::kPiece;

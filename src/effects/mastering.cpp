@@ -16,7 +16,7 @@ Frames Mastering::latency() const noexcept { return limiter_ ? limiter_->latency
 
 std::int64_t Mastering::process(StereoBlock block) noexcept {
     if (limiter_) limiter_->process(block, trim_);
-    const std::int64_t clamped = kernels::finish_block(limiter_ ? kernels::Trim{} : trim_, soft_limit_, block);
+    const std::int64_t clamped = kernels::finish_block(limiter_ ? kernels::GainTrim{} : trim_, soft_limit_, block);
     return trim_.mono ? clamped / 2 : clamped;
 }
 

@@ -35,7 +35,7 @@ public:
     std::int64_t process(StereoBlock block) noexcept;
 
 private:
-    kernels::Trim trim_;
+    kernels::GainTrim trim_;
     std::optional<float> soft_limit_;
     std::unique_ptr<Limiter> limiter_;
 };

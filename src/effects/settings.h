@@ -80,11 +80,11 @@ struct TremoloSettings {
     bool operator==(const TremoloSettings&) const = default;
 };
 
-using Settings = std::variant<EchoSettings, ReverbSettings, DistortionSettings, CompressorSettings, EqSettings,
-                              ChorusSettings, FlangerSettings, TremoloSettings>;
+using EffectSettings = std::variant<EchoSettings, ReverbSettings, DistortionSettings, CompressorSettings, EqSettings,
+                                    ChorusSettings, FlangerSettings, TremoloSettings>;
 
 /// Enabled effects, in the order in which they run.
-using List = std::vector<Settings>;
+using EffectList = std::vector<EffectSettings>;
 
 struct LimiterSettings {
     Decibels ceiling{-1};

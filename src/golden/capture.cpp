@@ -5,9 +5,7 @@
 
 #include "render/hasher.h"
 #include "render/length.h"
-#include "render/outputs.h"
-#include "render/perform.h"
-#include "scene/load.h"
+#include "render/mix_job.h"
 
 namespace mixdown::golden {
 namespace {
@@ -15,15 +13,15 @@ namespace {
 constexpr std::size_t kFrameBytes = 2 * sizeof(float);
 
 /// Digests one track a second at a time. Silence that is skipped and zeros that are given come to the same.
-class SecondDigests {
+class SecondDigester {
 public:
-    explicit SecondDigests(SampleRate rate) : rate_(rate) {}
+    explicit SecondDigester(SampleRate rate) : rate_(rate) {}
 
-    void add(render::Lap& lap, Frame first, StereoBlock block) {
+    void add(render::TileJob& job, Frame first, StereoBlock block) {
         for (Frame at = first; at < first + block.frames;) {
             const std::int64_t second = at / rate_.hz;
             const Frames frames = std::min(first + block.frames, (second + 1) * rate_.hz) - at;
-            const auto bytes = encoder_.encode(block.part(at - first, frames), at, lap.scratch(frames * kFrameBytes));
+            const auto bytes = encoder_.encode(block.part(at - first, frames), at, job.scratch(frames * kFrameBytes));
             if (std::any_of(bytes.begin(), bytes.end(), [](std::byte byte) { return byte != std::byte{0}; })) {
                 if (second != std::ssize(seconds_) - 1) open(second);
                 pad_to(at);
@@ -34,7 +32,7 @@ public:
         }
     }
 
-    Seconds finish() {
+    SecondDigests finish() {
         close();
         return std::move(seconds_);
     }
@@ -62,70 +60,62 @@ private:
     }
 
     SampleRate rate_;
-    audio::Encoder encoder_{{audio::Encoding::f32, 2}};
+    audio::PcmEncoder encoder_{{audio::Encoding::f32, 2}};
     audio::Sha256 sha256_;
     Frame reached_ = 0;
-    Seconds seconds_;
+    SecondDigests seconds_;
 };
 
 class Digester final : public render::BusListener, public render::SoundListener {
 public:
-    explicit Digester(const mixer::Setup& setup) : stations_(setup.buses), output_(setup.rate) {
+    explicit Digester(const mixer::Setup& setup) : stages_(setup.buses), output_(setup.rate) {
         for (std::size_t bus = 0; bus < setup.buses; ++bus) buses_.emplace_back(setup.rate);
     }
 
-    void hear(render::Lap& lap, mixer::Tile& tile, FrameRange part) override {
+    void hear(render::TileJob& job, mixer::Tile& tile, FrameRange part) override {
         for (std::size_t index = 0; index < buses_.size(); ++index) {
             const auto bus = static_cast<mixer::BusId>(index);
-            lap.in_order(stations_[bus], [&] {
-                if (!tile.buses[bus].silent) buses_[bus].add(lap, part.begin, tile.sound(bus, part));
+            job.in_order(stages_[bus], [&] {
+                if (!tile.buses[bus].silent) buses_[bus].add(job, part.begin, tile.sound(bus, part));
             });
         }
     }
 
-    void hear(render::Lap& lap, Frame first, StereoBlock block) override {
-        lap.in_order(output_station_, [&] { output_.add(lap, first, block); });
+    void hear(render::TileJob& job, Frame first, StereoBlock block) override {
+        job.in_order(output_stage_, [&] { output_.add(job, first, block); });
     }
 
     void finish(const scene::Score& score, Golden& golden) {
         for (std::size_t bus = 0; bus < buses_.size(); ++bus) {
-            Seconds seconds = buses_[bus].finish();
+            SecondDigests seconds = buses_[bus].finish();
             if (!seconds.empty()) golden.buses[score.buses[bus].name] = std::move(seconds);
         }
         golden.output = output_.finish();
     }
 
 private:
-    std::vector<render::Station> stations_;
-    std::vector<SecondDigests> buses_;
-    render::Station output_station_;
-    SecondDigests output_;
+    std::vector<render::OrderedStage> stages_;
+    std::vector<SecondDigester> buses_;
+    render::OrderedStage output_stage_;
+    SecondDigester output_;
 };
 
 }  // namespace
 
-Capture capture(const std::filesystem::path& scene, const Options& options, render::Speed speed) {
-    audio::Library library;
-    const auto score =
-        scene::load(scene, {.seed = options.seed, .duration = options.duration, .vars = options.vars}, library);
-    const Frames length = render::length_of(*score);
-    render::Hasher hasher(score->mastering.channels);
-    Digester digester(score->setup);
-    const render::Outcome outcome = render::perform(
-        *score,
+Capture capture(const scene::Score& score, const Path& folder, render::SpeedOptions speed) {
+    const Frames length = render::length_of(score);
+    render::Hasher hasher(score.mastering.channels);
+    Digester digester(score.setup);
+    const render::MixOutcome outcome = render::run_mix(
+        score,
         {.length = length, .range = {0, length}, .speed = speed, .buses = {&digester}, .mix = {&hasher, &digester}});
 
-    Capture made{
-        .golden = {options, score->setup.rate, score->mastering.channels, length, hasher.hex(), outcome.loudness_gain},
-        .warnings = score->warnings,
-        .files_read = render::files_read(scene, *score)};
-    digester.finish(*score, made.golden);
-    for (const auto& input : score->inputs) {
-        const auto path = input->path.lexically_normal().lexically_proximate(scene.parent_path().lexically_normal());
-        made.golden.inputs.push_back({path.generic_string(), audio::samples_digest(*input->clip), input->portable});
-    }
-    for (const auto& more : {outcome.warnings, library.late_warnings()}) {
-        for (const std::string& warning : more) made.warnings.push_back({.file = scene.string(), .message = warning});
+    Capture made{{{}, score.setup.rate, score.mastering.channels, length, hasher.hex(), outcome.loudness_gain},
+                 outcome};
+    digester.finish(score, made.golden);
+    for (const auto& input : score.inputs) {
+        const auto path = input->path.lexically_normal().lexically_proximate(folder.lexically_normal());
+        made.golden.inputs.push_back({text_of(path), audio::samples_digest(*input->clip), input->portable});
     }
     return made;
 }

@@ -1,21 +1,17 @@
 #pragma once
 
-#include <filesystem>
-#include <vector>
-
+#include "base/paths.h"
 #include "golden/golden.h"
-#include "render/speed.h"
-#include "scene/fault.h"
+#include "render/mix_job.h"
 
 namespace mixdown::golden {
 
 struct Capture {
-    Golden golden;
-    std::vector<scene::Fault> warnings;
-    std::vector<std::filesystem::path> files_read;
+    Golden golden;  ///< With no options.
+    render::MixOutcome outcome;
 };
 
-/// Renders the scene. Throws InputError.
-Capture capture(const std::filesystem::path& scene, const Options& options, render::Speed speed);
+/// Renders the score. The golden's paths count from `folder`, which is the scene's. Throws InputError.
+Capture capture(const scene::Score& score, const Path& folder, render::SpeedOptions speed);
 
 }  // namespace mixdown::golden

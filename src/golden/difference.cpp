@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "audio/sound_reader.h"
+#include "audio/clips/sound_reader.h"
 
 namespace mixdown::golden {
 namespace {
@@ -16,7 +16,7 @@ double distance(const Difference::Place& place) {
 
 }  // namespace
 
-Difference compare_files(const std::filesystem::path& a, const std::filesystem::path& b) {
+Difference compare_files(const Path& a, const Path& b) {
     constexpr Frames kPiece = 8192;
     audio::SoundReader reader_a(a);
     audio::SoundReader reader_b(b);

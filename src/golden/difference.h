@@ -1,11 +1,11 @@
 // Two sound files, sample by sample.
 #pragma once
 
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "base/paths.h"
 #include "base/units.h"
 
 namespace mixdown::golden {
@@ -36,6 +36,6 @@ struct Difference {
 };
 
 /// Values are compared, not formats: a 16-bit file can equal a float one. Throws InputError.
-Difference compare_files(const std::filesystem::path& a, const std::filesystem::path& b);
+Difference compare_files(const Path& a, const Path& b);
 
 }  // namespace mixdown::golden

@@ -5,15 +5,15 @@
 #include <algorithm>
 #include <set>
 
-#include "render/ruler.h"
+#include "report/ruler.h"
 
 namespace mixdown::golden {
 namespace {
 
 constexpr std::size_t kNoSecond = SIZE_MAX;
 
-std::size_t first_difference(const Seconds& a, const Seconds& b) {
-    const auto at = [](const Seconds& seconds, std::size_t i) {
+std::size_t first_difference(const SecondDigests& a, const SecondDigests& b) {
+    const auto at = [](const SecondDigests& seconds, std::size_t i) {
         return i < seconds.size() ? seconds[i] : kSilentSecond;
     };
     for (std::size_t i = 0; i < std::max(a.size(), b.size()); ++i) {
@@ -24,7 +24,7 @@ std::size_t first_difference(const Seconds& a, const Seconds& b) {
 
 std::string second_text(std::size_t second) {
     const auto time = [](std::size_t seconds) {
-        return render::clock_text(static_cast<Frame>(seconds), SampleRate{1}, 0);
+        return report::clock_text(static_cast<Frame>(seconds), SampleRate{1}, 0);
     };
     return fmt::format("second {} ({} to {})", second, time(second), time(second + 1));
 }
@@ -34,8 +34,8 @@ std::optional<std::string> where(const Golden& kept, const Golden& made) {
     for (const auto& [one, other] : {std::pair(&kept, &made), std::pair(&made, &kept)}) {
         for (const auto& [bus, seconds] : one->buses) {
             const auto same_bus = other->buses.find(bus);
-            changed[first_difference(seconds, same_bus == other->buses.end() ? Seconds{} : same_bus->second)].insert(
-                bus);
+            changed[first_difference(seconds, same_bus == other->buses.end() ? SecondDigests{} : same_bus->second)]
+                .insert(bus);
         }
     }
     changed.erase(kNoSecond);
@@ -53,9 +53,9 @@ std::optional<std::string> where(const Golden& kept, const Golden& made) {
 
 void compare_inputs(const Golden& kept, const Golden& made, std::vector<std::string>& lines) {
     std::multimap<std::string, std::string> before;  // One file gives an input for each choice of channels.
-    for (const Input& input : kept.inputs) before.emplace(input.path, input.samples);
+    for (const GoldenInput& input : kept.inputs) before.emplace(input.path, input.samples);
     std::set<std::string> present;
-    for (const Input& input : made.inputs) {
+    for (const GoldenInput& input : made.inputs) {
         present.insert(input.path);
         const auto [first, last] = before.equal_range(input.path);
         if (first == last) {
@@ -66,7 +66,7 @@ void compare_inputs(const Golden& kept, const Golden& made, std::vector<std::str
                             input.portable ? "" : "; its format decodes differently on different machines"));
         }
     }
-    for (const Input& input : kept.inputs) {
+    for (const GoldenInput& input : kept.inputs) {
         if (present.insert(input.path).second)
             lines.push_back(fmt::format("the input \"{}\" is no longer used", input.path));
     }
@@ -89,8 +89,8 @@ std::vector<std::string> explain(const Golden& kept, const Golden& made) {
         lines.push_back(fmt::format("the mix is now {}", made.channels == 1 ? "mono" : "stereo"));
     if (kept.frames != made.frames) {
         lines.push_back(fmt::format("the length was {} frames ({}) and is {} ({})", kept.frames,
-                                    render::clock_text(kept.frames, kept.rate), made.frames,
-                                    render::clock_text(made.frames, made.rate)));
+                                    report::clock_text(kept.frames, kept.rate), made.frames,
+                                    report::clock_text(made.frames, made.rate)));
     }
     if (kept.loudness_gain != made.loudness_gain) {
         lines.push_back(fmt::format("the loudness gain was {:+.2f} dB and is {:+.2f} dB", kept.loudness_gain.value,

@@ -19,7 +19,7 @@ constexpr int kFormatVersion = 1;
 constexpr std::size_t kSecondsToALine = 10;
 
 /// Each line is keyed by its first second; one that is all silence is left out.
-Json lines_of(const Seconds& seconds) {
+Json lines_of(const SecondDigests& seconds) {
     Json lines = Json::object();
     for (std::size_t first = 0; first < seconds.size(); first += kSecondsToALine) {
         std::string line;
@@ -72,8 +72,8 @@ private:
         return value;
     }
 
-    [[nodiscard]] Seconds seconds(const nlohmann::json& lines, const Golden& golden) const {
-        Seconds seconds;
+    [[nodiscard]] SecondDigests seconds(const nlohmann::json& lines, const Golden& golden) const {
+        SecondDigests seconds;
         for (const auto& [first, line] : lines.get_ref<const nlohmann::json::object_t&>()) {
             std::int64_t second = number(first, 10);
             std::istringstream words(line.get<std::string>());
@@ -125,7 +125,7 @@ std::string to_json(const Golden& golden) {
     if (golden.options.duration) options["duration"] = *golden.options.duration;
     if (!golden.options.vars.empty()) options["vars"] = golden.options.vars;
     Json inputs = Json::array();
-    for (const Input& input : golden.inputs) {
+    for (const GoldenInput& input : golden.inputs) {
         inputs.push_back({{"path", input.path}, {"samples", input.samples}, {"portable", input.portable}});
     }
     Json buses = Json::object();

@@ -13,34 +13,35 @@
 namespace mixdown::golden {
 
 /// Those that change the sound.
-struct Options {
+struct GoldenOptions {
     std::optional<std::uint64_t> seed;
     std::optional<std::string> duration;
     std::map<std::string, std::string> vars;
-    bool operator==(const Options&) const = default;
+    bool operator==(const GoldenOptions&) const = default;
 };
 
-struct Input {
+struct GoldenInput {
     std::string path;     ///< From the scene's folder.
     std::string samples;  ///< The SHA-256 of its decoded samples.
     bool portable = true;
-    bool operator==(const Input&) const = default;
+    bool operator==(const GoldenInput&) const = default;
 };
 
 /// The first 32 bits of the SHA-256 of each second, or kSilentSecond. Silence at the end is left out.
-using Seconds = std::vector<std::uint32_t>;
+using SecondDigests = std::vector<std::uint32_t>;
 inline constexpr std::uint32_t kSilentSecond = 0;
 
 struct Golden {
-    Options options;
+    GoldenOptions options;
     SampleRate rate;
     int channels = 2;
     Frames frames = 0;
     std::string sha256;  ///< The mix's hash, which alone decides whether two renders match.
     Decibels loudness_gain;
-    std::vector<Input> inputs;
-    std::map<std::string, Seconds> buses;  ///< Before the loudness gain. Those that are always silent are left out.
-    Seconds output;
+    std::vector<GoldenInput> inputs;
+    std::map<std::string, SecondDigests>
+        buses;  ///< Before the loudness gain. Those that are always silent are left out.
+    SecondDigests output;
     bool operator==(const Golden&) const = default;
 };
 

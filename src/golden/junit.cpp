@@ -4,12 +4,12 @@
 
 #include <algorithm>
 
-#include "render/quoting.h"
+#include "report/quoting.h"
 
 namespace mixdown::golden {
 
 std::string junit_xml(std::span<const Verdict> verdicts) {
-    using render::xml_text;
+    using report::xml_text;
     const auto count = [&](Verdict::Kind kind) {
         return std::count_if(verdicts.begin(), verdicts.end(),
                              [&](const Verdict& verdict) { return verdict.kind == kind; });

@@ -4,13 +4,14 @@
 
 #include <algorithm>
 #include <cctype>
-#include <cstring>
 #include <fstream>
 #include <nlohmann/json.hpp>
 #include <set>
 #include <sstream>
 
 #include "base/errors.h"
+#include "base/text.h"
+#include "platform/file.h"
 
 namespace mixdown::golden {
 namespace {
@@ -48,9 +49,8 @@ private:
     std::int64_t depth_ = 0;
 };
 
-bool may_be_scene(const fs::path& path) {
-    std::string name = path.filename().string();
-    std::transform(name.begin(), name.end(), name.begin(), [](unsigned char c) { return std::tolower(c); });
+bool may_be_scene(const Path& path) {
+    const std::string name = lower_case(text_of(path.filename()));
     if (!name.ends_with(".json") || name.ends_with(kGoldenEnding)) return false;
     std::ifstream file(path, std::ios::binary);
     EventsFinder finder;
@@ -58,17 +58,17 @@ bool may_be_scene(const fs::path& path) {
 }
 
 /// With the links in its folders followed, but not one that it is itself.
-fs::path real_place(const fs::path& path) {
-    fs::path whole = fs::absolute(path).lexically_normal();
+Path real_place(const Path& path) {
+    Path whole = fs::absolute(path).lexically_normal();
     if (!whole.has_filename()) whole = whole.parent_path();
     return fs::weakly_canonical(whole.parent_path()) / whole.filename();
 }
 
-std::vector<fs::path> scenes_at(const fs::path& scene_or_folder) try {
+std::vector<Path> scenes_at(const Path& scene_or_folder) try {
     if (!fs::is_directory(scene_or_folder)) return {scene_or_folder};
-    std::vector<fs::path> scenes;
+    std::vector<Path> scenes;
     for (fs::recursive_directory_iterator entry(scene_or_folder), end; entry != end; ++entry) {
-        if (entry->path().filename().string().starts_with('.')) {
+        if (text_of(entry->path().filename()).starts_with('.')) {
             entry.disable_recursion_pending();
         } else if (entry->is_regular_file() && may_be_scene(entry->path())) {
             scenes.push_back(entry->path().lexically_normal());
@@ -76,50 +76,50 @@ std::vector<fs::path> scenes_at(const fs::path& scene_or_folder) try {
     }
     if (scenes.empty()) {
         throw InputError(
-            fmt::format(R"(no scene in "{}": it has no .json file with "events")", scene_or_folder.string()));
+            fmt::format(R"(no scene in "{}": it has no .json file with "events")", text_of(scene_or_folder)));
     }
     std::sort(scenes.begin(), scenes.end());
     return scenes;
 } catch (const fs::filesystem_error& error) {
-    throw InputError(fmt::format("cannot search \"{}\": {}", scene_or_folder.string(), error.code().message()));
+    throw InputError(fmt::format("cannot search \"{}\": {}", text_of(scene_or_folder), error.code().message()));
 }
 
 }  // namespace
 
-std::vector<fs::path> find_scenes(const std::vector<std::string>& scenes_or_folders) {
-    std::vector<fs::path> scenes;
-    std::set<fs::path> seen;
+std::vector<Path> find_scenes(const std::vector<std::string>& scenes_or_folders) {
+    std::vector<Path> scenes;
+    std::set<Path> seen;
     for (const std::string& place : scenes_or_folders) {
-        for (fs::path& scene : scenes_at(place)) {
+        for (Path& scene : scenes_at(path_of(place))) {
             if (seen.insert(scene.lexically_normal()).second) scenes.push_back(std::move(scene));
         }
     }
     return scenes;
 }
 
-fs::path golden_path(const fs::path& scene, const fs::path& folder) try {
+Path golden_path(const Path& scene, const Path& folder) try {
     if (scene == "-") throw InputError("a scene on standard input has no name to keep a golden under");
     // Through a link, a scene may lie under the parent by its name or by its real place.
-    const fs::path named_folder = (fs::absolute(folder) / "").lexically_normal().parent_path();
-    for (fs::path inside : {fs::absolute(scene).lexically_normal().lexically_relative(named_folder.parent_path()),
-                            real_place(scene).lexically_relative(real_place(folder).parent_path())}) {
+    const Path named_folder = (fs::absolute(folder) / "").lexically_normal().parent_path();
+    for (Path inside : {fs::absolute(scene).lexically_normal().lexically_relative(named_folder.parent_path()),
+                        real_place(scene).lexically_relative(real_place(folder).parent_path())}) {
         if (inside.empty() || *inside.begin() == "..") continue;
         if (inside.extension() == ".json") inside.replace_extension();
         return (folder / inside) += kGoldenEnding;
     }
     throw InputError(fmt::format(R"("{}" is not under the parent of the golden folder "{}": choose one with --dir)",
-                                 scene.string(), folder.string()));
+                                 text_of(scene), text_of(folder)));
 } catch (const fs::filesystem_error& error) {
-    throw InputError(fmt::format("cannot place the golden of \"{}\": {}", scene.string(), error.code().message()));
+    throw InputError(fmt::format("cannot place the golden of \"{}\": {}", text_of(scene), error.code().message()));
 }
 
-std::optional<Golden> read_golden(const fs::path& path) {
+std::optional<Golden> read_golden(const Path& path) {
     const std::ifstream file(path, std::ios::binary);
-    if (!file && errno == ENOENT) return std::nullopt;
-    if (!file) throw InputError(fmt::format("cannot read \"{}\": {}", path.string(), std::strerror(errno)));
+    if (!file && platform::last_error_is_missing()) return std::nullopt;
+    if (!file) throw InputError(fmt::format("cannot read \"{}\": {}", text_of(path), platform::last_error()));
     std::ostringstream text;
     text << file.rdbuf();
-    return from_json(text.str(), path.string());
+    return from_json(text.str(), text_of(path));
 }
 
 }  // namespace mixdown::golden

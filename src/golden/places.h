@@ -1,24 +1,24 @@
 // Which scenes a call means, and where their goldens are kept.
 #pragma once
 
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "base/paths.h"
 #include "golden/golden.h"
 
 namespace mixdown::golden {
 
 /// A file stands for itself. A folder stands for its .json files, however deep, that have "events" or do not parse;
 /// hidden ones and goldens are passed over. Each scene comes once. Throws InputError for a folder that has none.
-std::vector<std::filesystem::path> find_scenes(const std::vector<std::string>& scenes_or_folders);
+std::vector<Path> find_scenes(const std::vector<std::string>& scenes_or_folders);
 
 /// The scene's path from the parent of `folder`, inside `folder`. Throws InputError if it does not lie under that
 /// parent.
-std::filesystem::path golden_path(const std::filesystem::path& scene, const std::filesystem::path& folder);
+Path golden_path(const Path& scene, const Path& folder);
 
 /// Nothing if there is no such file. Throws InputError.
-std::optional<Golden> read_golden(const std::filesystem::path& path);
+std::optional<Golden> read_golden(const Path& path);
 
 }  // namespace mixdown::golden

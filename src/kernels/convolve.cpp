@@ -121,7 +121,8 @@ struct Filter {
 };
 
 template <bool Stereo, int FixedTaps>
-HWY_NOINLINE HWY_FLATTEN void convolve_as(Planes planes, const Polyphase& kernel, const Reads& reads, Frames frames) {
+HWY_NOINLINE HWY_FLATTEN void convolve_as(ResamplerPlanes planes, const Polyphase& kernel, const Reads& reads,
+                                          Frames frames) {
     const int before = kernel.taps / 2 - 1;
     const Filter<Stereo, FixedTaps> filter{planes.left - before, Stereo ? planes.right - before : nullptr, kernel.rows,
                                            kernel.taps, reads};
@@ -135,7 +136,7 @@ HWY_NOINLINE HWY_FLATTEN void convolve_as(Planes planes, const Polyphase& kernel
 
 /// The commonest lengths are unrolled.
 template <bool Stereo>
-void convolve_channels(Planes planes, const Polyphase& kernel, const Reads& reads, Frames frames) {
+void convolve_channels(ResamplerPlanes planes, const Polyphase& kernel, const Reads& reads, Frames frames) {
     if constexpr (kWidth >= 8) {
         if (kernel.taps == 32) return convolve_as<Stereo, 32>(planes, kernel, reads, frames);
         if (kernel.taps == 48) return convolve_as<Stereo, 48>(planes, kernel, reads, frames);
@@ -144,7 +145,7 @@ void convolve_channels(Planes planes, const Polyphase& kernel, const Reads& read
 }
 
 /// Makes outputs `done` to `done + frames`.
-void convolve(Planes planes, const Polyphase& kernel, Reads& reads, Frames done, Frames frames) {
+void convolve(ResamplerPlanes planes, const Polyphase& kernel, Reads& reads, Frames done, Frames frames) {
     // The outputs that only fill up the last vector read where the first one does, not beyond the input.
     hn::StoreU(hn::Set(Ints(), reads.whole[0]), Ints(), reads.whole + frames);
     planes.left_out += done;
@@ -155,7 +156,7 @@ void convolve(Planes planes, const Polyphase& kernel, Reads& reads, Frames done,
 
 }  // namespace
 
-HWY_FLATTEN void interpolate_sinc(Planes planes, Walk walk, const Polyphase& kernel, Frames frames) {
+HWY_FLATTEN void interpolate_sinc(ResamplerPlanes planes, Position walk, const Polyphase& kernel, Frames frames) {
     const Words d;
     Reads reads;
     for (Frame done = 0; done < frames; done += Reads::kMost) {
@@ -177,8 +178,8 @@ HWY_FLATTEN void interpolate_sinc(Planes planes, Walk walk, const Polyphase& ker
     }
 }
 
-void convert_rate(Planes planes, std::int64_t phase, std::int64_t up, std::int64_t down, const Polyphase& kernel,
-                  Frames frames) {
+void convert_rate(ResamplerPlanes planes, std::int64_t phase, std::int64_t up, std::int64_t down,
+                  const Polyphase& kernel, Frames frames) {
     const Ints d;
     const auto all = [&](std::int64_t value) HWY_ATTR { return hn::Set(d, static_cast<std::int32_t>(value)); };
     const auto rows_per_phase = hn::Set(Floats(), static_cast<float>(kernel.phases) / static_cast<float>(up));
@@ -219,11 +220,11 @@ namespace mixdown::kernels {
 HWY_EXPORT(interpolate_sinc);
 HWY_EXPORT(convert_rate);
 
-void interpolate_sinc(Planes planes, Walk walk, const Polyphase& kernel, Frames frames) {
+void interpolate_sinc(ResamplerPlanes planes, Position walk, const Polyphase& kernel, Frames frames) {
     HWY_DYNAMIC_DISPATCH(interpolate_sinc)(planes, walk, kernel, frames);
 }
-void convert_rate(Planes planes, std::int64_t phase, std::int64_t up, std::int64_t down, const Polyphase& kernel,
-                  Frames frames) {
+void convert_rate(ResamplerPlanes planes, std::int64_t phase, std::int64_t up, std::int64_t down,
+                  const Polyphase& kernel, Frames frames) {
     HWY_DYNAMIC_DISPATCH(convert_rate)(planes, phase, up, down, kernel, frames);
 }
 

@@ -99,7 +99,7 @@ struct Hermite {
 };
 
 template <typename Curve, Fetch How>
-HWY_FLATTEN void interpolate_plane(const float* input, float* output, Walk walk, Frames frames,
+HWY_FLATTEN void interpolate_plane(const float* input, float* output, Position walk, Frames frames,
                                    std::int32_t last_whole) {
     const Floats d;
     for_each_position(walk, frames, [&](Frame i, WordVec high, WordVec low, std::int32_t first) HWY_ATTR {
@@ -121,7 +121,7 @@ HWY_FLATTEN void interpolate_plane(const float* input, float* output, Walk walk,
 }
 
 template <typename Curve>
-void interpolate(Planes planes, Walk walk, Frames frames) {
+void interpolate(ResamplerPlanes planes, Position walk, Frames frames) {
     const Frames last = frames - 1;
     const auto last_whole =
         static_cast<std::int32_t>((walk.position + last * walk.step + last * (last - 1) / 2 * walk.slope) >> 32);
@@ -139,8 +139,12 @@ void interpolate(Planes planes, Walk walk, Frames frames) {
 
 }  // namespace
 
-void interpolate_linear(Planes planes, Walk walk, Frames frames) { interpolate<Linear>(planes, walk, frames); }
-void interpolate_cubic(Planes planes, Walk walk, Frames frames) { interpolate<Hermite>(planes, walk, frames); }
+void interpolate_linear(ResamplerPlanes planes, Position walk, Frames frames) {
+    interpolate<Linear>(planes, walk, frames);
+}
+void interpolate_cubic(ResamplerPlanes planes, Position walk, Frames frames) {
+    interpolate<Hermite>(planes, walk, frames);
+}
 
 }  // namespace mixdown::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -151,10 +155,10 @@ namespace mixdown::kernels {
 HWY_EXPORT(interpolate_linear);
 HWY_EXPORT(interpolate_cubic);
 
-void interpolate_linear(Planes planes, Walk walk, Frames frames) {
+void interpolate_linear(ResamplerPlanes planes, Position walk, Frames frames) {
     HWY_DYNAMIC_DISPATCH(interpolate_linear)(planes, walk, frames);
 }
-void interpolate_cubic(Planes planes, Walk walk, Frames frames) {
+void interpolate_cubic(ResamplerPlanes planes, Position walk, Frames frames) {
     HWY_DYNAMIC_DISPATCH(interpolate_cubic)(planes, walk, frames);
 }
 

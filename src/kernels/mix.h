@@ -18,7 +18,7 @@ struct MixInput {
     float right_gain = 1;
 };
 
-inline Samples samples_of(StereoBlock block) { return {Layout::f32_stereo, block.left, block.right}; }
+inline Samples samples_of(StereoBlock block) { return {SampleLayout::f32_stereo, block.left, block.right}; }
 
 /// What inputs are added to. `silence` takes the block for zeros, whatever it holds, which saves clearing it.
 enum class Onto : bool { block, silence };

@@ -75,7 +75,7 @@ const float* pink_rows(RandomKey key, int row, int octaves, FrameRange indices, 
 
 }  // namespace
 
-void sine_wave(Walk phase, float* output, Frames frames) {
+void sine_wave(Position phase, float* output, Frames frames) {
     const Floats d;
     // A quarter turn ahead, the phase's magnitude is a triangle wave with the sine's zeros and peaks.
     phase.position = static_cast<std::int64_t>(static_cast<std::uint64_t>(phase.position) + (1ULL << 62));
@@ -90,7 +90,7 @@ void sine_wave(Walk phase, float* output, Frames frames) {
     });
 }
 
-void square_wave(Walk phase, float edge, float* output, Frames frames) {
+void square_wave(Position phase, float edge, float* output, Frames frames) {
     const Floats d;
     for_each_position(phase, frames, [&](Frame i, WordVec high, WordVec /*low*/, std::int32_t /*first*/) HWY_ATTR {
         const auto opposite = hn::Xor(high, hn::Set(Words(), 2 * kQuarterTurn));
@@ -99,7 +99,7 @@ void square_wave(Walk phase, float edge, float* output, Frames frames) {
     });
 }
 
-void saw_wave(Walk phase, float edge, float* output, Frames frames) {
+void saw_wave(Position phase, float edge, float* output, Frames frames) {
     for_each_position(phase, frames, [&](Frame i, WordVec high, WordVec /*low*/, std::int32_t /*first*/) HWY_ATTR {
         hn::StoreU(rounded_ramp(high, edge), Floats(), output + i);
     });
@@ -137,11 +137,11 @@ HWY_EXPORT(saw_wave);
 HWY_EXPORT(white_noise);
 HWY_EXPORT(pink_noise);
 
-void sine_wave(Walk phase, float* output, Frames frames) { HWY_DYNAMIC_DISPATCH(sine_wave)(phase, output, frames); }
-void square_wave(Walk phase, float edge, float* output, Frames frames) {
+void sine_wave(Position phase, float* output, Frames frames) { HWY_DYNAMIC_DISPATCH(sine_wave)(phase, output, frames); }
+void square_wave(Position phase, float edge, float* output, Frames frames) {
     HWY_DYNAMIC_DISPATCH(square_wave)(phase, edge, output, frames);
 }
-void saw_wave(Walk phase, float edge, float* output, Frames frames) {
+void saw_wave(Position phase, float edge, float* output, Frames frames) {
     HWY_DYNAMIC_DISPATCH(saw_wave)(phase, edge, output, frames);
 }
 void white_noise(RandomKey key, Frame first, float* output, Frames frames) {

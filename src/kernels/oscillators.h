@@ -8,12 +8,12 @@
 
 namespace mixdown::kernels {
 
-// Here a Walk's 64 bits are one turn, and they wrap.
+// Here a Position's 64 bits are one turn, and they wrap.
 
-void sine_wave(Walk phase, float* output, Frames frames);
+void sine_wave(Position phase, float* output, Frames frames);
 /// These two round their edges (PolyBLEP) over `edge` turns a side: what one frame covers, at most a half.
-void square_wave(Walk phase, float edge, float* output, Frames frames);
-void saw_wave(Walk phase, float edge, float* output, Frames frames);
+void square_wave(Position phase, float edge, float* output, Frames frames);
+void saw_wave(Position phase, float edge, float* output, Frames frames);
 
 /// Uniform in -1..1.
 void white_noise(RandomKey key, Frame first, float* output, Frames frames);

@@ -50,7 +50,7 @@ void weigh_any(const float* weights, Frames taps, const Strand* strands, std::si
 
 }  // namespace
 
-void convert_periodic(Planes planes, const Periodic& filter, FrameRange frames) {
+void convert_periodic(ResamplerPlanes planes, const Periodic& filter, FrameRange frames) {
     const Frame origin = filter.start(frames.begin);
     std::array<Strand, 4> strands;
     std::size_t count = 0;
@@ -94,7 +94,7 @@ namespace mixdown::kernels {
 
 HWY_EXPORT(convert_periodic);
 
-void convert_periodic(Planes planes, const Periodic& filter, FrameRange frames) {
+void convert_periodic(ResamplerPlanes planes, const Periodic& filter, FrameRange frames) {
     HWY_DYNAMIC_DISPATCH(convert_periodic)(planes, filter, frames);
 }
 

@@ -27,6 +27,6 @@ struct Periodic {
 
 /// The inputs begin at start(frames.begin). Each output sums its products in order. It reads nothing that it does not
 /// need, and may read, but does not change, kOverrun values past the last output.
-void convert_periodic(Planes planes, const Periodic& filter, FrameRange frames);
+void convert_periodic(ResamplerPlanes planes, const Periodic& filter, FrameRange frames);
 
 }  // namespace mixdown::kernels

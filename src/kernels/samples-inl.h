@@ -12,17 +12,17 @@
 HWY_BEFORE_NAMESPACE();
 namespace mixdown::kernels::HWY_NAMESPACE {
 
-template <Layout Kind>
+template <SampleLayout Kind>
 struct Format {
-    static constexpr bool kStereo = Kind == Layout::s16_stereo || Kind == Layout::f32_stereo;
+    static constexpr bool kStereo = Kind == SampleLayout::s16_stereo || Kind == SampleLayout::f32_stereo;
     /// What a loaded 1 stands for. It is a power of two, so it can go into a gain without changing a bit.
-    static constexpr float kUnit = Kind == Layout::s16_mono || Kind == Layout::s16_stereo ? 0x1p-15F : 1.0F;
+    static constexpr float kUnit = Kind == SampleLayout::s16_mono || Kind == SampleLayout::s16_stereo ? 0x1p-15F : 1.0F;
 
     static HWY_INLINE FloatVec left(const Samples& samples, Frame i) {
-        if constexpr (Kind == Layout::s16_mono) {
+        if constexpr (Kind == SampleLayout::s16_mono) {
             const auto* from = static_cast<const std::int16_t*>(samples.left) + i;
             return hn::ConvertTo(Floats(), hn::PromoteTo(Ints(), hn::LoadU(hn::Rebind<std::int16_t, Floats>(), from)));
-        } else if constexpr (Kind == Layout::s16_stereo) {
+        } else if constexpr (Kind == SampleLayout::s16_stereo) {
             return hn::ConvertTo(Floats(), hn::ShiftRight<16>(hn::ShiftLeft<16>(pairs(samples, i))));
         } else {
             return hn::LoadU(Floats(), static_cast<const float*>(samples.left) + i);
@@ -30,9 +30,9 @@ struct Format {
     }
 
     static HWY_INLINE FloatVec right(const Samples& samples, Frame i) {
-        if constexpr (Kind == Layout::s16_stereo) {
+        if constexpr (Kind == SampleLayout::s16_stereo) {
             return hn::ConvertTo(Floats(), hn::ShiftRight<16>(pairs(samples, i)));
-        } else if constexpr (Kind == Layout::f32_stereo) {
+        } else if constexpr (Kind == SampleLayout::f32_stereo) {
             return hn::LoadU(Floats(), static_cast<const float*>(samples.right) + i);
         } else {
             return left(samples, i);
@@ -48,12 +48,12 @@ private:
 
 /// Calls `body` with the Format for `layout`.
 template <typename Body>
-HWY_INLINE void with_layout(Layout layout, const Body& body) {
+HWY_INLINE void with_layout(SampleLayout layout, const Body& body) {
     switch (layout) {
-        case Layout::s16_mono: return body(Format<Layout::s16_mono>());
-        case Layout::s16_stereo: return body(Format<Layout::s16_stereo>());
-        case Layout::f32_mono: return body(Format<Layout::f32_mono>());
-        case Layout::f32_stereo: return body(Format<Layout::f32_stereo>());
+        case SampleLayout::s16_mono: return body(Format<SampleLayout::s16_mono>());
+        case SampleLayout::s16_stereo: return body(Format<SampleLayout::s16_stereo>());
+        case SampleLayout::f32_mono: return body(Format<SampleLayout::f32_mono>());
+        case SampleLayout::f32_stereo: return body(Format<SampleLayout::f32_stereo>());
     }
 }
 

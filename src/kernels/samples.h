@@ -7,7 +7,7 @@
 namespace mixdown::kernels {
 
 /// 16-bit sound stays as it is in the file: reading the clip is what bounds a plain mix, and this halves it.
-enum class Layout : std::uint8_t {
+enum class SampleLayout : std::uint8_t {
     s16_mono,
     s16_stereo,  ///< Interleaved, at `left`.
     f32_mono,
@@ -16,16 +16,18 @@ enum class Layout : std::uint8_t {
 
 /// Consecutive frames in memory, with kOverrun readable samples behind them. A 16-bit sample x stands for x / 32768.
 struct Samples {
-    Layout layout = Layout::f32_mono;
+    SampleLayout layout = SampleLayout::f32_mono;
     const void* left = nullptr;
     const void* right = nullptr;
 
-    [[nodiscard]] bool stereo() const { return layout == Layout::s16_stereo || layout == Layout::f32_stereo; }
+    [[nodiscard]] bool stereo() const {
+        return layout == SampleLayout::s16_stereo || layout == SampleLayout::f32_stereo;
+    }
 
     [[nodiscard]] Samples from(Frame offset) const {
-        const Frames bytes = offset * (layout == Layout::s16_mono ? 2 : 4);
+        const Frames bytes = offset * (layout == SampleLayout::s16_mono ? 2 : 4);
         return {layout, static_cast<const char*>(left) + bytes,
-                layout == Layout::f32_stereo ? static_cast<const char*>(right) + bytes : nullptr};
+                layout == SampleLayout::f32_stereo ? static_cast<const char*>(right) + bytes : nullptr};
     }
 };
 

@@ -25,7 +25,7 @@ HWY_INLINE DoubleVec corner_lift(DoubleVec distance) {
 
 /// Hands `put` the address in `to`, the trimmed samples and the frames that remain, for each vector of each side.
 template <typename Put>
-HWY_INLINE void each_trimmed(Trim trim, StereoBlock from, StereoBlock to, const Put& put) {
+HWY_INLINE void each_trimmed(GainTrim trim, StereoBlock from, StereoBlock to, const Put& put) {
     const Floats d;
     const auto gain = hn::Set(d, trim.gain);
     for (Frame i = 0; i < to.frames; i += lanes(d)) {
@@ -67,12 +67,12 @@ void saturate(const Saturation& saturation, const float* from, float* to, Frames
     }
 }
 
-void trim_block(Trim trim, StereoBlock from, StereoBlock to) {
+void trim_block(GainTrim trim, StereoBlock from, StereoBlock to) {
     each_trimmed(trim, from, to,
                  [](float* at, FloatVec x, Frames remaining) HWY_ATTR { store_within(x, Floats(), at, remaining); });
 }
 
-std::int64_t finish_block(Trim trim, std::optional<float> soft_limit, StereoBlock block) {
+std::int64_t finish_block(GainTrim trim, std::optional<float> soft_limit, StereoBlock block) {
     const Floats d;
     std::size_t clamped = 0;
     each_trimmed(trim, block, block, [&](float* at, FloatVec x, Frames remaining) HWY_ATTR {
@@ -100,8 +100,8 @@ HWY_EXPORT(finish_block);
 void saturate(const Saturation& saturation, const float* from, float* to, Frames frames) {
     HWY_DYNAMIC_DISPATCH(saturate)(saturation, from, to, frames);
 }
-void trim_block(Trim trim, StereoBlock from, StereoBlock to) { HWY_DYNAMIC_DISPATCH(trim_block)(trim, from, to); }
-std::int64_t finish_block(Trim trim, std::optional<float> soft_limit, StereoBlock block) {
+void trim_block(GainTrim trim, StereoBlock from, StereoBlock to) { HWY_DYNAMIC_DISPATCH(trim_block)(trim, from, to); }
+std::int64_t finish_block(GainTrim trim, std::optional<float> soft_limit, StereoBlock block) {
     return HWY_DYNAMIC_DISPATCH(finish_block)(trim, soft_limit, block);
 }
 

@@ -19,16 +19,16 @@ struct Saturation {
 /// `from` has its last frame before it.
 void saturate(const Saturation& saturation, const float* from, float* to, Frames frames);
 
-struct Trim {
+struct GainTrim {
     bool mono = false;  ///< Both sides become (left + right) / 2.
     float gain = 1;
 };
 
 /// `to` becomes `from`, trimmed, with 0 for NaN and nothing beyond 1e15. They may be the same block.
-void trim_block(Trim trim, StereoBlock from, StereoBlock to);
+void trim_block(GainTrim trim, StereoBlock from, StereoBlock to);
 
 /// Trims in place, bends what lies beyond `soft_limit` toward 1, and clamps to -1..1. Zeros come out positive.
 /// Returns the number of samples that the clamp changed, on both sides.
-std::int64_t finish_block(Trim trim, std::optional<float> soft_limit, StereoBlock block);
+std::int64_t finish_block(GainTrim trim, std::optional<float> soft_limit, StereoBlock block);
 
 }  // namespace mixdown::kernels

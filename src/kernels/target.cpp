@@ -8,21 +8,19 @@
 #include <cstdio>
 #include <cstdlib>
 
-#if HWY_ARCH_ARM_A64
-#include <sys/auxv.h>
-#endif
+#include "platform/machine.h"
 
 namespace mixdown::kernels {
 namespace {
 
-struct Target {
+struct SimdTarget {
     std::string_view name;
     std::int64_t bit;
     bool on_this_cpu;
 };
 
 /// The targets that were compiled and that this CPU can run, the best first.
-std::vector<Target> runnable_targets() {
+std::vector<SimdTarget> runnable_targets() {
 #if HWY_ARCH_X86
     __builtin_cpu_init();
     const bool ssse3 = __builtin_cpu_supports("ssse3");
@@ -30,15 +28,16 @@ std::vector<Target> runnable_targets() {
     const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("fma");
     const bool avx512 = avx2 && __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") &&
                         __builtin_cpu_supports("avx512bw");
-    std::vector<Target> list{
+    std::vector<SimdTarget> list{
         {"avx512", HWY_AVX3, avx512}, {"avx2", HWY_AVX2, avx2}, {"sse4", HWY_SSE4, sse4}, {"ssse3", HWY_SSSE3, ssse3}};
 #elif HWY_ARCH_ARM_A64
-    std::vector<Target> list{{"sve", HWY_SVE, (getauxval(AT_HWCAP) & HWCAP_SVE) != 0}, {"neon", HWY_NEON, true}};
+    std::vector<SimdTarget> list{{"sve", HWY_SVE, platform::cpu_has_sve()}, {"neon", HWY_NEON, true}};
 #else
-    std::vector<Target> list;
+    std::vector<SimdTarget> list;
 #endif
     list.push_back({"scalar", HWY_SCALAR, true});
-    std::erase_if(list, [](const Target& target) { return !target.on_this_cpu || (target.bit & HWY_TARGETS) == 0; });
+    std::erase_if(list,
+                  [](const SimdTarget& target) { return !target.on_this_cpu || (target.bit & HWY_TARGETS) == 0; });
     return list;
 }
 
@@ -49,12 +48,12 @@ const std::int64_t kBestTarget = runnable_targets().front().bit;
 
 std::vector<std::string> targets() {
     std::vector<std::string> names;
-    for (const Target& target : runnable_targets()) names.emplace_back(target.name);
+    for (const SimdTarget& target : runnable_targets()) names.emplace_back(target.name);
     return names;
 }
 
 bool use_target(std::string_view name) {
-    for (const Target& target : runnable_targets()) {
+    for (const SimdTarget& target : runnable_targets()) {
         if (target.name != name) continue;
         hwy::GetChosenTarget().Update(target.bit);
         return true;

@@ -1,4 +1,4 @@
-// Spreads a 64-bit Walk over the lanes of a vector, exactly. Compiled once for each target.
+// Spreads a 64-bit Position over the lanes of a vector, exactly. Compiled once for each target.
 #if defined(MIXDOWN_KERNELS_WALK) == defined(HWY_TARGET_TOGGLE)
 #ifdef MIXDOWN_KERNELS_WALK
 #undef MIXDOWN_KERNELS_WALK
@@ -48,7 +48,7 @@ HWY_INLINE void spread(std::uint64_t first, std::uint64_t step, std::uint64_t sl
 
 /// Calls body(frame, high words, biased low words, the first lane's high word) for each vector of frames.
 template <typename Body>
-HWY_INLINE void for_each_position(Walk walk, Frames frames, const Body& body) {
+HWY_INLINE void for_each_position(Position walk, Frames frames, const Body& body) {
     const Words d;
     const auto width = static_cast<std::uint64_t>(lanes(d));
     const auto step = static_cast<std::uint64_t>(walk.step);

@@ -1,8 +1,5 @@
-find_package(fmt REQUIRED)
-include(GNUInstallDirs)
-
 mixdown_layer(live USES mixdown_scene Threads::Threads)
-target_link_libraries(mixdown_live PRIVATE fmt::fmt-header-only ${CMAKE_DL_LIBS})
+
 
 # The module is looked for beside the program or the library, and in LIBDIR/mixdown once they are installed.
 file(RELATIVE_PATH modules_from_program ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/mixdown)
@@ -14,7 +11,7 @@ if(MIXDOWN_RTAUDIO)
     pkg_check_modules(rtaudio REQUIRED IMPORTED_TARGET rtaudio>=5.2)
     add_library(mixdown_rtaudio MODULE rtaudio/backend.cpp)
     target_include_directories(mixdown_rtaudio PRIVATE $<TARGET_PROPERTY:mixdown_live,INTERFACE_INCLUDE_DIRECTORIES>)
-    target_link_libraries(mixdown_rtaudio PRIVATE mixdown_flags PkgConfig::rtaudio ${CMAKE_DL_LIBS})
+    target_link_libraries(mixdown_rtaudio PRIVATE mixdown_platform PkgConfig::rtaudio)
     set_target_properties(mixdown_rtaudio PROPERTIES
         PREFIX "" OUTPUT_NAME mixdown-rtaudio LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
     add_dependencies(mixdown_live mixdown_rtaudio)

@@ -14,10 +14,12 @@ bool goes_later(const std::unique_ptr<Batch>& a, const std::unique_ptr<Batch>& b
 
 }  // namespace
 
-CommandQueue::CommandQueue(Conveyor& conveyor) : conveyor_(conveyor) { waiting_.reserve(Conveyor::kMostBatches); }
+CommandQueue::CommandQueue(CommandChannel& channel) : channel_(channel) {
+    waiting_.reserve(CommandChannel::kMostBatches);
+}
 
 void CommandQueue::receive(Frame now) {
-    while (auto sent = conveyor_.sent.pop()) {
+    while (auto sent = channel_.sent.pop()) {
         Batch& batch = *waiting_.emplace_back(std::move(*sent));
         if (!batch.scored) batch.not_before = now;
         batch.arrival = arrivals_++;
@@ -26,7 +28,7 @@ void CommandQueue::receive(Frame now) {
 }
 
 void CommandQueue::abandon() {
-    for (auto& batch : waiting_) conveyor_.spent.push(std::move(batch));
+    for (auto& batch : waiting_) channel_.spent.push(std::move(batch));
     waiting_.clear();
 }
 
@@ -42,7 +44,7 @@ mixer::Command CommandQueue::take(Frame now) {
     if (batch.taken < batch.entries.size()) {
         std::push_heap(waiting_.begin(), waiting_.end(), goes_later);
     } else {
-        conveyor_.spent.push(std::move(waiting_.back()));
+        channel_.spent.push(std::move(waiting_.back()));
         waiting_.pop_back();
     }
     return command;

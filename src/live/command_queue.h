@@ -28,13 +28,13 @@ struct Batch {
 };
 
 /// What the feeder and the callback share.
-struct Conveyor {
+struct CommandChannel {
     /// No more batches than this are ever on their way out, waiting, or on their way back.
     static constexpr std::size_t kMostBatches = 1 << 15;
 
     Ring<std::unique_ptr<Batch>> sent{kMostBatches};
     Ring<std::unique_ptr<Batch>> spent{kMostBatches};
-    Ring<mixer::Keep> retired{1 << 15};
+    Ring<mixer::KeepAlive> retired{1 << 15};
 
     std::atomic<Frame> horizon = 0;         ///< All that is due before it has been sent. The mixer goes no further.
     std::atomic<bool> complete = false;     ///< All that there will ever be has been sent.
@@ -43,10 +43,10 @@ struct Conveyor {
     std::atomic<std::int64_t> clipped = 0;  ///< Samples that the clamp has changed.
 };
 
-/// The callback's end of a Conveyor: it merges the batches.
+/// The callback's end of a CommandChannel: it merges the batches.
 class CommandQueue final : public mixer::CommandSource {
 public:
-    explicit CommandQueue(Conveyor& conveyor);
+    explicit CommandQueue(CommandChannel& channel);
 
     /// Takes in what has been sent. Control events that are late will be applied `now`.
     void receive(Frame now);
@@ -57,7 +57,7 @@ public:
     mixer::Command take(Frame now) override;
 
 private:
-    Conveyor& conveyor_;
+    CommandChannel& channel_;
     std::vector<std::unique_ptr<Batch>> waiting_;  ///< A heap.
     std::uint64_t arrivals_ = 0;
     std::uint64_t turns_ = 0;

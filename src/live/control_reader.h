@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "live/intake.h"
+#include "live/pipe_reader.h"
 #include "live/player.h"
 
 namespace mixdown::live {
@@ -12,7 +12,7 @@ namespace mixdown::live {
 class ControlReader {
 public:
     /// A regular file is read at once, so its times count from the start. Throws InputError.
-    ControlReader(const std::filesystem::path& path, scene::Control& control, Player& player, Warnings& warnings);
+    ControlReader(const Path& path, scene::ControlCompiler& control, Player& player, Warnings& warnings);
 
     /// Throws if its thread has failed.
     void check() const;
@@ -23,14 +23,14 @@ private:
     [[nodiscard]] std::string_view unread() const;
     void obey(std::string_view line);
 
-    Intake intake_;
-    scene::Control& control_;
+    PipeReader input_;
+    scene::ControlCompiler& control_;
     Player& player_;
     Warnings& warnings_;
     std::int64_t lines_ = 0;
     std::size_t searched_ = 0;  ///< So many of the unread bytes have no line's end.
     bool overlong_ = false;     ///< The start of the present line has been dropped.
-    std::optional<Ticker> ticker_;
+    std::optional<PeriodicThread> thread_;
 };
 
 }  // namespace mixdown::live

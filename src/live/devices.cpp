@@ -1,15 +1,14 @@
 #include "live/devices.h"
 
-#include <dlfcn.h>
 #include <fmt/format.h>
-#include <link.h>
 
 #include <algorithm>
-#include <filesystem>
 
 #include "base/errors.h"
-#include "live/patience.h"
-#include "live/ticker.h"
+#include "base/paths.h"
+#include "live/periodic_thread.h"
+#include "live/timeout.h"
+#include "platform/modules.h"
 
 namespace mixdown::live {
 namespace {
@@ -23,7 +22,7 @@ public:
         : rate_(request.rate),
           client_(std::move(client)),
           samples_(2 * request.buffer),
-          ticker_([this] { return take_block(); }) {}
+          thread_([this] { return take_block(); }) {}
 
 private:
     Clock::duration take_block() {
@@ -40,28 +39,15 @@ private:
     std::vector<float> samples_;
     Clock::time_point began_ = Clock::now();
     Frames taken_ = 0;
-    Ticker ticker_;
+    PeriodicThread thread_;
 };
-
-/// That of the program, or of the shared library, that this code is part of.
-fs::path own_folder() {
-    Dl_info symbol{};
-    link_map* object = nullptr;
-    dladdr1(reinterpret_cast<void*>(&own_folder), &symbol, reinterpret_cast<void**>(&object), RTLD_DL_LINKMAP);
-    return fs::canonical(object != nullptr && *object->l_name != '\0' ? object->l_name : "/proc/self/exe")
-        .parent_path();
-}
 
 /// The module is never unloaded: a thread that was given up on may still be inside it.
 const Backend& load_backend() {
-    const fs::path home = own_folder();
+    const Path home = platform::own_folder();
     for (const char* folder : {".", "mixdown", MIXDOWN_MODULES_FROM_PROGRAM}) {
-        const fs::path path = home / folder / MIXDOWN_BACKEND_MODULE;
-        if (!fs::exists(path)) continue;
-        void* module = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
-        void* entry = module != nullptr ? dlsym(module, kBackendEntry) : nullptr;
-        if (entry == nullptr) throw OutputError(dlerror());
-        return *reinterpret_cast<BackendEntry*>(entry)();
+        const Path path = home / folder / MIXDOWN_BACKEND_MODULE;
+        if (fs::exists(path)) return *reinterpret_cast<BackendEntry*>(platform::load_function(path, kBackendEntry))();
     }
     throw OutputError("this mixdown has no RtAudio module, " MIXDOWN_BACKEND_MODULE ", so its only device is \"null\"");
 }
@@ -106,7 +92,8 @@ std::vector<std::string> list_devices() {
     if (backend_version()) {
         const Backend* backend = &load_backend();
         for (const std::string& api : backend->apis()) {
-            const auto found = finish_by(Clock::now() + kPatience, [backend, api] { return backend->devices(api); });
+            const auto found =
+                finish_by(Clock::now() + kDeviceTimeout, [backend, api] { return backend->devices(api); });
             if (found) names.insert(names.end(), found->begin(), found->end());
         }
     }

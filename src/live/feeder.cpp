@@ -10,9 +10,9 @@ constexpr Seconds kHorizonStep{0.05};
 
 }  // namespace
 
-Feeder::Feeder(const scene::Score& score, Conveyor& conveyor, Loader& loader, Frame from, bool recording)
+Feeder::Feeder(const scene::Score& score, CommandChannel& channel, Loader& loader, Frame from, bool recording)
     : rate_(score.setup.rate),
-      conveyor_(conveyor),
+      channel_(channel),
       loader_(loader),
       from_(from),
       recording_(recording),
@@ -47,8 +47,8 @@ std::vector<Applied> Feeder::applied() {
 }
 
 void Feeder::collect() {
-    while (conveyor_.retired.pop()) continue;
-    while (const auto batch = conveyor_.spent.pop()) {
+    while (channel_.retired.pop()) continue;
+    while (const auto batch = channel_.spent.pop()) {
         --batches_out_;
         for (const Batch::Entry& entry : std::span((*batch)->entries).first((*batch)->taken)) {
             if (recording_ && entry.opens_event) applied_.push_back({entry.turn, entry.command.tag, entry.frame});
@@ -57,11 +57,11 @@ void Feeder::collect() {
 }
 
 void Feeder::feed() {
-    const Frame wanted = conveyor_.planned + rate_.frames(kLead);
-    const bool moves = wanted >= conveyor_.horizon + rate_.frames(kHorizonStep);
+    const Frame wanted = channel_.planned + rate_.frames(kLead);
+    const bool moves = wanted >= channel_.horizon + rate_.frames(kHorizonStep);
     // The other half of the room is for moving the horizon, without which no batch might ever come back.
-    if (!moves && batches_out_ >= Conveyor::kMostBatches / 2) return;
-    const Frame horizon = moves ? wanted : conveyor_.horizon.load();
+    if (!moves && batches_out_ >= CommandChannel::kMostBatches / 2) return;
+    const Frame horizon = moves ? wanted : channel_.horizon.load();
 
     Batch scored{.scored = true};
     add_scored(scored, horizon);
@@ -69,8 +69,8 @@ void Feeder::feed() {
     Batch events;
     add_scheduled(events, horizon);
     send(std::move(events));
-    conveyor_.horizon = horizon;
-    conveyor_.complete = closed_ && scheduled_.empty() && scored_->next_frame() == kNever;
+    channel_.horizon = horizon;
+    channel_.complete = closed_ && scheduled_.empty() && scored_->next_frame() == kNever;
 }
 
 void Feeder::add_scored(Batch& batch, Frame until) {
@@ -100,7 +100,7 @@ void Feeder::send(Batch batch) {
     for (const Batch::Entry& entry : batch.entries) {
         if (entry.frame + rate_.frames(kLead) >= from_) loader_.expect(entry.command, entry.frame);
     }
-    conveyor_.sent.push(std::make_unique<Batch>(std::move(batch)));
+    channel_.sent.push(std::make_unique<Batch>(std::move(batch)));
     ++batches_out_;
 }
 

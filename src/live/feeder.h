@@ -1,4 +1,4 @@
-// The control side of a Conveyor.
+// The control side of a CommandChannel.
 #pragma once
 
 #include <map>
@@ -7,7 +7,7 @@
 
 #include "live/command_queue.h"
 #include "live/loader.h"
-#include "scene/control.h"
+#include "scene/control/control_compiler.h"
 
 namespace mixdown::live {
 
@@ -23,7 +23,7 @@ struct Applied {
 class Feeder {
 public:
     /// Sound is wanted from frame `from`. Only a Feeder that is `recording` keeps what applied() returns.
-    Feeder(const scene::Score& score, Conveyor& conveyor, Loader& loader, Frame from, bool recording);
+    Feeder(const scene::Score& score, CommandChannel& channel, Loader& loader, Frame from, bool recording);
 
     /// An event that is due has been sent when this returns. `first` is what its first take() gave, for frame `due`.
     void schedule(scene::ControlEvent event, std::vector<mixer::Command> first, Frame due);
@@ -47,7 +47,7 @@ private:
     void send(Batch batch);
 
     SampleRate rate_;
-    Conveyor& conveyor_;
+    CommandChannel& channel_;
     Loader& loader_;
     Frame from_;
     bool recording_;

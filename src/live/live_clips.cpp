@@ -68,7 +68,7 @@ mixer::Command LiveClips::take(Frame now) {
 void LiveClips::notice_start(const mixer::Command& command, Frame now) {
     const auto* start = std::get_if<mixer::Start>(&command.action);
     if (start == nullptr || !start->patch->fixed_pitch) return;
-    const auto* clip = dynamic_cast<const StreamClip*>(&start->tapes->by_file.front().clip());
+    const auto* clip = dynamic_cast<const StreamClip*>(&start->clips->views.front().clip());
     if (clip == nullptr) return;
     streams_.push_back({clip, command.tag, now});
     clip->stream().begin(*start);

@@ -9,43 +9,43 @@ namespace {
 constexpr Frames kLoadPiece = 16'384;
 
 struct Lease {
-    explicit Lease(Want wanted) : want(std::move(wanted)) { want.clip->pin(want.frames); }
+    explicit Lease(PrefetchRequest wanted) : request(std::move(wanted)) { request.clip->pin(request.frames); }
     Lease(const Lease&) = delete;
     Lease& operator=(const Lease&) = delete;
-    ~Lease() { want.clip->unpin(want.frames); }
+    ~Lease() { request.clip->unpin(request.frames); }
 
-    Want want;
+    PrefetchRequest request;
 };
 
 }  // namespace
 
 Loader::Loader(const std::atomic<Frame>& planned, SampleRate rate, Warnings& warnings)
-    : planned_(planned), rate_(rate), warnings_(warnings), ticker_([this] {
+    : planned_(planned), rate_(rate), warnings_(warnings), thread_([this] {
           end_leases();
           return read_next() ? Clock::duration::zero() : kTick;
       }) {}
 
 void Loader::for_each_beginning(const mixer::Command& command, Frame due, Seconds length,
-                                FunctionRef<void(Want)> visit) const {
+                                FunctionRef<void(PrefetchRequest)> visit) const {
     const auto* start = std::get_if<mixer::Start>(&command.action);
-    if (start == nullptr || start->tapes == nullptr) return;
-    for (const mixer::Tape& tape : start->tapes->by_file) {
-        if (!tape.clip().streamed()) continue;
-        tape.for_each_source({0, rate_.frames(length)}, [&](FrameRange frames) {
-            visit({tape.clip().shared_from_this(), frames, due + rate_.frames(kLead)});
+    if (start == nullptr || start->clips == nullptr) return;
+    for (const mixer::ClipView& view : start->clips->views) {
+        if (!view.clip().streamed()) continue;
+        view.for_each_source({0, rate_.frames(length)}, [&](FrameRange frames) {
+            visit({view.clip().shared_from_this(), frames, due + rate_.frames(kLead)});
         });
     }
 }
 
 void Loader::expect(const mixer::Command& command, Frame due) {
-    for_each_beginning(command, due, kLead, [&](Want want) {
+    for_each_beginning(command, due, kLead, [&](PrefetchRequest request) {
         const std::lock_guard lock(mutex_);
-        queue_.push_back(std::move(want));
+        queue_.push_back(std::move(request));
     });
 }
 
 void Loader::read_beginning(const mixer::Command& command, Frame due) {
-    for_each_beginning(command, due, Seconds{0.25}, [&](const Want& want) { read(want); });
+    for_each_beginning(command, due, Seconds{0.25}, [&](const PrefetchRequest& request) { read(request); });
 }
 
 void Loader::catch_up() {
@@ -55,20 +55,21 @@ void Loader::catch_up() {
 
 bool Loader::read_next() {
     const std::lock_guard lock(reading_);
-    const std::optional<Want> piece = next_piece();
+    const std::optional<PrefetchRequest> piece = next_piece();
     if (!piece) return false;
     read(*piece);
     if (piece->urgent) ++answered;
     return true;
 }
 
-std::optional<Want> Loader::next_piece() {
+std::optional<PrefetchRequest> Loader::next_piece() {
     const std::lock_guard lock(mutex_);
-    while (auto want = wants.pop()) queue_.insert(want->urgent ? queue_.begin() : queue_.end(), std::move(*want));
+    while (auto request = requests.pop())
+        queue_.insert(request->urgent ? queue_.begin() : queue_.end(), std::move(*request));
     while (!queue_.empty() && !queue_.front().urgent && queue_.front().until < planned_) queue_.pop_front();
     if (queue_.empty()) return std::nullopt;
 
-    Want piece = std::move(queue_.front());
+    PrefetchRequest piece = std::move(queue_.front());
     queue_.pop_front();
     if (!piece.urgent && piece.frames.size() > kLoadPiece) {
         piece.frames.end = queue_.emplace_back(piece).frames.begin += kLoadPiece;
@@ -77,15 +78,15 @@ std::optional<Want> Loader::next_piece() {
 }
 
 /// A failure counts only once a voice has reached it, so that all that lies before is heard.
-void Loader::read(const Want& want) {
+void Loader::read(const PrefetchRequest& request) {
     try {
-        auto lease = std::make_shared<const Lease>(want);
+        auto lease = std::make_shared<const Lease>(request);
         const std::lock_guard lock(mutex_);
-        leases_.emplace(want.until, std::move(lease));
+        leases_.emplace(request.until, std::move(lease));
     } catch (const std::runtime_error& error) {
-        if (!want.urgent || failures.room() == 0) return;
+        if (!request.urgent || failures.room() == 0) return;
         warnings_.add(std::string(error.what()) + "; its voice is stopped");
-        failures.push({want.clip.get(), want.until});
+        failures.push({request.clip.get(), request.until});
     }
 }
 

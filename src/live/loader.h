@@ -9,24 +9,24 @@
 #include <vector>
 
 #include "base/ring.h"
-#include "live/ticker.h"
+#include "live/periodic_thread.h"
 #include "live/warnings.h"
 #include "mixer/commands.h"
 
 namespace mixdown::live {
 
 /// Frames of a clip that should be in memory until the mixer reaches `until`.
-struct Want {
+struct PrefetchRequest {
     std::shared_ptr<const mixer::Clip> clip;
     FrameRange frames;
     Frame until = 0;
     bool urgent = false;  ///< The timeline waits for it.
 };
 
-/// An urgent Want that cannot be met.
+/// An urgent PrefetchRequest that cannot be met.
 struct LoadFailure {
     const mixer::Clip* clip = nullptr;
-    Frame until = 0;  ///< The Want's.
+    Frame until = 0;  ///< The PrefetchRequest's.
 };
 
 class Loader {
@@ -34,9 +34,9 @@ public:
     /// `planned` is how far the mixer has got.
     Loader(const std::atomic<Frame>& planned, SampleRate rate, Warnings& warnings);
 
-    Ring<Want> wants{1 << 13};                ///< From the callback.
+    Ring<PrefetchRequest> requests{1 << 13};  ///< From the callback.
     Ring<LoadFailure> failures{1 << 13};      ///< To it.
-    std::atomic<std::uint64_t> answered = 0;  ///< Counts urgent wants, met or not.
+    std::atomic<std::uint64_t> answered = 0;  ///< Counts urgent requests, met or not.
 
     /// Has the beginning read of what the command will start on frame `due`, if anything.
     void expect(const mixer::Command& command, Frame due);
@@ -45,26 +45,26 @@ public:
     /// Works on the calling thread until all that has been asked for is in memory, or has failed.
     void catch_up();
     /// Throws if its thread has failed.
-    void check() const { ticker_.check(); }
+    void check() const { thread_.check(); }
 
 private:
     void for_each_beginning(const mixer::Command& command, Frame due, Seconds length,
-                            FunctionRef<void(Want)> visit) const;
+                            FunctionRef<void(PrefetchRequest)> visit) const;
     /// False if there was nothing to do.
     bool read_next();
-    std::optional<Want> next_piece();
-    void read(const Want& want);
+    std::optional<PrefetchRequest> next_piece();
+    void read(const PrefetchRequest& request);
     void end_leases();
 
     const std::atomic<Frame>& planned_;
     SampleRate rate_;
     Warnings& warnings_;
 
-    std::mutex reading_;  ///< Held by whoever pops `wants` and pushes `failures`.
+    std::mutex reading_;  ///< Held by whoever pops `requests` and pushes `failures`.
     std::mutex mutex_;    ///< For the two lists, and never held while a file is read.
-    std::deque<Want> queue_;
+    std::deque<PrefetchRequest> queue_;
     std::multimap<Frame, std::shared_ptr<const void>> leases_;  ///< Each keeps frames pinned, until that frame.
-    Ticker ticker_;
+    PeriodicThread thread_;
 };
 
 }  // namespace mixdown::live

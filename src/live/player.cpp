@@ -22,10 +22,10 @@ Frames frames_in(const DeviceBlock& block) { return std::ssize(block.samples) / 
 Player::Player(const scene::Score& score, const Settings& settings, Warnings& warnings)
     : rate_(score.setup.rate),
       warnings_(warnings),
-      loader_(conveyor_.planned, rate_, warnings),
-      feeder_(score, conveyor_, loader_, settings.extent.range.begin, settings.recorded),
-      gauges_(score.setup),
-      engine_(score.setup, mastering_of(score, settings.loudness_gain), settings.extent, conveyor_, loader_, gauges_),
+      loader_(channel_.planned, rate_, warnings),
+      feeder_(score, channel_, loader_, settings.extent.range.begin, settings.recorded),
+      voices_(score.setup),
+      driver_(score.setup, mastering_of(score, settings.loudness_gain), settings.extent, channel_, loader_, voices_),
       monitor_(settings.volume),
       playhead_(rate_, settings.extent.range.begin),
       housekeeping_([this] { return keep_house(); }) {
@@ -41,7 +41,7 @@ Frames Player::fill(const DeviceBlock& block) noexcept {
 
 Frames Player::fill_waiting(const DeviceBlock& block) {
     Frames given = give(block.samples, block.channels);
-    while (given < frames_in(block) && engine_.position() < engine_.end()) {
+    while (given < frames_in(block) && driver_.position() < driver_.end()) {
         supply();
         given += give(block.samples.subspan(given * block.channels), block.channels);
     }
@@ -51,17 +51,17 @@ Frames Player::fill_waiting(const DeviceBlock& block) {
 
 Frames Player::give(std::span<float> samples, int channels) noexcept {
     if (must_fade_.exchange(false)) {
-        const FrameRange fade{engine_.position(), engine_.position() + rate_.frames(kLastFade)};
+        const FrameRange fade{driver_.position(), driver_.position() + rate_.frames(kLastFade)};
         monitor_.fade_out(fade);
-        engine_.end_at(fade.end);
+        driver_.end_at(fade.end);
     }
     const Frames wanted = std::min(std::ssize(samples) / channels, tap_ ? tap_->room() : kNever);
     Frames given = 0;
     while (given < wanted) {
-        const StereoBlock block = engine_.next(wanted - given);
+        const StereoBlock block = driver_.next(wanted - given);
         if (block.frames == 0) break;
         if (tap_) tap_->push(block);
-        monitor_.pass(block, engine_.position() - block.frames, samples.subspan(given * channels), channels);
+        monitor_.pass(block, driver_.position() - block.frames, samples.subspan(given * channels), channels);
         given += block.frames;
     }
     return given;
@@ -69,9 +69,9 @@ Frames Player::give(std::span<float> samples, int channels) noexcept {
 
 void Player::finish_block(const DeviceBlock& block, Frames given, Clock::time_point began) noexcept {
     std::fill(block.samples.begin() + given * block.channels, block.samples.end(), 0.0F);
-    const Frame position = engine_.position();
+    const Frame position = driver_.position();
     playhead_.advance(began, {position - given, position}, frames_in(block), block.latency);
-    if (position >= engine_.end()) {
+    if (position >= driver_.end()) {
         end_ = position;
         return;
     }
@@ -83,7 +83,7 @@ void Player::finish_block(const DeviceBlock& block, Frames given, Clock::time_po
 void Player::get_ready() {
     do {
         supply();
-    } while (!engine_.approach());
+    } while (!driver_.approach());
     supply();
 }
 
@@ -94,7 +94,7 @@ void Player::supply() {
 }
 
 std::vector<Applied> Player::conclude() {
-    engine_.abandon();
+    driver_.abandon();
     return feeder_.applied();
 }
 
@@ -120,8 +120,8 @@ std::optional<Frame> Player::end() const {
 
 Clock::duration Player::keep_house() {
     feeder_.tend();
-    gauges_.music(heard());
-    if (conveyor_.crowded && !std::exchange(told_of_crowding_, true)) {
+    voices_.music(heard());
+    if (channel_.crowded && !std::exchange(told_of_crowding_, true)) {
         warnings_.add(fmt::format("voices past the limit of {} at once are not started", limits::kVoices));
     }
     return kTick;

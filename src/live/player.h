@@ -1,18 +1,18 @@
-// A score being played: the callback's Engine, and the threads that keep it supplied.
+// A score being played: the callback's CallbackDriver, and the threads that keep it supplied.
 #pragma once
 
 #include <array>
 #include <optional>
 
+#include "live/callback_driver.h"
 #include "live/device.h"
-#include "live/engine.h"
 #include "live/feeder.h"
 #include "live/monitor.h"
 #include "live/playhead.h"
 
 namespace mixdown::live {
 
-/// It does not know who asks for its blocks: an Output, or a program's own callback.
+/// It does not know who asks for its blocks: an DeviceOutput, or a program's own callback.
 class Player {
 public:
     struct Settings {
@@ -48,16 +48,16 @@ public:
     void check() const;
 
     /// The first frame on which an event can still take effect.
-    [[nodiscard]] Frame now() const { return conveyor_.planned; }
+    [[nodiscard]] Frame now() const { return channel_.planned; }
     [[nodiscard]] Frame heard() { return playhead_.heard(Clock::now()); }
     /// Set once the last frame has been given.
     [[nodiscard]] std::optional<Frame> end() const;
     /// How often the timeline has stalled, or the device run dry.
     [[nodiscard]] std::int64_t underruns() const { return underruns_; }
-    [[nodiscard]] std::int64_t clipped_samples() const { return conveyor_.clipped; }
+    [[nodiscard]] std::int64_t clipped_samples() const { return channel_.clipped; }
     std::array<float, 2> take_peaks() { return monitor_.take_peaks(); }
-    [[nodiscard]] float envelope_level(mixer::VoiceName name) const { return gauges_.envelope_level(name); }
-    [[nodiscard]] std::optional<MusicPosition> music() { return gauges_.music(heard()); }
+    [[nodiscard]] float envelope_level(mixer::VoiceName name) const { return voices_.envelope_level(name); }
+    [[nodiscard]] std::optional<MusicPosition> music() { return voices_.music(heard()); }
     [[nodiscard]] Tap* tap() { return tap_ ? &*tap_ : nullptr; }
 
 private:
@@ -69,11 +69,11 @@ private:
 
     SampleRate rate_;
     Warnings& warnings_;
-    Conveyor conveyor_;
+    CommandChannel channel_;
     Loader loader_;
     Feeder feeder_;
-    Gauges gauges_;
-    Engine engine_;
+    VoiceMonitor voices_;
+    CallbackDriver driver_;
     std::optional<Tap> tap_;
     Monitor monitor_;
     Playhead playhead_;
@@ -83,7 +83,7 @@ private:
     std::atomic<bool> must_fade_ = false;
     std::atomic<Frame> end_ = kNever;
     std::atomic<std::int64_t> underruns_ = 0;
-    Ticker housekeeping_;
+    PeriodicThread housekeeping_;
 };
 
 }  // namespace mixdown::live

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "mixer/timing.h"
+#include "mixer/move_times.h"
 
 namespace mixdown::live {
 
@@ -13,7 +13,7 @@ Stream::Stream(scene::StreamRequest request, bool saved)
       decoded_(std::min(ring_.capacity(), kLongestTile)),
       conditioner_(request_.format.conditioning(request_.mixer_rate)),
       pages_(2 * kLongestTile),
-      cut_(mixer::Timing({.rate = request_.mixer_rate}).cut) {
+      cut_(mixer::MoveTimes({.rate = request_.mixer_rate}).cut) {
     if (saved) tap_.emplace(request_.mixer_rate);
 }
 
@@ -73,7 +73,7 @@ StereoBlock Stream::rest_of_page(Frame frame) {
 
 mixer::SampleRun Stream::run_at(Frame frame) {
     const StereoBlock rest = rest_of_page(frame);
-    const auto layout = channels() == 2 ? kernels::Layout::f32_stereo : kernels::Layout::f32_mono;
+    const auto layout = channels() == 2 ? kernels::SampleLayout::f32_stereo : kernels::SampleLayout::f32_mono;
     return {{frame, frame + rest.frames}, {layout, rest.left, rest.right}};
 }
 

@@ -7,7 +7,7 @@
 #include <span>
 
 #include "live/stream_ring.h"
-#include "scene/load.h"
+#include "scene/compile/load.h"
 
 namespace mixdown::live {
 

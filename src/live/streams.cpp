@@ -1,8 +1,8 @@
 #include "live/streams.h"
 
-#include "audio/bytes.h"
-#include "live/intake.h"
-#include "live/ticker.h"
+#include "audio/codecs/bytes.h"
+#include "live/periodic_thread.h"
+#include "live/pipe_reader.h"
 
 namespace mixdown::live {
 
@@ -10,36 +10,36 @@ namespace mixdown::live {
 class Streams::Reader {
 public:
     Reader(std::shared_ptr<Stream> stream, Warnings& warnings)
-        : stream_(std::move(stream)), warnings_(warnings), intake_(stream_->request().path) {
-        if (intake_->terminal()) {
-            audio::throw_unreadable(intake_->name(), "it is a terminal; a stream needs raw PCM from a pipe or a file");
+        : stream_(std::move(stream)), warnings_(warnings), input_(stream_->request().path) {
+        if (input_->terminal()) {
+            audio::throw_unreadable(input_->name(), "it is a terminal; a stream needs raw PCM from a pipe or a file");
         }
         // A stored file is no producer that could be late, so it must not start with a gap.
         const Frames enough = std::min<Frames>(stream_->room(), stream_->request().format.rate.hz);
-        for (bool more = intake_->stored(); more && stream_->queued() < enough;) more = step() != Ticker::kOver;
-        if (intake_) ticker_.emplace([this] { return step(); });
+        for (bool more = input_->stored(); more && stream_->queued() < enough;) more = step() != PeriodicThread::kOver;
+        if (input_) thread_.emplace([this] { return step(); });
     }
 
 private:
     Clock::duration step() {
         const audio::PcmFormat format = stream_->request().format.pcm();
         try {
-            if (stream_->connected() && (intake_->unread().size() >= format.bytes(1) || intake_->read())) {
-                intake_->consume(format.bytes(stream_->write(intake_->unread(), format.encoding)));
-                return intake_->unread().size() >= format.bytes(1) ? kTick : Clock::duration::zero();
+            if (stream_->connected() && (input_->unread().size() >= format.bytes(1) || input_->read())) {
+                input_->consume(format.bytes(stream_->write(input_->unread(), format.encoding)));
+                return input_->unread().size() >= format.bytes(1) ? kTick : Clock::duration::zero();
             }
         } catch (const InputError& error) {
             warnings_.add(std::string(error.what()) + "; its stream ends here");
         }
         stream_->finish();
-        intake_.reset();
-        return Ticker::kOver;
+        input_.reset();
+        return PeriodicThread::kOver;
     }
 
     std::shared_ptr<Stream> stream_;
     Warnings& warnings_;
-    std::optional<Intake> intake_;
-    std::optional<Ticker> ticker_;
+    std::optional<PipeReader> input_;
+    std::optional<PeriodicThread> thread_;
 };
 
 Streams::Streams(Policy policy, Warnings& warnings) : policy_(policy), warnings_(warnings) {}

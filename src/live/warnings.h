@@ -4,20 +4,20 @@
 #include <utility>
 #include <vector>
 
-#include "scene/fault.h"
+#include "base/fault.h"
 
 namespace mixdown::live {
 
 /// What goes wrong while the sound plays on. Any thread but the callback's may call it.
 class Warnings {
 public:
-    void add(scene::Fault fault) {
+    void add(Fault fault) {
         const std::lock_guard lock(mutex_);
         if (faults_.size() < kMost) faults_.push_back(std::move(fault));
     }
-    void add(std::string message) { add(scene::Fault{.message = std::move(message)}); }
+    void add(std::string message) { add(Fault{.message = std::move(message)}); }
 
-    std::vector<scene::Fault> take() {
+    std::vector<Fault> take() {
         const std::lock_guard lock(mutex_);
         return std::exchange(faults_, {});
     }
@@ -27,7 +27,7 @@ private:
     static constexpr std::size_t kMost = 10'000;
 
     std::mutex mutex_;
-    std::vector<scene::Fault> faults_;
+    std::vector<Fault> faults_;
 };
 
 }  // namespace mixdown::live

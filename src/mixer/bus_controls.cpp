@@ -12,7 +12,7 @@ BusControls::BusControls(SampleRate rate)
     : lowpass_(dsp::open_cutoff(dsp::FilterKind::lowpass, rate).value),
       highpass_(dsp::open_cutoff(dsp::FilterKind::highpass, rate).value) {}
 
-void BusControls::set(const SetValue& set, Keep& keep, Frames usual_glide, Frame now) {
+void BusControls::set(const SetValue& set, KeepAlive& keep, Frames usual_glide, Frame now) {
     const auto move = [&](dsp::Automation& automation) {
         steer(automation, set.value, set.glide, usual_glide, now);
         std::swap(keys_[static_cast<std::size_t>(set.control)], keep);
@@ -33,7 +33,7 @@ void BusControls::remove_layer(std::size_t index) {
 }
 
 // The new chain fades in at its input, so that no echo repeats a hard start, and the old one out at its output.
-void BusControls::set_effects(effects::Chain* chain, Keep& keep, Frames fade, Frame now) {
+void BusControls::set_effects(effects::Chain* chain, KeepAlive& keep, Frames fade, Frame now) {
     if (chain == nullptr && present().chain == nullptr) return;
     const bool unheard = fade == 0 || present().input.origin == now;
     present().output = dsp::Ramp::over({now, now + fade}, present().output.at(now), 0);
@@ -45,7 +45,7 @@ void BusControls::set_effects(effects::Chain* chain, Keep& keep, Frames fade, Fr
     clear_due_ = kNever;
 }
 
-void BusControls::set_ducking(Ducking* ducking, Keep& keep, Frames fade, Frame now) {
+void BusControls::set_ducking(Ducking* ducking, KeepAlive& keep, Frames fade, Frame now) {
     const auto gain_of = [&](const Ducking* ducks) { return ducks != nullptr ? ducks->activity_gain(now) : 1; };
     if (ducking != nullptr && ducking_ != nullptr) ducking->succeed_by_activity(*ducking_, now);
     const double left_behind =
@@ -68,26 +68,26 @@ void BusControls::cut_tails(Frames fade, Frame now) {
 }
 
 Frame BusControls::settle(Frame now, Frames fade_back, Tile& tile, FunctionRef<bool(BusId)> is_active) {
-    Horizon horizon(now);
-    for (dsp::Automation* automation : {&gain_, &audible_, &lowpass_, &highpass_}) horizon.watch(*automation);
+    SpanEnd span_end(now);
+    for (dsp::Automation* automation : {&gain_, &audible_, &lowpass_, &highpass_}) span_end.watch(*automation);
 
     if (clears_at(now)) {
         present() = {present().chain, dsp::Ramp::over({now, now + fade_back}, 0, 1), dsp::Ramp::steady(1), now};
         clear_due_ = kNever;
     }
-    horizon.until(clear_due_);
+    span_end.until(clear_due_);
     for (std::size_t i = layer_count_; i-- > 0;) {
-        horizon.watch(layers_[i].effects.input);
-        if (horizon.watch(layers_[i].effects.output) || i + 1 == layer_count_) continue;
+        span_end.watch(layers_[i].effects.input);
+        if (span_end.watch(layers_[i].effects.output) || i + 1 == layer_count_) continue;
         tile.retire(layers_[i].keep);
         remove_layer(i);
     }
 
-    horizon.watch(last_dip_);
+    span_end.watch(last_dip_);
     if (ducking_ != nullptr) {
-        for (ActivityDuck& duck : ducking_->by_activity) duck.settle(horizon, is_active(duck.by()));
+        for (ActivityDuck& duck : ducking_->by_activity) duck.settle(span_end, is_active(duck.by()));
     }
-    return change_ = horizon.frame();
+    return change_ = span_end.frame();
 }
 
 void BusControls::describe(BusSpan& span, Tile& tile, Frame now) const {

@@ -13,9 +13,9 @@ public:
     explicit BusControls(SampleRate rate);
 
     // Each of these swaps `keep` for what the bus no longer needs. A `fade` of 0 is for a bus that has been silent.
-    void set(const SetValue& set, Keep& keep, Frames usual_glide, Frame now);
-    void set_effects(effects::Chain* chain, Keep& keep, Frames fade, Frame now);
-    void set_ducking(Ducking* ducking, Keep& keep, Frames fade, Frame now);
+    void set(const SetValue& set, KeepAlive& keep, Frames usual_glide, Frame now);
+    void set_effects(effects::Chain* chain, KeepAlive& keep, Frames fade, Frame now);
+    void set_ducking(Ducking* ducking, KeepAlive& keep, Frames fade, Frame now);
     void cut_tails(Frames fade, Frame now);
 
     /// Whether a cut of the tails ends on this frame, for which settle() must know if sound is still coming in.
@@ -33,7 +33,7 @@ public:
 private:
     struct Layer {
         EffectLayer effects;
-        Keep keep;
+        KeepAlive keep;
     };
     /// The last is the one in force; the others are on their way out.
     static constexpr std::size_t kMostLayers = 4;
@@ -45,16 +45,16 @@ private:
     dsp::Automation audible_{1};
     dsp::Automation lowpass_;
     dsp::Automation highpass_;
-    std::array<Keep, 7> keys_;  ///< By Control.
+    std::array<KeepAlive, 7> keys_;  ///< By Control.
 
     std::array<Layer, kMostLayers> layers_;
     std::size_t layer_count_ = 1;
     Frame clear_due_ = kNever;
 
     Ducking* ducking_ = nullptr;
-    Keep ducking_keep_;
+    KeepAlive ducking_keep_;
     const Ducking* former_ducking_ = nullptr;  ///< Kept for the bus stage, which takes over its meters.
-    Keep former_ducking_keep_;
+    KeepAlive former_ducking_keep_;
     Frame ducking_since_ = -kNever;
     dsp::Ramp last_dip_ = dsp::Ramp::steady(1);  ///< What replaced ducks left behind, on its way back to 1.
     Frame change_ = kNever;

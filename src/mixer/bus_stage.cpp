@@ -21,7 +21,7 @@ void for_each_bus_piece(const Tile& tile, BusId bus, const Visit& visit) {
     }
 }
 
-void apply_level(const Tile& tile, const Level& level, FrameRange part, StereoBlock block, float* curve) {
+void apply_level(const Tile& tile, const GainProduct& level, FrameRange part, StereoBlock block, float* curve) {
     if (level.count > 0) {
         tile.fill(level, part, curve);
         kernels::scale_along(block, curve);
@@ -63,9 +63,9 @@ void run_effects(Tile& tile, BusId bus, const BusSpan& span, FrameRange part, Bu
     }
 }
 
-void follow_steady(Tile& tile, const Path& path, StereoBlock block, kernels::Onto onto) {
-    const float gain = sample_gain(path.gain.to);
-    const kernels::MixInput input{kernels::samples_of(tile.sound(path.from)), gain, gain};
+void follow_steady(Tile& tile, const Route& route, StereoBlock block, kernels::Onto onto) {
+    const float gain = sample_gain(route.gain.to);
+    const kernels::MixInput input{kernels::samples_of(tile.sound(route.from)), gain, gain};
     kernels::mix({&input, 1}, block, onto);
 }
 
@@ -73,7 +73,7 @@ void follow_steady(Tile& tile, const Path& path, StereoBlock block, kernels::Ont
 
 BusStage::Scratch::Scratch() : curve(kBusPiece), dry(kBusPiece), wet(kBusPiece) {}
 
-BusStage::BusStage(const Setup& setup) : reroute_(Timing(setup).reroute), arithmetic_(setup.arithmetic) {
+BusStage::BusStage(const Setup& setup) : reroute_(MoveTimes(setup).reroute), arithmetic_(setup.arithmetic) {
     std::generate_n(std::back_inserter(states_), setup.buses, [&] {
         return State{{dsp::FilterKind::highpass, setup.rate}, {dsp::FilterKind::lowpass, setup.rate}};
     });
@@ -87,12 +87,12 @@ void BusStage::run(Tile& tile, BusId bus, Scratch& scratch) noexcept {
     for_each_bus_piece(tile, bus,
                        [&](const BusSpan& span, FrameRange part) { process(tile, bus, span, part, scratch); });
     if (tile.buses[bus].silent) return;
-    for (const Path& path : tile.plan.paths_from(bus)) {
-        if (arithmetic_ == Arithmetic::int16 && path.to == kMaster) continue;
-        if (tile.buses[path.to].silent && !path.gain.moves_at(tile.frames.begin)) {
-            follow_steady(tile, path, tile.overwrite(path.to), kernels::Onto::silence);
+    for (const Route& route : tile.plan.routes_from(bus)) {
+        if (arithmetic_ == Arithmetic::int16 && route.to == kMaster) continue;
+        if (tile.buses[route.to].silent && !route.gain.moves_at(tile.frames.begin)) {
+            follow_steady(tile, route, tile.overwrite(route.to), kernels::Onto::silence);
         } else {
-            follow(tile, path, tile.sound(path.to), scratch);
+            follow(tile, route, tile.sound(route.to), scratch);
         }
     }
 }
@@ -156,12 +156,12 @@ void BusStage::apply_fader(const Tile& tile, BusId bus, StereoBlock block, Scrat
     });
 }
 
-void BusStage::follow(Tile& tile, const Path& path, StereoBlock block, Scratch& scratch) noexcept {
-    if (!path.gain.moves_at(tile.frames.begin)) return follow_steady(tile, path, block, kernels::Onto::block);
+void BusStage::follow(Tile& tile, const Route& route, StereoBlock block, Scratch& scratch) noexcept {
+    if (!route.gain.moves_at(tile.frames.begin)) return follow_steady(tile, route, block, kernels::Onto::block);
     for_each_piece(tile.frames, kBusPiece, [&](FrameRange part) {
         float* curve = scratch.curve.data();
-        path.gain.fill(part, curve);
-        kernels::mix_along({kernels::samples_of(tile.sound(path.from, part))}, curve, curve,
+        route.gain.fill(part, curve);
+        kernels::mix_along({kernels::samples_of(tile.sound(route.from, part))}, curve, curve,
                            block.part(part.begin - tile.frames.begin, part.size()));
     });
 }

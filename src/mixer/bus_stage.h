@@ -28,8 +28,8 @@ public:
 
     /// Gives `block`, which covers the tile, the gain and mute of `bus`.
     static void apply_fader(const Tile& tile, BusId bus, StereoBlock block, Scratch& scratch) noexcept;
-    /// Adds the sound of the bus that `path` leaves to `block`, which covers the tile.
-    static void follow(Tile& tile, const Path& path, StereoBlock block, Scratch& scratch) noexcept;
+    /// Adds the sound of the bus that `route` leaves to `block`, which covers the tile.
+    static void follow(Tile& tile, const Route& route, StereoBlock block, Scratch& scratch) noexcept;
 
 private:
     struct alignas(64) State {

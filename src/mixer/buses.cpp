@@ -4,11 +4,11 @@
 
 namespace mixdown::mixer {
 
-Buses::Buses(const Setup& setup, const Timing& timing)
+Buses::Buses(const Setup& setup, const MoveTimes& timing)
     : timing_(timing),
       buses_(setup.buses, Bus{BusControls(setup.rate)}),
       routing_(setup.buses, timing.reroute),
-      agenda_(setup.buses) {
+      changes_(setup.buses) {
     changed_.reserve(setup.buses);
     ducked_.reserve(setup.buses);
 }
@@ -25,19 +25,19 @@ void Buses::settle_due(Frame now) {
     if (activity_changed_) {
         for (const BusId bus : ducked_) {
             for (const ActivityDuck& duck : buses_[bus].controls.ducking()->by_activity) {
-                if (duck.source_active() != is_active(duck.by())) agenda_.schedule(bus, now);
+                if (duck.source_active() != is_active(duck.by())) changes_.schedule(bus, now);
             }
         }
         activity_changed_ = false;
     }
     routing_.settle(now);
-    while (agenda_.next_frame() <= now) {
-        const auto id = static_cast<BusId>(agenda_.next_item());
+    while (changes_.next_frame() <= now) {
+        const auto id = static_cast<BusId>(changes_.next_item());
         Bus& bus = buses_[id];
         // After a cut of its tails, what was sounding all along fades back in. What starts just now needs no fade.
         const bool interrupted =
             bus.controls.clears_at(now) && ((is_active(id) && bus.active_since < now) || routing_.receives_sends(id));
-        agenda_.schedule(id, bus.controls.settle(now, interrupted ? timing_.reroute : 0, *tile_, is_active));
+        changes_.schedule(id, bus.controls.settle(now, interrupted ? timing_.reroute : 0, *tile_, is_active));
         if (!bus.changed) changed_.push_back(id);
         bus.changed = true;
     }
@@ -57,7 +57,7 @@ void Buses::describe(Frame now) {
     changed_.clear();
 }
 
-void Buses::apply(const SetValue& set, Keep& keep, Frame now) {
+void Buses::apply(const SetValue& set, KeepAlive& keep, Frame now) {
     const auto bus = static_cast<BusId>(set.target.index);
     const bool cutoff = set.control == Control::lowpass || set.control == Control::highpass;
     const Frames usual = !routing_.reached(bus) ? 0 : cutoff ? timing_.sweep : timing_.glide;
@@ -65,27 +65,27 @@ void Buses::apply(const SetValue& set, Keep& keep, Frame now) {
     if (set.control == Control::pitch) {
         any_pitch_ = true;
     } else {
-        agenda_.schedule(bus, now);
+        changes_.schedule(bus, now);
     }
 }
 
-void Buses::apply(const SetParent& set, Keep& /*keep*/, Frame now) {
+void Buses::apply(const SetParent& set, KeepAlive& /*keep*/, Frame now) {
     const BusId former = routing_.parent(set.bus);
     if (!routing_.set_parent(set.bus, set.parent, now)) return;
     add_within(set.parent, buses_[set.bus].voices_within, now);
     add_within(former, -buses_[set.bus].voices_within, now);
 }
 
-void Buses::apply(const SetSends& set, Keep& /*keep*/, Frame now) {
+void Buses::apply(const SetSends& set, KeepAlive& /*keep*/, Frame now) {
     routing_.set_sends(set.bus, set.sends != nullptr ? *set.sends : std::span<const Send>(), now);
 }
 
-void Buses::apply(const SetEffects& set, Keep& keep, Frame now) {
+void Buses::apply(const SetEffects& set, KeepAlive& keep, Frame now) {
     buses_[set.bus].controls.set_effects(set.chain, keep, fade_for(set.bus), now);
-    agenda_.schedule(set.bus, now);
+    changes_.schedule(set.bus, now);
 }
 
-void Buses::apply(const SetDucks& set, Keep& keep, Frame now) {
+void Buses::apply(const SetDucks& set, KeepAlive& keep, Frame now) {
     buses_[set.bus].controls.set_ducking(set.ducking, keep, fade_for(set.bus), now);
     routing_.set_ducking(set.bus, set.ducking, now);
     std::erase(ducked_, set.bus);
@@ -93,10 +93,10 @@ void Buses::apply(const SetDucks& set, Keep& keep, Frame now) {
         ducked_.push_back(set.bus);
         for (ActivityDuck& duck : set.ducking->by_activity) duck.expect(buses_[duck.by()].announced, now);
     }
-    agenda_.schedule(set.bus, now);
+    changes_.schedule(set.bus, now);
 }
 
-void Buses::apply(const Announce& announce, Keep& /*keep*/, Frame now) {
+void Buses::apply(const Announce& announce, KeepAlive& /*keep*/, Frame now) {
     for (BusId bus = announce.bus;; bus = routing_.parent(bus)) {
         buses_[bus].announced = std::max(buses_[bus].announced, now + announce.lead);
         if (bus == kMaster) break;
@@ -104,7 +104,7 @@ void Buses::apply(const Announce& announce, Keep& /*keep*/, Frame now) {
     for (const BusId bus : ducked_) {
         for (ActivityDuck& duck : buses_[bus].controls.ducking()->by_activity) {
             if (routing_.lies_within(announce.bus, duck.by()) && duck.announce(announce.lead, now)) {
-                agenda_.schedule(bus, now);
+                changes_.schedule(bus, now);
             }
         }
     }
@@ -115,7 +115,7 @@ void Buses::cut_tails(BusId root, Frames fade, Frame now) {
         const auto bus = static_cast<BusId>(index);
         if (!routing_.lies_within(bus, root)) continue;
         buses_[bus].controls.cut_tails(fade, now);
-        agenda_.schedule(bus, now);
+        changes_.schedule(bus, now);
     }
 }
 
@@ -136,9 +136,9 @@ void Buses::add_within(BusId bus, std::int32_t voices, Frame now) {
     }
 }
 
-bool Buses::watch_pitch_chain(BusId bus, Horizon& horizon) {
+bool Buses::watch_pitch_chain(BusId bus, SpanEnd& span_end) {
     for (bool moving = false;; bus = routing_.parent(bus)) {
-        moving = horizon.watch(buses_[bus].controls.pitch) || moving;
+        moving = span_end.watch(buses_[bus].controls.pitch) || moving;
         if (bus == kMaster) return moving;
     }
 }

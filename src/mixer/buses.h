@@ -3,15 +3,15 @@
 
 #include <vector>
 
-#include "mixer/agenda.h"
 #include "mixer/bus_controls.h"
+#include "mixer/change_queue.h"
 #include "mixer/routing.h"
 
 namespace mixdown::mixer {
 
 class Buses {
 public:
-    Buses(const Setup& setup, const Timing& timing);
+    Buses(const Setup& setup, const MoveTimes& timing);
     void reserve() { routing_.reserve(); }
 
     [[nodiscard]] const Routing& routing() const { return routing_; }
@@ -22,25 +22,25 @@ public:
     }
 
     void begin_tile(Tile& tile);
-    [[nodiscard]] Frame next_change() const { return std::min(agenda_.next_frame(), routing_.next_change()); }
+    [[nodiscard]] Frame next_change() const { return std::min(changes_.next_frame(), routing_.next_change()); }
     /// Comes after the frame's commands, so that a voice that follows another at once leaves no gap in the activity.
     void settle_due(Frame now);
     void describe(Frame now);
 
-    void apply(const SetValue& set, Keep& keep, Frame now);
-    void apply(const SetParent& set, Keep& keep, Frame now);
-    void apply(const SetSends& set, Keep& keep, Frame now);
-    void apply(const SetEffects& set, Keep& keep, Frame now);
-    void apply(const SetDucks& set, Keep& keep, Frame now);
-    void apply(const Announce& announce, Keep& keep, Frame now);
+    void apply(const SetValue& set, KeepAlive& keep, Frame now);
+    void apply(const SetParent& set, KeepAlive& keep, Frame now);
+    void apply(const SetSends& set, KeepAlive& keep, Frame now);
+    void apply(const SetEffects& set, KeepAlive& keep, Frame now);
+    void apply(const SetDucks& set, KeepAlive& keep, Frame now);
+    void apply(const Announce& announce, KeepAlive& keep, Frame now);
     void cut_tails(BusId root, Frames fade, Frame now);
 
     /// A voice on `bus` begins or ceases to sound.
     void count_voice(BusId bus, bool sounding, Frame now);
 
     /// Whether the pitch that the bus and its parents give a voice is moving.
-    bool watch_pitch(BusId bus, Horizon& horizon) { return any_pitch_ && watch_pitch_chain(bus, horizon); }
-    /// That pitch, up to the horizon of the last watch_pitch().
+    bool watch_pitch(BusId bus, SpanEnd& span_end) { return any_pitch_ && watch_pitch_chain(bus, span_end); }
+    /// That pitch, up to the span_end of the last watch_pitch().
     [[nodiscard]] double pitch_at(BusId bus, Frame frame) const { return any_pitch_ ? chain_pitch(bus, frame) : 1; }
 
 private:
@@ -56,16 +56,16 @@ private:
 
     void add_within(BusId bus, std::int32_t voices, Frame now);
     [[nodiscard]] Frames fade_for(BusId bus) const { return routing_.reached(bus) ? timing_.reroute : 0; }
-    bool watch_pitch_chain(BusId bus, Horizon& horizon);
+    bool watch_pitch_chain(BusId bus, SpanEnd& span_end);
     [[nodiscard]] double chain_pitch(BusId bus, Frame frame) const;
 
-    const Timing& timing_;
+    const MoveTimes& timing_;
     Tile* tile_ = nullptr;
     std::vector<Bus> buses_;
     std::vector<BusId> changed_;
     std::vector<BusId> ducked_;  ///< The buses that duck by activity.
     Routing routing_;
-    Agenda agenda_;
+    ChangeQueue changes_;
     bool activity_changed_ = false;
     bool any_pitch_ = false;
 };

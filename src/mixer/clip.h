@@ -53,7 +53,8 @@ public:
         : Clip({rate, right.size() > 0 ? 2 : 1, left.size()}), left_(std::move(left)), right_(std::move(right)) {}
 
     [[nodiscard]] SampleRun run_at(Frame /*frame*/) const noexcept override {
-        const auto layout = format().channels == 2 ? kernels::Layout::f32_stereo : kernels::Layout::f32_mono;
+        const auto layout =
+            format().channels == 2 ? kernels::SampleLayout::f32_stereo : kernels::SampleLayout::f32_mono;
         return {{0, format().frames}, {layout, left_.data(), right_.data()}};
     }
 

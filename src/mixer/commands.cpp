@@ -7,10 +7,10 @@ namespace {
 
 /// Makes a T, and has `keep` own it as well as what it owned before.
 template <typename T, typename Settings>
-T* make_kept(Keep& keep, const Settings& settings, SampleRate rate) {
+T* make_kept(KeepAlive& keep, const Settings& settings, SampleRate rate) {
     struct Both {
-        Both(Keep earlier, const Settings& from, SampleRate at) : settings(std::move(earlier)), state(from, at) {}
-        Keep settings;
+        Both(KeepAlive earlier, const Settings& from, SampleRate at) : settings(std::move(earlier)), state(from, at) {}
+        KeepAlive settings;
         T state;
     };
     auto both = std::make_shared<Both>(std::move(keep), settings, rate);

@@ -1,6 +1,6 @@
 // Frame-stamped commands: the only way to change a Mixer.
 //
-// The sender checks ranges and resolves names. Commands point to immutable data (patches, tapes, keys, lists) that
+// The sender checks ranges and resolves names. Commands point to immutable data (patches, clips, keys, lists) that
 // must stay alive while the mixer uses it: either it outlives the mixer, or Command::keep owns it.
 #pragma once
 
@@ -50,11 +50,11 @@ struct Location {
 
 struct Start {
     const Patch* patch = nullptr;
-    const Tapes* tapes = nullptr;  ///< Null for a tone.
-    dsp::Value gain{1};
-    dsp::Value pan{0};
-    dsp::Value pitch{1};
-    dsp::Value hz{440};
+    const ClipSet* clips = nullptr;  ///< Null for a tone.
+    dsp::ControlValue gain{1};
+    dsp::ControlValue pan{0};
+    dsp::ControlValue pitch{1};
+    dsp::ControlValue hz{440};
     const Location* location = nullptr;
     Frames length = kNever;  ///< The scene's `for`.
     Frames crossfade = 0;    ///< For music.
@@ -69,21 +69,21 @@ struct Start {
     bool pinned = false;
 
     [[nodiscard]] std::uint32_t files() const {
-        return tapes != nullptr ? static_cast<std::uint32_t>(tapes->by_file.size()) : 0;
+        return clips != nullptr ? static_cast<std::uint32_t>(clips->views.size()) : 0;
     }
 };
 
 /// Which of its `files` a start that is pinned to `key` plays.
-std::uint32_t pinned_tape(RandomKey key, std::uint32_t files);
+std::uint32_t pinned_file(RandomKey key, std::uint32_t files);
 
-struct Target {
+struct CommandTarget {
     enum class Kind : std::uint8_t { voice, bus, listener };
     Kind kind = Kind::bus;
     std::uint32_t index = 0;
 
-    static constexpr Target voice(VoiceName name) { return {Kind::voice, name}; }
-    static constexpr Target bus(BusId id) { return {Kind::bus, id}; }
-    static constexpr Target listener() { return {Kind::listener, 0}; }
+    static constexpr CommandTarget voice(VoiceName name) { return {Kind::voice, name}; }
+    static constexpr CommandTarget bus(BusId id) { return {Kind::bus, id}; }
+    static constexpr CommandTarget listener() { return {Kind::listener, 0}; }
 };
 
 /// How a constant is reached. Keys ignore it.
@@ -99,9 +99,9 @@ struct Glide {
 enum class Control : std::uint8_t { gain, pan, pitch, hz, audible, lowpass, highpass };
 
 struct SetValue {
-    Target target;
+    CommandTarget target;
     Control control = Control::gain;
-    dsp::Value value;
+    dsp::ControlValue value;
     Glide glide;
 };
 
@@ -109,7 +109,7 @@ struct SetValue {
 enum class VectorControl : std::uint8_t { position, velocity, right };
 
 struct SetVector {
-    Target target;
+    CommandTarget target;
     VectorControl control = VectorControl::position;
     VectorValue value;
     Glide glide;
@@ -126,9 +126,9 @@ struct SetResampler {
 };
 
 /// A voice's effects change: it carries on from the same place in the same cut of another clip.
-struct SetTapes {
+struct SetClips {
     VoiceName voice = 0;
-    const Tapes* tapes = nullptr;  ///< As many as its start had, in the same order. Null changes nothing.
+    const ClipSet* clips = nullptr;  ///< As many as its start had, in the same order. Null changes nothing.
 };
 
 /// The sender keeps parents and sends free of cycles.
@@ -150,7 +150,7 @@ struct SetSends {
 
 struct SetEffects {
     BusId bus = 0;
-    const effects::List* list = nullptr;
+    const effects::EffectList* list = nullptr;
     effects::Chain* chain = nullptr;  ///< Filled in by prepare().
 };
 
@@ -186,34 +186,34 @@ struct Announce {
 
 /// These three take a voice, or a bus for every voice on it and on its children.
 struct Stop {
-    Target target;
+    CommandTarget target;
     Frames fade = 0;
     bool cut_tails = false;
 };
 
 struct Pause {
-    Target target;
+    CommandTarget target;
 };
 
 struct Resume {
-    Target target;
+    CommandTarget target;
 };
 
-/// A clip that is read as it plays has no more to give: its voices end at once, as if their tapes had run out.
+/// A clip that is read as it plays has no more to give: its voices end at once, as if their clips had run out.
 struct RunOut {
     const Clip* clip = nullptr;
 };
 
-using Action = std::variant<Start, SetValue, SetVector, SetEnvelope, SetResampler, SetTapes, SetParent, SetSends,
+using Action = std::variant<Start, SetValue, SetVector, SetEnvelope, SetResampler, SetClips, SetParent, SetSends,
                             SetEffects, SetDucks, Announce, Stop, Pause, Resume, RunOut>;
 
 /// Owns what a command points to. The mixer never frees one: when it is done with it, it hands it back in a Tile.
-using Keep = std::shared_ptr<const void>;
+using KeepAlive = std::shared_ptr<const void>;
 
 struct Command {
     Action action;
     std::uint32_t tag = 0;  ///< The sender's own. Notices about a voice carry its start's.
-    Keep keep;
+    KeepAlive keep;
 };
 
 /// Gives SetEffects and SetDucks fresh state, owned by `command.keep`, and leaves other commands as they are.

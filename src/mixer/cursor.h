@@ -5,7 +5,7 @@
 namespace mixdown::mixer {
 
 /// Where a voice reads, in integers, so that skipping any number of frames is one exact sum.
-/// On a tape it has 32 bits of fraction. For a tone its low 64 bits are one turn. For noise it counts frames.
+/// On a view it has 32 bits of fraction. For a tone its low 64 bits are one turn. For noise it counts frames.
 struct Cursor {
     Int128 position = 0;
     std::int64_t step = 0;   ///< Added to the position after each frame...
@@ -25,8 +25,8 @@ struct Cursor {
     [[nodiscard]] double frames() const { return static_cast<double>(whole()) + fraction() * 0x1p-32; }
 
     /// For a kernel whose input starts at whole().
-    [[nodiscard]] kernels::Walk walk() const { return {fraction(), step, slope}; }
-    [[nodiscard]] kernels::Walk phase() const { return {static_cast<std::int64_t>(position), step, slope}; }
+    [[nodiscard]] kernels::Position walk() const { return {fraction(), step, slope}; }
+    [[nodiscard]] kernels::Position phase() const { return {static_cast<std::int64_t>(position), step, slope}; }
 };
 
 }  // namespace mixdown::mixer

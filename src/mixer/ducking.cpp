@@ -25,8 +25,8 @@ void for_each_pair(std::vector<Duck>& heirs, const std::vector<Duck>& formers, S
 ActivityDuck::ActivityDuck(BusId by, const ActivityDuckSettings& settings)
     : by_(by), settings_(settings), floor_(Decibels{-settings.depth.value}.gain()) {}
 
-void ActivityDuck::settle(Horizon& horizon, bool source_active) {
-    const Frame now = horizon.now();
+void ActivityDuck::settle(SpanEnd& span_end, bool source_active) {
+    const Frame now = span_end.now();
     if (source_active_ && !source_active) held_until_ = std::max(held_until_, now + settings_.hold);
     source_active_ = source_active;
 
@@ -36,8 +36,8 @@ void ActivityDuck::settle(Horizon& horizon, bool source_active) {
             gain_.moves_at(now) ? (static_cast<double>(now - gain_.origin) + gain_.lead) / gain_.length : 1;
         turn(down, down_ ? done : 1 - done, now);
     }
-    horizon.watch(gain_);
-    if (!source_active) horizon.until(held_until_);
+    span_end.watch(gain_);
+    if (!source_active) span_end.until(held_until_);
 }
 
 void ActivityDuck::turn(bool down, double share, Frame now) {

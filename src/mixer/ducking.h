@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "mixer/timing.h"
+#include "mixer/move_times.h"
 
 namespace mixdown::mixer {
 
@@ -17,7 +17,7 @@ public:
     /// What it was last told of its source.
     [[nodiscard]] bool source_active() const { return source_active_; }
 
-    void settle(Horizon& horizon, bool source_active);
+    void settle(SpanEnd& span_end, bool source_active);
     /// Carries on from where `former` stands, as far as its own depth reaches.
     void succeed(const ActivityDuck& former, Frame now);
     /// A voice starts on the source in `lead` frames. True if that concerns this duck.

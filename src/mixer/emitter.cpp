@@ -6,9 +6,9 @@ void MovingVector::steer(const VectorValue& value, Glide glide, Frames usual, Fr
     for (std::size_t axis = 0; axis < axes_.size(); ++axis) mixer::steer(axes_[axis], value[axis], glide, usual, now);
 }
 
-bool MovingVector::watch(Horizon& horizon) {
+bool MovingVector::watch(SpanEnd& span_end) {
     bool moving = false;
-    for (dsp::Automation& axis : axes_) moving = horizon.watch(axis) || moving;
+    for (dsp::Automation& axis : axes_) moving = span_end.watch(axis) || moving;
     return moving;
 }
 
@@ -57,9 +57,9 @@ double Emitter::doppler_at(Frame frame, const dsp::Bearing& bearing, const Setup
     return dsp::doppler_ratio(-receding / setup.units_per_metre);
 }
 
-void Emitter::settle(Horizon& horizon, Listener& listener, const Setup& setup, Frames cell) {
-    const Frame now = horizon.now();
-    if (now < due_) return horizon.until(due_);
+void Emitter::settle(SpanEnd& span_end, Listener& listener, const Setup& setup, Frames cell) {
+    const Frame now = span_end.now();
+    if (now < due_) return span_end.until(due_);
 
     const auto heard_at = [&](Frame frame) {
         const dsp::Bearing bearing(position_.at(frame), listener.position.at(frame));
@@ -68,7 +68,7 @@ void Emitter::settle(Horizon& horizon, Listener& listener, const Setup& setup, F
         distance_gain_ = placement_.falloff.gain(distance_);
         return std::array{sides.left * distance_gain_, sides.right * distance_gain_, doppler_at(frame, bearing, setup)};
     };
-    Horizon still(now);
+    SpanEnd still(now);
     bool moving = false;
     for (MovingVector* vector : {&position_, &listener.position, &listener.right}) {
         moving = vector->watch(still) || moving;
@@ -81,7 +81,7 @@ void Emitter::settle(Horizon& horizon, Listener& listener, const Setup& setup, F
     doppler_ = dsp::Ramp::over({now, now + cell}, from[2], to[2]);
     jump_ = false;
     due_ = moving || from != to ? now + cell : still.frame();
-    horizon.until(due_);
+    span_end.until(due_);
 }
 
 std::int64_t Emitter::distance_percent() const {

@@ -4,7 +4,7 @@
 #include <array>
 #include <optional>
 
-#include "mixer/timing.h"
+#include "mixer/move_times.h"
 
 namespace mixdown::mixer {
 
@@ -16,7 +16,7 @@ public:
     MovingVector(const VectorValue& value, Frame now) : axes_{{{value[0], now}, {value[1], now}, {value[2], now}}} {}
 
     void steer(const VectorValue& value, Glide glide, Frames usual, Frame now);
-    bool watch(Horizon& horizon);
+    bool watch(SpanEnd& span_end);
     [[nodiscard]] dsp::Vector at(Frame frame) const;
     /// In units a frame. A jump between two keys is no motion.
     [[nodiscard]] dsp::Vector velocity(Frame frame) const;
@@ -28,8 +28,8 @@ private:
 struct Listener {
     MovingVector position{{}, 0};
     MovingVector right{{{{1}, {0}, {0}}}, 0};
-    Keep position_keys;
-    Keep right_keys;
+    KeepAlive position_keys;
+    KeepAlive right_keys;
 };
 
 /// Works out the gains and the Doppler ratio once a cell, and joins them by straight lines. So nothing that moves can
@@ -44,7 +44,7 @@ public:
     /// Ends the present cell, because something that it was worked out from has changed.
     void disturb(bool jump);
 
-    void settle(Horizon& horizon, Listener& listener, const Setup& setup, Frames cell);
+    void settle(SpanEnd& span_end, Listener& listener, const Setup& setup, Frames cell);
 
     /// The two sides' gains include the distance's.
     [[nodiscard]] const dsp::Ramp& left() const { return left_; }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "mixer/timing.h"
+#include "mixer/move_times.h"
 
 namespace mixdown::mixer {
 
@@ -36,9 +36,9 @@ public:
         return level_.end();
     }
 
-    void settle(Horizon& horizon) {
-        if (stage_ == Stage::attack && horizon.now() >= level_.end()) replace(settings_, horizon.now());
-        horizon.watch(level_);
+    void settle(SpanEnd& span_end) {
+        if (stage_ == Stage::attack && span_end.now() >= level_.end()) replace(settings_, span_end.now());
+        span_end.watch(level_);
     }
 
 private:

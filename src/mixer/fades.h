@@ -1,11 +1,11 @@
 #pragma once
 
 #include "mixer/cursor.h"
-#include "mixer/timing.h"
+#include "mixer/move_times.h"
 
 namespace mixdown::mixer {
 
-/// The fades at a voice's own two ends. On a tape they run in the tape's time, and so follow its pitch.
+/// The fades at a voice's own two ends. On a view they run in the view's time, and so follow its pitch.
 class Fades {
 public:
     /// What the voice is doing over the span that starts now.
@@ -15,16 +15,16 @@ public:
         Frames cut_fade;     ///< The fade for that, if it has no fade-out.
         double place;        ///< How far it has played, in its own frames.
         double speed;        ///< Its own frames a frame.
-        Frames tape_frames;  ///< kNever if it is endless.
+        Frames view_frames;  ///< kNever if it is endless.
     };
 
     explicit Fades(const Start& start)
         : fade_in_(start.fade_in), fade_out_(start.fade_out), shape_(start.patch->fade_shape) {}
 
-    void settle(Horizon& horizon, const Course& course);
+    void settle(SpanEnd& span_end, const Course& course);
 
-    /// The tape has become that much longer at its end. A fade-out that has begun keeps its course.
-    void extend_tape(Frames frames) {
+    /// The view has become that much longer at its end. A fade-out that has begun keeps its course.
+    void extend_view(Frames frames) {
         if (out_frames_ > 0) past_fade_ += frames;
     }
 
@@ -32,17 +32,17 @@ public:
     [[nodiscard]] bool cutting() const { return cut.to == 0; }
 
     dsp::Ramp in = dsp::Ramp::steady(1);
-    dsp::Ramp out = dsp::Ramp::steady(1);  ///< Toward the tape's end.
+    dsp::Ramp out = dsp::Ramp::steady(1);  ///< Toward the view's end.
     dsp::Ramp cut = dsp::Ramp::steady(1);  ///< Toward the end of `for`, in timeline time.
 
 private:
-    void settle_out(Horizon& horizon, const Course& course);
-    void settle_cut(Horizon& horizon, const Course& course);
+    void settle_out(SpanEnd& span_end, const Course& course);
+    void settle_cut(SpanEnd& span_end, const Course& course);
 
     Frames fade_in_;
     Frames fade_out_;
     dsp::Shape shape_;
-    double out_frames_ = 0;  ///< Of the tape, once that fade has begun.
+    double out_frames_ = 0;  ///< Of the view, once that fade has begun.
     Frames past_fade_ = 0;
 };
 

@@ -8,21 +8,21 @@
 
 #include "dsp/automation.h"
 #include "dsp/space.h"
-#include "mixer/tape.h"
+#include "mixer/clip_view.h"
 
 namespace mixdown::mixer {
 
-enum class Source : std::uint8_t { tape, sine, square, saw, white, pink };
+enum class Source : std::uint8_t { clip, sine, square, saw, white, pink };
 enum class Resampler : std::uint8_t { sinc, cubic, linear };
 
-/// What a voice may play. With several tapes, each start picks one, never the same twice running.
-struct Tapes {
-    std::vector<Tape> by_file;
+/// What a voice may play. With several clips, each start picks one, never the same twice running.
+struct ClipSet {
+    std::vector<ClipView> views;
     double pitch_shift = 1;  ///< The product of the voice's pitch_shift effects.
 };
 
 /// x, y and z. Either all have keys or none has.
-using VectorValue = std::array<dsp::Value, 3>;
+using VectorValue = std::array<dsp::ControlValue, 3>;
 
 /// The mixer makes attack and release last at least 2 ms.
 struct Envelope {
@@ -49,13 +49,13 @@ struct VoiceCap {
 };
 
 struct Patch {
-    Source source = Source::tape;
+    Source source = Source::clip;
     Resampler resampler = Resampler::sinc;
     bool fixed_pitch = false;  ///< For streams: nothing changes the speed.
 
     // The named sound's, which multiply the start's.
-    dsp::Value gain{1};
-    dsp::Value pitch{1};
+    dsp::ControlValue gain{1};
+    dsp::ControlValue pitch{1};
 
     Semitones pitch_jitter;
     double gain_jitter = 0;

@@ -62,8 +62,8 @@ Frame Planner::next_change(CommandSource& commands) const {
     return std::min({std::max(commands.next_frame(), now_ + 1), voices_.next_change(), buses_.next_change()});
 }
 
-void Planner::change_voices(Target target, FunctionRef<void(Voice&)> change) {
-    voices_.change(target, now_, [&](Voice& voice) {
+void Planner::change_voices(CommandTarget target, FunctionRef<void(VoiceState&)> change) {
+    voices_.change(target, now_, [&](VoiceState& voice) {
         change(voice);
         return true;
     });
@@ -72,8 +72,8 @@ void Planner::change_voices(Target target, FunctionRef<void(Voice&)> change) {
 template <typename Other>
 void Planner::apply(const Other& action, Command& command) {
     if constexpr (requires { action.voice; }) {
-        change_voices(Target::voice(action.voice),
-                      [&](Voice& voice) { voice.set(action, command.keep, timing_, now_); });
+        change_voices(CommandTarget::voice(action.voice),
+                      [&](VoiceState& voice) { voice.set(action, command.keep, timing_, now_); });
     } else {
         buses_.apply(action, command.keep, now_);
     }
@@ -82,48 +82,48 @@ void Planner::apply(const Other& action, Command& command) {
 void Planner::apply(const Start& start, Command& command) { voices_.start(start, command.tag, command.keep, now_); }
 
 void Planner::apply(const SetValue& set, Command& command) {
-    if (set.target.kind == Target::Kind::voice) {
-        return change_voices(set.target, [&](Voice& voice) { voice.set(set, command.keep, timing_, now_); });
+    if (set.target.kind == CommandTarget::Kind::voice) {
+        return change_voices(set.target, [&](VoiceState& voice) { voice.set(set, command.keep, timing_, now_); });
     }
     buses_.apply(set, command.keep, now_);
-    if (set.control == Control::pitch) change_voices(set.target, [](Voice&) {});
+    if (set.control == Control::pitch) change_voices(set.target, [](VoiceState&) {});
 }
 
 void Planner::apply(const SetVector& set, Command& command) {
-    if (set.target.kind == Target::Kind::voice) {
-        return change_voices(set.target, [&](Voice& voice) { voice.set(set, command.keep, timing_, now_); });
+    if (set.target.kind == CommandTarget::Kind::voice) {
+        return change_voices(set.target, [&](VoiceState& voice) { voice.set(set, command.keep, timing_, now_); });
     }
     const bool turn = set.control == VectorControl::right;
     const Frames usual = buses_.routing().reached(kMaster) ? timing_.glide : 0;
     (turn ? listener_.right : listener_.position).steer(set.value, set.glide, usual, now_);
     std::swap(turn ? listener_.right_keys : listener_.position_keys, command.keep);
     const bool jump = set.value[0].keys == nullptr && set.glide.over.value_or(usual) == 0;
-    voices_.change(Target::bus(kMaster), now_, [&](Voice& voice) { return voice.listener_moved(jump); });
+    voices_.change(CommandTarget::bus(kMaster), now_, [&](VoiceState& voice) { return voice.listener_moved(jump); });
 }
 
 void Planner::apply(const SetParent& set, Command& command) {
     buses_.apply(set, command.keep, now_);
-    change_voices(Target::bus(set.bus), [](Voice&) {});  // They take their pitch from their parents.
+    change_voices(CommandTarget::bus(set.bus), [](VoiceState&) {});  // They take their pitch from their parents.
 }
 
 void Planner::apply(const Stop& stop, Command& /*command*/) {
-    change_voices(stop.target, [&](Voice& voice) { voice.stop(stop.fade, timing_, now_); });
-    if (stop.cut_tails && stop.target.kind == Target::Kind::bus) {
+    change_voices(stop.target, [&](VoiceState& voice) { voice.stop(stop.fade, timing_, now_); });
+    if (stop.cut_tails && stop.target.kind == CommandTarget::Kind::bus) {
         buses_.cut_tails(static_cast<BusId>(stop.target.index), stop.fade, now_);
     }
 }
 
 void Planner::apply(const Pause& pause, Command& /*command*/) {
-    change_voices(pause.target, [&](Voice& voice) { voice.pause(timing_, now_); });
+    change_voices(pause.target, [&](VoiceState& voice) { voice.pause(timing_, now_); });
 }
 
 void Planner::apply(const Resume& resume, Command& /*command*/) {
-    change_voices(resume.target, [&](Voice& voice) { voice.resume(timing_, now_); });
+    change_voices(resume.target, [&](VoiceState& voice) { voice.resume(timing_, now_); });
 }
 
 void Planner::apply(const RunOut& run_out, Command& /*command*/) {
-    voices_.change(Target::bus(kMaster), now_, [&](Voice& voice) {
-        const bool plays_it = voice.tape() != nullptr && &voice.tape()->clip() == run_out.clip;
+    voices_.change(CommandTarget::bus(kMaster), now_, [&](VoiceState& voice) {
+        const bool plays_it = voice.view() != nullptr && &voice.view()->clip() == run_out.clip;
         if (plays_it) voice.fade_away(0, now_);
         return plays_it;
     });

@@ -43,10 +43,10 @@ private:
     void apply(const RunOut& run_out, Command& command);
     template <typename Other>
     void apply(const Other& action, Command& command);
-    void change_voices(Target target, FunctionRef<void(Voice&)> change);
+    void change_voices(CommandTarget target, FunctionRef<void(VoiceState&)> change);
 
     Setup setup_;
-    Timing timing_;
+    MoveTimes timing_;
     Listener listener_;
     Buses buses_;
     Voices voices_;

@@ -5,13 +5,13 @@
 namespace mixdown::mixer {
 namespace {
 
-bool is_open(const Path& path, Frame now) { return path.gain.origin <= now; }
+bool is_open(const Route& route, Frame now) { return route.gain.origin <= now; }
 
 }  // namespace
 
 Routing::Routing(std::size_t buses, Frames fade) : nodes_(buses), fade_(fade) {
     for (std::size_t bus = 1; bus < buses; ++bus) {
-        nodes_[bus].paths.push_back({static_cast<BusId>(bus), kMaster, true, dsp::Ramp::steady(1)});
+        nodes_[bus].routes.push_back({static_cast<BusId>(bus), kMaster, true, dsp::Ramp::steady(1)});
     }
     ducked_.reserve(buses);
     pending_.reserve(buses);
@@ -19,13 +19,13 @@ Routing::Routing(std::size_t buses, Frames fade) : nodes_(buses), fade_(fade) {
 }
 
 void Routing::reserve() {
-    for (Node& node : nodes_) node.paths.reserve(2 * nodes_.size());
-    plan_.paths.reserve(2 * nodes_.size() * nodes_.size());
+    for (Node& node : nodes_) node.routes.reserve(2 * nodes_.size());
+    plan_.routes.reserve(2 * nodes_.size() * nodes_.size());
 }
 
 bool Routing::receives_sends(BusId bus) const {
-    return std::any_of(plan_.paths.begin(), plan_.paths.end(),
-                       [&](const Path& path) { return path.to == bus && !path.to_parent; });
+    return std::any_of(plan_.routes.begin(), plan_.routes.end(),
+                       [&](const Route& route) { return route.to == bus && !route.to_parent; });
 }
 
 void Routing::spread_from(BusId bus) {
@@ -33,25 +33,25 @@ void Routing::spread_from(BusId bus) {
     for (pending_.assign(1, bus); !pending_.empty();) {
         const Node& node = nodes_[pending_.back()];
         pending_.pop_back();
-        for (const Path& path : node.paths) {
-            if (path.gain.to == 0 || reached(path.to)) continue;
-            nodes_[path.to].reached = true;
-            pending_.push_back(path.to);
+        for (const Route& route : node.routes) {
+            if (route.gain.to == 0 || reached(route.to)) continue;
+            nodes_[route.to].reached = true;
+            pending_.push_back(route.to);
         }
     }
 }
 
-void Routing::retarget(Path& path, double gain, Frame now) const {
-    if (path.gain.to == gain) return;
-    path.gain = dsp::Ramp::over({now, reached(path.from) ? now + fade_ : now}, path.gain.at(now), gain);
+void Routing::retarget(Route& route, double gain, Frame now) const {
+    if (route.gain.to == gain) return;
+    route.gain = dsp::Ramp::over({now, reached(route.from) ? now + fade_ : now}, route.gain.at(now), gain);
 }
 
 void Routing::open(BusId from, BusId to, bool to_parent, double gain, Frame now) {
-    auto& paths = nodes_[from].paths;
-    const auto known = std::find_if(paths.begin(), paths.end(),
-                                    [&](const Path& path) { return path.to == to && path.to_parent == to_parent; });
-    retarget(known != paths.end() ? *known : paths.emplace_back(Path{from, to, to_parent, dsp::Ramp::steady(0)}), gain,
-             now);
+    auto& routes = nodes_[from].routes;
+    const auto known = std::find_if(routes.begin(), routes.end(),
+                                    [&](const Route& route) { return route.to == to && route.to_parent == to_parent; });
+    retarget(known != routes.end() ? *known : routes.emplace_back(Route{from, to, to_parent, dsp::Ramp::steady(0)}),
+             gain, now);
     if (reached(from)) reach(to);
 }
 
@@ -65,10 +65,10 @@ bool Routing::set_parent(BusId bus, BusId parent, Frame now) {
 }
 
 void Routing::set_sends(BusId bus, std::span<const Send> sends, Frame now) {
-    for (Path& path : nodes_[bus].paths) {
+    for (Route& route : nodes_[bus].routes) {
         const bool stays =
-            std::any_of(sends.begin(), sends.end(), [&](const Send& send) { return send.to == path.to; });
-        if (!path.to_parent && !stays) retarget(path, 0, now);
+            std::any_of(sends.begin(), sends.end(), [&](const Send& send) { return send.to == route.to; });
+        if (!route.to_parent && !stays) retarget(route, 0, now);
     }
     for (const Send& send : sends) open(bus, send.to, false, send.gain, now);
     change_ = now;
@@ -84,30 +84,30 @@ void Routing::set_ducking(BusId bus, const Ducking* ducking, Frame now) {
 void Routing::settle(Frame now) {
     if (now < change_) return;
     const auto drop = [&](auto is_over) {
-        for (Node& node : nodes_) std::erase_if(node.paths, is_over);
+        for (Node& node : nodes_) std::erase_if(node.routes, is_over);
     };
-    drop([&](const Path& path) { return path.gain.to == 0 && !path.gain.moves_at(now); });
-    // Old and new paths fade across each other, unless together they form a cycle: then the new ones wait their turn.
+    drop([&](const Route& route) { return route.gain.to == 0 && !route.gain.moves_at(now); });
+    // Old and new routes fade across each other, unless together they form a cycle: then the new ones wait their turn.
     if (!sort(now)) {
         for (Node& node : nodes_) {
-            for (Path& path : node.paths) {
-                if (path.gain.origin == now && path.gain.from == 0) path.gain.origin += fade_;
+            for (Route& route : node.routes) {
+                if (route.gain.origin == now && route.gain.from == 0) route.gain.origin += fade_;
             }
         }
         if (!sort(now)) {
-            drop([](const Path& path) { return path.gain.to == 0; });
+            drop([](const Route& route) { return route.gain.to == 0; });
             sort(now);
         }
     }
-    list_paths(now);
+    list_routes(now);
     ++plan_.version;
 }
 
 /// Kahn's algorithm, from the buses that have no inputs.
 bool Routing::sort(Frame now) {
     const auto for_each_edge_from = [&](BusId bus, auto visit) {
-        for (const Path& path : nodes_[bus].paths) {
-            if (is_open(path, now)) visit(path.to);
+        for (const Route& route : nodes_[bus].routes) {
+            if (is_open(route, now)) visit(route.to);
         }
         for (const BusId ducked : ducked_) {
             for (const auto& duck : nodes_[ducked].ducking->by_level) {
@@ -137,18 +137,18 @@ bool Routing::sort(Frame now) {
     return complete;
 }
 
-void Routing::list_paths(Frame now) {
-    Horizon horizon(now);
-    plan_.paths.clear();
+void Routing::list_routes(Frame now) {
+    SpanEnd span_end(now);
+    plan_.routes.clear();
     for (std::size_t rank = 0; rank < nodes_.size(); ++rank) nodes_[plan_.order[rank]].rank = rank;
     for (const Node& node : nodes_) {
-        for (const Path& path : node.paths) {
-            horizon.until(path.gain.origin);
-            horizon.watch(path.gain);
-            if (is_open(path, now) && nodes_[path.to].rank > node.rank) plan_.paths.push_back(path);
+        for (const Route& route : node.routes) {
+            span_end.until(route.gain.origin);
+            span_end.watch(route.gain);
+            if (is_open(route, now) && nodes_[route.to].rank > node.rank) plan_.routes.push_back(route);
         }
     }
-    change_ = horizon.frame();
+    change_ = span_end.frame();
 }
 
 }  // namespace mixdown::mixer

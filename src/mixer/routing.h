@@ -42,7 +42,7 @@ private:
     struct Node {
         BusId parent = kMaster;
         bool reached = false;
-        std::vector<Path> paths;
+        std::vector<Route> routes;
         const Ducking* ducking = nullptr;
         std::size_t waiting = 0;  ///< For sort(): how many of its inputs are not yet in the order.
         std::size_t rank = 0;     ///< Its place in the order.
@@ -50,10 +50,10 @@ private:
 
     void spread_from(BusId bus);
     void open(BusId from, BusId to, bool to_parent, double gain, Frame now);
-    void retarget(Path& path, double gain, Frame now) const;
+    void retarget(Route& route, double gain, Frame now) const;
     /// False if there is a cycle. The order then holds every bus all the same.
     bool sort(Frame now);
-    void list_paths(Frame now);
+    void list_routes(Frame now);
 
     std::vector<Node> nodes_;
     std::vector<BusId> ducked_;  ///< The buses that duck by level.

@@ -8,14 +8,14 @@
 namespace mixdown::mixer {
 namespace {
 
-using kernels::Layout;
+using kernels::SampleLayout;
 
 constexpr Frames kWidestKernel = 256;
 /// Pink noise keeps its slope down to about here, in Hz.
 constexpr unsigned kPinkFloor = 20;
 
 kernels::Samples made_in(StereoBlock room, bool stereo) {
-    return {stereo ? Layout::f32_stereo : Layout::f32_mono, room.left, room.right};
+    return {stereo ? SampleLayout::f32_stereo : SampleLayout::f32_mono, room.left, room.right};
 }
 
 }  // namespace
@@ -28,10 +28,10 @@ kernels::Samples SpanReader::read(const VoiceSpan& span, FrameRange part, Stereo
     const Cursor cursor = span.cursor.after(part.begin - span.frames.begin);
     const Frames frames = part.size();
     switch (span.source) {
-        case Source::tape:
-            if (!span.resampler) return read_tape(*span.tape, span.window(part), room, false);
+        case Source::clip:
+            if (!span.resampler) return read_view(*span.view, span.window(part), room, false);
             interpolate(span, part, room);
-            return made_in(room, span.tape->stereo());
+            return made_in(room, span.view->stereo());
         case Source::sine: kernels::sine_wave(cursor.phase(), room.left, frames); break;
         case Source::square: kernels::square_wave(cursor.phase(), span.edge, room.left, frames); break;
         case Source::saw: kernels::saw_wave(cursor.phase(), span.edge, room.left, frames); break;
@@ -41,20 +41,21 @@ kernels::Samples SpanReader::read(const VoiceSpan& span, FrameRange part, Stereo
     return made_in(room, false);
 }
 
-kernels::Samples SpanReader::read_tape(const Tape& tape, FrameRange frames, StereoBlock room, bool as_floats) noexcept {
-    const SampleRun run = tape.direct(frames.begin);
-    const bool floats = run.samples.layout == Layout::f32_mono || run.samples.layout == Layout::f32_stereo;
+kernels::Samples SpanReader::read_view(const ClipView& view, FrameRange frames, StereoBlock room,
+                                       bool as_floats) noexcept {
+    const SampleRun run = view.direct(frames.begin);
+    const bool floats = run.samples.layout == SampleLayout::f32_mono || run.samples.layout == SampleLayout::f32_stereo;
     if (run.frames.size() >= frames.size() && (floats || !as_floats)) return run.samples;
-    tape.read(frames, room.left, room.right, scratch_);
-    return made_in(room, tape.stereo());
+    view.read(frames, room.left, room.right, scratch_);
+    return made_in(room, view.stereo());
 }
 
 void SpanReader::interpolate(const VoiceSpan& span, FrameRange part, StereoBlock room) noexcept {
     const Cursor cursor = span.cursor.after(part.begin - span.frames.begin);
     const FrameRange window = span.window(part);
-    const auto input = read_tape(*span.tape, window, window_.block(), true).from(cursor.whole() - window.begin);
-    const kernels::Planes planes{static_cast<const float*>(input.left), static_cast<const float*>(input.right),
-                                 room.left, input.stereo() ? room.right : nullptr};
+    const auto input = read_view(*span.view, window, window_.block(), true).from(cursor.whole() - window.begin);
+    const kernels::ResamplerPlanes planes{static_cast<const float*>(input.left), static_cast<const float*>(input.right),
+                                          room.left, input.stereo() ? room.right : nullptr};
     switch (*span.resampler) {
         case Resampler::sinc: return kernels::interpolate_sinc(planes, cursor.walk(), *span.sinc, part.size());
         case Resampler::cubic: return kernels::interpolate_cubic(planes, cursor.walk(), part.size());

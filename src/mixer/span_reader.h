@@ -16,12 +16,12 @@ public:
     kernels::Samples read(const VoiceSpan& span, FrameRange part, StereoBlock room) noexcept;
 
 private:
-    kernels::Samples read_tape(const Tape& tape, FrameRange frames, StereoBlock room, bool as_floats) noexcept;
+    kernels::Samples read_view(const ClipView& view, FrameRange frames, StereoBlock room, bool as_floats) noexcept;
     void interpolate(const VoiceSpan& span, FrameRange part, StereoBlock room) noexcept;
 
     int pink_octaves_;
     StereoBuffer window_;
-    Tape::Scratch scratch_;
+    ClipView::Scratch scratch_;
 };
 
 }  // namespace mixdown::mixer

@@ -3,14 +3,14 @@
 #include <algorithm>
 
 #include "mixer/planner.h"
-#include "mixer/tail_watch.h"
+#include "mixer/tail_tracker.h"
 
 namespace mixdown::mixer {
 
 Survey survey(const Setup& setup, CommandSource& commands, Frame limit) {
     Planner planner(setup);
     Tile tile(setup, 0);
-    TailWatch watch(setup, planner.buses(), commands);
+    TailTracker watch(setup, planner.buses(), commands);
     Survey survey;
     do {
         planner.skip(tile, limit + 1, watch);
@@ -19,7 +19,7 @@ Survey survey(const Setup& setup, CommandSource& commands, Frame limit) {
         }
     } while (planner.now() <= limit);
 
-    if (const Playing* playing = planner.voices().first_sounding()) {
+    if (const VoiceSlot* playing = planner.voices().first_sounding()) {
         survey.unfinished = playing->tag;
         survey.endless = commands.next_frame() == kNever && playing->voice->next_change() == kNever;
     } else {

@@ -18,10 +18,10 @@ constexpr std::size_t kKeepsOfAVoice = 7;
 
 float sample_gain(double gain) { return gain < kernels::kSmallestGain ? 0 : static_cast<float>(gain); }
 
-std::span<const Path> BusPlan::paths_from(BusId bus) const {
+std::span<const Route> BusPlan::routes_from(BusId bus) const {
     const auto first =
-        std::partition_point(paths.begin(), paths.end(), [&](const Path& path) { return path.from < bus; });
-    return {first, std::partition_point(first, paths.end(), [&](const Path& path) { return path.from == bus; })};
+        std::partition_point(routes.begin(), routes.end(), [&](const Route& route) { return route.from < bus; });
+    return {first, std::partition_point(first, routes.end(), [&](const Route& route) { return route.from == bus; })};
 }
 
 FrameRange VoiceSpan::window(FrameRange part) const {
@@ -47,7 +47,7 @@ void Tile::reserve() {
     notices.reserve(kListBudget + 2 * voices);
     retired.reserve(kListBudget + kKeepsOfAVoice * voices + 4 * buses.size());
     plan.order.reserve(buses.size());
-    plan.paths.reserve(2 * buses.size() * buses.size());
+    plan.routes.reserve(2 * buses.size() * buses.size());
 }
 
 void Tile::reset(Frame first) {
@@ -82,15 +82,15 @@ StereoBlock Tile::overwrite(BusId bus) {
 void Tile::for_each_streamed(FunctionRef<void(const Clip&, FrameRange)> visit, Frames ahead) const {
     for (const VoiceSpan& span : voice_spans) {
         const FrameRange part = span.frames.within(frames);
-        if (span.tape == nullptr || !span.tape->clip().streamed() || part.empty()) continue;
+        if (span.view == nullptr || !span.view->clip().streamed() || part.empty()) continue;
         if (ahead == 0 && !span.audible()) continue;
         FrameRange window = span.window(part);
         window.end += Cursor{0, std::max(span.cursor.step, kernels::kUnitStep)}.after(ahead).whole();
-        span.tape->for_each_source(window, [&](FrameRange source) { visit(span.tape->clip(), source); });
+        span.view->for_each_source(window, [&](FrameRange source) { visit(span.view->clip(), source); });
     }
 }
 
-void Tile::fill(const Level& level, FrameRange part, float* gains) const {
+void Tile::fill(const GainProduct& level, FrameRange part, float* gains) const {
     ramps[level.first].fill(part, gains);
     for (std::uint32_t i = 1; i < level.count; ++i) ramps[level.first + i].multiply(part, gains);
 }

@@ -15,7 +15,7 @@ using SpanIndex = std::uint32_t;
 inline constexpr SpanIndex kNoSpan = ~SpanIndex{0};
 
 /// A product of gains: `steady` times the `count` moving ramps from Tile::ramps[first].
-struct Level {
+struct GainProduct {
     double steady = 1;
     std::uint32_t first = 0;
     std::uint32_t count = 0;
@@ -31,20 +31,20 @@ struct VoiceSpan {
 
     FrameRange frames;  ///< It may run on past the tile.
     Cursor cursor;      ///< At frames.begin.
-    const Tape* tape = nullptr;
+    const ClipView* view = nullptr;
     const kernels::Polyphase* sinc = nullptr;
     RandomKey noise;
-    Level level;     ///< With integer arithmetic, `steady` is a whole percent.
-    float left = 0;  ///< All the steady gains of each side, the level's included.
+    GainProduct level;  ///< With integer arithmetic, `steady` is a whole percent.
+    float left = 0;     ///< All the steady gains of each side, the level's included.
     float right = 0;
     float edge = 0;            ///< For a square or a saw: turns a frame.
     SpanIndex next = kNoSpan;  ///< On the same bus, in the order in which voices are added.
-    Source source = Source::tape;
-    std::optional<Resampler> resampler;  ///< Unset while the tape plays sample for sample.
+    Source source = Source::clip;
+    std::optional<Resampler> resampler;  ///< Unset while the view plays sample for sample.
     Panning panning = Panning::steady;
 
     [[nodiscard]] bool audible() const { return left != 0 || right != 0; }
-    /// The tape frames that `part` of the span reads.
+    /// The view frames that `part` of the span reads.
     [[nodiscard]] FrameRange window(FrameRange part) const;
 };
 
@@ -63,28 +63,28 @@ struct BusSpan {
     dsp::Ramp highpass;
     std::uint32_t first_layer = 0;
     std::uint32_t layers = 0;
-    Level fader;  ///< Gain and mute.
-    Level dip;    ///< Ducking by activity.
+    GainProduct fader;  ///< Gain and mute.
+    GainProduct dip;    ///< Ducking by activity.
     Ducking* ducking = nullptr;
     const Ducking* former_ducking = nullptr;  ///< The one before, which ended on `ducking_since`.
     Frame ducking_since = -kNever;
     SpanIndex next = kNoSpan;
 };
 
-struct Path {
+struct Route {
     BusId from = 0;
     BusId to = 0;
     bool to_parent = false;  ///< Otherwise it is a send.
     dsp::Ramp gain;
 };
 
-/// The routing, flat. It holds for a whole tile, and so does whether each path's gain moves.
+/// The routing, flat. It holds for a whole tile, and so does whether each route's gain moves.
 struct BusPlan {
     std::uint64_t version = 0;
-    std::vector<BusId> order;  ///< Every bus, after all that feed or duck it.
-    std::vector<Path> paths;   ///< By the BusId that they leave.
+    std::vector<BusId> order;   ///< Every bus, after all that feed or duck it.
+    std::vector<Route> routes;  ///< By the BusId that they leave.
 
-    [[nodiscard]] std::span<const Path> paths_from(BusId bus) const;
+    [[nodiscard]] std::span<const Route> routes_from(BusId bus) const;
 };
 
 struct Notice {
@@ -118,7 +118,7 @@ public:
     std::vector<Notice> notices;
     /// What the mixer needs no longer once this tile and all before it are rendered. The planner empties it when the
     /// tile is used again, so a real-time driver takes these out first and has another thread free them.
-    std::vector<Keep> retired;
+    std::vector<KeepAlive> retired;
 
     struct Bus {
         SpanIndex first_voice_span = kNoSpan;
@@ -145,15 +145,15 @@ public:
     void for_each_streamed(FunctionRef<void(const Clip&, FrameRange)> visit, Frames ahead = 0) const;
 
     /// Writes the product of the level's ramps, of which there must be one or more, and up to kOverrun values too many.
-    void fill(const Level& level, FrameRange part, float* gains) const;
+    void fill(const GainProduct& level, FrameRange part, float* gains) const;
 
     // For the planner.
     void reset(Frame first);
     /// Whether it is time to end the tile, so that it stays within reserve().
     [[nodiscard]] bool full() const;
-    [[nodiscard]] Level new_level() const { return {1, static_cast<std::uint32_t>(ramps.size()), 0}; }
+    [[nodiscard]] GainProduct new_level() const { return {1, static_cast<std::uint32_t>(ramps.size()), 0}; }
     /// Adds a factor to the latest new_level().
-    void multiply(Level& level, const dsp::Ramp& factor, Frame now) {
+    void multiply(GainProduct& level, const dsp::Ramp& factor, Frame now) {
         if (!factor.moves_at(now)) {
             level.steady *= factor.to;
             return;
@@ -161,7 +161,7 @@ public:
         ramps.push_back(factor);
         ++level.count;
     }
-    void retire(Keep& keep) {
+    void retire(KeepAlive& keep) {
         if (keep) retired.push_back(std::move(keep));
     }
 

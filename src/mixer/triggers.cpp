@@ -8,14 +8,14 @@ enum Purpose : std::uint64_t { for_gain, for_pitch, for_file };
 
 }  // namespace
 
-std::uint32_t pinned_tape(RandomKey key, std::uint32_t files) { return key.with(for_file).below(files); }
+std::uint32_t pinned_file(RandomKey key, std::uint32_t files) { return key.with(for_file).below(files); }
 
-Draw Voices::draw_for(const Start& start) {
+RandomDraw Voices::draw_for(const Start& start) {
     const Patch& patch = *start.patch;
     Family spare;
     Family& family = start.family == kNoFamily ? spare : families_[start.family];
     const std::uint64_t trigger = family.triggers++;
-    Draw draw{start.pinned ? start.key : start.key.with(trigger)};
+    RandomDraw draw{start.pinned ? start.key : start.key.with(trigger)};
 
     if (patch.gain_jitter != 0) draw.gain += patch.gain_jitter * draw.key.with(for_gain).bipolar();
     if (patch.pitch_jitter.value != 0) {
@@ -23,10 +23,10 @@ Draw Voices::draw_for(const Start& start) {
     }
     if (const std::uint32_t files = start.files(); files > 1) {
         // A pinned draw owes nothing to the triggers before it, not even the file that it must not repeat.
-        const bool avoid = !start.pinned && family.last_tape < files;
-        draw.tape = draw.key.with(for_file).below(avoid ? files - 1 : files);
-        if (avoid && draw.tape >= family.last_tape) ++draw.tape;
-        family.last_tape = draw.tape;
+        const bool avoid = !start.pinned && family.last_file < files;
+        draw.view = draw.key.with(for_file).below(avoid ? files - 1 : files);
+        if (avoid && draw.view >= family.last_file) ++draw.view;
+        family.last_file = draw.view;
     }
     return draw;
 }
@@ -38,7 +38,7 @@ void Voices::make_room(const Start& start, Frame now) {
         if (start.name != kUnnamed && names_[start.name] == last && start.crossfade > 0) names_[start.name] = kNone;
         if (start.name == kUnnamed || names_[start.name] != last) dismiss(last, start.crossfade, now);
     }
-    if (start.name != kUnnamed && names_[start.name] != kNone) dismiss(names_[start.name], around_.timing.cut, now);
+    if (start.name != kUnnamed && names_[start.name] != kNone) dismiss(names_[start.name], context_.timing.cut, now);
     if (const auto& cap = start.patch->cap; cap && start.family != kNoFamily) {
         const Family& family = families_[start.family];
         while (family.counted.size >= cap->voices) dismiss(victim(family, cap->steal, now), cap->fade, now);
@@ -67,7 +67,7 @@ void Voices::dismiss(Index index, Frames fade, Frame now) {
 
 void Voices::uncount(Index index) {
     FamilyId& family = slots_[index].counted_in;
-    if (family != kNoFamily) remove(families_[family].counted, &Playing::by_family, index);
+    if (family != kNoFamily) remove(families_[family].counted, &VoiceSlot::by_family, index);
     family = kNoFamily;
 }
 

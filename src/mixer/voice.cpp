@@ -14,11 +14,11 @@ bool is_periodic(Source source) { return source == Source::sine || source == Sou
 
 }  // namespace
 
-Voice::Voice(const Start& start, const Draw& draw, const Timing& timing, Frame now)
+VoiceState::VoiceState(const Start& start, const RandomDraw& draw, const MoveTimes& timing, Frame now)
     : patch_(start.patch),
-      tape_(start.tapes != nullptr ? &start.tapes->by_file[draw.tape] : nullptr),
+      view_(start.clips != nullptr ? &start.clips->views[draw.view] : nullptr),
       draw_(draw),
-      pitch_shift_(start.tapes != nullptr ? start.tapes->pitch_shift : 1),
+      pitch_shift_(start.clips != nullptr ? start.clips->pitch_shift : 1),
       bus_(start.bus),
       resampler_(patch_->resampler),
       started_(now),
@@ -38,31 +38,31 @@ Voice::Voice(const Start& start, const Draw& draw, const Timing& timing, Frame n
 }
 
 template <typename Visit>
-void Voice::for_each_gain(const Visit& visit) const {
+void VoiceState::for_each_gain(const Visit& visit) const {
     const auto visit_all = [&](const auto&... ramps) { (visit(ramps), ...); };
     visit_all(sound_gain_.ramp(), gain_.ramp(), envelope_.level(), fades_.in, fades_.out, fades_.cut, entry_, exit_,
               gate_);
 }
 
-bool Voice::settle(Frame now, const Surroundings& around) {
+bool VoiceState::settle(Frame now, const VoiceContext& context) {
     if (now >= end_) return false;
     cursor_ = cursor(now);
     origin_ = now;
-    if (tape_ != nullptr && cursor_.whole() >= tape_->frames()) return false;
+    if (view_ != nullptr && cursor_.whole() >= view_->frames()) return false;
 
-    Horizon horizon(now);
-    envelope_.settle(horizon);
-    if (now >= length_end_ && !reach_length(now, around.timing)) return false;
-    horizon.until(length_end_);
-    horizon.until(end_);
-    horizon.watch(sound_gain_);
-    horizon.watch(gain_);
-    horizon.watch(entry_);
-    held_ = !horizon.watch(gate_) && gate_.to == 0;
+    SpanEnd span_end(now);
+    envelope_.settle(span_end);
+    if (now >= length_end_ && !reach_length(now, context.timing)) return false;
+    span_end.until(length_end_);
+    span_end.until(end_);
+    span_end.watch(sound_gain_);
+    span_end.watch(gain_);
+    span_end.watch(entry_);
+    held_ = !span_end.watch(gate_) && gate_.to == 0;
 
     if (emitter_) {
-        emitter_->settle(horizon, around.listener, around.setup, around.timing.cell);
-    } else if (!horizon.watch(pan_) && pan_.ramp().to != sides_pan_) {
+        emitter_->settle(span_end, context.listener, context.setup, context.timing.cell);
+    } else if (!span_end.watch(pan_) && pan_.ramp().to != sides_pan_) {
         sides_pan_ = pan_.ramp().to;
         sides_ = dsp::pan_law(sides_pan_);
     }
@@ -70,58 +70,58 @@ bool Voice::settle(Frame now, const Surroundings& around) {
     if (held_) {
         cursor_.step = cursor_.slope = 0;
     } else {
-        const double speed = settle_cursor(horizon, around);
-        const Frames tape_frames = tape_ != nullptr ? tape_->frames() : kNever;
-        const Frame runs_out = tape_frames == kNever ? kNever : tape_end(now, horizon.frame());
-        horizon.until(runs_out);
-        fades_.settle(horizon, {.started = started_,
-                                .cut_at = length_end_ < runs_out ? length_end_ : kNever,
-                                .cut_fade = envelope_.present() ? 0 : around.timing.cut,
-                                .place = tape_ != nullptr ? cursor_.frames() : static_cast<double>(now - started_),
-                                .speed = speed,
-                                .tape_frames = tape_frames});
+        const double speed = settle_cursor(span_end, context);
+        const Frames view_frames = view_ != nullptr ? view_->frames() : kNever;
+        const Frame runs_out = view_frames == kNever ? kNever : view_end(now, span_end.frame());
+        span_end.until(runs_out);
+        fades_.settle(span_end, {.started = started_,
+                                 .cut_at = length_end_ < runs_out ? length_end_ : kNever,
+                                 .cut_fade = envelope_.present() ? 0 : context.timing.cut,
+                                 .place = view_ != nullptr ? cursor_.frames() : static_cast<double>(now - started_),
+                                 .speed = speed,
+                                 .view_frames = view_frames});
     }
-    change_ = horizon.frame();
+    change_ = span_end.frame();
     return true;
 }
 
 /// `for` has run out. True if a release follows.
-bool Voice::reach_length(Frame now, const Timing& timing) {
+bool VoiceState::reach_length(Frame now, const MoveTimes& timing) {
     if (!envelope_.present() || fades_.cutting() || held_) return false;
     length_end_ = kNever;
     if (!envelope_.released()) end_ = std::min(end_, envelope_.release(timing.edge, now));
     return true;
 }
 
-double Voice::pitch_at(Frame frame, const Surroundings& around) const {
+double VoiceState::pitch_at(Frame frame, const VoiceContext& context) const {
     const double own = sound_pitch_.ramp().at(frame) * pitch_.ramp().at(frame) * pitch_shift_ * draw_.pitch;
     const double doppler = emitter_ ? emitter_->doppler().at(frame) : 1;
-    return std::clamp(own * around.buses.pitch_at(bus_, frame) * doppler, limits::kLowestPitch, limits::kHighestPitch);
+    return std::clamp(own * context.buses.pitch_at(bus_, frame) * doppler, limits::kLowestPitch, limits::kHighestPitch);
 }
 
-double Voice::settle_cursor(Horizon& horizon, const Surroundings& around) {
+double VoiceState::settle_cursor(SpanEnd& span_end, const VoiceContext& context) {
     const bool periodic = is_periodic(patch_->source);
     cursor_.step = kernels::kUnitStep;
     cursor_.slope = 0;
-    if ((tape_ == nullptr && !periodic) || patch_->fixed_pitch) return 1;
+    if ((view_ == nullptr && !periodic) || patch_->fixed_pitch) return 1;
 
-    bool gliding = around.buses.watch_pitch(bus_, horizon);
-    gliding = horizon.watch(sound_pitch_) || gliding;
-    gliding = horizon.watch(pitch_) || gliding;
-    gliding = (periodic && horizon.watch(hz_)) || gliding;
-    gliding = (emitter_ && horizon.watch(emitter_->doppler())) || gliding;
-    if (gliding) horizon.until(horizon.now() + around.timing.cell);
+    bool gliding = context.buses.watch_pitch(bus_, span_end);
+    gliding = span_end.watch(sound_pitch_) || gliding;
+    gliding = span_end.watch(pitch_) || gliding;
+    gliding = (periodic && span_end.watch(hz_)) || gliding;
+    gliding = (emitter_ && span_end.watch(emitter_->doppler())) || gliding;
+    if (gliding) span_end.until(span_end.now() + context.timing.cell);
 
     constexpr double kTopTurns = 0.5 - 0x1p-32;
     const auto step_at = [&](Frame frame) {
-        const double pitch = pitch_at(frame, around);
-        // Rounding up makes a tape last ceil(frames / pitch), also where that quotient is whole.
+        const double pitch = pitch_at(frame, context);
+        // Rounding up makes a view last ceil(frames / pitch), also where that quotient is whole.
         if (!periodic) return math::ceil(pitch * 0x1p32);
-        return math::nearest(std::min(hz_.ramp().at(frame) * pitch / around.setup.rate.hz, kTopTurns) * 0x1p64);
+        return math::nearest(std::min(hz_.ramp().at(frame) * pitch / context.setup.rate.hz, kTopTurns) * 0x1p64);
     };
-    const std::int64_t first = cursor_.step = step_at(horizon.now());
-    const std::int64_t last = gliding ? step_at(horizon.frame()) : first;
-    if (gliding) cursor_.slope = (last - first) / (horizon.frame() - horizon.now());
+    const std::int64_t first = cursor_.step = step_at(span_end.now());
+    const std::int64_t last = gliding ? step_at(span_end.frame()) : first;
+    if (gliding) cursor_.slope = (last - first) / (span_end.frame() - span_end.now());
 
     if (periodic) {
         above_nyquist_ = std::min(first, last) == math::nearest(kTopTurns * 0x1p64);
@@ -133,10 +133,10 @@ double Voice::settle_cursor(Horizon& horizon, const Surroundings& around) {
     return static_cast<double>(first + last) * 0x1p-33;
 }
 
-/// The frame on which the tape runs out. For a glide it is exact up to `cell_end`, and a forecast beyond.
-Frame Voice::tape_end(Frame now, Frame cell_end) const {
-    const auto is_over = [&](Frames frames) { return cursor_.after(frames).whole() >= tape_->frames(); };
-    const double left = static_cast<double>(tape_->frames()) - cursor_.frames();
+/// The frame on which the view runs out. For a glide it is exact up to `cell_end`, and a forecast beyond.
+Frame VoiceState::view_end(Frame now, Frame cell_end) const {
+    const auto is_over = [&](Frames frames) { return cursor_.after(frames).whole() >= view_->frames(); };
+    const double left = static_cast<double>(view_->frames()) - cursor_.frames();
     Frames frames = std::max<Frames>(math::ceil(left * 0x1p32 / static_cast<double>(cursor_.step)), 1);
     if (cursor_.slope != 0) {
         if (!is_over(cell_end - now)) return std::max(now + frames, cell_end + 1);
@@ -147,10 +147,10 @@ Frame Voice::tape_end(Frame now, Frame cell_end) const {
     return now + frames;
 }
 
-void Voice::describe(VoiceSpan& span, Tile& tile, Frame now, Arithmetic arithmetic) const {
+void VoiceState::describe(VoiceSpan& span, Tile& tile, Frame now, Arithmetic arithmetic) const {
     span.frames = {now, change_};
     span.cursor = cursor(now);
-    span.tape = tape_;
+    span.view = view_;
     span.sinc = sinc_;
     span.noise = draw_.key;
     span.edge = edge_;
@@ -158,7 +158,7 @@ void Voice::describe(VoiceSpan& span, Tile& tile, Frame now, Arithmetic arithmet
     if (interpolated_) span.resampler = resampler_;
     if (held_ || above_nyquist_) return;
 
-    Level level = tile.new_level();
+    GainProduct level = tile.new_level();
     level.steady = draw_.gain;
     for_each_gain([&](const dsp::Ramp& ramp) { tile.multiply(level, ramp, origin_); });
     span.level = level;
@@ -169,7 +169,7 @@ void Voice::describe(VoiceSpan& span, Tile& tile, Frame now, Arithmetic arithmet
     span.level.steady = span.left = span.right = static_cast<float>(heard);
 }
 
-void Voice::describe_panning(VoiceSpan& span, Tile& tile) const {
+void VoiceState::describe_panning(VoiceSpan& span, Tile& tile) const {
     dsp::SideGains steady;
     if (emitter_ && (emitter_->left().moves_at(origin_) || emitter_->right().moves_at(origin_))) {
         span.panning = VoiceSpan::Panning::moving_sides;
@@ -187,13 +187,13 @@ void Voice::describe_panning(VoiceSpan& span, Tile& tile) const {
     span.right = sample_gain(span.level.steady * steady.right);
 }
 
-double Voice::worth(Frame now) const {
+double VoiceState::worth(Frame now) const {
     double worth = draw_.gain * sound_gain_.at(now) * gain_.at(now) * exit_.at(now) * fades_.cut.at(now);
     // What is still on its way in counts as it will be, or a new voice would always be the first to go.
     worth *= fades_.out.at(now) * (envelope_.attacking() ? 1 : envelope_level(now));
     if (emitter_) worth *= emitter_->distance_gain();
-    if (tape_ == nullptr || tape_->frames() == kNever) return worth;
-    return worth * (1 - cursor(now).frames() / static_cast<double>(tape_->frames()));
+    if (view_ == nullptr || view_->frames() == kNever) return worth;
+    return worth * (1 - cursor(now).frames() / static_cast<double>(view_->frames()));
 }
 
 }  // namespace mixdown::mixer

@@ -14,45 +14,45 @@ namespace mixdown::mixer {
 class Buses;
 
 /// What a voice depends on beyond itself.
-struct Surroundings {
+struct VoiceContext {
     const Setup& setup;
-    const Timing& timing;
+    const MoveTimes& timing;
     Buses& buses;
     Listener& listener;
 };
 
 /// What chance gave one start.
-struct Draw {
+struct RandomDraw {
     RandomKey key;
-    std::uint32_t tape = 0;
+    std::uint32_t view = 0;
     double gain = 1;
     double pitch = 1;
 };
 
 /// Between two calls of settle() every control is steady or on one ramp. Each change needs a settle() after it.
-class Voice {
+class VoiceState {
 public:
-    Voice(const Start& start, const Draw& draw, const Timing& timing, Frame now);
+    VoiceState(const Start& start, const RandomDraw& draw, const MoveTimes& timing, Frame now);
 
     /// Works out the piece that starts at `now`. False once the voice is over.
-    bool settle(Frame now, const Surroundings& around);
+    bool settle(Frame now, const VoiceContext& context);
     /// The frame on which the piece ends, or kNever.
     [[nodiscard]] Frame next_change() const { return change_; }
     /// The rest of the piece from `now`. Its moving ramps go into `tile`.
     void describe(VoiceSpan& span, Tile& tile, Frame now, Arithmetic arithmetic) const;
 
     // Each of these swaps `keep` for what the voice no longer needs.
-    void set(const SetValue& set, Keep& keep, const Timing& timing, Frame now);
-    void set(const SetVector& set, Keep& keep, const Timing& timing, Frame now);
-    void set(const SetEnvelope& set, Keep& keep, const Timing& timing, Frame now);
-    void set(const SetResampler& set, Keep& keep, const Timing& timing, Frame now);
-    void set(const SetTapes& set, Keep& keep, const Timing& timing, Frame now);
+    void set(const SetValue& set, KeepAlive& keep, const MoveTimes& timing, Frame now);
+    void set(const SetVector& set, KeepAlive& keep, const MoveTimes& timing, Frame now);
+    void set(const SetEnvelope& set, KeepAlive& keep, const MoveTimes& timing, Frame now);
+    void set(const SetResampler& set, KeepAlive& keep, const MoveTimes& timing, Frame now);
+    void set(const SetClips& set, KeepAlive& keep, const MoveTimes& timing, Frame now);
 
     /// Releases its envelope, or else fades away.
-    void stop(Frames fade, const Timing& timing, Frame now);
+    void stop(Frames fade, const MoveTimes& timing, Frame now);
     void fade_away(Frames fade, Frame now);
-    void pause(const Timing& timing, Frame now);
-    void resume(const Timing& timing, Frame now);
+    void pause(const MoveTimes& timing, Frame now);
+    void resume(const MoveTimes& timing, Frame now);
     /// False if the voice is not in space, and so does not care.
     bool listener_moved(bool jump);
 
@@ -60,11 +60,11 @@ public:
     [[nodiscard]] bool held() const { return held_; }
     /// Whether a stop's fade or a release is under way.
     [[nodiscard]] bool leaving() const { return end_ != kNever; }
-    /// Gain x fade x the share of its tape that is left: what is lost if it is stolen.
+    /// Gain x fade x the share of its view that is left: what is lost if it is stolen.
     [[nodiscard]] double worth(Frame now) const;
     [[nodiscard]] double envelope_level(Frame now) const { return envelope_.level().at(now); }
     [[nodiscard]] const Patch& patch() const { return *patch_; }
-    [[nodiscard]] const Tape* tape() const { return tape_; }
+    [[nodiscard]] const ClipView* view() const { return view_; }
     [[nodiscard]] Cursor cursor(Frame now) const { return cursor_.after(now - origin_); }
     [[nodiscard]] BusId bus() const { return bus_; }
 
@@ -76,24 +76,24 @@ public:
         for_pitch,
         for_hz,
         for_position,
-        for_tapes,
+        for_clips,
         keep_slots
     };
-    std::array<Keep, keep_slots> keeps;
+    std::array<KeepAlive, keep_slots> keeps;
 
 private:
     template <typename Visit>
     void for_each_gain(const Visit& visit) const;
-    bool reach_length(Frame now, const Timing& timing);
+    bool reach_length(Frame now, const MoveTimes& timing);
     /// Returns the mean speed.
-    double settle_cursor(Horizon& horizon, const Surroundings& around);
-    [[nodiscard]] double pitch_at(Frame frame, const Surroundings& around) const;
-    [[nodiscard]] Frame tape_end(Frame now, Frame cell_end) const;
+    double settle_cursor(SpanEnd& span_end, const VoiceContext& context);
+    [[nodiscard]] double pitch_at(Frame frame, const VoiceContext& context) const;
+    [[nodiscard]] Frame view_end(Frame now, Frame cell_end) const;
     void describe_panning(VoiceSpan& span, Tile& tile) const;
 
     const Patch* patch_;
-    const Tape* tape_;
-    Draw draw_;
+    const ClipView* view_;
+    RandomDraw draw_;
     double pitch_shift_;
     BusId bus_;
     Resampler resampler_;

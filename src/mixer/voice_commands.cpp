@@ -5,7 +5,7 @@
 
 namespace mixdown::mixer {
 
-void Voice::set(const SetValue& set, Keep& keep, const Timing& timing, Frame now) {
+void VoiceState::set(const SetValue& set, KeepAlive& keep, const MoveTimes& timing, Frame now) {
     const auto move = [&](dsp::Automation& automation, KeepSlot slot) {
         steer(automation, set.value, set.glide, timing.glide, now);
         std::swap(keeps[slot], keep);
@@ -19,7 +19,7 @@ void Voice::set(const SetValue& set, Keep& keep, const Timing& timing, Frame now
     }
 }
 
-void Voice::set(const SetVector& set, Keep& keep, const Timing& timing, Frame now) {
+void VoiceState::set(const SetVector& set, KeepAlive& keep, const MoveTimes& timing, Frame now) {
     if (set.control == VectorControl::velocity && emitter_) {
         emitter_->set_velocity({set.value[0].constant, set.value[1].constant, set.value[2].constant});
     }
@@ -34,54 +34,54 @@ void Voice::set(const SetVector& set, Keep& keep, const Timing& timing, Frame no
     std::swap(keeps[for_position], keep);
 }
 
-void Voice::set(const SetEnvelope& set, Keep& /*keep*/, const Timing& timing, Frame now) {
+void VoiceState::set(const SetEnvelope& set, KeepAlive& /*keep*/, const MoveTimes& timing, Frame now) {
     if (envelope_.released()) return;
     if (set.envelope) return envelope_.replace(*set.envelope, now);
     envelope_.remove(timing.edge, now);
 }
 
-void Voice::set(const SetResampler& set, Keep& /*keep*/, const Timing& /*timing*/, Frame /*now*/) {
+void VoiceState::set(const SetResampler& set, KeepAlive& /*keep*/, const MoveTimes& /*timing*/, Frame /*now*/) {
     resampler_ = set.resampler;
 }
 
-void Voice::set(const SetTapes& set, Keep& keep, const Timing& /*timing*/, Frame /*now*/) {
-    if (tape_ == nullptr || set.tapes == nullptr || draw_.tape >= set.tapes->by_file.size()) return;
-    const Tape* tape = &set.tapes->by_file[draw_.tape];
-    // Played backward, a tail comes first, so a longer one moves every place on the tape.
-    const Frames growth = tape->cut().loop || tape_->cut().loop ? 0 : tape->frames() - tape_->frames();
-    if (tape->cut().reverse) {
+void VoiceState::set(const SetClips& set, KeepAlive& keep, const MoveTimes& /*timing*/, Frame /*now*/) {
+    if (view_ == nullptr || set.clips == nullptr || draw_.view >= set.clips->views.size()) return;
+    const ClipView* view = &set.clips->views[draw_.view];
+    // Played backward, a tail comes first, so a longer one moves every place on the view.
+    const Frames growth = view->cut().loop || view_->cut().loop ? 0 : view->frames() - view_->frames();
+    if (view->cut().reverse) {
         cursor_.position += Int128{growth} * kernels::kUnitStep;
     } else {
-        fades_.extend_tape(growth);
+        fades_.extend_view(growth);
     }
-    tape_ = tape;
-    pitch_shift_ = set.tapes->pitch_shift;
-    std::swap(keeps[for_tapes], keep);
+    view_ = view;
+    pitch_shift_ = set.clips->pitch_shift;
+    std::swap(keeps[for_clips], keep);
 }
 
-void Voice::stop(Frames fade, const Timing& timing, Frame now) {
+void VoiceState::stop(Frames fade, const MoveTimes& timing, Frame now) {
     if (!envelope_.present() || now == started_ || held_) return fade_away(fade, now);
     end_ = std::min(end_, envelope_.release(std::max(fade, timing.edge), now));
 }
 
-void Voice::fade_away(Frames fade, Frame now) {
+void VoiceState::fade_away(Frames fade, Frame now) {
     const Frame end = now == started_ || held_ ? now : now + fade;
     if (end >= end_) return;
     exit_ = dsp::Ramp::over({now, end}, exit_.at(now), 0, dsp::Shape::equal_power);
     end_ = end;
 }
 
-void Voice::pause(const Timing& timing, Frame now) {
+void VoiceState::pause(const MoveTimes& timing, Frame now) {
     // A stream's producer does not wait, so there is no place to hold.
     if (patch_->fixed_pitch) return fade_away(timing.edge, now);
     if (gate_.to != 0) gate_ = dsp::Ramp::over({now, now == started_ ? now : now + timing.edge}, gate_.at(now), 0);
 }
 
-void Voice::resume(const Timing& timing, Frame now) {
+void VoiceState::resume(const MoveTimes& timing, Frame now) {
     if (gate_.to == 0) gate_ = dsp::Ramp::over({now, now + timing.edge}, gate_.at(now), 1);
 }
 
-bool Voice::listener_moved(bool jump) {
+bool VoiceState::listener_moved(bool jump) {
     if (emitter_) emitter_->disturb(jump);
     return emitter_.has_value();
 }

@@ -17,9 +17,9 @@ constexpr Frames kShortTile = 512;
 
 void prefetch_samples(const VoiceSpan& span, FrameRange tile) {
     const FrameRange frames = span.frames.within(tile);
-    if (span.tape == nullptr || !span.audible() || frames.empty()) return;
+    if (span.view == nullptr || !span.audible() || frames.empty()) return;
     const FrameRange window = span.window(frames);
-    const SampleRun run = span.tape->direct(window.begin);
+    const SampleRun run = span.view->direct(window.begin);
     if (run.frames.empty()) return;
     const kernels::Samples end = run.samples.from(std::min(window.size(), run.frames.size()));
     prefetch(run.samples.left, end.left);
@@ -62,8 +62,8 @@ void VoiceStage::run_bus(Tile& tile, BusId bus) {
     for_each_audible(tile, bus, tile.frames, [&](const VoiceSpan& span, FrameRange frames) {
         const bool steady = span.level.count == 0 && span.panning == VoiceSpan::Panning::steady;
         const bool lasting = frames.size() >= std::min(kWorthBatching, tile.frames.size());
-        // A long filter wants long pieces, and the cache for its own table.
-        const bool filtered = span.sinc != nullptr || (span.tape != nullptr && span.tape->converts());
+        // A long filter requests long pieces, and the cache for its own table.
+        const bool filtered = span.sinc != nullptr || (span.view != nullptr && span.view->converts());
         if (steady && lasting && !filtered) return add_steady(tile, bus, span, frames);
         flush(tile, bus);
         add_alone(tile, bus, span, frames);
@@ -73,9 +73,9 @@ void VoiceStage::run_bus(Tile& tile, BusId bus) {
 
 void VoiceStage::add_steady(Tile& tile, BusId bus, const VoiceSpan& span, FrameRange frames) {
     const bool short_loop =
-        span.tape != nullptr && span.tape->cut().loop && span.tape->cut().loop->size() < kWorthBatching;
-    while (span.tape != nullptr && !span.resampler && !short_loop && !frames.empty()) {
-        const SampleRun run = span.tape->direct(span.window(frames).begin);
+        span.view != nullptr && span.view->cut().loop && span.view->cut().loop->size() < kWorthBatching;
+    while (span.view != nullptr && !span.resampler && !short_loop && !frames.empty()) {
+        const SampleRun run = span.view->direct(span.window(frames).begin);
         if (run.frames.empty()) break;
         const Frame end = std::min(frames.end, frames.begin + run.frames.size());
         batch(tile, bus, {&span, {frames.begin, end}, run.samples});
@@ -162,7 +162,7 @@ void VoiceStage::add_moving(const Tile& tile, const VoiceSpan& span, FrameRange 
 }
 
 /// One voice after another often fades along the very same curve, as when a sound's voices are stolen.
-const float* VoiceStage::trace_level(const Tile& tile, const Level& level, FrameRange part) {
+const float* VoiceStage::trace_level(const Tile& tile, const GainProduct& level, FrameRange part) {
     dsp::Ramp ramp = tile.ramps[level.first];
     ramp.origin -= part.begin;
     if (level.count > 1 || ramp != traced_ramp_ || part.size() > traced_frames_) {

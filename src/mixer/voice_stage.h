@@ -35,7 +35,7 @@ private:
     void add_alone(Tile& tile, BusId bus, const VoiceSpan& span, FrameRange frames);
     void add_moving(const Tile& tile, const VoiceSpan& span, FrameRange part, const kernels::MixInput& input,
                     StereoBlock block);
-    const float* trace_level(const Tile& tile, const Level& level, FrameRange part);
+    const float* trace_level(const Tile& tile, const GainProduct& level, FrameRange part);
     void run_integer(Tile& tile, FrameRange part);
 
     Arithmetic arithmetic_;

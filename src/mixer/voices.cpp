@@ -8,22 +8,25 @@
 
 namespace mixdown::mixer {
 
-Voices::Voices(const Surroundings& around)
-    : around_(around), names_(around.setup.names, kNone), families_(around.setup.families), agenda_(limits::kVoices) {
+Voices::Voices(const VoiceContext& context)
+    : context_(context),
+      names_(context.setup.names, kNone),
+      families_(context.setup.families),
+      changes_(limits::kVoices) {
     // Address space only: a page is not touched until a voice needs it.
     slots_.reserve(limits::kVoices);
     free_.reserve(limits::kVoices);
     changed_.reserve(limits::kVoices);
 }
 
-void Voices::append(List& list, Playing::Links Playing::*links, Index index) {
+void Voices::append(List& list, VoiceSlot::Links VoiceSlot::*links, Index index) {
     slots_[index].*links = {list.last, kNone};
     (list.last == kNone ? list.first : (slots_[list.last].*links).next) = index;
     list.last = index;
     ++list.size;
 }
 
-void Voices::remove(List& list, Playing::Links Playing::*links, Index index) {
+void Voices::remove(List& list, VoiceSlot::Links VoiceSlot::*links, Index index) {
     const auto [previous, next] = slots_[index].*links;
     (previous == kNone ? list.first : (slots_[previous].*links).next) = next;
     (next == kNone ? list.last : (slots_[next].*links).previous) = previous;
@@ -37,11 +40,11 @@ void Voices::begin_tile(Tile& tile) {
 }
 
 void Voices::settle_due(Frame now) {
-    while (agenda_.next_frame() <= now) settle(agenda_.next_item(), now);
+    while (changes_.next_frame() <= now) settle(changes_.next_item(), now);
 }
 
-void Voices::start(const Start& start, std::uint32_t tag, Keep& keep, Frame now) {
-    const Draw draw = draw_for(start);
+void Voices::start(const Start& start, std::uint32_t tag, KeepAlive& keep, Frame now) {
+    const RandomDraw draw = draw_for(start);
     const bool capped = start.patch->cap && start.family != kNoFamily;
     if (capped && start.patch->cap->voices == 0) return;
     make_room(start, now);
@@ -55,15 +58,15 @@ void Voices::start(const Start& start, std::uint32_t tag, Keep& keep, Frame now)
     }
     const Index index = free_.back();
     free_.pop_back();
-    Playing& playing = slots_[index];
-    playing.voice.emplace(start, draw, around_.timing, now).keeps[Voice::for_start] = std::move(keep);
+    VoiceSlot& playing = slots_[index];
+    playing.voice.emplace(start, draw, context_.timing, now).keeps[VoiceState::for_start] = std::move(keep);
     playing.serial = starts_++;
     playing.tag = tag;
     playing.name = start.name;
     playing.counted_in = capped ? start.family : kNoFamily;
 
-    append(playing_, &Playing::by_start, index);
-    if (capped) append(families_[start.family].counted, &Playing::by_family, index);
+    append(playing_, &VoiceSlot::by_start, index);
+    if (capped) append(families_[start.family].counted, &VoiceSlot::by_family, index);
     if (first_new_ == kNone) first_new_ = index;
     if (start.name != kUnnamed) names_[start.name] = index;
     if (start.music) music_ = index;
@@ -71,34 +74,34 @@ void Voices::start(const Start& start, std::uint32_t tag, Keep& keep, Frame now)
     settle(index, now);
 }
 
-void Voices::change(Target target, Frame now, FunctionRef<bool(Voice&)> change) {
-    if (target.kind == Target::Kind::voice) {
+void Voices::change(CommandTarget target, Frame now, FunctionRef<bool(VoiceState&)> change) {
+    if (target.kind == CommandTarget::Kind::voice) {
         const Index index = names_[target.index];
         if (index != kNone && change(*slots_[index].voice)) settle(index, now);
         return;
     }
     for (Index index = playing_.first, next = kNone; index != kNone; index = next) {
         next = slots_[index].by_start.next;
-        Voice& voice = *slots_[index].voice;
-        if (around_.buses.routing().lies_within(voice.bus(), static_cast<BusId>(target.index)) && change(voice)) {
+        VoiceState& voice = *slots_[index].voice;
+        if (context_.buses.routing().lies_within(voice.bus(), static_cast<BusId>(target.index)) && change(voice)) {
             settle(index, now);
         }
     }
 }
 
-const Playing* Voices::first_sounding() const {
+const VoiceSlot* Voices::first_sounding() const {
     Index index = playing_.first;
     while (index != kNone && !slots_[index].sounding) index = slots_[index].by_start.next;
     return slot_or_null(index);
 }
 
 void Voices::settle(Index index, Frame now) {
-    Playing& playing = slots_[index];
-    const bool alive = playing.voice->settle(now, around_);
-    agenda_.schedule(index, alive ? playing.voice->next_change() : kNever);
+    VoiceSlot& playing = slots_[index];
+    const bool alive = playing.voice->settle(now, context_);
+    changes_.schedule(index, alive ? playing.voice->next_change() : kNever);
 
     const bool sounding = alive && !playing.voice->held();
-    if (sounding != playing.sounding) around_.buses.count_voice(playing.voice->bus(), sounding, now);
+    if (sounding != playing.sounding) context_.buses.count_voice(playing.voice->bus(), sounding, now);
     playing.sounding = sounding;
 
     if (playing.span != kNoSpan) {
@@ -111,14 +114,14 @@ void Voices::settle(Index index, Frame now) {
 }
 
 void Voices::finish(Index index, Frame now) {
-    Playing& playing = slots_[index];
+    VoiceSlot& playing = slots_[index];
     notify(Notice::Kind::ended, playing, now);
     if (playing.name != kUnnamed && names_[playing.name] == index) names_[playing.name] = kNone;
     if (music_ == index) music_ = kNone;
     if (first_new_ == index) first_new_ = playing.by_start.next;
     uncount(index);
-    remove(playing_, &Playing::by_start, index);
-    for (Keep& keep : playing.voice->keeps) tile_->retire(keep);
+    remove(playing_, &VoiceSlot::by_start, index);
+    for (KeepAlive& keep : playing.voice->keeps) tile_->retire(keep);
     playing.voice.reset();
     playing.span = kNoSpan;
     free_.push_back(index);
@@ -131,7 +134,7 @@ void Voices::describe(Frame now) {
     }
     changed_.clear();
     while (first_new_ != kNone) {
-        Playing& playing = slots_[first_new_];
+        VoiceSlot& playing = slots_[first_new_];
         first_new_ = playing.by_start.next;
         if (first_new_ != kNone) prefetch(&slots_[first_new_], &slots_[first_new_] + 1);
         add_span(playing, now);
@@ -139,18 +142,18 @@ void Voices::describe(Frame now) {
 }
 
 /// A voice's span goes behind its last one, and its first behind all others, so a bus's list stays in start order.
-void Voices::add_span(Playing& playing, Frame now) {
+void Voices::add_span(VoiceSlot& playing, Frame now) {
     auto& spans = tile_->voice_spans;
     Tile::Bus& bus = tile_->buses[playing.voice->bus()];
     const SpanIndex before = playing.span != kNoSpan ? playing.span : bus.last_voice_span;
     playing.span = static_cast<SpanIndex>(spans.size());
     VoiceSpan& span = spans.emplace_back();
-    playing.voice->describe(span, *tile_, now, around_.setup.arithmetic);
+    playing.voice->describe(span, *tile_, now, context_.setup.arithmetic);
     span.next = std::exchange(before == kNoSpan ? bus.first_voice_span : spans[before].next, playing.span);
     if (span.next == kNoSpan) bus.last_voice_span = playing.span;
 }
 
-void Voices::notify(Notice::Kind kind, const Playing& playing, Frame now) {
+void Voices::notify(Notice::Kind kind, const VoiceSlot& playing, Frame now) {
     tile_->notices.push_back({now, playing.serial, playing.tag, playing.name, playing.voice->bus(), kind});
 }
 

@@ -4,13 +4,13 @@
 #include <optional>
 #include <vector>
 
-#include "mixer/agenda.h"
+#include "mixer/change_queue.h"
 #include "mixer/voice.h"
 
 namespace mixdown::mixer {
 
 /// A voice, with what the planner knows about it.
-struct Playing {
+struct VoiceSlot {
     using Index = std::uint32_t;
     static constexpr Index kNone = ~Index{0};
 
@@ -19,7 +19,7 @@ struct Playing {
         Index next = kNone;
     };
 
-    std::optional<Voice> voice;  ///< Unset while the slot is free.
+    std::optional<VoiceState> voice;  ///< Unset while the slot is free.
     std::uint64_t serial = 0;
     std::uint32_t tag = 0;
     VoiceName name = kUnnamed;
@@ -33,28 +33,28 @@ struct Playing {
 
 class Voices {
 public:
-    using Index = Playing::Index;
+    using Index = VoiceSlot::Index;
 
-    explicit Voices(const Surroundings& around);
+    explicit Voices(const VoiceContext& context);
 
     /// From now on spans, notices and what is retired go into `tile`.
     void begin_tile(Tile& tile);
-    [[nodiscard]] Frame next_change() const { return agenda_.next_frame(); }
+    [[nodiscard]] Frame next_change() const { return changes_.next_frame(); }
     void settle_due(Frame now);
     /// Gives a span to every voice that is new to the tile or has changed.
     void describe(Frame now);
 
-    void start(const Start& start, std::uint32_t tag, Keep& keep, Frame now);
+    void start(const Start& start, std::uint32_t tag, KeepAlive& keep, Frame now);
     /// Calls `change` on each voice of `target`, and settles those for which it returns true.
-    void change(Target target, Frame now, FunctionRef<bool(Voice&)> change);
+    void change(CommandTarget target, Frame now, FunctionRef<bool(VoiceState&)> change);
 
-    [[nodiscard]] const Playing* named(VoiceName name) const { return slot_or_null(names_[name]); }
-    [[nodiscard]] const Playing* music() const { return slot_or_null(music_); }
+    [[nodiscard]] const VoiceSlot* named(VoiceName name) const { return slot_or_null(names_[name]); }
+    [[nodiscard]] const VoiceSlot* music() const { return slot_or_null(music_); }
     /// The oldest voice that is not paused.
-    [[nodiscard]] const Playing* first_sounding() const;
+    [[nodiscard]] const VoiceSlot* first_sounding() const;
 
 private:
-    static constexpr Index kNone = Playing::kNone;
+    static constexpr Index kNone = VoiceSlot::kNone;
 
     /// Slots, threaded through one of their Links.
     struct List {
@@ -65,15 +65,15 @@ private:
 
     struct Family {
         std::uint64_t triggers = 0;
-        std::uint32_t last_tape = kNone;
+        std::uint32_t last_file = kNone;
         List counted;
     };
 
-    void append(List& list, Playing::Links Playing::*links, Index index);
-    void remove(List& list, Playing::Links Playing::*links, Index index);
-    [[nodiscard]] const Playing* slot_or_null(Index index) const { return index == kNone ? nullptr : &slots_[index]; }
+    void append(List& list, VoiceSlot::Links VoiceSlot::*links, Index index);
+    void remove(List& list, VoiceSlot::Links VoiceSlot::*links, Index index);
+    [[nodiscard]] const VoiceSlot* slot_or_null(Index index) const { return index == kNone ? nullptr : &slots_[index]; }
 
-    Draw draw_for(const Start& start);
+    RandomDraw draw_for(const Start& start);
     void make_room(const Start& start, Frame now);
     [[nodiscard]] Index victim(const Family& family, VoiceCap::Steal steal, Frame now) const;
     void dismiss(Index index, Frames fade, Frame now);
@@ -81,12 +81,12 @@ private:
 
     void settle(Index index, Frame now);
     void finish(Index index, Frame now);
-    void add_span(Playing& playing, Frame now);
-    void notify(Notice::Kind kind, const Playing& playing, Frame now);
+    void add_span(VoiceSlot& playing, Frame now);
+    void notify(Notice::Kind kind, const VoiceSlot& playing, Frame now);
 
-    Surroundings around_;
+    VoiceContext context_;
     Tile* tile_ = nullptr;
-    std::vector<Playing> slots_;
+    std::vector<VoiceSlot> slots_;
     std::vector<Index> free_;
     std::vector<Index> changed_;
     std::vector<Index> names_;
@@ -94,7 +94,7 @@ private:
     List playing_;
     Index first_new_ = kNone;  ///< From here on in `playing_`, voices have no span in the tile yet.
     Index music_ = kNone;
-    Agenda agenda_;
+    ChangeQueue changes_;
     std::uint64_t starts_ = 0;
 };
 

@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "audio/pcm.h"
-#include "audio/sha256.h"
+#include "audio/codecs/pcm.h"
+#include "audio/codecs/sha256.h"
 #include "render/listener.h"
 
 namespace mixdown::render {
@@ -13,17 +13,17 @@ class Hasher final : public SoundListener {
 public:
     explicit Hasher(int channels) : encoder_({audio::Encoding::f32, channels}) {}
 
-    void hear(Lap& lap, Frame first, StereoBlock block) override {
-        const auto bytes = encoder_.encode(block, first, lap.scratch(encoder_.format().bytes(block.frames)));
-        lap.in_order(station_, [&] { sha256_.update(bytes); });
+    void hear(TileJob& job, Frame first, StereoBlock block) override {
+        const auto bytes = encoder_.encode(block, first, job.scratch(encoder_.format().bytes(block.frames)));
+        job.in_order(stage_, [&] { sha256_.update(bytes); });
     }
 
     [[nodiscard]] std::string hex() const { return sha256_.hex(); }
 
 private:
-    audio::Encoder encoder_;
+    audio::PcmEncoder encoder_;
     audio::Sha256 sha256_;
-    Station station_;
+    OrderedStage stage_;
 };
 
 }  // namespace mixdown::render

@@ -31,7 +31,7 @@ bool may_pass_voice_limit(const scene::Score& score) {
 }  // namespace
 
 void refuse_voices(const scene::Score& score, std::uint32_t tag) {
-    throw scene::SceneError({score.fault_at(
+    throw SceneError({score.fault_at(
         tag,
         fmt::format("this voice would pass the limit of {} voices at once; a named sound's \"max_voices\" caps them",
                     limits::kVoices))});
@@ -47,7 +47,7 @@ Frames length_of(const scene::Score& score) {
     if (score.duration) return *score.duration;
 
     if (survey.unfinished) {
-        throw scene::SceneError({score.fault_at(
+        throw SceneError({score.fault_at(
             *survey.unfinished,
             survey.endless
                 ? R"(this voice never ends: give it a "for" or a "stop", or give the scene a "duration")"

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "scene/score.h"
+#include "scene/compile/score.h"
 
 namespace mixdown::render {
 

@@ -1,9 +1,9 @@
-// Those who want to hear a render. Each is called on every lap, from any of the relay's threads, perhaps with no
-// frames; it does what it can at once, and the rest at a Station of its own.
+// Those who request to hear a render. Each is called on every job, from any of the pipeline's threads, perhaps with no
+// frames; it does what it can at once, and the rest at a OrderedStage of its own.
 #pragma once
 
 #include "mixer/tile.h"
-#include "render/relay.h"
+#include "render/tile_pipeline.h"
 
 namespace mixdown::render {
 
@@ -12,7 +12,7 @@ class BusListener {
 public:
     virtual ~BusListener() = default;
     /// `part` is what the tile holds of the range that was asked for.
-    virtual void hear(Lap& lap, mixer::Tile& tile, FrameRange part) = 0;
+    virtual void hear(TileJob& job, mixer::Tile& tile, FrameRange part) = 0;
 };
 
 /// Hears finished sound, in -1..1, and leaves it as it is.
@@ -20,7 +20,7 @@ class SoundListener {
 public:
     virtual ~SoundListener() = default;
     /// `first` counts from the start of the full render.
-    virtual void hear(Lap& lap, Frame first, StereoBlock block) = 0;
+    virtual void hear(TileJob& job, Frame first, StereoBlock block) = 0;
 };
 
 }  // namespace mixdown::render

@@ -10,17 +10,17 @@ class Meters final : public SoundListener {
 public:
     Meters(SampleRate rate, int channels) : loudness(rate, channels) {}
 
-    void hear(Lap& lap, Frame /*first*/, StereoBlock block) override {
-        lap.in_order(loudness_station_, [&] { loudness.add(block); });
-        lap.in_order(peak_station_, [&] { true_peak.add(block); });
+    void hear(TileJob& job, Frame /*first*/, StereoBlock block) override {
+        job.in_order(loudness_stage_, [&] { loudness.add(block); });
+        job.in_order(peak_stage_, [&] { true_peak.add(block); });
     }
 
     dsp::LoudnessMeter loudness;
     dsp::TruePeakMeter true_peak;
 
 private:
-    Station loudness_station_;
-    Station peak_station_;
+    OrderedStage loudness_stage_;
+    OrderedStage peak_stage_;
 };
 
 }  // namespace mixdown::render

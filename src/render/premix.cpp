@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "render/engine.h"
+#include "render/offline_driver.h"
 
 namespace mixdown::render {
 namespace {
@@ -17,42 +17,42 @@ std::int64_t plane_bytes(Frames length) {
     return (length * kSampleBytes + kAlignment - 1) / kAlignment * kAlignment;
 }
 
-/// The stem that a path into the master belongs to: its own bus's, or that of the nearest parent that has one.
+/// The stem that a route into the master belongs to: its own bus's, or that of the nearest parent that has one.
 std::size_t stem_of(const mixer::BusPlan& plan, mixer::BusId bus, std::span<const mixer::BusId> stems) {
     while (bus != mixer::kMaster) {
         if (const auto stem = std::lower_bound(stems.begin(), stems.end(), bus); stem != stems.end() && *stem == bus) {
             return static_cast<std::size_t>(stem - stems.begin());
         }
-        const auto paths = plan.paths_from(bus);
+        const auto routes = plan.routes_from(bus);
         const auto up =
-            std::find_if(paths.begin(), paths.end(), [](const mixer::Path& path) { return path.to_parent; });
-        bus = up != paths.end() ? up->to : mixer::kMaster;
+            std::find_if(routes.begin(), routes.end(), [](const mixer::Route& route) { return route.to_parent; });
+        bus = up != routes.end() ? up->to : mixer::kMaster;
     }
     return stems.size();
 }
 
-void gather_stems(mixer::Mixer::Worker& worker, std::span<const mixer::BusId> stems,
+void gather_stems(mixer::MixEngine::Worker& worker, std::span<const mixer::BusId> stems,
                   std::span<const StereoBlock> blocks) {
     mixer::Tile& tile = worker.tile;
-    for (const mixer::Path& path : tile.plan.paths) {
-        if (path.to != mixer::kMaster || tile.buses[path.from].silent) continue;
-        const std::size_t stem = stem_of(tile.plan, path.from, stems);
-        if (stem < stems.size()) mixer::BusStage::follow(tile, path, blocks[stem], worker.scratch);
+    for (const mixer::Route& route : tile.plan.routes) {
+        if (route.to != mixer::kMaster || tile.buses[route.from].silent) continue;
+        const std::size_t stem = stem_of(tile.plan, route.from, stems);
+        if (stem < stems.size()) mixer::BusStage::follow(tile, route, blocks[stem], worker.scratch);
     }
     for (const StereoBlock& block : blocks) mixer::BusStage::apply_fader(tile, mixer::kMaster, block, worker.scratch);
 }
 
 }  // namespace
 
-Premix::Premix(const scene::Score& score, Frames length, std::vector<mixer::BusId> stems, Speed speed)
+Premix::Premix(const scene::Score& score, Frames length, std::vector<mixer::BusId> stems, SpeedOptions speed)
     : score_(score),
       length_(length),
       stems_(std::move(stems)),
       speed_(speed.settled(length, score.setup.buses)),
       rooms_(speed_.threads) {}
 
-std::span<const StereoBlock> Premix::blank_blocks(const Lap& lap, std::size_t count, Frames frames) {
-    Room& room = rooms_[lap.worker()];
+std::span<const StereoBlock> Premix::blank_blocks(const TileJob& job, std::size_t count, Frames frames) {
+    Room& room = rooms_[job.worker()];
     while (room.buffers.size() < count) room.buffers.emplace_back(speed_.block);
     room.blocks.clear();
     for (std::size_t i = 0; i < count; ++i) room.blocks.emplace_back(room.buffers[i].first(frames)).clear();
@@ -60,19 +60,19 @@ std::span<const StereoBlock> Premix::blank_blocks(const Lap& lap, std::size_t co
 }
 
 void Premix::make(FrameRange range, std::span<BusListener* const> listeners, FrameRange heard, TrackVisitor visit) {
-    mix(score_, range, speed_, [&](Lap& lap, mixer::Mixer::Worker& worker) {
+    mix(score_, range, speed_, [&](TileJob& job, mixer::MixEngine::Worker& worker) {
         mixer::Tile& tile = worker.tile;
         const FrameRange part = tile.frames.within(heard);
         for (BusListener* listener : listeners) {
-            listener->hear(lap, tile, part.empty() ? FrameRange{tile.frames.begin, tile.frames.begin} : part);
+            listener->hear(job, tile, part.empty() ? FrameRange{tile.frames.begin, tile.frames.begin} : part);
         }
-        const auto stems = blank_blocks(lap, stems_.size(), tile.frames.size());
+        const auto stems = blank_blocks(job, stems_.size(), tile.frames.size());
         if (!stems.empty()) gather_stems(worker, stems_, stems);
 
         const StereoBlock mix = tile.sound(mixer::kMaster);
         const Frames within = std::clamp<Frames>(length_ - tile.frames.begin, 0, mix.frames);
         mix.part(within, mix.frames - within).clear();
-        visit(lap, {tile.frames, mix, stems});
+        visit(job, {tile.frames, mix, stems});
     });
 }
 
@@ -94,28 +94,28 @@ void Premix::make_and_keep(std::span<BusListener* const> listeners, FrameRange h
     const std::int64_t all_bytes = 2 * plane_bytes(length_) * (1 + std::ssize(stems_));
     kept_ = all_bytes <= kMostSpooledBytes;
     if (kept_ && all_bytes > 0) spool_.reserve(all_bytes);
-    make({0, length_}, listeners, heard, [&](Lap& lap, const Tracks& tracks) {
+    make({0, length_}, listeners, heard, [&](TileJob& job, const Tracks& tracks) {
         if (kept_)
             for_each_plane(tracks, [&](std::int64_t at, std::span<std::byte> bytes) { spool_.write_at(at, bytes); });
-        visit(lap, tracks);
+        visit(job, tracks);
     });
 }
 
 void Premix::again(FrameRange range, TrackVisitor visit) {
     if (!kept_) return make(range, {}, {}, visit);
     Frame next = score_.mastering.limiter ? 0 : range.begin;
-    Station dealing;
-    Relay::run(speed_.threads, [&](Lap& lap) {
+    OrderedStage dealing;
+    TilePipeline::run(speed_.threads, [&](TileJob& job) {
         FrameRange frames;
-        lap.in_order(dealing, [&] {
+        job.in_order(dealing, [&] {
             frames = {next, std::min(next + speed_.block, range.end)};
             next = frames.end;
         });
         if (frames.empty()) return false;
-        const auto blocks = blank_blocks(lap, 1 + stems_.size(), frames.size());
+        const auto blocks = blank_blocks(job, 1 + stems_.size(), frames.size());
         const Tracks tracks{frames, blocks.front(), blocks.subspan(1)};
         for_each_plane(tracks, [&](std::int64_t at, std::span<std::byte> bytes) { spool_.read_at(at, bytes); });
-        visit(lap, tracks);
+        visit(job, tracks);
         return true;
     });
 }

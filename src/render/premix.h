@@ -4,25 +4,25 @@
 #include <span>
 #include <vector>
 
-#include "audio/spool.h"
+#include "audio/codecs/scratch_file.h"
 #include "render/listener.h"
 #include "render/speed.h"
-#include "scene/score.h"
+#include "scene/compile/score.h"
 
 namespace mixdown::render {
 
-/// One lap's share of a Premix. The visitor may overwrite it.
+/// One job's share of a Premix. The visitor may overwrite it.
 struct Tracks {
     FrameRange frames;
     StereoBlock mix;
     std::span<const StereoBlock> stems;
 };
-using TrackVisitor = FunctionRef<void(Lap&, const Tracks&)>;
+using TrackVisitor = FunctionRef<void(TileJob&, const Tracks&)>;
 
 /// Past the timeline's `length` it is silent.
 class Premix {
 public:
-    Premix(const scene::Score& score, Frames length, std::vector<mixer::BusId> stems, Speed speed);
+    Premix(const scene::Score& score, Frames length, std::vector<mixer::BusId> stems, SpeedOptions speed);
 
     /// Mixes `range`, as render::mix() does. `listeners` hear what lies in `heard`.
     void make(FrameRange range, std::span<BusListener* const> listeners, FrameRange heard, TrackVisitor visit);
@@ -40,16 +40,16 @@ private:
         std::vector<StereoBlock> blocks;
     };
 
-    std::span<const StereoBlock> blank_blocks(const Lap& lap, std::size_t count, Frames frames);
+    std::span<const StereoBlock> blank_blocks(const TileJob& job, std::size_t count, Frames frames);
     /// Visits the planes of `frames` with their places in the spool.
     void for_each_plane(const Tracks& tracks, FunctionRef<void(std::int64_t, std::span<std::byte>)> visit) const;
 
     const scene::Score& score_;
     Frames length_;
     std::vector<mixer::BusId> stems_;
-    Speed speed_;
+    SpeedOptions speed_;
     std::vector<Room> rooms_;
-    audio::Spool spool_;
+    audio::ScratchFile spool_;
     bool kept_ = false;
 };
 

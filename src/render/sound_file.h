@@ -3,7 +3,7 @@
 #include <memory>
 #include <optional>
 
-#include "audio/sound_writer.h"
+#include "audio/output/sound_writer.h"
 #include "render/listener.h"
 
 namespace mixdown::render {
@@ -16,9 +16,9 @@ public:
               std::optional<std::uint64_t> dither_seed)
         : encoder_(settings.format, dither_seed), writer_(audio::SoundWriter::open(file, settings)) {}
 
-    void hear(Lap& lap, Frame first, StereoBlock block) override {
-        const auto bytes = encoder_.encode(block, first, lap.scratch(encoder_.format().bytes(block.frames)));
-        lap.in_order(station_, [&] {
+    void hear(TileJob& job, Frame first, StereoBlock block) override {
+        const auto bytes = encoder_.encode(block, first, job.scratch(encoder_.format().bytes(block.frames)));
+        job.in_order(stage_, [&] {
             if (!bytes.empty()) writer_->write(bytes);
         });
     }
@@ -26,9 +26,9 @@ public:
     void finish() { writer_->finish(); }
 
 private:
-    audio::Encoder encoder_;
+    audio::PcmEncoder encoder_;
     std::unique_ptr<audio::SoundWriter> writer_;
-    Station station_;
+    OrderedStage stage_;
 };
 
 }  // namespace mixdown::render

@@ -1,7 +1,8 @@
 #include "render/speed.h"
 
 #include <algorithm>
-#include <thread>
+
+#include "platform/threads.h"
 
 namespace mixdown::render {
 namespace {
@@ -17,11 +18,11 @@ constexpr int kMostUsualThreads = 16;
 
 }  // namespace
 
-Speed Speed::settled(Frames frames, std::size_t buses) const {
+SpeedOptions SpeedOptions::settled(Frames frames, std::size_t buses) const {
     const auto count = static_cast<Frames>(buses);
     const Frames usual = std::clamp(kUsualBlock * kBusesAtUsualBlock / count, kSmallestUsualBlock, kUsualBlock);
     const Frames length = std::clamp<Frames>(std::min(block > 0 ? block : usual, frames), 1, kMostBusFrames / count);
-    const int cores = std::clamp(static_cast<int>(std::thread::hardware_concurrency()), 1, kMostUsualThreads);
+    const int cores = std::min(platform::usable_cores(), kMostUsualThreads);
     const Frames tiles = std::max<Frames>((frames + length - 1) / length, 1);
     return {static_cast<int>(std::min<Frames>(threads > 0 ? threads : cores, tiles)), length};
 }

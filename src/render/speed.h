@@ -6,13 +6,15 @@
 
 namespace mixdown::render {
 
+inline constexpr int kMostThreads = 256;
+
 /// No value changes a bit. 0 leaves the choice to the renderer.
-struct Speed {
+struct SpeedOptions {
     int threads = 0;
     Frames block = 0;
 
     /// With both chosen, for a job of that many frames and buses.
-    [[nodiscard]] Speed settled(Frames frames, std::size_t buses) const;
+    [[nodiscard]] SpeedOptions settled(Frames frames, std::size_t buses) const;
 };
 
 }  // namespace mixdown::render

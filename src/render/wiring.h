@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "scene/score.h"
+#include "scene/compile/score.h"
 
 namespace mixdown::render {
 

@@ -1,5 +1,6 @@
-find_package(fmt REQUIRED)
-find_package(nlohmann_json REQUIRED)
-
-mixdown_layer(scene USES mixdown_audio)
-target_link_libraries(mixdown_scene PRIVATE fmt::fmt-header-only nlohmann_json::nlohmann_json)
+mixdown_layer(scene/json USES mixdown_effects fmt::fmt-header-only nlohmann_json::nlohmann_json)
+mixdown_layer(scene/format USES mixdown_scene_json mixdown_audio)
+mixdown_layer(scene/time USES mixdown_scene_format)
+mixdown_layer(scene/compile USES mixdown_scene_time)
+mixdown_layer(scene/control USES mixdown_scene_compile)
+add_library(mixdown_scene ALIAS mixdown_scene_control)

@@ -6,18 +6,16 @@
 #include <limits>
 #include <sstream>
 
-#include "audio/process.h"
+#include "audio/ffmpeg/run.h"
 
 namespace mixdown::test {
 
 std::string ffmpeg(const ScratchFolder& folder, const std::string& arguments) {
-    audio::Command command = audio::ffmpeg_tool("ffmpeg");
+    audio::FfmpegCall command("ffmpeg");
     std::istringstream words(arguments);
     for (std::string word; words >> word;) command.add({word[0] == '@' ? (folder / word.substr(1)).string() : word});
     std::string output;
-    const audio::Outcome outcome = audio::run(command, [&](std::span<const std::byte> bytes) {
-        output.append(reinterpret_cast<const char*>(bytes.data()), bytes.size());
-    });
+    const audio::FfmpegResult outcome = audio::FfmpegProcess(command).finish(output);
     if (!outcome.succeeded) throw std::runtime_error("ffmpeg " + arguments + " failed: " + outcome.complaint);
     return output;
 }
@@ -63,11 +61,11 @@ std::string joined(const std::vector<std::string>& lines) {
 }
 
 std::shared_ptr<const audio::Input> open_input(const std::filesystem::path& path, const audio::ChannelPick& pick) {
-    return audio::Library().open(path, pick);
+    return audio::ClipLibrary().open(path, pick);
 }
 
 std::shared_ptr<const audio::Input> stream_input(const std::filesystem::path& path) {
-    return audio::Library({.held = 0, .cache = 128 << 10}).open(path);
+    return audio::ClipLibrary({.held = 0, .cache = 128 << 10}).open(path);
 }
 
 void write_sound(const std::filesystem::path& path, const audio::SoundFileSettings& settings, const Signal& stereo,
@@ -79,7 +77,7 @@ void write_sound(const std::filesystem::path& path, const audio::SoundFileSettin
     for_each_piece({0, std::ssize(stereo) / 2}, piece, [&](FrameRange frames) {
         const StereoBlock block = buffer.first(frames.size());
         kernels::deinterleave(&stereo[2 * frames.begin], block.left, block.right, block.frames);
-        writer->write(audio::Encoder(settings.format).encode(block, frames.begin, bytes));
+        writer->write(audio::PcmEncoder(settings.format).encode(block, frames.begin, bytes));
     });
     writer->finish();
     file.commit();

@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "audio/library.h"
-#include "audio/sound_writer.h"
+#include "audio/clips/library.h"
+#include "audio/output/sound_writer.h"
 #include "support/catch.h"
 #include "support/scratch_folder.h"
 

@@ -3,9 +3,9 @@
 #include <cmath>
 #include <random>
 
-#include "audio/sha256.h"
-#include "audio/sound_reader.h"
-#include "audio/versions.h"
+#include "audio/clips/sound_reader.h"
+#include "audio/codecs/sha256.h"
+#include "audio/codecs/versions.h"
 #include "base/errors.h"
 #include "fixture.h"
 
@@ -153,7 +153,7 @@ TEST_CASE("big-endian extensible WAV is read, however its GUID is swapped") {
                                  big(kRate, 4) + big(3 * kRate, 4) + big(3, 2) + big(24, 2) + big(22, 2) + big(24, 2) +
                                  big(4, 4) + tag + std::string(12, '\0') + "data" + big(6, 4) + big(0x400001, 3) +
                                  big(0x800000, 3);
-        const auto input = audio::Library().decode(std::as_bytes(std::span(file)), "memory");
+        const auto input = audio::ClipLibrary().decode(std::as_bytes(std::span(file)), "memory");
         CHECK(samples_of(*input->clip) == Signal{0.5F + 0x1p-23F, -1});
     }
 }
@@ -236,7 +236,7 @@ TEST_CASE("non-finite and absurd samples are repaired, with a warning") {
     CHECK(samples_of(*held->clip) == Signal{0, 0, 1024, -2});
     CHECK_THAT(joined(held->warnings), mentions("not finite") && mentions("bounded"));
 
-    audio::Library library({.held = 0});
+    audio::ClipLibrary library({.held = 0});
     CHECK(samples_of(*library.open(path)->clip) == Signal{0, 0, 1024, -2});
     CHECK(library.late_warnings() == held->warnings);
 }

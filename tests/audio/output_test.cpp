@@ -3,9 +3,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <random>
 
-#include "audio/video.h"
+#include "audio/ffmpeg/video.h"
+#include "audio/output/output_set.h"
 #include "base/errors.h"
 #include "fixture.h"
 
@@ -23,7 +25,7 @@ int status_of(const std::function<void()>& body) {
     const pid_t child = fork();
     if (child == 0) {
         for (const int number : {SIGINT, SIGTERM, SIGHUP}) std::signal(number, SIG_DFL);
-        audio::clean_up_on_signals();
+        platform::prepare_program();
         try {
             body();
         } catch (const OutputError&) {
@@ -82,7 +84,7 @@ TEST_CASE("a signal waits for outputs that are committed together") {
     const int status = status_of([&] {
         OutputFile first(folder / "a");
         OutputFile second(folder / "b");
-        const audio::Uninterrupted together;
+        const platform::SignalGuard together;
         first.commit();
         std::raise(SIGTERM);
         second.commit();
@@ -117,7 +119,7 @@ TEST_CASE("a full disk and a closed pipe are errors that leave the old file") {
 TEST_CASE("a FIFO is written to, with the header of a file") {
     const ScratchFolder folder;
     mkfifo((folder / "fifo").c_str(), 0600);
-    const audio::Descriptor reader(open((folder / "fifo").c_str(), O_RDONLY | O_NONBLOCK));
+    const platform::File reader(open((folder / "fifo").c_str(), O_RDONLY | O_NONBLOCK));
     const Signal stereo = music(100);
     write_sound(folder / "fifo", {Container::wav, {audio::Encoding::s16, 2}, {kRate}, 100}, stereo);
     std::string bytes(1000, '\0');
@@ -128,12 +130,16 @@ TEST_CASE("a FIFO is written to, with the header of a file") {
 
 TEST_CASE("two names for one file are recognised") {
     const ScratchFolder folder;
+    const auto same_file = [](const Path& a, const Path& b) {
+        const auto place = audio::place_of(a, platform::StandardStream::output);
+        return place && place == audio::place_of(b, platform::StandardStream::output);
+    };
     create_hard_link(folder.write("a", "a"), folder / "hard");
     fs::create_symlink("future", folder / "soft");
-    CHECK(audio::same_file(folder / "a", folder / "hard"));
-    CHECK(audio::same_file(folder / "soft", folder / "./future"));
-    CHECK_FALSE(audio::same_file(folder / "a", folder.write("b", "a")));
-    CHECK_FALSE(audio::same_file("/dev/null", "/dev/null"));
+    CHECK(same_file(folder / "a", folder / "hard"));
+    CHECK(same_file(folder / "soft", folder / "./future"));
+    CHECK_FALSE(same_file(folder / "a", folder.write("b", "a")));
+    CHECK_FALSE(same_file("/dev/null", "/dev/null"));
 }
 
 TEST_CASE("ffmpeg reads back what is written, and the block size changes no byte") {
@@ -215,12 +221,12 @@ TEST_CASE("a mix goes under an untouched picture") {
     CHECK(audio::probe_video(folder / "in.mkv").duration == timing.duration);
 
     const Signal stereo = music(24'024);
-    const audio::Spool wav;
-    OutputFile(wav).write(wav_bytes(stereo, 2, kRate, WavSamples::s16));
+    OutputFile wav(platform::File::scratch());
+    wav.write(wav_bytes(stereo, 2, kRate, WavSamples::s16));
     for (const std::string name : {"out.mp4", "out.mkv"}) {
         INFO(name);
         OutputFile output(folder / name);
-        audio::mux_video(folder / "in.mp4", wav, output);
+        audio::mux_video(folder / "in.mp4", wav.file(), output);
         output.commit();
     }
     ffmpeg(folder,

@@ -10,7 +10,7 @@ namespace {
 
 using audio::Encoding;
 
-std::string encoded(const audio::Encoder& encoder, const Signal& left, const Signal& right, Frame first = 0) {
+std::string encoded(const audio::PcmEncoder& encoder, const Signal& left, const Signal& right, Frame first = 0) {
     StereoBuffer buffer(std::ssize(left));
     std::copy(left.begin(), left.end(), buffer.block().left);
     std::copy(right.begin(), right.end(), buffer.block().right);
@@ -55,8 +55,8 @@ TEST_CASE("encoding rounds to nearest even and clamps, on every target") {
     on_every_target([&] {
         for (const Encoding encoding : {Encoding::s16, Encoding::s24, Encoding::f32}) {
             const std::string stereo = encoded_by_formula(interleave(left, right), encoding);
-            CHECK((encoded(audio::Encoder({encoding, 2}), left, right) == stereo));
-            CHECK((encoded(audio::Encoder({encoding, 1}), left, right) == encoded_by_formula(mono, encoding)));
+            CHECK((encoded(audio::PcmEncoder({encoding, 2}), left, right) == stereo));
+            CHECK((encoded(audio::PcmEncoder({encoding, 1}), left, right) == encoded_by_formula(mono, encoding)));
         }
     });
 }
@@ -98,7 +98,7 @@ TEST_CASE("dither leaves white noise of half a step, whatever the signal's level
         const int width = kernels::bytes_of(encoding);
         for (const double steps : {0.0, 0.25, 0.5, 20'000.25}) {
             const Signal level(kFrames, static_cast<float>(std::ldexp(steps, 1 - 8 * width)));
-            const std::string bytes = encoded(audio::Encoder({encoding, 2}, 7), level, level);
+            const std::string bytes = encoded(audio::PcmEncoder({encoding, 2}, 7), level, level);
             const auto error = [&](std::size_t i) { return static_cast<double>(integer_at(bytes, i, width)) - steps; };
             std::array<double, 4> sums{};  // The mean, the power, and the products with the other side and frame.
             for (std::size_t i = 0; i + 2 < 2 * kFrames; i += 2) {
@@ -117,10 +117,10 @@ TEST_CASE("dither depends on the seed and the frame alone, and never wraps") {
     const Signal whole = awkward_samples(3);
     const Signal tail(whole.begin() + 37, whole.end());
     for (const Encoding encoding : {Encoding::s16, Encoding::s24}) {
-        const audio::Encoder encoder({encoding, 2}, 1);
+        const audio::PcmEncoder encoder({encoding, 2}, 1);
         const std::string expected = encoded(encoder, whole, whole, kFirst).substr(encoder.format().bytes(37));
         on_every_target([&] { CHECK((encoded(encoder, tail, tail, kFirst + 37) == expected)); });
-        CHECK((encoded(audio::Encoder({encoding, 2}, 2), tail, tail, kFirst + 37) != expected));
+        CHECK((encoded(audio::PcmEncoder({encoding, 2}, 2), tail, tail, kFirst + 37) != expected));
 
         const int width = kernels::bytes_of(encoding);
         const std::string ends = encoded(encoder, Signal(200, 1), Signal(200, -1));

@@ -91,7 +91,7 @@ TEST_CASE("a raw stream plays its first two channels from a FIFO, without a trai
     }
     std::thread producer([&] { std::ofstream(folder / "fifo") << bytes << "half"; });
     const audio::StreamFormat format{.encoding = audio::StreamFormat::Encoding::s24, .channels = 3, .fades = false};
-    const audio::SpooledStream stream = audio::Library().spool_stream(folder / "fifo", format, {kRate});
+    const audio::SpooledStream stream = audio::ClipLibrary().spool_stream(folder / "fifo", format, {kRate});
     producer.join();
     CHECK(same_bits(samples_of(*stream.clip), expected));
     CHECK(stream.counters.consumed == 20'000);
@@ -101,7 +101,7 @@ TEST_CASE("a raw stream plays its first two channels from a FIFO, without a trai
 
 TEST_CASE("an endless stream stops when asked, and a doubtful one warns") {
     const ScratchFolder folder;
-    audio::Library library;
+    audio::ClipLibrary library;
     CHECK(library.spool_stream("/dev/zero", {}, {kRate}, 10'000).clip->format().frames == 10'000);
     CHECK_THAT(joined(library.spool_stream(folder.write("empty", ""), {}, {kRate}).warnings), mentions("no samples"));
     CHECK_THAT(joined(library.spool_stream(folder.write_wav("a.wav", Signal(9)), {}, {kRate}).warnings),

@@ -2,7 +2,8 @@
 #include <random>
 #include <thread>
 
-#include "audio/formats.h"
+#include "audio/codecs/formats.h"
+#include "audio/ffmpeg/decode.h"
 #include "base/errors.h"
 #include "fixture.h"
 
@@ -76,7 +77,7 @@ TEST_CASE("a streamed file has the bits of a held one, wherever several threads 
     for (const std::string& name : folder.names()) {
         INFO(name);
         const std::string bytes = folder.read(name);
-        const auto held = audio::Library().decode(std::as_bytes(std::span(bytes)), name)->clip;
+        const auto held = audio::ClipLibrary().decode(std::as_bytes(std::span(bytes)), name)->clip;
         const auto streamed = stream_input(folder / name)->clip;
         REQUIRE((streamed->streamed() && !held->streamed()));
         const Signal whole = samples_of(*held);
@@ -95,7 +96,7 @@ TEST_CASE("a streamed file has the bits of a held one, wherever several threads 
 
 TEST_CASE("small files are held until the budget is spent, and each is opened once") {
     const ScratchFolder folder;
-    audio::Library library({.held = 6000});
+    audio::ClipLibrary library({.held = 6000});
     const auto first = library.open(folder.write_wav("first.wav", Signal(1000)));
     CHECK_FALSE(first->clip->streamed());
     CHECK(library.open(folder / "first.wav") == first);
@@ -113,12 +114,12 @@ TEST_CASE("a file that plays once reuses a few chunks, and one that loops settle
     CHECK(resident_chunks(*clip) == 0);
     play_through(*clip);
     CHECK(resident_chunks(*clip) == 3);
-    for (int lap = 0; lap < 3; ++lap) play_through(*clip);
+    for (int job = 0; job < 3; ++job) play_through(*clip);
     CHECK(resident_chunks(*clip) == 30);
 
-    const auto bounded = audio::Library({.cache = 8 * (64 << 10)}).open(path)->clip;
+    const auto bounded = audio::ClipLibrary({.cache = 8 * (64 << 10)}).open(path)->clip;
     bounded->pin({0, 1});
-    for (int lap = 0; lap < 5; ++lap) play_through(*bounded);
+    for (int job = 0; job < 5; ++job) play_through(*bounded);
     CHECK(resident_chunks(*bounded) == 8);
     CHECK(bounded->try_pin({0, 1}));
 }
@@ -126,7 +127,7 @@ TEST_CASE("a file that plays once reuses a few chunks, and one that loops settle
 TEST_CASE("a decoder seeks to a far chunk, and decodes its way to a near one") {
     const ScratchFolder folder;
     write_sound(folder / "a.flac", {audio::Container::flac, {}, {kRate}, 10 * kChunkFrames}, music(10 * kChunkFrames));
-    const auto clip = audio::Library({.held = 0}).open(folder / "a.flac")->clip;
+    const auto clip = audio::ClipLibrary({.held = 0}).open(folder / "a.flac")->clip;
     clip->pin({5 * kChunkFrames, 6 * kChunkFrames});
     CHECK(resident_chunks(*clip) == 1);
     clip->pin({8 * kChunkFrames, 9 * kChunkFrames});
@@ -136,7 +137,7 @@ TEST_CASE("a decoder seeks to a far chunk, and decodes its way to a near one") {
 TEST_CASE("two thousand streamed files need few descriptors") {
     const ScratchFolder folder;
     const Limit limit(RLIMIT_NOFILE, 128);
-    audio::Library library({.held = 0, .cache = 1 << 20});
+    audio::ClipLibrary library({.held = 0, .cache = 1 << 20});
     std::vector<std::shared_ptr<const audio::Input>> inputs(2000);
     Signal expected;
     for (auto& input : inputs) {
@@ -152,7 +153,7 @@ TEST_CASE("two thousand streamed files need few descriptors") {
 TEST_CASE("a file that shrinks while it plays is named, and leaves nothing pinned") {
     const ScratchFolder folder;
     const auto path = folder.write_wav("a.wav", Signal(2 * 10 * kChunkFrames), 2);
-    audio::Library library({.cache = 0});
+    audio::ClipLibrary library({.cache = 0});
     const auto clip = library.open(path)->clip;
     resize_file(path, 400'000);
     CHECK_THROWS_WITH(clip->pin({0, 10 * kChunkFrames}), mentions("a.wav\": it changed"));
@@ -163,9 +164,9 @@ TEST_CASE("a file that shrinks while it plays is named, and leaves nothing pinne
 }
 
 TEST_CASE("a clip goes through effects once, to the same samples in memory or on disk") {
-    const effects::List echo{effects::EchoSettings{.time = 10'000, .feedback = 0.5, .mix = 0.5}};
+    const effects::EffectList echo{effects::EchoSettings{.time = 10'000, .feedback = 0.5, .mix = 0.5}};
     for (const std::int64_t budget : {0, 1 << 20}) {
-        audio::Library library({.processed = budget});
+        audio::ClipLibrary library({.processed = budget});
         const auto click = library.adopt(Signal{1}, 1, {kRate})->clip;
         const auto wet = library.with_effects(click, echo, true);
         CHECK(wet->streamed() == (budget == 0));
@@ -182,8 +183,8 @@ TEST_CASE("a temporary folder that cannot be used is an output error that names 
     const ScratchFolder folder;
     const auto path = folder.write("raw", "1234");
     const Variable variable("TMPDIR", folder / "gone");
-    CHECK_THROWS_AS(audio::Library().spool_stream(path, {}, {kRate}), OutputError);
-    CHECK_THROWS_WITH(audio::Library().spool_stream(path, {}, {kRate}), mentions("TMPDIR"));
+    CHECK_THROWS_AS(audio::ClipLibrary().spool_stream(path, {}, {kRate}), OutputError);
+    CHECK_THROWS_WITH(audio::ClipLibrary().spool_stream(path, {}, {kRate}), mentions("TMPDIR"));
 }
 
 }  // namespace

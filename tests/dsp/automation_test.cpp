@@ -20,7 +20,7 @@ TEST_CASE("a ramp's frames are its values, and it lands exactly") {
 }
 
 TEST_CASE("keys hold at both ends, and two on one frame jump") {
-    const Keys keys{{10, 1}, {20, 3}, {20, 8}, {130, 2, Shape::exponential, true}};
+    const Keyframes keys{{10, 1}, {20, 3}, {20, 8}, {130, 2, Shape::exponential, true}};
     Automation automation({.keys = &keys}, 100);
     for (const auto& [frame, value] :
          {std::pair(100, 1.0), {110, 1}, {115, 2}, {120, 8}, {125, 4}, {130, 2}, {9999, 2}}) {
@@ -32,7 +32,7 @@ TEST_CASE("keys hold at both ends, and two on one frame jump") {
 }
 
 TEST_CASE("a move leaves from where the value stands, and cancels the keys") {
-    const Keys keys{{0, 0}, {100, 1}, {200, 0}};
+    const Keyframes keys{{0, 0}, {100, 1}, {200, 0}};
     Automation automation({.keys = &keys}, 0);
     automation.move_to(0.1, {50, 60}, Shape::linear);
     CHECK(automation.at(55) == Approx(0.3));

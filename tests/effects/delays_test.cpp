@@ -32,7 +32,7 @@ TEST_CASE("An echo's n-th repeat is at n x time, at feedback^(n-1), until it has
 
 TEST_CASE("A swept delay is the ideal one, so it has no zipper noise") {
     struct Row {
-        effects::Settings effect;
+        effects::EffectSettings effect;
         double middle, swing, speed, right_phase;
     };
     for (const Row& row : {Row{ChorusSettings{{0.8}, 0.5, 1}, 0.016, 0.002, 0.8, 0.25},
@@ -64,7 +64,8 @@ TEST_CASE("A flanger that stands still is an echo of half a millisecond") {
 }
 
 TEST_CASE("Swept delays have died away by the end of their tails") {
-    for (const effects::Settings& effect : effects::List{ChorusSettings{{5}, 1}, FlangerSettings{{0.1}, 1, 0.9}}) {
+    for (const effects::EffectSettings& effect :
+         effects::EffectList{ChorusSettings{{5}, 1}, FlangerSettings{{0.1}, 1, 0.9}}) {
         const Frames end = 2000 + effects::tail({effect}, {});
         const Signal out = through(effect, stereo_noise(2000).then_silence(end)).left;
         CHECK(peak(part(out, end, end + 2000)) < 3.2e-5 * peak(out));

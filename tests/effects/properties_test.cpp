@@ -16,7 +16,7 @@ namespace {
 
 using namespace effects;
 
-constexpr int kEffectKinds = std::variant_size_v<Settings>;
+constexpr int kEffectKinds = std::variant_size_v<EffectSettings>;
 
 /// Draws settings from the whole of their ranges. Half of all values lie at one end.
 class Dice {
@@ -25,7 +25,7 @@ public:
 
     int rate() { return std::array{8000, 11'025, 44'100, kRate, 384'000}[next().below(5)]; }
 
-    Settings effect(int kind) {
+    EffectSettings effect(int kind) {
         switch (kind) {
             case 0: return EchoSettings{std::lround(scaled(1, 5000)), even(0, 0.99), even(0, 1)};
             case 1:
@@ -72,7 +72,7 @@ Process processing(Chain& chain, Frame start = 0) {
     return [&chain, start](StereoBlock block, Frame first) { chain.process(block, start + first); };
 }
 
-List one_of_each() {
+EffectList one_of_each() {
     const EqSettings eq{{{EqBand::Shape::bell, {3000}, {6}}, {EqBand::Shape::lowpass, {12'000}, {}, 0.5}}};
     return {EchoSettings{50},
             ReverbSettings{.decay{0.1}},
@@ -89,7 +89,7 @@ TEST_CASE("No bit of an effect depends on blocks or the target, and none is NaN 
     for (int seed = 0; seed < 40 * kEffectKinds; ++seed) {
         CAPTURE(seed);
         Dice dice(seed);
-        const Settings effect = dice.effect(seed % kEffectKinds);
+        const EffectSettings effect = dice.effect(seed % kEffectKinds);
         const int rate = dice.rate();
         const Stereo sound = with_a_gap(seed);
         const Stereo expected = through(effect, sound, rate);
@@ -122,15 +122,15 @@ TEST_CASE("No bit of the mastering depends on blocks or the target") {
 
 TEST_CASE("The strongest feedback stays bounded") {
     const Stereo sound = stereo_noise(160'000, 1, 1);
-    for (const Settings& effect :
-         List{FlangerSettings{{100}, 1, 0.99, 1}, FlangerSettings{{53}, 0.3, -0.99, 1},
-              FlangerSettings{{0.01}, 1, 0.99, 1}, EchoSettings{1, 0.99, 1}, ReverbSettings{{60}, 0, {0}, 0.2, 1, 1}}) {
+    for (const EffectSettings& effect : EffectList{
+             FlangerSettings{{100}, 1, 0.99, 1}, FlangerSettings{{53}, 0.3, -0.99, 1},
+             FlangerSettings{{0.01}, 1, 0.99, 1}, EchoSettings{1, 0.99, 1}, ReverbSettings{{60}, 0, {0}, 0.2, 1, 1}}) {
         CHECK(peak(through(effect, sound, 8000).left) < 40);
     }
 }
 
 TEST_CASE("After its memory, or once cleared, a chain is as good as new") {
-    const List list = one_of_each();
+    const EffectList list = one_of_each();
     const Frames silence = memory(list, {});
     CHECK(silence >= tail(list, {}));
     const Stereo sound = stereo_noise(3000);
@@ -186,7 +186,7 @@ TEST_CASE("No tail decays into denormals, even while the other side keeps its ef
         play(sound, process);
         return std::fetestexcept(FE_UNDERFLOW) != 0;
     };
-    for (const Settings& effect : one_of_each()) {
+    for (const EffectSettings& effect : one_of_each()) {
         CAPTURE(effect.index());
         Chain chain({effect}, {});
         CHECK_FALSE(underflows(processing(chain)));

@@ -67,7 +67,7 @@ Stereo play(const Stereo& sound, const Process& process, Cuts cuts) {
     return {{whole.left, whole.left + whole.frames}, {whole.right, whole.right + whole.frames}};
 }
 
-Stereo through(const effects::Settings& effect, const Stereo& sound, int rate) {
+Stereo through(const effects::EffectSettings& effect, const Stereo& sound, int rate) {
     effects::Chain chain({effect}, {rate});
     return play(sound, [&](StereoBlock block, Frame first) { chain.process(block, first); });
 }

@@ -45,7 +45,7 @@ struct Cuts {
 using Process = std::function<void(StereoBlock, Frame first)>;
 
 Stereo play(const Stereo& sound, const Process& process, Cuts cuts = {});
-Stereo through(const effects::Settings& effect, const Stereo& sound, int rate = kRate);
+Stereo through(const effects::EffectSettings& effect, const Stereo& sound, int rate = kRate);
 /// With the latency taken out.
 Stereo mastered(const effects::MasteringSettings& settings, const Stereo& sound, int rate = kRate, Cuts cuts = {});
 

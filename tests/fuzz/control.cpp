@@ -1,5 +1,5 @@
 // Whatever control lines are taken, their record is a scene that loads.
-#include "scene/control.h"
+#include "scene/control/control_compiler.h"
 
 #include <sstream>
 
@@ -12,7 +12,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     const auto score = sealed.load(R"({"fps": 24, "bpm": 120, "markers": {"m": 1}, "vars": {"x": "a"},
         "sounds": {"hit": {"file": ["a", "b"], "max_voices": 2}}, "buses": {"hall": {"parent": "effects"}},
         "events": [{"play": "a", "id": "v"}, {"at": 1, "set": "music", "sends": {"hall": 1}}]})");
-    scene::Control control(*score, sealed.library, true);
+    scene::ControlCompiler control(*score, sealed.library, true);
     std::multimap<Frame, std::uint32_t> applications;
     std::istringstream lines(fuzz::text_of(data, size));
     Frame now = 0;
@@ -23,7 +23,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
                 fuzz::require(event.due() >= now);
                 applications.emplace(event.due(), event.tag);
             }
-        } catch (const scene::SceneError& error) {
+        } catch (const SceneError& error) {
             fuzz::require(!error.faults().empty());
         }
     }

@@ -7,7 +7,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     fuzz::Sealed sealed;
     try {
         fuzz::rehearse(*sealed.load(fuzz::text_of(data, size)));
-    } catch (const scene::SceneError& error) {
+    } catch (const SceneError& error) {
         fuzz::require(!error.faults().empty());
     }
     return 0;

@@ -4,7 +4,7 @@
 #include <cstdlib>
 
 #include "mixer/planner.h"
-#include "scene/load.h"
+#include "scene/compile/load.h"
 
 namespace mixdown::fuzz {
 
@@ -19,8 +19,8 @@ struct Sealed {
     Sealed() {
         const std::vector<float> samples(96, 0.5F);
         overrides.inputs = {{"a", library.adopt(samples, 1, {48'000})}, {"b", library.adopt(samples, 2, {8'000})}};
-        // Filter tables last only while a tape uses them, and building one would take most of each run.
-        static const mixer::Tape converted(overrides.inputs.at("b")->clip, {}, {48'000});
+        // Filter tables last only while a view uses them, and building one would take most of each run.
+        static const mixer::ClipView converted(overrides.inputs.at("b")->clip, {}, {48'000});
         overrides.read_files = false;
         overrides.read_streams = false;
         overrides.spare_names = 2;
@@ -30,7 +30,7 @@ struct Sealed {
         return scene::load_text(text, "fuzz", "", overrides, library);
     }
 
-    audio::Library library;
+    audio::ClipLibrary library;
     scene::Overrides overrides;
 };
 

@@ -14,7 +14,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         const Frame place = score->place(text);
         fuzz::require(place >= 0 && place <= limits::kSeconds * 44'100);
         fuzz::require(score->place(text + " + 3smp") == place + 3);
-    } catch (const scene::SceneError& error) {
+    } catch (const SceneError& error) {
         fuzz::require(!error.faults().empty());
     }
     return 0;

@@ -9,6 +9,7 @@
 #include "golden/explain.h"
 #include "golden/junit.h"
 #include "golden/places.h"
+#include "scene/compile/load.h"
 #include "support/catch.h"
 #include "support/scratch_folder.h"
 
@@ -26,9 +27,14 @@ class Archive : public ScratchFolder {
 public:
     Archive() { write_wav("line.wav", noise(8000), 1, 8000); }
 
-    [[nodiscard]] Golden capture(const std::string& text, const golden::Options& options = {},
-                                 render::Speed speed = {}) const {
-        return golden::capture(write("scene.json", text), options, speed).golden;
+    [[nodiscard]] Golden capture(const std::string& text, const golden::GoldenOptions& options = {},
+                                 render::SpeedOptions speed = {}) const {
+        audio::ClipLibrary library;
+        const Path file = write("scene.json", text);
+        const auto score = scene::load(file, {options.seed, options.duration, options.vars}, library);
+        Golden made = golden::capture(*score, file.parent_path(), speed).golden;
+        made.options = options;
+        return made;
     }
 
     /// What `check` says once `part` of the scene has been replaced.
@@ -48,14 +54,14 @@ public:
 }  // namespace
 
 TEST_CASE_METHOD(Archive, "A golden reads back as it was written, and depends on no speed option") {
-    const golden::Options options{UINT64_MAX, "23s", {{"é\"", "a\nb"}}};
+    const golden::GoldenOptions options{UINT64_MAX, "23s", {{"é\"", "a\nb"}}};
     const std::string with_var = replaced(scene, "{", R"({"vars": {"é\"": 0}, )");
     const Golden made = capture(with_var, options);
     CHECK(made.frames == 23 * 8000);
     CHECK(made.buses.at("music").size() == 3);
     CHECK(made.buses.at("inner").at(20) == golden::kSilentSecond);
     CHECK((golden::from_json(golden::to_json(made), "g") == made));
-    for (const render::Speed speed : {render::Speed{1, 8000}, {2, 333}, {3, 65'536}})
+    for (const render::SpeedOptions speed : {render::SpeedOptions{1, 8000}, {2, 333}, {3, 65'536}})
         CHECK((capture(with_var, options, speed) == made));
     CHECK(golden::to_json(made).size() < 1200);
 }

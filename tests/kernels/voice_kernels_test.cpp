@@ -33,13 +33,13 @@ test::Signal made_everywhere(const Maker& make) {
     return results.back();
 }
 
-Walk walked(Walk walk, Frames frames) {
+Position walked(Position walk, Frames frames) {
     const auto count = static_cast<std::uint64_t>(frames);
     return {static_cast<std::int64_t>(walk.position + count * walk.step + count * (count - 1) / 2 * walk.slope),
             walk.step + frames * walk.slope, walk.slope};
 }
 
-double place_of(Walk walk, double frame) {
+double place_of(Position walk, double frame) {
     return static_cast<double>(walked(walk, static_cast<Frames>(frame)).position);
 }
 
@@ -53,7 +53,7 @@ TEST_CASE("the targets run from the best down to scalar") {
 TEST_CASE("a sine follows its 64-bit phase, steady or gliding") {
     const auto step = GENERATE(std::int64_t{7'686'143'364'045'646}, std::int64_t{383'153'999'999'999'977},
                                std::int64_t{8'900'000'000'000'000'123});
-    const Walk phase{-1'234'567'890'123'456'789, step, GENERATE(std::int64_t{0}, std::int64_t{-3'000'000'000'007})};
+    const Position phase{-1'234'567'890'123'456'789, step, GENERATE(std::int64_t{0}, std::int64_t{-3'000'000'000'007})};
     const auto sine =
         made_everywhere([&](Frame at, float* to, Frames frames) { sine_wave(walked(phase, at), to, frames); });
     CHECK(test::largest_error(
@@ -61,7 +61,7 @@ TEST_CASE("a sine follows its 64-bit phase, steady or gliding") {
 }
 
 TEST_CASE("edged waves and noises are equal everywhere, and bounded") {
-    const Walk phase{0, 383'153'999'999'999'977, 1'000'000'007};
+    const Position phase{0, 383'153'999'999'999'977, 1'000'000'007};
     const Frame origin = GENERATE(Frame{0}, (Frame{1} << 32) - 700);
     for (const Maker& make : std::initializer_list<Maker>{
              [&](Frame at, float*to, Frames frames) { square_wave(walked(phase, at), 0.02F, to, frames); },
@@ -76,9 +76,9 @@ TEST_CASE("edged waves and noises are equal everywhere, and bounded") {
 
 TEST_CASE("linear and Hermite interpolation follow their formulas") {
     const test::Signal input = test::noise(9 * kFrames);
-    const Walk walk{kUnitStep + 12'345,
-                    math::nearest(GENERATE(0.0625, 0.97, 1.7142, 1.8666, 1.9999, 2.0, 2.01, 7.3) * kUnitStep),
-                    GENERATE(0, 70'001)};
+    const Position walk{kUnitStep + 12'345,
+                        math::nearest(GENERATE(0.0625, 0.97, 1.7142, 1.8666, 1.9999, 2.0, 2.01, 7.3) * kUnitStep),
+                        GENERATE(0, 70'001)};
     const auto through = [&](auto* kernel) {
         return made_everywhere([&](Frame at, float* to, Frames frames) {
             kernel({input.data(), nullptr, to}, walked(walk, at), frames);
@@ -116,11 +116,12 @@ TEST_CASE("curves follow their formulas") {
 }
 
 TEST_CASE("mixing several inputs in a pass adds them in order, and nothing past the block") {
-    const Layout layout = GENERATE(Layout::s16_mono, Layout::s16_stereo, Layout::f32_mono, Layout::f32_stereo);
+    const SampleLayout layout =
+        GENERATE(SampleLayout::s16_mono, SampleLayout::s16_stereo, SampleLayout::f32_mono, SampleLayout::f32_stereo);
     const test::Signal floats = test::noise(2 * kFrames);
     std::vector<std::int16_t> shorts;
     for (const float sample : test::noise(3 * kFrames, 2, 32'767)) shorts.push_back(static_cast<std::int16_t>(sample));
-    const bool integer = layout == Layout::s16_mono || layout == Layout::s16_stereo;
+    const bool integer = layout == SampleLayout::s16_mono || layout == SampleLayout::s16_stereo;
     const Samples samples = integer ? Samples{layout, shorts.data()} : Samples{layout, floats.data(), &floats[100]};
     const std::vector<MixInput> inputs{{samples, 0.3F, 0.9F}, {samples.from(7), 1e-3F, 0}, {samples.from(31), 7, 1}};
 

@@ -1,4 +1,4 @@
-#include "live/output.h"
+#include "live/device_output.h"
 
 #include <future>
 
@@ -10,7 +10,7 @@ namespace {
 
 /// It takes one block as it opens, and after that only those that the test gives its client.
 struct HandDevice : live::Device {
-    static live::Output::Opener opener(std::shared_ptr<live::DeviceClient>& seen) {
+    static live::DeviceOutput::Opener opener(std::shared_ptr<live::DeviceClient>& seen) {
         return [&seen](const live::DeviceRequest&, const std::shared_ptr<live::DeviceClient>& client) {
             seen = client;
             client->fill({});
@@ -25,7 +25,7 @@ TEST_CASE("the null device keeps time by the clock") {
     std::atomic<Frames> frames = 0;
     const auto count = [&](const live::DeviceBlock& block) { frames += std::ssize(block.samples) / 2; };
     const live::Clock::time_point began = live::Clock::now();
-    const live::Output output({"null", {kRate}, 480}, count, false);
+    const live::DeviceOutput output({"null", {kRate}, 480}, count, false);
     await([&] { return frames > kRate / 10; });
     CHECK(live::Clock::now() - began >= std::chrono::milliseconds(100));
     CHECK_FALSE(output.failure());
@@ -42,7 +42,7 @@ TEST_CASE("a device that does not start is given up, and is cut off if it wakes 
         return std::make_unique<HandDevice>();
     };
     {
-        const live::Output output(
+        const live::DeviceOutput output(
             {"sleepy"}, [](const live::DeviceBlock& block) { block.samples[0] = 2; }, false, hang);
         CHECK(output.failure() == "the device \"sleepy\" has not started in 2 s");
     }
@@ -54,7 +54,7 @@ TEST_CASE("a device that fails or falls silent is reported, and time is kept wit
     for (const bool fails : {true, false}) {
         std::atomic<int> blocks = 0;
         std::shared_ptr<live::DeviceClient> client;
-        const live::Output output(
+        const live::DeviceOutput output(
             {"card"}, [&](const live::DeviceBlock&) { ++blocks; }, true, HandDevice::opener(client));
         if (fails) client->fail("unplugged");
         await([&] { return blocks > 2; });

@@ -3,7 +3,7 @@
 #include <random>
 #include <set>
 
-#include "audio/descriptor.h"
+#include "platform/file.h"
 #include "stage.h"
 #include "support/catch.h"
 #include "trap.h"
@@ -75,7 +75,7 @@ public:
     }
 
     [[nodiscard]] mixer::SampleRun run_at(Frame /*frame*/) const noexcept override {
-        return {{0, samples_.size()}, {kernels::Layout::f32_mono, samples_.data()}};
+        return {{0, samples_.size()}, {kernels::SampleLayout::f32_mono, samples_.data()}};
     }
     [[nodiscard]] bool streamed() const noexcept override { return true; }
     void pin(FrameRange frames) const override {
@@ -109,7 +109,7 @@ TEST_CASE("the trap sees what a callback must not do") {
     CHECK(std::string(forbidden_in([&] { text->resize(99); })) == "_Znwm");
     CHECK_THAT(forbidden_in([&] { text.reset(); }), mentions("_ZdlPv"));
     CHECK(std::string(forbidden_in([&] { const std::lock_guard lock(mutex); })) == "pthread_mutex_lock");
-    CHECK(std::string(forbidden_in([] { static_cast<void>(audio::Descriptor().read_some({}, 0)); })) == "pread");
+    CHECK(std::string(forbidden_in([] { static_cast<void>(platform::File().read_some({}, 0)); })) == "pread");
     CHECK(std::string(forbidden_in([] {})).empty());
 }
 

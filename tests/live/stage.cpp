@@ -3,7 +3,7 @@
 #include <thread>
 
 #include "render/length.h"
-#include "render/perform.h"
+#include "render/mix_job.h"
 #include "trap.h"
 
 namespace mixdown::test {
@@ -13,9 +13,9 @@ class Collector final : public render::SoundListener {
 public:
     explicit Collector(Frames frames) : samples(2 * frames) {}
 
-    void hear(render::Lap& /*lap*/, Frame first, StereoBlock block) override {
+    void hear(render::TileJob& /*job*/, Frame first, StereoBlock block) override {
         if (block.frames == 0) return;
-        audio::Encoder({audio::Encoding::f32})
+        audio::PcmEncoder({audio::Encoding::f32})
             .encode(block, first, std::as_writable_bytes(std::span(samples).subspan(2 * first)));
     }
 
@@ -35,11 +35,11 @@ live::Player::Settings with_length(live::Player::Settings settings, const scene:
 }  // namespace
 
 Signal render_offline(const std::string& json, const std::filesystem::path& folder) {
-    audio::Library library;
+    audio::ClipLibrary library;
     const auto score = scene::load_text(json, "scene", folder, {}, library);
     const Frames length = render::length_of(*score);
     Collector collector(length);
-    render::perform(*score, {.length = length, .range = {0, length}, .mix = {&collector}});
+    render::run_mix(*score, {.length = length, .range = {0, length}, .mix = {&collector}});
     return collector.samples;
 }
 

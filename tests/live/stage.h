@@ -31,10 +31,10 @@ public:
     Signal play(Frames frames, Frames block = 256);
 
     live::Warnings warnings;
-    audio::Library library;
+    audio::ClipLibrary library;
     live::Streams streams;
     std::unique_ptr<const scene::Score> score;
-    scene::Control control;
+    scene::ControlCompiler control;
     live::Player player;
     std::string offence;  ///< The first that the trap has seen.
 };

@@ -54,4 +54,5 @@ def unused_features(schema, scenes):
 
 def read_scene(path):
     """JSON with comments."""
-    return json.loads(re.sub(r'("(?:\\.|[^"\\])*")|//.*|(?s:/\*.*?\*/)', lambda found: found[1] or "", path.read_text()))
+    string_or_comment = r'("(?:\\.|[^"\\])*")|//.*|(?s:/\*.*?\*/)'
+    return json.loads(re.sub(string_or_comment, lambda found: found[1] or "", path.read_text()))

@@ -1,10 +1,9 @@
-// Loudness, the limiter's delay, ranges, stems and the relay, as the driver puts them together.
+// Loudness, the limiter's delay, ranges, stems and the pipeline, as the driver puts them together.
 #include <cmath>
 #include <numeric>
 
-#include "render/relay.h"
-#include "render/ruler.h"
 #include "render/studio.h"
+#include "render/tile_pipeline.h"
 
 namespace mixdown::test {
 
@@ -57,20 +56,20 @@ TEST_CASE_METHOD(Studio, "cues have their real ends, within the timeline") {
     CHECK(played[2].frames == FrameRange{72'000, 96'000});
 }
 
-TEST_CASE("a relay keeps its laps in order at each station, and passes on the first failure") {
+TEST_CASE("a pipeline keeps its jobs in order at each stage, and passes on the first failure") {
     const int threads = GENERATE(1, 2, 7);
     std::vector<int> order;
     const auto run = [&](int fails_at) {
         order.clear();
-        render::Station dealing;
-        render::Station collecting;
+        render::OrderedStage dealing;
+        render::OrderedStage collecting;
         int next = 0;
-        render::Relay::run(threads, [&](render::Lap& lap) {
+        render::TilePipeline::run(threads, [&](render::TileJob& job) {
             int mine = 0;
-            lap.in_order(dealing, [&] { mine = next++; });
+            job.in_order(dealing, [&] { mine = next++; });
             if (mine >= 500) return false;
             if (mine == fails_at) throw InputError("broken");
-            lap.in_order(collecting, [&] { order.push_back(mine); });
+            job.in_order(collecting, [&] { order.push_back(mine); });
             return true;
         });
     };
@@ -80,19 +79,6 @@ TEST_CASE("a relay keeps its laps in order at each station, and passes on the fi
     CHECK(order == all);
     CHECK_THROWS_WITH(run(123), "broken");
     CHECK(order.size() <= 123);
-}
-
-TEST_CASE("the ruler speaks the scene's own time") {
-    const auto labels = [](const scene::Ruler& ruler, FrameRange range) {
-        std::string text;
-        for (const render::Tick& tick : render::ticks(ruler, {}, range, 3)) text += with("@=@ ", tick.label, tick.at);
-        return text;
-    };
-    CHECK(labels({}, {0, 70 * kRate}) == "0:00=0 0:30=1440000 1:00=2880000 ");
-    CHECK(labels({.bpm = 120}, {kRate, 13 * kRate}) == "2bar=192000 4bar=384000 6bar=576000 ");
-    CHECK(labels({.fps = {{30'000, 1001}}, .drop_frame = true}, {0, 70 * kRate}) ==
-          "00:00:00;00=0 00:00:30;00=1441440 00:01:00;02=2882880 ");
-    CHECK(render::clock_text(3661 * kRate + 23'999, {}) == "1:01:01.499");
 }
 
 }  // namespace mixdown::test

@@ -5,7 +5,7 @@
 
 #include "render/length.h"
 #include "render/wiring.h"
-#include "scene/load.h"
+#include "scene/compile/load.h"
 
 namespace mixdown::test {
 namespace {
@@ -14,8 +14,8 @@ class Recorder final : public render::SoundListener {
 public:
     Recorder(Sound& sound, Frame first) : sound_(sound), next_(first) {}
 
-    void hear(render::Lap& lap, Frame first, StereoBlock block) override {
-        lap.in_order(station_, [&] {
+    void hear(render::TileJob& job, Frame first, StereoBlock block) override {
+        job.in_order(stage_, [&] {
             if (block.frames > 0 && first != next_) throw std::logic_error("a block came out of its place");
             next_ += block.frames;
             sound_.left.insert(sound_.left.end(), block.left, block.left + block.frames);
@@ -26,7 +26,7 @@ public:
 private:
     Sound& sound_;
     Frame next_;
-    render::Station station_;
+    render::OrderedStage stage_;
 };
 
 }  // namespace
@@ -41,29 +41,29 @@ Studio::Studio() {
 }
 
 std::unique_ptr<scene::Score> Studio::load(const std::string& events, const std::string& fields,
-                                           audio::Library& library) const {
+                                           audio::ClipLibrary& library) const {
     return scene::load_text("{" + fields + (fields.empty() ? "" : ",") + R"("events": [)" + events + "]}", "scene.json",
                             folder.path(), {}, library);
 }
 
 Mix Studio::render(const std::string& events, const std::string& fields, const Take& take) const {
-    audio::Library library(take.budget);
+    audio::ClipLibrary library(take.budget);
     const auto score = load(events, fields, library);
     const Frames length = render::length_of(*score);
     const FrameRange range = take.range.value_or(FrameRange{0, length});
 
     Mix mix;
     std::deque<Recorder> recorders;
-    render::Performance performance{length, range, take.speed, {}, {&recorders.emplace_back(mix, range.begin)}};
+    render::MixJob performance{length, range, take.speed, {}, {&recorders.emplace_back(mix, range.begin)}};
     for (const mixer::BusId bus : take.stems ? render::Wiring(*score).stems() : std::vector<mixer::BusId>{}) {
         performance.stems.push_back({bus, &recorders.emplace_back(mix.stems[score->buses[bus].name], range.begin)});
     }
-    mix.outcome = render::perform(*score, performance);
+    mix.outcome = render::run_mix(*score, performance);
     return mix;
 }
 
 std::vector<render::Cue> Studio::cues(const std::string& events, const std::string& fields) const {
-    audio::Library library;
+    audio::ClipLibrary library;
     const auto score = load(events, fields, library);
     const Frames length = render::length_of(*score);
     return render::cues_of(*score, length, {0, length});

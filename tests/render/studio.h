@@ -8,7 +8,7 @@
 #include <string>
 
 #include "render/cues.h"
-#include "render/perform.h"
+#include "render/mix_job.h"
 #include "support/catch.h"
 #include "support/scratch_folder.h"
 
@@ -44,15 +44,15 @@ struct Sound {
 };
 
 struct Mix : Sound {
-    render::Outcome outcome;
+    render::MixOutcome outcome;
     std::map<std::string, Sound> stems;
 };
 
 struct Take {
-    render::Speed speed;
+    render::SpeedOptions speed;
     std::optional<FrameRange> range;
     bool stems = false;
-    audio::Library::Budget budget;
+    audio::ClipLibrary::Budget budget;
 };
 
 /// Its folder starts with dc.wav (4 s of 0.5), click.wav (one frame of 0.5), noise.wav (1 s) and ten.wav (i / 16).
@@ -72,7 +72,7 @@ public:
 
 private:
     std::unique_ptr<scene::Score> load(const std::string& events, const std::string& fields,
-                                       audio::Library& library) const;
+                                       audio::ClipLibrary& library) const;
 };
 
 }  // namespace mixdown::test

@@ -36,7 +36,7 @@ TEST_CASE("a start has its event's values, and its sound's") {
     CHECK(desk.start_of(R"({"play": "one.wav", "gain": "+20dB"})").gain.constant == Approx(10));
 }
 
-TEST_CASE("events share what they can, and replayed tapes are converted once") {
+TEST_CASE("events share what they can, and replayed clips are converted once") {
     Desk desk;
     desk.start_of(
         R"({"play": "cd.wav", "gain": 0.5}, {"at": 1, "play": "cd.wav"}, {"at": 2, "play": "cd.wav", "fade_in": 1},
@@ -46,10 +46,10 @@ TEST_CASE("events share what they can, and replayed tapes are converted once") {
     CHECK(starts.at(0).second.patch == starts.at(2).second.patch);
     CHECK(starts.at(0).second.patch == starts.at(3).second.patch);
     CHECK(starts.at(0).second.patch != starts.at(4).second.patch);
-    CHECK(starts.at(0).second.tapes == starts.at(2).second.tapes);
-    CHECK(starts.at(0).second.tapes == starts.at(4).second.tapes);
-    CHECK(starts.at(0).second.tapes->by_file.at(0).baked_bytes() == 0);
-    CHECK(starts.at(3).second.tapes->by_file.at(0).baked_bytes() > 0);
+    CHECK(starts.at(0).second.clips == starts.at(2).second.clips);
+    CHECK(starts.at(0).second.clips == starts.at(4).second.clips);
+    CHECK(starts.at(0).second.clips->views.at(0).baked_bytes() == 0);
+    CHECK(starts.at(3).second.clips->views.at(0).baked_bytes() > 0);
     CHECK(desk.score->inputs.size() == 1);
 }
 
@@ -64,9 +64,9 @@ TEST_CASE("cuts are places in the clip's own frames") {
     Desk desk;
     for (const auto& [fields, cut] : cases) {
         INFO(fields);
-        CHECK(desk.start_of(R"({"play": "cd.wav", )" + fields + '}').tapes->by_file.at(0).cut() == cut);
+        CHECK(desk.start_of(R"({"play": "cd.wav", )" + fields + '}').clips->views.at(0).cut() == cut);
     }
-    CHECK(desk.start_of(R"({"play": "cd.wav", "effects": [{"type": "echo"}]})").tapes->by_file.at(0).frames() > 48'000);
+    CHECK(desk.start_of(R"({"play": "cd.wav", "effects": [{"type": "echo"}]})").clips->views.at(0).frames() > 48'000);
 }
 
 TEST_CASE("sync and look-ahead run before 0, behind the set-up") {
@@ -88,12 +88,12 @@ TEST_CASE("sync and look-ahead run before 0, behind the set-up") {
 TEST_CASE("keys and sets take the curve that their values suggest") {
     using enum dsp::Shape;
     Desk desk;
-    const dsp::Keys keys =
+    const dsp::Keyframes keys =
         *desk.start_of(R"({"tone": "saw", "gain": [[0, 1], [1, "-6dB"], ["m", 0.5], [3, "0dB", "smooth"]]})",
                        R"("markers": {"m": 2})")
              .gain.keys;
     std::vector<std::tuple<Frame, dsp::Shape, bool>> seen;
-    for (const dsp::Key& key : keys) seen.emplace_back(key.at, key.shape, key.absolute);
+    for (const dsp::Keyframe& key : keys) seen.emplace_back(key.at, key.shape, key.absolute);
     CHECK(seen ==
           decltype(seen){
               {0, linear, false}, {48'000, exponential, false}, {96'000, linear, true}, {144'000, smooth, false}});
@@ -115,7 +115,7 @@ TEST_CASE("effects are put in order of priority, over their presets") {
     const scene::Score& score = desk.load(
         R"("master": {"loudness": -16, "effects": [{"type": "echo", "time": "1beat"}, {"type": "chorus", "enabled": false},
         {"type": "Reverb", "preset": "room", "mix": 1, "priority": 1}, {"type": "eq", "bands": [{"shape": "low shelf", "gain_db": 3}]}]}, "bpm": 120)");
-    const effects::List list = *desk.all<mixer::SetEffects>().at(0).second.list;
+    const effects::EffectList list = *desk.all<mixer::SetEffects>().at(0).second.list;
     REQUIRE(list.size() == 3);
     const auto& reverb = std::get<effects::ReverbSettings>(list[0]);
     CHECK(std::pair(reverb.decay.value < 1, reverb.mix) == std::pair(true, 1.0));
@@ -130,10 +130,10 @@ TEST_CASE("a set of effects meets the clip that has the id by then") {
     desk.start_of(
         R"({"at": 3, "set": "v", "effects": []}, {"at": 1, "set": "v", "effects": [{"type": "pitch_shift", "ratio": 2}]},
         {"at": 2, "play": "two.wav", "id": "v", "effects": [{"type": "echo"}]}, {"play": "one.wav", "id": "v", "from": 0.5})");
-    const auto sets = desk.all<mixer::SetTapes>();
-    CHECK(std::pair(sets.at(0).second.tapes->by_file.at(0).frames(), sets.at(0).second.tapes->pitch_shift) ==
+    const auto sets = desk.all<mixer::SetClips>();
+    CHECK(std::pair(sets.at(0).second.clips->views.at(0).frames(), sets.at(0).second.clips->pitch_shift) ==
           std::pair(Frames{24'000}, 2.0));
-    CHECK(sets.at(1).second.tapes->by_file.at(0).frames() == 2'400);
+    CHECK(sets.at(1).second.clips->views.at(0).frames() == 2'400);
 }
 
 TEST_CASE("broken parents go to the master, and sends may change places") {
@@ -206,12 +206,12 @@ TEST_CASE("a stream is read as far as it is needed, or handed to the live driver
     CHECK(desk.start_of(event).patch->fixed_pitch);
     CHECK(desk.score->streams.at(0).counters.consumed == 20'000);
     CHECK(desk.score->streams.at(0).path == desk.folder / "a.raw");
-    CHECK(desk.start_of(event, R"("duration": 0.1)").tapes->by_file.at(0).frames() == 4'800);
+    CHECK(desk.start_of(event, R"("duration": 0.1)").clips->views.at(0).frames() == 4'800);
     desk.start_of(event + R"(, {"stop": "s", "at": "s.end - 0.1"})", R"("duration": 0.1)");
     CHECK(desk.all<mixer::Stop>().at(0).first == 15'200);
 
     desk.overrides.read_streams = false;
-    CHECK(desk.start_of(event + R"(, {"stop": "s", "at": "s.end - 0.1"})").tapes->by_file.at(0).frames() == 0);
+    CHECK(desk.start_of(event + R"(, {"stop": "s", "at": "s.end - 0.1"})").clips->views.at(0).frames() == 0);
     CHECK_THAT(desk.faults(R"("events": [{"stream": "-"}, {"stream": "-"}])"),
                mentions("/events/1/stream: standard input is taken"));
 
@@ -220,7 +220,7 @@ TEST_CASE("a stream is read as far as it is needed, or handed to the live driver
         requests.push_back(request);
         return desk.library.open(desk.folder / "two.wav")->clip;
     };
-    CHECK(desk.start_of(event).tapes->by_file.at(0).frames() == 2'400);
+    CHECK(desk.start_of(event).clips->views.at(0).frames() == 2'400);
     REQUIRE(requests.size() == 1);
     CHECK(std::tuple(requests[0].capacity, requests[0].format.fades, requests[0].id) == std::tuple(96'000, false, "s"));
     CHECK(requests[0].overflow == scene::StreamRequest::Overflow::drop_oldest);

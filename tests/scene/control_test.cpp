@@ -6,16 +6,16 @@
 namespace mixdown::test {
 namespace {
 
-std::string refusal_of(scene::Control& control, const std::string& line, Frame now = 0) {
+std::string refusal_of(scene::ControlCompiler& control, const std::string& line, Frame now = 0) {
     try {
         control.compile(line, now, "control", 7);
-    } catch (const scene::SceneError& error) {
+    } catch (const SceneError& error) {
         return error.what();
     }
     return "";
 }
 
-mixer::Start first_start(scene::ControlEvent event, mixer::Keep& keep) {
+mixer::Start first_start(scene::ControlEvent event, mixer::KeepAlive& keep) {
     const mixer::Command command = event.take().at(0);
     keep = command.keep;
     return std::get<mixer::Start>(command.action);
@@ -25,7 +25,7 @@ mixer::Start first_start(scene::ControlEvent event, mixer::Keep& keep) {
 
 TEST_CASE("a control event's time counts from now, within bounds") {
     Desk desk;
-    scene::Control control(desk.load(R"("markers": {"m": 3}, "vars": {"clip": "one.wav"})"), desk.library);
+    scene::ControlCompiler control(desk.load(R"("markers": {"m": 3}, "vars": {"clip": "one.wav"})"), desk.library);
     const std::vector<std::pair<std::string, Frame>> cases{
         {"", 1000},
         {R"("at": "+250ms",)", 13'000},
@@ -48,7 +48,8 @@ TEST_CASE("a control event's time counts from now, within bounds") {
 TEST_CASE("a bad control event is refused and changes nothing") {
     Desk desk;
     desk.overrides.spare_names = 1;
-    scene::Control control(desk.load(R"("events": [{"at": 5, "set": "music", "sends": {"dialog": 1}}])"), desk.library);
+    scene::ControlCompiler control(desk.load(R"("events": [{"at": 5, "set": "music", "sends": {"dialog": 1}}])"),
+                                   desk.library);
     CHECK_THAT(refusal_of(control, "not json"), mentions("control:7: not valid JSON"));
     CHECK_THAT(refusal_of(control, R"({"play": "one.wav", "id": "a", "pan": 3})"), mentions("control:7: /pan"));
     CHECK_THAT(refusal_of(control, R"({"stop": "a"})"), mentions("no voice or bus"));
@@ -69,10 +70,10 @@ TEST_CASE("names come back when their voices let go of them") {
     Desk desk;
     desk.overrides.spare_names = 2;
     const scene::Score& score = desk.load(R"("events": [{"tone": "saw", "id": "own"}])");
-    scene::Control control(score, desk.library);
+    scene::ControlCompiler control(score, desk.library);
     const auto line = [](const std::string& id) { return R"({"tone": "white", "id": ")" + id + "\"}"; };
-    mixer::Keep first;
-    mixer::Keep second;
+    mixer::KeepAlive first;
+    mixer::KeepAlive second;
     CHECK(first_start(control.compile(line("own"), 0), first).name == 0);
     CHECK(first_start(control.compile(line("a"), 0), first).name == 1);
     const RandomKey key = first_start(control.compile(line("b"), 0), second).key;
@@ -97,16 +98,16 @@ TEST_CASE("pinned repeats draw alike in a scene and live, and never one file twi
     const std::string line = R"({"play": "hit", "seed": 3, "every": "1s", "count": 60})";
     const scene::Score& score =
         desk.load(R"("sounds": {"hit": {"file": ["one.wav", "two.wav", "pcm.wav"]}}, "events": [)" + line + ']');
-    scene::Control control(score, desk.library);
+    scene::ControlCompiler control(score, desk.library);
     scene::ControlEvent event = control.compile(line, 0);
-    std::vector<std::uint32_t> tapes;
+    std::vector<std::uint32_t> clips;
     for (const auto& written : desk.all<mixer::Start>()) {
         const RandomKey key = std::get<mixer::Start>(event.take().at(0).action).key;
         REQUIRE(key == written.second.key);
-        tapes.push_back(mixer::pinned_tape(key, 3));
+        clips.push_back(mixer::pinned_file(key, 3));
     }
-    CHECK(tapes.size() == 60);
-    CHECK(std::adjacent_find(tapes.begin(), tapes.end()) == tapes.end());
+    CHECK(clips.size() == 60);
+    CHECK(std::adjacent_find(clips.begin(), clips.end()) == clips.end());
 }
 
 TEST_CASE("sounds in memory are found by name") {
@@ -115,17 +116,17 @@ TEST_CASE("sounds in memory are found by name") {
     desk.overrides = {
         .inputs = {{"early", desk.library.adopt(samples, 1, {})}}, .read_files = false, .spare_families = 1};
     const scene::Score& score = desk.load(R"("sounds": {"a": {"file": "early"}})");
-    scene::Control control(score, desk.library);
+    scene::ControlCompiler control(score, desk.library);
     CHECK_THAT(refusal_of(control, R"({"play": "one.wav"})"), mentions("no sound is named"));
 
     control.set_input("late", desk.library.adopt(samples, 2, {}));
     CHECK_THROWS_WITH(control.add_sound("b", R"({"file": "lat"})"), mentions(R"(did you mean "late"?)"));
     control.add_sound("b", R"({"file": "late", "max_voices": 2})");
     CHECK_THROWS_WITH(control.add_sound("c", R"({"file": "late"})"), mentions("no room"));
-    mixer::Keep keep;
+    mixer::KeepAlive keep;
     const mixer::Start start = first_start(control.compile(R"({"play": "b"})", 0), keep);
     control.set_input("late", nullptr);
-    CHECK(std::pair(start.tapes->by_file.at(0).frames(), start.family + std::size_t{1}) ==
+    CHECK(std::pair(start.clips->views.at(0).frames(), start.family + std::size_t{1}) ==
           std::pair(Frames{32}, score.setup.families));
     CHECK_THAT(refusal_of(control, R"({"play": "late"})"), mentions("no sound is named"));
     CHECK(refusal_of(control, R"({"play": "a"})").empty());
@@ -165,7 +166,7 @@ TEST_CASE("a record renders to the bits that were played") {
             const auto pick = RandomKey{seed}.with(line).below(static_cast<std::uint32_t>(repertoire.size()));
             lines.push_back({static_cast<Frame>(line / 2 * 480), repertoire[pick]});
         }
-        scene::Control control(score, desk.library, true);
+        scene::ControlCompiler control(score, desk.library, true);
         const Signal heard = perform(score, control, lines, kFrames, seed % 2 == 0 ? 0 : 37);
         const std::string text = control.record({desk.folder / "takes", kFrames});
         INFO(text);
@@ -181,7 +182,7 @@ TEST_CASE("a record names the streams that were saved") {
     desk.overrides.open_stream = [&](const scene::StreamRequest&) {
         return desk.library.open(desk.folder / "two.wav")->clip;
     };
-    scene::Control control(desk.load(R"("events": [{"stream": "-", "rate": 8000}])"), desk.library, true);
+    scene::ControlCompiler control(desk.load(R"("events": [{"stream": "-", "rate": 8000}])"), desk.library, true);
     CHECK_THAT(refusal_of(control, R"({"stream": "-"})"), mentions("standard input is taken"));
     const scene::ControlEvent event = control.compile(R"({"stream": "fifo"})", 5);
     control.applied(event.tag, 9);

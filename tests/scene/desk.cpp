@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "mixer/mixer.h"
+#include "mixer/mix_engine.h"
 
 namespace mixdown::test {
 namespace {
@@ -43,7 +43,7 @@ const scene::Score& Desk::load(const std::string& members) {
 std::string Desk::faults_of_text(const std::string& text) {
     try {
         score = scene::load_text(text, "s.json", folder.path(), overrides, library);
-    } catch (const scene::SceneError& error) {
+    } catch (const SceneError& error) {
         return error.what();
     }
     return "";
@@ -51,7 +51,7 @@ std::string Desk::faults_of_text(const std::string& text) {
 
 std::string Desk::warnings() const {
     std::string lines;
-    for (const scene::Fault& warning : score->warnings) lines += warning.text() + '\n';
+    for (const Fault& warning : score->warnings) lines += warning.text() + '\n';
     return lines;
 }
 
@@ -77,8 +77,8 @@ mixer::Start Desk::start_of(const std::string& events, const std::string& settin
 }
 
 Signal mix(const mixer::Setup& setup, mixer::CommandSource& commands, Frames frames) {
-    mixer::Mixer mixer(setup);
-    mixer::Mixer::Worker worker(setup, 512);
+    mixer::MixEngine mixer(setup);
+    mixer::MixEngine::Worker worker(setup, 512);
     mixer::Tile& tile = worker.tile;
     Signal sound(2 * frames);
     while (mixer.planner.now() < frames) {
@@ -93,8 +93,8 @@ Signal mix(const mixer::Setup& setup, mixer::CommandSource& commands, Frames fra
     return sound;
 }
 
-Signal perform(const scene::Score& score, scene::Control& control, const std::vector<Arrival>& lines, Frames frames,
-               Frames lateness) {
+Signal perform(const scene::Score& score, scene::ControlCompiler& control, const std::vector<Arrival>& lines,
+               Frames frames, Frames lateness) {
     std::multimap<Frame, mixer::Command> commands;
     std::multimap<Frame, std::uint32_t> applications;
     for (const Arrival& line : lines) {
@@ -104,7 +104,7 @@ Signal perform(const scene::Score& score, scene::Control& control, const std::ve
                 applications.emplace(frame, event.tag);
                 for (mixer::Command& command : event.take()) commands.emplace(frame, std::move(command));
             }
-        } catch (const scene::SceneError&) {
+        } catch (const SceneError&) {
             continue;
         }
     }

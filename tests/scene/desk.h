@@ -1,7 +1,7 @@
 // A folder of small sounds, and ways to look at what a scene compiles to.
 #pragma once
 
-#include "scene/control.h"
+#include "scene/control/control_compiler.h"
 #include "support/scratch_folder.h"
 
 namespace mixdown::test {
@@ -39,7 +39,7 @@ public:
     mixer::Start start_of(const std::string& events, const std::string& settings = "");
 
     ScratchFolder folder;
-    audio::Library library;
+    audio::ClipLibrary library;
     scene::Overrides overrides;
     std::unique_ptr<scene::Score> score;
 };
@@ -55,7 +55,7 @@ struct Arrival {
 
 /// Plays a score as a live driver would. Each event is applied `lateness` frames after it is due; bad lines are
 /// skipped.
-Signal perform(const scene::Score& score, scene::Control& control, const std::vector<Arrival>& lines, Frames frames,
-               Frames lateness);
+Signal perform(const scene::Score& score, scene::ControlCompiler& control, const std::vector<Arrival>& lines,
+               Frames frames, Frames lateness);
 
 }  // namespace mixdown::test

@@ -118,7 +118,7 @@ TEST_CASE("a fault in the scene's settings is named once") {
     check_refusals(
         "{",
         {
-            {R"("version": 2, "novelty": 1)", "version must be 1"},
+            {R"("version": 3, "novelty": 1)", "version must be from 1 to 2"},
             {R"("seed": -1)", "/seed"},
             {R"("rate": 44100.5)", "whole number"},
             {R"("duration": 1e300)", "/duration: longer than 24 hours"},
@@ -202,9 +202,9 @@ TEST_CASE("a scene saved on Windows loads, and every fault has its line") {
             "\r\n\"events\": [\r\n{\"play\": \"gone.wav\"},\r\n{\"play\": \"one.wav\",\r\n\"pan\": 9\r\n, \"at\": "
             "\"x\"}],\r\n\"rate\": 1");
         FAIL("the scene loaded");
-    } catch (const scene::SceneError& error) {
+    } catch (const SceneError& error) {
         std::vector<std::pair<std::int64_t, std::string>> places;
-        for (const scene::Fault& fault : error.faults()) places.emplace_back(fault.line, fault.pointer);
+        for (const Fault& fault : error.faults()) places.emplace_back(fault.line, fault.pointer);
         CHECK(places ==
               decltype(places){{3, "/events/0/play"}, {5, "/events/1/pan"}, {6, "/events/1/at"}, {7, "/rate"}});
     }

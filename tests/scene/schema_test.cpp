@@ -3,7 +3,8 @@
 #include <set>
 
 #include "desk.h"
-#include "scene/keys.h"
+#include "scene/format/schema.h"
+#include "scene/json/keys.h"
 #include "support/catch.h"
 
 namespace mixdown::test {

@@ -11,7 +11,7 @@ TEST_CASE("times land on the frames worked out from their definitions") {
     };
     const char* const ntsc =
         R"("fps": 29.97, "bpm": 120, "markers": {"drop": 2, "act-2": "drop + 1s", "big hit": "-1s"})";
-    const char* const reel = R"("fps": 24, "start_timecode": "01:00:00:00", "markers": {"title": "01:00:02:00"})";
+    const char* const compiled = R"("fps": 24, "start_timecode": "01:00:00:00", "markers": {"title": "01:00:02:00"})";
     const std::vector<Case> cases{
         {ntsc, "4.095", 196'560},
         {ntsc, "1e-3", 48},
@@ -38,9 +38,9 @@ TEST_CASE("times land on the frames worked out from their definitions") {
         {ntsc, R"("drop - 1f + 1 MS")", 94'446},
         {ntsc, R"("act-2")", 144'000},
         {ntsc, R"("big hit + 3s")", 96'000},
-        {reel, R"("01:00:01:12")", 72'000},
-        {reel, R"("title + 00:00:01:00")", 144'000},
-        {reel, R"("01:00:03:00 - 01:00:01:00")", 96'000},
+        {compiled, R"("01:00:01:12")", 72'000},
+        {compiled, R"("title + 00:00:01:00")", 144'000},
+        {compiled, R"("01:00:03:00 - 01:00:01:00")", 96'000},
     };
     Desk desk;
     for (const Case& one : cases) {

@@ -1,7 +1,5 @@
 // The backend over RtAudio 5.2 or 6. It is a module of its own, as loading its libraries takes milliseconds.
 #include <RtAudio.h>
-#include <dlfcn.h>
-#include <pthread.h>
 
 #include <algorithm>
 #include <cstdarg>
@@ -9,6 +7,8 @@
 #include <utility>
 
 #include "live/device.h"
+#include "platform/modules.h"
+#include "platform/threads.h"
 
 namespace mixdown::live {
 namespace {
@@ -24,17 +24,8 @@ struct NamedDevice {
 /// ALSA prints a page of messages for each card that is not there. This silences it on the calling thread alone.
 void hush_alsa() {
     using Handler = void (*)(const char*, int, const char*, int, const char*, va_list);
-    const auto set_handler = reinterpret_cast<Handler (*)(Handler)>(dlsym(RTLD_DEFAULT, "snd_lib_error_set_local"));
+    const auto set_handler = reinterpret_cast<Handler (*)(Handler)>(platform::find_function("snd_lib_error_set_local"));
     if (set_handler != nullptr) set_handler([](const char*, int, const char*, int, const char*, va_list) {});
-}
-
-/// For the calling thread, where the system allows it. RtAudio would do this too, but print how it went.
-void ask_for_real_time() {
-    int policy = 0;
-    sched_param parameters{};
-    if (pthread_getschedparam(pthread_self(), &policy, &parameters) != 0 || policy != SCHED_OTHER) return;
-    parameters.sched_priority = sched_get_priority_min(SCHED_RR);
-    pthread_setschedparam(pthread_self(), SCHED_RR, &parameters);
 }
 
 /// Without the name of the function that RtAudio puts first, and without its full stop.
@@ -132,7 +123,8 @@ private:
     static int play(void* samples, void* /*input*/, unsigned frames, double /*time*/, RtAudioStreamStatus status,
                     void* context) {
         RtDevice& self = *static_cast<RtDevice*>(context);
-        if (std::exchange(client_of_thread, self.client_.get()) == nullptr) ask_for_real_time();
+        // RtAudio would ask for this too, but print how it went.
+        if (std::exchange(client_of_thread, self.client_.get()) == nullptr) platform::ask_for_real_time();
         // Some APIs report no latency. Theirs is at least what they were asked to queue.
         const Frames reported = self.session_.getStreamLatency();
         self.client_->fill({.samples = {static_cast<float*>(samples), 2 * std::size_t{frames}},

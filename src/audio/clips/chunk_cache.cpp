@@ -1,0 +1,85 @@
+#include "audio/clips/chunk_cache.h"
+
+#include <utility>
+
+#include "base/buffer.h"
+
+namespace mixdown::audio {
+namespace {
+
+/// Twice can be two threads out of step, or the second pass of a loudness search.
+constexpr std::uint8_t kLoadsOfAFavourite = 3;
+
+}  // namespace
+
+bool ChunkSlot::try_pin() noexcept {
+    for (std::int32_t pins = state_.load(std::memory_order_relaxed); pins >= 0;) {
+        if (state_.compare_exchange_weak(pins, pins + 1, std::memory_order_acquire, std::memory_order_relaxed)) {
+            used_.store(true, std::memory_order_relaxed);
+            return true;
+        }
+    }
+    return false;
+}
+
+bool ChunkSlot::claim() noexcept {
+    std::int32_t absent = kAbsent;
+    return state_.compare_exchange_strong(absent, kLoading);
+}
+
+void ChunkSlot::publish(bool pinned) noexcept {
+    used_.store(true, std::memory_order_relaxed);
+    set(pinned ? 1 : 0);
+}
+
+void ChunkSlot::set(std::int32_t state) noexcept {
+    state_.store(state);
+    state_.notify_all();
+}
+
+bool ChunkSlot::evict() noexcept {
+    std::int32_t unpinned = 0;
+    return state_.compare_exchange_strong(unpinned, kAbsent);
+}
+
+void ChunkCache::furnish(ChunkSlot& slot, std::span<ChunkSlot> spent) {
+    const std::lock_guard lock(mutex_);
+    Chunk& chunk = find_room(spent);
+    if (chunk.owner != nullptr) chunk.owner->chunk_ = nullptr;
+    chunk.owner = &slot;
+    slot.chunk_ = &chunk;
+    if (slot.loads_ < kLoadsOfAFavourite) ++slot.loads_;
+}
+
+Chunk& ChunkCache::find_room(std::span<ChunkSlot> spent) {
+    for (ChunkSlot& slot : spent) {
+        if (slot.chunk_ != nullptr && slot.loads_ < kLoadsOfAFavourite && slot.evict()) return *slot.chunk_;
+    }
+    if (!free_.empty()) {
+        Chunk& chunk = *free_.back();
+        free_.pop_back();
+        return chunk;
+    }
+    for (std::size_t step = 0; std::ssize(chunks_) >= capacity_ && step < 2 * chunks_.size(); ++step) {
+        Chunk& chunk = chunks_[hand_++ % chunks_.size()];
+        if (!chunk.owner->used_.exchange(false, std::memory_order_relaxed) && chunk.owner->evict()) return chunk;
+    }
+    free_.reserve(chunks_.size() + 1);  // So that giving chunks back cannot fail.
+    return chunks_.emplace_back(Chunk{arena_.take(kChunkBytes + 2 * kOverrun * sizeof(float))});
+}
+
+void ChunkCache::abandon(ChunkSlot& slot) {
+    release({&slot, 1});
+    slot.set(ChunkSlot::kAbsent);
+}
+
+void ChunkCache::release(std::span<ChunkSlot> slots) {
+    const std::lock_guard lock(mutex_);
+    for (ChunkSlot& slot : slots) {
+        if (slot.chunk_ == nullptr) continue;
+        slot.chunk_->owner = nullptr;
+        free_.push_back(std::exchange(slot.chunk_, nullptr));
+    }
+}
+
+}  // namespace mixdown::audio

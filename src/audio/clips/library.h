@@ -1,0 +1,98 @@
+// Turns the names of files into clips, each decoded or opened once.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "audio/codecs/pcm.h"
+#include "base/paths.h"
+#include "dsp/stream_conditioner.h"
+#include "effects/settings.h"
+#include "mixer/clip.h"
+#include "mixer/patch.h"
+
+namespace mixdown::audio {
+
+/// `use_channels`: one or two of the file's channels, counted from 0. Empty to downmix down by the layout.
+using ChannelPick = std::vector<int>;
+
+struct Input {
+    Path path;  ///< As it was given; empty for one made from memory.
+    std::shared_ptr<const mixer::Clip> clip;
+    std::optional<FrameRange> loop;  ///< The file's own loop points, within the clip.
+    bool portable = true;            ///< Whether it decodes to the same bits on every platform.
+    bool is_16_bit = false;          ///< Whether every sample is a whole number of 1/32768ths.
+    std::vector<std::string> warnings;
+};
+
+struct StreamFormat {
+    enum class Encoding : std::uint8_t { s16, s24, f32 };
+    Encoding encoding = Encoding::s16;
+    int channels = 2;
+    SampleRate rate;
+    mixer::Resampler resampler = mixer::Resampler::linear;
+    bool fades = true;  ///< The `fade` underrun policy, rather than `zero`.
+
+    /// For decode_pcm().
+    [[nodiscard]] PcmFormat pcm() const;
+    [[nodiscard]] dsp::StreamConditioner::Settings conditioning(SampleRate mixer_rate) const;
+};
+
+struct StreamCounters {
+    Frames consumed = 0;  ///< In the stream's own frames.
+    Frames starved = 0;
+};
+
+struct SpooledStream {
+    std::shared_ptr<const mixer::Clip> clip;  ///< At the mixer's rate, fades included.
+    StreamCounters counters;
+    std::vector<std::string> warnings;
+};
+
+/// One thread at a time may call it. Its clips may outlive it. Every failure is an InputError that names the file,
+/// but for a temporary file that cannot be written, which is an OutputError.
+class ClipLibrary {
+public:
+    /// Bytes of decoded samples. They change how much memory and time a job takes, and never a bit of it.
+    struct Budget {
+        std::int64_t held = std::int64_t{48} << 20;        ///< For small files. Once it is spent they stream too.
+        std::int64_t processed = std::int64_t{256} << 20;  ///< For with_effects(). The rest go to a temporary file.
+        std::int64_t cache = std::int64_t{24} << 20;       ///< For all streamed clips. Pinned chunks may exceed it.
+    };
+
+    ClipLibrary() : ClipLibrary(Budget{}) {}
+    explicit ClipLibrary(const Budget& budget);
+    ~ClipLibrary();
+
+    /// The same path and pick give the same Input. Its clip's length is the true one.
+    std::shared_ptr<const Input> open(const Path& path, const ChannelPick& pick = {});
+    /// The bytes of a file in any format that open() reads by itself. `name` is for messages.
+    std::shared_ptr<const Input> decode(std::span<const std::byte> bytes, const std::string& name);
+    /// Interleaved samples of one or two channels.
+    std::shared_ptr<const Input> adopt(std::span<const float> samples, int channels, SampleRate rate);
+
+    /// The whole clip through `list`, at the clip's own rate, once for each distinct request.
+    std::shared_ptr<const mixer::Clip> with_effects(const std::shared_ptr<const mixer::Clip>& clip,
+                                                    const effects::EffectList& list, bool keep_tail);
+
+    /// Reads raw PCM to its end from a file, a FIFO or, for "-", standard input. It stops after `most` frames at the
+    /// mixer's rate, so that a scene with a duration can take an endless producer.
+    SpooledStream spool_stream(const Path& path, const StreamFormat& format, SampleRate mixer_rate,
+                               Frames most = kNever);
+
+    /// What has come to light since, in the parts of streamed files that were read; in the order of opening.
+    [[nodiscard]] std::vector<std::string> late_warnings() const;
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+/// The SHA-256, in hex, of the clip's decoded samples, as interleaved little-endian floats.
+std::string samples_digest(const mixer::Clip& clip);
+
+}  // namespace mixdown::audio

@@ -1,0 +1,32 @@
+// How a file's channels become a clip's one or two.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "audio/codecs/sound.h"
+
+namespace mixdown::audio {
+
+/// By the bits of a WAVE_FORMAT_EXTENSIBLE channel mask. None unless it names as many as there are channels.
+Speakers speakers_in_mask(std::uint32_t mask, int channels);
+
+struct Downmix {
+    struct Term {
+        int channel = 0;
+        float gain = 1;
+    };
+
+    /// For each channel of the clip, what is added up to make it, in order. Empty if the channels stay as they are.
+    std::vector<std::vector<Term>> sums;
+
+    /// `pick` names one or two channels, or is empty to go by the layout, which may add to the sound's warnings.
+    static Downmix plan(Sound& sound, std::span<const int> pick);
+
+    /// Whether every sample of the clip is one of the file's.
+    [[nodiscard]] bool only_picks() const;
+};
+
+}  // namespace mixdown::audio

@@ -1,0 +1,108 @@
+// WAV, with a header that holds no date, version or other thing that could differ between runs.
+#include <algorithm>
+
+#include "audio/output/sound_writer.h"
+
+namespace mixdown::audio {
+namespace {
+
+/// In a 32-bit size: see the ds64 chunk or, without one, read to the end.
+constexpr std::int64_t kSizeElsewhere = 0xffffffff;
+constexpr std::size_t kDs64Bytes = 28;
+
+std::string field(std::int64_t value, int width) {
+    std::string bytes;
+    for (int i = 0; i < width; ++i) bytes.push_back(static_cast<char>(value >> (8 * i)));
+    return bytes;
+}
+
+std::string riff_chunk(const char* id, const std::string& body) {
+    return id + field(std::ssize(body), 4) + body + std::string(body.size() % 2, '\0');
+}
+
+std::string format_chunks(const SoundFileSettings& settings, std::int64_t frames) {
+    const PcmFormat format = settings.format;
+    const std::string body = field(format.floating() ? 3 : 1, 2) + field(format.channels, 2) +
+                             field(settings.rate.hz, 4) + field(settings.rate.hz * format.frame_bytes(), 4) +
+                             field(format.frame_bytes(), 2) + field(8 * kernels::bytes_of(format.encoding), 2);
+    if (!format.floating()) return riff_chunk("fmt ", body);
+    return riff_chunk("fmt ", body + field(0, 2)) + riff_chunk("fact", field(frames, 4));
+}
+
+/// Version 1 of EBU Tech 3285's chunk, blank but for the originator and the time reference.
+std::string broadcast_chunk(Frame time_reference) {
+    std::string body(602, '\0');
+    body.replace(256, 7, "mixdown");
+    body.replace(338, 10, field(time_reference, 8) + field(1, 2));
+    return riff_chunk("bext", body);
+}
+
+std::string cue_chunks(const SoundFileSettings& settings) {
+    const Frame last = std::min(settings.frames.value_or(kNever), kSizeElsewhere);
+    std::string points;
+    std::string labels;
+    std::int64_t count = 0;
+    for (const CuePoint& cue : settings.cues) {
+        if (cue.frame < 0 || cue.frame > last) continue;
+        const std::string id = field(++count, 4);
+        points += id + field(cue.frame, 4) + "data" + field(0, 8) + field(cue.frame, 4);
+        labels += riff_chunk("labl", id + cue.label + '\0');
+    }
+    return count == 0 ? "" : riff_chunk("cue ", field(count, 4) + points) + riff_chunk("LIST", "adtl" + labels);
+}
+
+class WavWriter final : public SoundWriter {
+public:
+    WavWriter(OutputFile& file, const SoundFileSettings& settings) : file_(file), settings_(settings) {
+        const std::string header = wav_header(settings, settings.frames);
+        if (settings.frames) file.reserve(std::ssize(header) + *settings.frames * settings.format.frame_bytes());
+        file.write(header);
+    }
+
+    void write(std::span<const std::byte> bytes) override {
+        file_.write(bytes);
+        written_ += std::ssize(bytes);
+    }
+
+    void finish() override {
+        const Frames frames = written_ / settings_.format.frame_bytes();
+        if (settings_.frames && frames != *settings_.frames) file_.fail("its length is not the one in its header");
+        if (!settings_.frames && !file_.seekable()) return;
+        if (written_ % 2 != 0) file_.write(field(0, 1));
+        if (settings_.frames) return;
+        const std::string header = wav_header(settings_, frames);
+        file_.write_at(0, std::as_bytes(std::span(header)));
+    }
+
+private:
+    OutputFile& file_;
+    SoundFileSettings settings_;
+    std::int64_t written_ = 0;
+};
+
+}  // namespace
+
+std::string wav_header(const SoundFileSettings& settings, std::optional<Frames> frames) {
+    const std::string chunks = (settings.time_reference ? broadcast_chunk(*settings.time_reference) : "") +
+                               format_chunks(settings, std::min(frames.value_or(kNever), kSizeElsewhere)) +
+                               cue_chunks(settings);
+    // A recording keeps room for the ds64 chunk that it will need if it grows past 4 GiB.
+    const std::string room = riff_chunk("JUNK", std::string(kDs64Bytes, '\0'));
+    const std::string first = settings.frames ? "" : room;
+    const auto header = [&](const char* form, std::int64_t form_size, const std::string& lead, std::int64_t data_size) {
+        return form + field(form_size, 4) + "WAVE" + lead + chunks + "data" + field(data_size, 4);
+    };
+    if (!frames) return header("RIFF", kSizeElsewhere, first, kSizeElsewhere);
+
+    const std::int64_t data = *frames * settings.format.frame_bytes();
+    const std::int64_t rest = 4 + std::ssize(chunks) + 8 + data + data % 2;
+    if (rest + std::ssize(first) < kSizeElsewhere) return header("RIFF", rest + std::ssize(first), first, data);
+    const std::string sizes = field(rest + std::ssize(room), 8) + field(data, 8) + field(*frames, 8) + field(0, 4);
+    return header("RF64", kSizeElsewhere, riff_chunk("ds64", sizes), kSizeElsewhere);
+}
+
+std::unique_ptr<SoundWriter> open_wav_writer(OutputFile& file, const SoundFileSettings& settings) {
+    return std::make_unique<WavWriter>(file, settings);
+}
+
+}  // namespace mixdown::audio

@@ -1,0 +1,1 @@
+mixdown_layer(facade USES mixdown_golden mixdown_live)

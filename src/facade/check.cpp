@@ -1,0 +1,36 @@
+#include "facade/check.h"
+
+#include "facade/job.h"
+#include "render/length.h"
+
+namespace mixdown::facade {
+
+CheckResult check(Request request) {
+    request.overrides.read_streams = false;
+    Job job(request);
+    const scene::Score& score = job.score();
+    CheckResult result{.rate = score.setup.rate, .files = score.inputs.size()};
+
+    std::vector<Fault> errors;
+    try {
+        const Frames length = render::length_of(score);
+        if (score.streams.empty() || score.duration) result.length = length;
+    } catch (const SceneError& error) {
+        errors = error.faults();
+    }
+    // Damage in a streamed file shows only when that part is read.
+    for (const auto& input : score.inputs) {
+        try {
+            audio::samples_digest(*input->clip);
+        } catch (const InputError& error) {
+            errors.push_back({.file = text_of(request.scene.file), .message = error.what()});
+        }
+        if (!input->portable) result.unportable.push_back(input->path);
+    }
+    job.collect_late_warnings();
+    if (!errors.empty()) throw SceneError(std::move(errors));
+    job.enforce_strictness();
+    return result;
+}
+
+}  // namespace mixdown::facade

@@ -1,0 +1,21 @@
+// Finding a scene's faults without mixing it.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "facade/request.h"
+
+namespace mixdown::facade {
+
+struct CheckResult {
+    SampleRate rate;
+    std::optional<Frames> length;  ///< Unset if it depends on a stream.
+    std::size_t files = 0;
+    std::vector<Path> unportable;  ///< The files that other machines may decode to other bits.
+};
+
+/// Reads every file to its end, but no stream. Throws SceneError with all the errors that it finds.
+CheckResult check(Request request);
+
+}  // namespace mixdown::facade

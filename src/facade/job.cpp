@@ -1,0 +1,83 @@
+#include "facade/job.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "report/ruler.h"
+
+namespace mixdown::facade {
+namespace {
+
+std::unique_ptr<const scene::Score> load_source(const Request& request, audio::ClipLibrary& library) {
+    const SceneSource& source = request.scene;
+    return source.file.empty() ? scene::load_text(source.json, "scene", source.folder, request.overrides, library)
+                               : scene::load(source.file, request.overrides, library);
+}
+
+Frame frame_of(const scene::Score& score, std::string_view option, const std::string& time) {
+    try {
+        return score.place(time);
+    } catch (const InputError& error) {
+        throw InputError(fmt::format("{}: {}", option, error.what()));
+    }
+}
+
+}  // namespace
+
+Job::Job(const Request& request)
+    : request_(request),
+      library_(request.library != nullptr ? *request.library : own_library_.emplace()),
+      score_(load_source(request, library_)) {
+    for (const Fault& warning : score_->warnings) add(warning);
+}
+
+FrameRange Job::range(Frames length) const {
+    const auto& [from, to] = request_.range;
+    const auto text = [&](Frame frame) { return report::clock_text(frame, score_->setup.rate); };
+    const FrameRange asked{from ? frame_of(*score_, "--from", *from) : 0, to ? frame_of(*score_, "--to", *to) : kNever};
+    if (asked.begin > length) {
+        throw InputError(
+            fmt::format("--from, at {}, lies past the scene's end at {}", text(asked.begin), text(length)));
+    }
+    if (asked.end < asked.begin) {
+        throw InputError(fmt::format("--to, at {}, lies before --from, at {}", text(asked.end), text(asked.begin)));
+    }
+    return asked.within({0, length});
+}
+
+std::vector<Path> Job::files_read() const {
+    std::vector<Path> files;
+    if (!request_.scene.file.empty()) files.push_back(request_.scene.file);
+    for (const auto& input : score_->inputs) files.push_back(input->path);
+    for (const scene::StreamInfo& stream : score_->streams) files.push_back(stream.path.empty() ? "-" : stream.path);
+    return files;
+}
+
+void Job::add(Fault fault) {
+    if (request_.on_fault) request_.on_fault(fault);
+    faults_.push_back(std::move(fault));
+}
+
+void Job::add(const std::vector<std::string>& messages, Severity severity) {
+    const std::string file = request_.scene.file == "-" ? "" : text_of(request_.scene.file);
+    for (const std::string& message : messages) add({.file = file, .message = message, .severity = severity});
+}
+
+void Job::warn(const std::vector<std::string>& warnings) { add(warnings, Severity::warning); }
+
+void Job::remark(const std::vector<std::string>& remarks) { add(remarks, score_->remark_severity); }
+
+void Job::collect_late_warnings() { warn(library_.late_warnings()); }
+
+void Job::enforce_strictness() const {
+    if (request_.strict) refuse_warnings(faults_);
+}
+
+void refuse_warnings(const std::vector<Fault>& faults) {
+    const auto warnings = std::ranges::count(faults, Severity::warning, &Fault::severity);
+    if (warnings > 0) throw InputError(counted(warnings, "warning") + " with --strict");
+}
+
+}  // namespace mixdown::facade

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "facade/request.h"
+
+namespace mixdown::facade {
+
+/// A request with its scene loaded, and the warnings and notes that it has had so far.
+class Job {
+public:
+    /// Throws SceneError. `request` must outlive the job.
+    explicit Job(const Request& request);
+
+    [[nodiscard]] const Request& request() const { return request_; }
+    [[nodiscard]] const scene::Score& score() const { return *score_; }
+    [[nodiscard]] audio::ClipLibrary& library() const { return library_; }
+
+    /// The part that was asked for of a render of `length`. Throws InputError.
+    [[nodiscard]] FrameRange range(Frames length) const;
+
+    /// The scene's file and all that it names.
+    [[nodiscard]] std::vector<Path> files_read() const;
+
+    void add(Fault fault);
+    /// These are about the scene as a whole.
+    void warn(const std::vector<std::string>& warnings);
+    void remark(const std::vector<std::string>& remarks);
+    /// Adds the warnings about damage that has shown only as the files were read. Call it once, after the mix.
+    void collect_late_warnings();
+    [[nodiscard]] const std::vector<Fault>& faults() const { return faults_; }
+
+    /// Throws InputError if the request is strict and there has been a warning.
+    void enforce_strictness() const;
+
+private:
+    void add(const std::vector<std::string>& messages, Severity severity);
+
+    const Request& request_;
+    std::optional<audio::ClipLibrary> own_library_;
+    audio::ClipLibrary& library_;
+    std::unique_ptr<const scene::Score> score_;
+    std::vector<Fault> faults_;
+};
+
+/// Throws InputError if any of them is a warning.
+void refuse_warnings(const std::vector<Fault>& faults);
+
+}  // namespace mixdown::facade

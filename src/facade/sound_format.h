@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+
+#include "audio/output/sound_writer.h"
+#include "scene/compile/score.h"
+
+namespace mixdown::facade {
+
+/// How samples are stored.
+struct SoundFormat {
+    std::optional<audio::Encoding> encoding;  ///< Unset: 24-bit, or 16-bit for integer arithmetic.
+    bool dither = false;
+    bool raw = false;
+
+    /// For the file `path`, which holds `range` of the score. One that ends at kNever has no known length.
+    [[nodiscard]] audio::SoundFileSettings settings(const scene::Score& score, const Path& path,
+                                                    FrameRange range) const;
+
+    [[nodiscard]] std::optional<std::uint64_t> dither_seed(const scene::Score& score) const {
+        return dither ? std::optional(score.seed) : std::nullopt;
+    }
+};
+
+}  // namespace mixdown::facade

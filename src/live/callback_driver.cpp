@@ -1,0 +1,121 @@
+#include "live/callback_driver.h"
+
+#include <algorithm>
+
+namespace mixdown::live {
+
+CallbackDriver::CallbackDriver(const mixer::Setup& setup, const effects::MasteringSettings& mastering,
+                               const Extent& extent, CommandChannel& channel, Loader& loader, VoiceMonitor& monitor)
+    : extent_(extent),
+      channel_(channel),
+      voices_(monitor),
+      mixer_(setup),
+      worker_(setup, kLongestTile),
+      mastering_(mastering, setup.rate),
+      queue_(channel),
+      clips_(queue_),
+      commands_(setup, mixer_.planner.buses(), clips_),
+      pins_(loader, setup.rate),
+      silence_(kLongestTile),
+      position_(extent.range.begin) {
+    mixer_.planner.reserve();
+    worker_.tile.reserve();
+}
+
+bool CallbackDriver::approach() noexcept {
+    while (mixed_ < position_) {
+        if (!step(position_)) return false;
+    }
+    return true;
+}
+
+StereoBlock CallbackDriver::next(Frames most) noexcept {
+    while (ready_.frames == 0 && position_ < end()) {
+        if (!step(std::min(position_ + most, end()) + mastering_.latency())) return {};
+    }
+    const StereoBlock block = ready_.part(0, std::clamp<Frames>(end() - position_, 0, std::min(most, ready_.frames)));
+    ready_ = ready_.part(block.frames, ready_.frames - block.frames);
+    position_ += block.frames;
+    return block;
+}
+
+void CallbackDriver::end_at(Frame frame) noexcept {
+    extent_.length = std::min(extent_.length, std::max(frame, mixer_.planner.now()));
+}
+
+bool CallbackDriver::step(Frame until) {
+    mixer::Tile& tile = worker_.tile;
+    if (!tile_waits_) {
+        if (!send_back_retired()) return false;
+        if (mixed_ >= extent_.length) {
+            const StereoBlock zeros = silence_.first(std::min(until - mixed_, kLongestTile));
+            zeros.clear();
+            master(zeros);
+            return true;
+        }
+        if (!plan(until)) return false;
+        if (tile.frames.empty()) return true;
+    }
+    tile_waits_ = !pins_.take(tile, [&](const mixer::Clip* clip) { clips_.give_up(clip); });
+    if (tile_waits_) return false;
+    worker_.voices.run(tile);
+    LivePins::release(tile);
+    mixer_.buses.run(tile, worker_.scratch);
+    send_back_retired();
+
+    const StereoBlock mix = tile.sound(mixer::kMaster);
+    master(mix.part(0, std::min(mix.frames, extent_.length - mixed_)));
+    return true;
+}
+
+bool CallbackDriver::plan(Frame until) {
+    mixer::Planner& planner = mixer_.planner;
+    mixer::Tile& tile = worker_.tile;
+    const bool skips = extent_.can_skip && mixed_ < extent_.range.begin;
+    // These two are read before the commands that they vouch for.
+    const bool complete = channel_.complete;
+    until =
+        std::min({until, channel_.horizon.load(), extent_.length, skips ? extent_.range.begin : mixed_ + kLongestTile});
+    if (until <= mixed_ || !clips_.can_advance()) return false;
+
+    queue_.receive(mixed_);
+    clips_.advance(until);
+    if (skips) {
+        planner.skip(tile, until, commands_);
+        mixed_ = planner.now();
+    } else {
+        planner.plan(tile, until, commands_);
+    }
+    channel_.planned = planner.now();
+    clips_.follow(tile.notices);
+    voices_.update(planner, tile);
+    for (const mixer::Notice& notice : tile.notices) {
+        if (notice.kind == mixer::Notice::Kind::refused) channel_.crowded = true;
+    }
+    if (extent_.ends_by_itself && complete && !tile.frames.empty()) look_for_end();
+    return true;
+}
+
+void CallbackDriver::look_for_end() {
+    if (commands_.next_frame() != kNever || mixer_.planner.voices().first_sounding() != nullptr) return;
+    extent_.length = std::min(extent_.length, std::max(commands_.end(), mixed_));
+}
+
+/// False if some are left over.
+bool CallbackDriver::send_back_retired() {
+    std::vector<mixer::KeepAlive>& retired = worker_.tile.retired;
+    for (; !retired.empty() && channel_.retired.room() > 0; retired.pop_back()) {
+        channel_.retired.push(std::move(retired.back()));
+    }
+    return retired.empty();
+}
+
+void CallbackDriver::master(StereoBlock block) {
+    const Frames early = std::clamp<Frames>(position_ + mastering_.latency() - mixed_, 0, block.frames);
+    ready_ = block.part(early, block.frames - early);
+    mastering_.process(block.part(0, early));
+    channel_.clipped += mastering_.process(ready_);
+    mixed_ += block.frames;
+}
+
+}  // namespace mixdown::live

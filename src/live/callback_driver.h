@@ -1,0 +1,70 @@
+// The Mixer's three stages and the mastering, driven a block at a time.
+#pragma once
+
+#include "effects/mastering.h"
+#include "live/command_queue.h"
+#include "live/live_clips.h"
+#include "live/live_pins.h"
+#include "live/voice_monitor.h"
+#include "mixer/mix_engine.h"
+#include "mixer/tail_tracker.h"
+
+namespace mixdown::live {
+
+/// What is to be played of a score.
+struct Extent {
+    FrameRange range{0, kNever};
+    Frames length = kNever;  ///< The mix is silent from here, and ends here at the latest.
+    /// Whether it ends with the last voice and tail, once CommandChannel::complete.
+    bool ends_by_itself = false;
+    /// Whether the sound before the range leaves no trace in it, and so need not be made.
+    bool can_skip = false;
+};
+
+/// One thread at a time may call it. Once made, it never allocates, frees, locks or reads a file: when it lacks
+/// something, it stalls the timeline until another thread has provided it.
+class CallbackDriver {
+public:
+    CallbackDriver(const mixer::Setup& setup, const effects::MasteringSettings& mastering, const Extent& extent,
+                   CommandChannel& channel, Loader& loader, VoiceMonitor& monitor);
+
+    /// Works up to the start of the range. False if it has stalled.
+    [[nodiscard]] bool approach() noexcept;
+    /// The next frames, no more than `most`. None at the end, or if it has stalled.
+    [[nodiscard]] StereoBlock next(Frames most) noexcept;
+    /// Ends the mix on `frame`, or as soon after it as it can, as if that had always been its length.
+    void end_at(Frame frame) noexcept;
+    /// Sends back all commands, once nothing more will be played.
+    void abandon() { queue_.abandon(); }
+
+    /// The first frame that next() has not given.
+    [[nodiscard]] Frame position() const { return position_; }
+    [[nodiscard]] Frame end() const { return std::min(extent_.range.end, extent_.length); }
+
+private:
+    /// One tile further toward `until`. False if it has stalled.
+    bool step(Frame until);
+    bool plan(Frame until);
+    void look_for_end();
+    bool send_back_retired();
+    void master(StereoBlock block);
+
+    Extent extent_;
+    CommandChannel& channel_;
+    VoiceMonitor& voices_;
+    mixer::MixEngine mixer_;
+    mixer::MixEngine::Worker worker_;
+    effects::Mastering mastering_;
+    CommandQueue queue_;
+    LiveClips clips_;
+    mixer::TailTracker commands_;
+    LivePins pins_;
+    StereoBuffer silence_;
+
+    Frame mixed_ = 0;  ///< How far the mastering has been fed.
+    Frame position_;
+    StereoBlock ready_;  ///< Mastered frames, from position_ on.
+    bool tile_waits_ = false;
+};
+
+}  // namespace mixdown::live

@@ -1,0 +1,76 @@
+// A clip as a voice plays it: trimmed, reversed, looped and brought to the mixer's rate.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "base/function_ref.h"
+#include "mixer/clip.h"
+
+namespace mixdown::dsp {
+class RateConverter;
+}
+
+namespace mixdown::mixer {
+
+/// All in the clip's own frames, as places in the whole, forward clip.
+struct Cut {
+    FrameRange part;  ///< Within the clip. May be empty.
+    bool reverse = false;
+    std::optional<FrameRange> loop;  ///< Within the clip, and not empty. Play must run into it: see ClipView.
+    bool operator==(const Cut&) const = default;
+};
+
+/// Immutable, and shared by the voices that play it. Its frames are at the mixer's rate and count from 0.
+///
+/// A looped view plays from the part's first frame, which must lie before the loop's end, up to that end, and then
+/// the loop for ever. Reversed, it is the mirror image of that.
+class ClipView {
+public:
+    /// Working memory for read().
+    struct Scratch {
+        Scratch();
+        StereoBuffer unconverted;
+    };
+
+    ClipView(std::shared_ptr<const Clip> clip, const Cut& cut, SampleRate rate);
+
+    /// kNever for a loop.
+    [[nodiscard]] Frames frames() const { return frames_; }
+    [[nodiscard]] bool stereo() const { return clip_->format().channels == 2; }
+    [[nodiscard]] const Clip& clip() const { return *clip_; }
+    /// Whether each read goes through the rate converter.
+    [[nodiscard]] bool converts() const { return converter_ && !baked_; }
+    [[nodiscard]] const Cut& cut() const { return cut_; }
+
+    /// The place in the forward clip that view frame `frame` plays, in the clip's own frames.
+    [[nodiscard]] Frame clip_frame(Frame frame) const;
+
+    /// The memory that bake() would take, or 0 if it has nothing to offer.
+    [[nodiscard]] std::int64_t baked_bytes() const;
+    /// Reverses, converts and unpacks once instead of on every play, for the same bits.
+    /// Call it before the view is shared.
+    void bake();
+
+    /// The samples from `frame` on, where they lie in memory just as they are played; else an empty run. A run may
+    /// hold some of the silence round the view.
+    [[nodiscard]] SampleRun direct(Frame frame) const noexcept;
+    /// Any frames, zeros outside the view; mono fills `left` alone. It may write up to kOverrun values too many.
+    void read(FrameRange frames, float* left, float* right, Scratch& scratch) const noexcept;
+    /// The parts of clip() that reading `frames` touches.
+    void for_each_source(FrameRange frames, FunctionRef<void(FrameRange)> visit) const;
+
+private:
+    [[nodiscard]] FrameRange stretch_at(Frame index) const;
+    void read_unconverted(FrameRange indices, float* left, float* right) const noexcept;
+
+    std::shared_ptr<const Clip> clip_;
+    Cut cut_;
+    SampleRate rate_;
+    std::shared_ptr<const dsp::RateConverter> converter_;  ///< Null at the mixer's own rate.
+    std::shared_ptr<const Clip> baked_;
+    Frames first_pass_;  ///< Clip frames up to the end, or up to the first wrap.
+    Frames frames_;
+};
+
+}  // namespace mixdown::mixer

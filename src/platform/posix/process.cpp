@@ -1,0 +1,103 @@
+#include "platform/process.h"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <csignal>
+
+#include "base/errors.h"
+#include "base/owned.h"
+#include "platform/posix/descriptor.h"
+
+extern char** environ;  // NOLINT(readability-redundant-declaration): only some C libraries declare it
+
+namespace mixdown::platform {
+namespace {
+
+/// Two connected ends that no child inherits by accident. The caller holds the lock under which children start.
+std::array<File, 2> connected_ends(bool as_socket) {
+    std::array<int, 2> numbers{};
+    if ((as_socket ? socketpair(AF_UNIX, SOCK_STREAM, 0, numbers.data()) : pipe(numbers.data())) != 0) return {};
+    for (const int number : numbers) fcntl(number, F_SETFD, FD_CLOEXEC);
+    return {File(numbers[0]), File(numbers[1])};
+}
+
+/// Returns 0, or why the program did not start.
+int spawn(const Invocation& invocation, const std::array<const File*, 3>& standard, pid_t& id) {
+    Cleared<posix_spawn_file_actions_t, posix_spawn_file_actions_destroy> files;
+    posix_spawn_file_actions_init(&files.value);
+    for (int number = 0; number < 3; ++number) {
+        posix_spawn_file_actions_adddup2(&files.value, descriptor(*standard[number]), number);
+    }
+    for (const File::Native native : invocation.shared) {
+        posix_spawn_file_actions_adddup2(&files.value, static_cast<int>(native), static_cast<int>(native));
+    }
+
+    Cleared<posix_spawnattr_t, posix_spawnattr_destroy> attributes;
+    posix_spawnattr_init(&attributes.value);
+    sigset_t none;
+    sigemptyset(&none);
+    posix_spawnattr_setsigmask(&attributes.value, &none);
+    posix_spawnattr_setflags(&attributes.value, POSIX_SPAWN_SETSIGMASK);
+
+    std::vector<std::string> words = invocation.arguments;
+    std::vector<char*> arguments(words.size() + 1);
+    for (std::size_t i = 0; i < words.size(); ++i) arguments[i] = words[i].data();
+    return posix_spawnp(&id, arguments[0], &files.value, &attributes.value, arguments.data(), environ);
+}
+
+}  // namespace
+
+std::string Invocation::share(const File& file) {
+    shared.push_back(file.native());
+    return "/dev/fd/" + std::to_string(descriptor(file));
+}
+
+ChildProcess::ChildProcess(const Invocation& invocation, const File& errors) {
+    const SignalGuard until_registered;
+    // Unlike a pipe, a socket can be written to without a SIGPIPE, which a library must not raise in its host.
+    auto [childs_input, input] = connected_ends(true);
+    auto [output, childs_output] = connected_ends(false);
+    pid_t id = 0;
+    if (input && output) errno = spawn(invocation, {&childs_input, &childs_output, &errors}, id);
+    if (errno == ENOENT || errno == EACCES) return;
+    if (errno != 0) throw OutputError("cannot run " + invocation.arguments[0] + ": " + last_error());
+    input_ = std::move(input);
+    output_ = std::move(output);
+    running_.emplace(Path(), id_ = id);
+}
+
+ChildProcess::~ChildProcess() {
+    if (!running_) return;
+    kill(static_cast<pid_t>(id_), SIGKILL);
+    wait();
+}
+
+bool ChildProcess::write(std::span<const std::byte> bytes) {
+    while (!bytes.empty()) {
+        const ssize_t count = send(descriptor(input_), bytes.data(), bytes.size(), MSG_NOSIGNAL);
+        if (count < 0 && errno != EINTR) return false;
+        if (count > 0) bytes = bytes.subspan(count);
+    }
+    return true;
+}
+
+std::optional<std::size_t> ChildProcess::read(std::span<std::byte> to) { return output_ ? output_.read(to) : 0; }
+
+ExitStatus ChildProcess::wait() {
+    if (!running_) return {ExitStatus::Kind::not_found};
+    int status = 0;
+    pid_t ended = 0;
+    while ((ended = waitpid(static_cast<pid_t>(id_), &status, 0)) < 0 && errno == EINTR) continue;
+    running_.reset();
+    if (ended < 0) return {ExitStatus::Kind::unknown};
+    if (WIFSIGNALED(status)) return {ExitStatus::Kind::killed, WTERMSIG(status)};
+    return {ExitStatus::Kind::exited, WEXITSTATUS(status)};
+}
+
+}  // namespace mixdown::platform

@@ -1,0 +1,48 @@
+// A render from end to end: the premix, the loudness search if there is one, and the mastering.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "render/listener.h"
+#include "render/speed.h"
+#include "scene/compile/score.h"
+
+namespace mixdown::render {
+
+/// Told how far a pass has got, from 0 to 1, by one thread at a time.
+using Progress = std::function<void(std::string_view pass, double share)>;
+
+struct Stem {
+    mixer::BusId bus = 0;
+    SoundListener* listener = nullptr;
+};
+
+struct MixJob {
+    Frames length = 0;  ///< Of the full render: length_of() the score.
+    FrameRange range;   ///< The part of it that is wanted.
+    SpeedOptions speed;
+    std::vector<BusListener*> buses;
+    std::vector<SoundListener*> mix;
+    std::vector<Stem> stems;  ///< In order of BusId.
+    Progress progress;
+};
+
+struct MixOutcome {
+    Decibels loudness_gain;
+    std::int64_t clipped_samples = 0;
+    std::vector<std::string> warnings;
+};
+
+MixOutcome run_mix(const scene::Score& score, const MixJob& mix);
+
+/// For a mix of which the clamp has changed that many samples.
+std::string clipping_warning(std::int64_t samples);
+
+/// Only the search for the loudness gain, for a score that is to be played live.
+MixOutcome find_loudness_gain(const scene::Score& score, Frames length, SpeedOptions speed,
+                              const Progress& progress = {});
+
+}  // namespace mixdown::render

@@ -1,0 +1,74 @@
+#include "render/tile_pipeline.h"
+
+#include <system_error>
+#include <thread>
+#include <vector>
+
+#include "platform/threads.h"
+
+namespace mixdown::render {
+void TilePipeline::run(int threads, FunctionRef<bool(TileJob&)> job) {
+    TilePipeline pipeline;
+    std::vector<std::thread> helpers;
+    helpers.reserve(threads);
+    try {
+        for (int worker = 1; worker < threads; ++worker) {
+            helpers.emplace_back([&pipeline, worker, job] { pipeline.work(worker, job); });
+            platform::start_on_another_core(helpers.back());
+        }
+    } catch (const std::exception&) {
+        // Fewer threads give the same result.
+    }
+    pipeline.work(0, job);
+    for (std::thread& helper : helpers) helper.join();
+    if (pipeline.failure_) std::rethrow_exception(pipeline.failure_);
+}
+
+void TilePipeline::work(int worker, FunctionRef<bool(TileJob&)> body) noexcept {
+    try {
+        TileJob job(*this, worker);
+        do {
+            job.number_ = jobs_++;
+        } while (body(job));
+    } catch (const Abandoned&) {
+    } catch (...) {
+        const std::scoped_lock lock(mutex_);
+        if (!failure_) failure_ = std::current_exception();
+        changed_.notify_all();
+    }
+}
+
+void TilePipeline::wait(const std::atomic<std::int64_t>& next_job, std::int64_t job) {
+    // Most waits are shorter than falling asleep and being woken.
+    constexpr int kYields = 200;
+    for (int i = 0; i < kYields; ++i) {
+        if (next_job == job) return;
+        std::this_thread::yield();
+    }
+    std::unique_lock lock(mutex_);
+    ++sleepers_;
+    changed_.wait(lock, [&] { return next_job == job || failure_; });
+    --sleepers_;
+    if (failure_) throw Abandoned{};
+}
+
+void TilePipeline::wake() {
+    if (sleepers_ == 0) return;
+    const std::scoped_lock lock(mutex_);
+    changed_.notify_all();
+}
+
+void TileJob::in_order(OrderedStage& stage, FunctionRef<void()> step) {
+    pipeline_.wait(stage.next_job_, number_);
+    step();
+    stage.next_job_ = number_ + 1;
+    pipeline_.wake();
+}
+
+std::span<std::byte> TileJob::scratch(std::size_t bytes) {
+    const auto size = static_cast<Frames>(bytes);
+    if (scratch_.size() < size) scratch_ = Buffer<std::byte>(size, Buffer<std::byte>::Unfilled{});
+    return scratch_.span().first(bytes);
+}
+
+}  // namespace mixdown::render

@@ -1,0 +1,72 @@
+// Threads that each carry one tile at a time through all of its steps, so that it stays in one core's cache.
+//
+// Steps that hold state are stages: the jobs go through each of them one by one, in order. Everything else runs at
+// once on as many threads as there are. No result can depend on their number, since no thread keeps a sum of its own.
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <cstddef>
+#include <cstdint>
+#include <exception>
+#include <mutex>
+#include <span>
+
+#include "base/buffer.h"
+#include "base/function_ref.h"
+
+namespace mixdown::render {
+
+/// Every job of a run must go through it once, or none at all. It serves one run.
+class alignas(64) OrderedStage {
+private:
+    friend class TileJob;
+    std::atomic<std::int64_t> next_job_ = 0;
+};
+
+class TileJob;
+
+class TilePipeline {
+public:
+    /// Calls `job` again and again on up to `threads` threads, this one among them, each until it returns false.
+    /// The first exception stops them all, and is thrown on from here.
+    static void run(int threads, FunctionRef<bool(TileJob&)> job);
+
+private:
+    friend class TileJob;
+    /// Unwinds the other threads once one has failed.
+    struct Abandoned {};
+
+    void work(int worker, FunctionRef<bool(TileJob&)> body) noexcept;
+    void wait(const std::atomic<std::int64_t>& next_job, std::int64_t job);
+    void wake();
+
+    std::atomic<std::int64_t> jobs_ = 0;
+    std::atomic<int> sleepers_ = 0;
+    std::mutex mutex_;
+    std::condition_variable changed_;
+    std::exception_ptr failure_;
+};
+
+class TileJob {
+public:
+    /// Which thread this is, from 0.
+    [[nodiscard]] int worker() const { return worker_; }
+
+    /// Runs `step` after the job before has run its own at this stage, and before the next job does.
+    void in_order(OrderedStage& stage, FunctionRef<void()> step);
+
+    /// The thread's own working memory, valid until the next call.
+    [[nodiscard]] std::span<std::byte> scratch(std::size_t bytes);
+
+private:
+    friend class TilePipeline;
+    TileJob(TilePipeline& pipeline, int worker) : pipeline_(pipeline), worker_(worker) {}
+
+    TilePipeline& pipeline_;
+    int worker_;
+    std::int64_t number_ = 0;
+    Buffer<std::byte> scratch_;
+};
+
+}  // namespace mixdown::render

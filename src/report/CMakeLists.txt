@@ -1,0 +1,1 @@
+mixdown_layer(report USES mixdown_render)

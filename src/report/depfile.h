@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/paths.h"
+
+namespace mixdown::report {
+
+/// A rule for Make and Ninja. Throws InputError for a name that they would misread.
+std::string depfile_text(const Path& target, const std::vector<Path>& inputs);
+
+}  // namespace mixdown::report

@@ -1,0 +1,51 @@
+#include "report/overview.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace mixdown::report {
+
+FrameRange Overview::frames_of(int column) const {
+    const Frame begin = range_.begin + range_.size() * column / kColumns;
+    return {begin, std::max(range_.begin + range_.size() * (column + 1) / kColumns, begin + 1)};
+}
+
+void Overview::for_each_column(Lane& lane, FrameRange frames, FunctionRef<void(Column&, FrameRange)> visit) const {
+    if (frames.empty()) return;
+    lane.resize(kColumns);
+    auto column = static_cast<int>((frames.begin - range_.begin) * kColumns / range_.size());
+    for (; column < kColumns && frames_of(column).begin < frames.end; ++column) {
+        const FrameRange share = frames_of(column).within(frames);
+        if (!share.empty()) visit(lane[column], {share.begin - frames.begin, share.end - frames.begin});
+    }
+}
+
+void Overview::add_sound(Lane& lane, Frame first, StereoBlock block) const {
+    for_each_column(lane, {first, first + block.frames}, [&](Column& column, FrameRange share) {
+        Column sum = column;
+        for (Frame i = share.begin; i < share.end; ++i) {
+            sum.peak = std::max(sum.peak, std::max(std::abs(block.left[i]), std::abs(block.right[i])));
+            sum.energy += (double{block.left[i]} * block.left[i] + double{block.right[i]} * block.right[i]) / 2;
+        }
+        column = sum;
+    });
+}
+
+void Overview::hear(render::TileJob& job, mixer::Tile& tile, FrameRange part) {
+    job.in_order(buses_stage_, [&] {
+        for (const mixer::BusId id : tile.plan.order) {
+            if (id != mixer::kMaster && !tile.buses[id].silent) add_sound(buses_[id], part.begin, tile.sound(id, part));
+            if (!tile.buses[id].ducked) continue;
+            const float* gains = tile.duck_gains(id) + (part.begin - tile.frames.begin);
+            for_each_column(buses_[id], part, [&](Column& column, FrameRange share) {
+                column.duck = std::min(column.duck, *std::min_element(gains + share.begin, gains + share.end));
+            });
+        }
+    });
+}
+
+void Overview::hear(render::TileJob& job, Frame first, StereoBlock block) {
+    job.in_order(mix_stage_, [&] { add_sound(mix_, first, block); });
+}
+
+}  // namespace mixdown::report

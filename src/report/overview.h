@@ -1,0 +1,44 @@
+// The sound of every bus and of the mix, boiled down to a fixed number of columns for the plot.
+#pragma once
+
+#include <vector>
+
+#include "render/listener.h"
+
+namespace mixdown::report {
+
+class Overview final : public render::BusListener, public render::SoundListener {
+public:
+    static constexpr int kColumns = 1040;
+
+    struct Column {
+        float peak = 0;
+        float duck = 1;  ///< The lowest gain that ducking gave.
+        double energy = 0;
+    };
+    /// Empty for a bus that was neither heard nor ducked.
+    using Lane = std::vector<Column>;
+
+    Overview(std::size_t buses, FrameRange range) : range_(range), buses_(buses) {}
+
+    void hear(render::TileJob& job, mixer::Tile& tile, FrameRange part) override;
+    void hear(render::TileJob& job, Frame first, StereoBlock block) override;
+
+    [[nodiscard]] const Lane& bus(mixer::BusId id) const { return buses_[id]; }
+    [[nodiscard]] const Lane& mix() const { return mix_; }
+    /// Never empty: in a very short range, neighbours share a frame.
+    [[nodiscard]] FrameRange frames_of(int column) const;
+
+private:
+    /// Visits each column that `frames` touches, with its share counted from the first of them.
+    void for_each_column(Lane& lane, FrameRange frames, FunctionRef<void(Column&, FrameRange)> visit) const;
+    void add_sound(Lane& lane, Frame first, StereoBlock block) const;
+
+    FrameRange range_;
+    std::vector<Lane> buses_;
+    Lane mix_;
+    render::OrderedStage buses_stage_;
+    render::OrderedStage mix_stage_;
+};
+
+}  // namespace mixdown::report

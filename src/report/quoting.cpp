@@ -1,0 +1,53 @@
+#include "report/quoting.h"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "base/errors.h"
+#include "platform/file.h"
+
+namespace mixdown::report {
+
+std::string json_string(std::string_view text) {
+    return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+std::string xml_text(std::string_view text) {
+    constexpr std::string_view kReplacement = "\uFFFD";
+    const auto utf8 = nlohmann::json::parse(json_string(text)).get<std::string>();
+    std::string xml;
+    for (std::string_view rest = utf8; !rest.empty();) {
+        const char letter = rest.front();
+        const bool non_character = rest.starts_with("\xEF\xBF\xBE") || rest.starts_with("\xEF\xBF\xBF");
+        if (non_character || (static_cast<unsigned char>(letter) < ' ' && letter != '\n' && letter != '\t')) {
+            xml += kReplacement;
+        } else if (std::string_view("<>&\"'").find(letter) != std::string_view::npos) {
+            xml += fmt::format("&#{};", static_cast<int>(letter));
+        } else {
+            xml += letter;
+        }
+        rest.remove_prefix(non_character ? 3 : 1);
+    }
+    return xml;
+}
+
+std::string make_word(const Path& path) {
+    const std::string name = text_of(path);
+    // Make reads these as a recipe, an assignment, order-only inputs or an archive's member, and Ninja knows no escape.
+    if (name.find_first_of("\n\r\t;=|\\") != std::string::npos || name.ends_with(')')) {
+        throw InputError(fmt::format("a depfile cannot name {}: Make or Ninja would misread it", json_string(name)));
+    }
+    // Make takes "take [1].wav" for "take 1.wav" if there is one. Only then is it escaped: Ninja would keep the
+    // backslash.
+    const bool mistakable = name.find('[') != std::string::npos && platform::pattern_matches_a_file(name);
+    std::string word = name.starts_with('~') ? "./" : "";
+    for (const char letter : name) {
+        if (letter == '$') word += '$';
+        if (letter == ' ' || letter == '#' || letter == ':' || (letter == '[' && mistakable)) word += '\\';
+        word += letter;
+    }
+    return word;
+}
+
+}  // namespace mixdown::report

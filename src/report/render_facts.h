@@ -1,0 +1,21 @@
+#pragma once
+
+#include <span>
+
+#include "render/cues.h"
+#include "render/meters.h"
+#include "render/mix_job.h"
+
+namespace mixdown::report {
+
+/// What a render came to, for the report and the plot.
+struct RenderFacts {
+    const scene::Score& score;
+    FrameRange range;
+    const render::MixOutcome& outcome;
+    const render::Meters& meters;
+    std::span<const render::Cue> cues;
+    std::span<const Fault> faults;  ///< The warnings and notes.
+};
+
+}  // namespace mixdown::report

@@ -1,0 +1,65 @@
+#include "scene/compile/anchors.h"
+
+#include "scene/time/times.h"
+
+namespace mixdown::scene {
+
+std::optional<Rational> read_marker(const Context& context, Node marker) {
+    const Entry entry{marker, scene_form().find(Key::markers, use::kAny), &context.faults};
+    const std::optional<Time> time = read_time(context, entry);
+    if (!time || !within_time_limit(context, entry, time->frames, "the marker")) return std::nullopt;
+    return time->frames;
+}
+
+void Anchors::need(AnchorName name, const Entry& user) {
+    if (names_.anchor(name).state == Anchor::State::pending) {
+        const bool marker = name.of == AnchorName::Of::marker;
+        const std::string_view ending = marker ? "" : name.of == AnchorName::Of::start ? ".start" : ".end";
+        const std::string text =
+            std::string(marker ? names_.markers.name(name.number) : names_.ids.name(name.number)) += ending;
+        const bool muted = context_.faults.set_muted(false);
+        user.refuse("a cycle of references: " + in_quotes(text) + " depends on this time");
+        context_.faults.set_muted(muted);
+    } else if (stack_.empty()) {
+        settle(name);
+    } else {
+        stack_.push_back(name);
+    }
+}
+
+Anchor Anchors::trial(AnchorName name) {
+    if (name.of == AnchorName::Of::marker) {
+        return {read_marker(context_, names_.markers[name.number].node).value_or(Rational()), Anchor::State::known};
+    }
+    const Id& id = names_.ids[name.number];
+    if (id.starts != 1) return {{}, Anchor::State::not_one_start};
+    const Node event = document_.event(id.event);
+    return name.of == AnchorName::Of::start ? reader_.start_of(event) : reader_.end_of(event, id.event);
+}
+
+void Anchors::settle(AnchorName name) {
+    Diagnostics& faults = context_.faults;
+    const Diagnostics::Trial muted(faults);
+    for (stack_.push_back(name); !stack_.empty();) {
+        const std::size_t depth = stack_.size();
+        Anchor& anchor = names_.anchor(stack_.back());
+        if (anchor.state < Anchor::State::known) {
+            anchor.state = Anchor::State::pending;
+            const std::uint64_t gaps = faults.gaps();
+            const Anchor result = trial(stack_.back());
+            if (stack_.size() > depth) continue;
+            anchor = faults.gaps() == gaps ? result : Anchor{{}, Anchor::State::faulty};
+        }
+        stack_.pop_back();
+    }
+}
+
+void Anchors::settle_all() {
+    for (std::uint32_t marker = 0; marker < names_.markers.size(); ++marker) settle({AnchorName::Of::marker, marker});
+    for (std::uint32_t id = 0; id < names_.ids.size(); ++id) {
+        settle({AnchorName::Of::start, id});
+        settle({AnchorName::Of::end, id});
+    }
+}
+
+}  // namespace mixdown::scene

@@ -1,0 +1,146 @@
+#include "scene/compile/changes.h"
+
+#include <algorithm>
+
+#include "scene/compile/effect_list.h"
+#include "scene/compile/voice_templates.h"
+#include "scene/time/times.h"
+
+namespace mixdown::scene {
+
+Changes::Changes(const Context& context, const Object& object, Occasion occasion, Store& store,
+                 std::vector<mixer::Action>& actions)
+    : context_(context),
+      object_(object),
+      occasion_(occasion),
+      store_(store),
+      actions_(actions),
+      keys_(context, store,
+            occasion == Occasion::set_up ? KeyframeReader::Origin::timeline : KeyframeReader::Origin::command),
+      over_(occasion == Occasion::set_up ? 0 : read_frames(context, object[Key::over])),
+      curve_(read_curve(object[Key::curve])) {}
+
+mixer::Glide Changes::glide(Key key, dsp::Shape usual) const {
+    const dsp::Shape shape = curve_.value_or(usual);
+    return {over_, shape == dsp::Shape::exponential && !has_ratios(key) ? dsp::Shape::linear : shape};
+}
+
+void Changes::move(mixer::CommandTarget target, Key key, mixer::Control control) {
+    if (const std::optional<Motion> motion = keys_.scalar(object_[key])) {
+        actions_.emplace_back(mixer::SetValue{target, control, motion->value, glide(key, motion->curve)});
+    }
+}
+
+void Changes::move(mixer::CommandTarget target, Key key, mixer::VectorControl control) {
+    if (const std::optional<mixer::VectorValue> value = keys_.vector(object_[key])) {
+        actions_.emplace_back(mixer::SetVector{target, control, *value, glide(key, dsp::Shape::linear)});
+    }
+}
+
+void Changes::of_voice(mixer::VoiceName voice) {
+    const auto target = mixer::CommandTarget::voice(voice);
+    move(target, Key::gain, mixer::Control::gain);
+    move(target, Key::pan, mixer::Control::pan);
+    move(target, Key::pitch, mixer::Control::pitch);
+    move(target, Key::hz, mixer::Control::hz);
+    move(target, Key::position, mixer::VectorControl::position);
+    if (const std::optional<dsp::Vector> velocity = read_vector(object_[Key::velocity])) {
+        actions_.emplace_back(mixer::SetVector{target, mixer::VectorControl::velocity, steady(*velocity)});
+    }
+    if (const Entry envelope = object_[Key::envelope]) {
+        actions_.emplace_back(mixer::SetEnvelope{voice, read_envelope(context_, envelope)});
+    }
+    if (const Entry resample = object_[Key::resample]) {
+        actions_.emplace_back(mixer::SetResampler{voice, resample.word_or(mixer::Resampler::sinc)});
+    }
+    if (const Entry effects = object_[Key::effects]) {
+        read_effects(context_, effects, EffectHost::voice, context_.clock.rate);
+        actions_.emplace_back(mixer::SetClips{voice});
+    }
+}
+
+void Changes::of_bus(mixer::BusId bus) {
+    const auto target = mixer::CommandTarget::bus(bus);
+    move(target, Key::gain, mixer::Control::gain);
+    move(target, Key::pitch, mixer::Control::pitch);
+    move(target, Key::lowpass, mixer::Control::lowpass);
+    move(target, Key::highpass, mixer::Control::highpass);
+    if (const std::optional<bool> mute = object_[Key::mute].flag()) {
+        actions_.emplace_back(mixer::SetValue{
+            target, mixer::Control::audible, {*mute ? 0.0 : 1.0}, glide(Key::mute, dsp::Shape::linear)});
+    }
+    if (const Entry effects = object_[Key::effects]) {
+        ReadEffects read = read_effects(context_, effects, EffectHost::bus, context_.clock.rate);
+        actions_.emplace_back(mixer::SetEffects{bus, store_.keep(std::move(read.list))});
+    }
+    if (const Entry parent = object_[Key::parent]) actions_.emplace_back(mixer::SetParent{bus, read_parent(parent)});
+    if (const Entry sends = object_[Key::sends])
+        actions_.emplace_back(mixer::SetSends{bus, store_.keep(read_sends(sends))});
+    if (const Entry ducks = object_[Key::duck])
+        actions_.emplace_back(mixer::SetDucks{bus, store_.keep(read_ducks(ducks))});
+}
+
+void Changes::of_listener() {
+    move(mixer::CommandTarget::listener(), Key::position, mixer::VectorControl::position);
+    move(mixer::CommandTarget::listener(), Key::right, mixer::VectorControl::right);
+}
+
+mixer::BusId Changes::read_parent(const Entry& entry) const {
+    const std::optional<std::string_view> name = entry.name();
+    if (!name) return mixer::kMaster;
+    if (occasion_ == Occasion::control || context_.names.buses.find(*name))
+        return context_.names.bus(entry).value_or(mixer::kMaster);
+    context_.faults.warning(
+        entry.node, "the parent is missing, so this bus goes to the master: " + context_.names.no_such_bus(*name));
+    return mixer::kMaster;
+}
+
+std::vector<mixer::Send> Changes::read_sends(const Entry& entry) const {
+    std::vector<mixer::Send> sends;
+    if (entry.node.is(Kind::null)) return sends;
+    entry.for_each_named([&](Node send) {
+        const std::optional<std::uint32_t> bus = context_.names.buses.find(send.name());
+        if (!bus) entry.part(send).refuse(context_.names.no_such_bus(send.name()));
+        const std::optional<Quantity> gain = read_quantity(context_, entry.part(send));
+        if (bus && gain) sends.push_back({static_cast<mixer::BusId>(*bus), gain->value});
+    });
+    // As with the buses themselves, their order in the file must not reach the sums.
+    std::sort(sends.begin(), sends.end(), [](const mixer::Send& a, const mixer::Send& b) { return a.to < b.to; });
+    return sends;
+}
+
+std::vector<mixer::DuckSettings> Changes::read_ducks(const Entry& entry) const {
+    std::vector<mixer::DuckSettings> ducks;
+    if (entry.node.is(Kind::list)) {
+        for (const Node duck : entry.node) ducks.push_back(read_duck(duck));
+    } else if (!entry.node.is(Kind::null)) {
+        ducks.push_back(read_duck(entry.node));
+    }
+    return ducks;
+}
+
+mixer::DuckSettings Changes::read_duck(Node node) const {
+    Object duck(node, duck_form(), context_.faults);
+    const std::optional<std::size_t> mode = duck.has(Key::mode) ? duck[Key::mode].word() : 0;
+    const bool by_level = mode == 1U;
+    duck.check(mode ? use::variant(*mode) : use::kAny,
+               by_level ? "a duck by level" : R"(a duck by activity; one by level has "mode": "peak")");
+    const mixer::BusId by = context_.names.bus(duck[Key::by]).value_or(kDialogBus);
+
+    dsp::LevelDuckSettings level;
+    if (by_level) {
+        level.amount = duck[Key::amount].number().value_or(level.amount);
+        level.attack = read_seconds(context_, duck[Key::attack]).value_or(level.attack);
+        level.release = read_seconds(context_, duck[Key::release]).value_or(level.release);
+        return {by, level};
+    }
+    mixer::ActivityDuckSettings activity;
+    activity.depth.value = duck[Key::depth_db].number().value_or(activity.depth.value);
+    activity.attack = read_frames(context_, duck[Key::attack]).value_or(context_.clock.rate.milliseconds(150));
+    activity.release = read_frames(context_, duck[Key::release]).value_or(context_.clock.rate.milliseconds(600));
+    activity.hold = read_frames(context_, duck[Key::hold]).value_or(0);
+    activity.lookahead = read_frames(context_, duck[Key::lookahead]).value_or(0);
+    return {by, activity};
+}
+
+}  // namespace mixdown::scene

@@ -1,0 +1,198 @@
+#include "scene/compile/compiler.h"
+
+#include <algorithm>
+
+#include "base/limits.h"
+#include "scene/compile/anchors.h"
+#include "scene/compile/changes.h"
+#include "scene/compile/lookahead_passes.h"
+#include "scene/compile/pinned.h"
+#include "scene/compile/settings.h"
+#include "scene/time/times.h"
+
+namespace mixdown::scene {
+namespace {
+
+constexpr std::int64_t kBakedBytes = std::int64_t{48} << 20;
+
+class Compiler {
+public:
+    Compiler(ScoreData& data, Score& score, audio::ClipLibrary& library)
+        : data_(data),
+          score_(score),
+          faults_(data.document),
+          scene_(data.document.root(), scene_form(), faults_),
+          context_{data.clock, data.names, data.names.sounds, faults_, data.behaviours},
+          files_(context_, data.folder, data.overrides, library),
+          reader_(context_, files_),
+          anchors_(context_, data.names, data.document, reader_) {
+        context_.settle = [this](AnchorName name, const Entry& user) { anchors_.need(name, user); };
+        if (data.from_standard_input) files_.reserve_standard_input();
+    }
+
+    void run() {
+        read_settings();
+        read_duration();
+        read_markers();
+        read_sounds();
+        read_buses();
+        read_listener();
+        read_events();
+        data_.schedule.finish();
+        check_routing(data_, faults_);
+        bind_effect_sets(data_, reader_, faults_);
+        faults_.throw_if_failed();
+        add_announcements(data_, faults_);
+        anchors_.settle_all();
+        faults_.throw_if_failed();
+        if (data_.overrides.read_streams) bake();
+        sum_up();
+    }
+
+private:
+    void read_settings() {
+        // Another version's fields would only bury this one fault.
+        if (scene_.has(Key::version) && !scene_[Key::version].whole()) faults_.throw_if_failed();
+        data_.behaviours = Behaviours::of_version(scene_[Key::version].whole().value_or(1));
+        score_.remark_severity = data_.behaviours.remark;
+        scene_.check(use::kAny, "a scene");
+        static_cast<void>(scene_[Key::schema].name());
+        const Overrides& overrides = data_.overrides;
+        score_.seed = overrides.seed.value_or(scene_[Key::seed].seed().value_or(0));
+        score_.mastering.channels = static_cast<int>(scene_[Key::channels].whole().value_or(2));
+        score_.setup.arithmetic = scene_[Key::arithmetic].word_or(mixer::Arithmetic::floating);
+        context_.integer = score_.setup.arithmetic == mixer::Arithmetic::int16;
+        data_.clock = read_clock(scene_, overrides.fps, faults_);
+        data_.names = collect_names(data_.document, scene_, data_.clock);
+        data_.schedule.reserve(data_.document.event_count() + 64);
+    }
+
+    void read_duration() {
+        Entry entry{scene_[Key::duration].node, scene_form().find(Key::duration, use::kAny), &faults_};
+        if (data_.overrides.duration) {
+            faults_.watch(duration_.emplace(Document::of_string(*data_.overrides.duration, "--duration")));
+            entry.node = duration_->root();
+        }
+        score_.duration = read_frames(context_, entry);
+        if (score_.duration) reader_.set_duration(*score_.duration, data_.document);
+    }
+
+    void read_markers() {
+        const NameTable<NamedPlace>& markers = data_.names.markers;
+        for (std::uint32_t marker = 0; marker < markers.size(); ++marker) {
+            const std::optional<Rational> place = read_marker(context_, markers[marker].node);
+            if (place) score_.markers.push_back({std::string(markers.name(marker)), place->nearest()});
+        }
+        std::stable_sort(score_.markers.begin(), score_.markers.end(),
+                         [](const Marker& a, const Marker& b) { return a.at < b.at; });
+    }
+
+    void read_sounds() {
+        const Sounds& sounds = data_.names.sounds;
+        for (std::uint32_t sound = 0; sound < sounds.size(); ++sound) reader_.check_sound(sounds[sound]);
+    }
+
+    void read_buses() {
+        const NameTable<Node>& buses = data_.names.buses;
+        for (std::uint32_t bus = 0; bus < buses.size(); ++bus) {
+            score_.buses.push_back({std::string(buses.name(bus)), static_cast<bool>(buses[bus])});
+            const bool master = bus == mixer::kMaster;
+            Object object(buses[bus], event_form(), faults_);
+            context_.check(object, master ? use::kMaster : use::kBus, master ? "the master" : "a bus");
+            if (master) read_mastering(context_, object, score_);
+            std::vector<mixer::Action> actions;
+            Changes(context_, object, Changes::Occasion::set_up, data_.store, actions)
+                .of_bus(static_cast<mixer::BusId>(bus));
+            data_.schedule.add(actions, data_.tag_of_bus(bus), Phase::set_up);
+        }
+    }
+
+    void read_listener() {
+        Object listener(scene_[Key::listener].node, event_form(), faults_);
+        context_.check(listener, use::kListener, "the listener");
+        score_.setup.units_per_metre = listener[Key::units_per_metre].number().value_or(1);
+        std::vector<mixer::Action> actions;
+        Changes(context_, listener, Changes::Occasion::set_up, data_.store, actions).of_listener();
+        data_.schedule.add(actions, data_.tag_of_listener(), Phase::set_up);
+    }
+
+    void read_events() {
+        if (!scene_[Key::events].expect(Kind::list)) return;
+        VoiceIds ids(data_.names);
+        Event event;
+        std::int64_t total = 0;
+        for (std::uint32_t tag = 0; tag < data_.document.event_count(); ++tag) {
+            const Node node = data_.document.event(tag);
+            if (!reader_.read(node, {tag, ids, data_.store}, event)) continue;
+            if ((total += event.timing.count) > limits::kEvents) {
+                faults_.error(node, too_many_events());
+                faults_.throw_if_failed();
+            }
+            if (auto* start = event.actions.empty() ? nullptr : std::get_if<mixer::Start>(&event.actions.front())) {
+                finish_start(event, *start);
+            }
+            data_.schedule.add(event.actions, tag, event.live ? Phase::live : Phase::event, event.timing,
+                               event.seed.value_or(0));
+        }
+    }
+
+    void finish_start(const Event& event, mixer::Start& start) {
+        if (!event.family.empty()) start.family = data_.names.families.add(event.family);
+        start.pinned = event.seed.has_value();
+        start.key = event.seed ? pinned_key(*event.seed) : RandomKey{score_.seed}.with(event.family);
+        score_.buses[start.bus].in_use = true;
+        if (!event.compiled) return;
+        const bool listed = event.compiled->plays > 1;
+        event.compiled->plays += event.timing.count;
+        if (!listed && event.compiled->plays > 1) replayed_.push_back(event.compiled);
+    }
+
+    /// The most played first, while the budget lasts.
+    void bake() {
+        std::stable_sort(replayed_.begin(), replayed_.end(),
+                         [](const auto& a, const auto& b) { return a->plays > b->plays; });
+        std::int64_t left = kBakedBytes;
+        for (const std::shared_ptr<CompiledClip>& compiled : replayed_) {
+            for (mixer::ClipView& view : compiled->clips->views) {
+                if (view.baked_bytes() > left) continue;
+                left -= view.baked_bytes();
+                view.bake();
+            }
+        }
+    }
+
+    void sum_up() {
+        const Names& names = data_.names;
+        score_.setup.rate = data_.clock.rate;
+        score_.setup.buses = names.buses.size();
+        score_.setup.names = names.ids.size() + data_.overrides.spare_names;
+        score_.setup.families = names.families.size() + data_.overrides.spare_families;
+        score_.ruler = ruler_of(scene_, data_.clock);
+        score_.inputs = files_.inputs();
+        score_.streams = files_.streams();
+        score_.warnings = faults_.warnings();
+        for (Fault& warning : data_.vars.unused(data_.document.name())) score_.warnings.push_back(std::move(warning));
+    }
+
+    ScoreData& data_;
+    Score& score_;
+    Diagnostics faults_;
+    Object scene_;
+    Context context_;
+    Files files_;
+    EventReader reader_;
+    Anchors anchors_;
+    std::optional<Document> duration_;
+    std::vector<std::shared_ptr<CompiledClip>> replayed_;
+};
+
+}  // namespace
+
+std::unique_ptr<Score> compile(std::unique_ptr<ScoreData> data, audio::ClipLibrary& library) {
+    ScoreData& filled = *data;
+    auto score = std::make_unique<Score>(std::move(data));
+    Compiler(filled, *score, library).run();
+    return score;
+}
+
+}  // namespace mixdown::scene

@@ -1,0 +1,99 @@
+// From one event's object to its actions, for the loader and for ControlCompiler alike.
+#pragma once
+
+#include "scene/compile/clip_compiler.h"
+#include "scene/compile/voice_templates.h"
+#include "scene/time/event_timing.h"
+
+namespace mixdown::scene {
+
+/// Who knows the voices' ids.
+class VoiceIds {
+public:
+    struct Member {
+        mixer::VoiceName name = 0;
+        Uses kinds = 0;  ///< As in Id.
+    };
+
+    explicit VoiceIds(const Names& names) : names_(names) {}
+    virtual ~VoiceIds() = default;
+
+    [[nodiscard]] virtual std::optional<Member> find(std::string_view id) const;
+    /// The name that a start with `id`, a string that no bus has, is to take.
+    virtual mixer::VoiceName name_for(const Entry& id);
+    virtual void offer_to(NearMiss& near) const { names_.ids.offer_to(near); }
+
+private:
+    const Names& names_;
+};
+
+/// Where an event stands.
+struct EventScope {
+    std::uint32_t tag = 0;
+    VoiceIds& ids;
+    Store& store;
+    std::optional<Frame> now;  ///< For a control event.
+};
+
+struct Event {
+    EventTiming timing;  ///< A start's has been moved by its `sync`.
+    std::vector<mixer::Action> actions;
+    bool live = false;  ///< It is a control event, or the record of one.
+
+    // For a start, which is left without a family and a key.
+    std::string_view family;  ///< Empty if it needs none.
+    std::optional<std::uint64_t> seed;
+    std::shared_ptr<CompiledClip> compiled;
+};
+
+class EventReader {
+public:
+    EventReader(const Context& context, Files& files)
+        : context_(context), files_(files), clips_(context, files), templates_(context) {}
+
+    /// Streams are not read beyond the duration, unless a time in `scene` needs their ends.
+    void set_duration(Frames duration, const Document& scene) {
+        duration_ = duration;
+        scene_ = &scene;
+    }
+
+    /// False if the event, or anything that it depends on, is at fault. `event` is passed in for its memory's sake.
+    bool read(Node node, const EventScope& scope, Event& event);
+
+    /// Where the voice that `node` starts begins, or ends.
+    Anchor start_of(Node node);
+    Anchor end_of(Node node, std::uint32_t tag);
+
+    /// Fills `set` in with the clips that the event `start` would have with `effects`. A tone or a stream has none.
+    void replace_effects(Node start, Node effects, Store& store, mixer::SetClips& set);
+
+    /// Reports the faults of a named sound, whether or not anything plays it.
+    void check_sound(Node sound);
+    /// For when a name comes to stand for another sound.
+    void forget();
+
+private:
+    /// The checked fields of a start, its sound's included.
+    [[nodiscard]] Object voice_fields(Node node, const EventHead& head) const;
+    void check_one_verb(Object& event, Node first) const;
+    [[nodiscard]] std::optional<double> fixed_pitch(const Object& voice, Node sound,
+                                                    const CompiledClip& compiled) const;
+    /// The voice's timing, less what `sync` asks. `compiled` may be null.
+    [[nodiscard]] std::optional<EventTiming> start_timing(const Object& voice, const EventHead& head,
+                                                          const CompiledClip* compiled, std::optional<Frame> now) const;
+    std::shared_ptr<const mixer::Clip> stream_clip(const Object& voice, std::uint32_t tag, const Rational& start);
+
+    void read_start(Node node, const EventHead& head, const EventScope& scope, Event& event);
+    void read_start_values(const Object& voice, const VoiceTemplate& shared, const EventScope& scope,
+                           const Event& event, mixer::Start& start) const;
+    void read_command(Node node, const EventHead& head, const EventScope& scope, Event& event) const;
+
+    const Context& context_;
+    Files& files_;
+    ClipCompiler clips_;
+    VoiceTemplates templates_;
+    Frames duration_ = kNever;
+    const Document* scene_ = nullptr;
+};
+
+}  // namespace mixdown::scene

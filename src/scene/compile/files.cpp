@@ -1,0 +1,168 @@
+#include "scene/compile/files.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/limits.h"
+#include "scene/time/times.h"
+
+namespace mixdown::scene {
+
+namespace fs = std::filesystem;
+
+Path Files::resolve(std::string_view name) const {
+    if (!overrides_.read_files) throw InputError("no sound is named " + in_quotes(name));
+    if (name.find('\0') != std::string_view::npos) throw InputError("a path cannot hold a null character");
+    return folder_ / path_of(name);
+}
+
+std::string Files::advice_on(const Entry& name) const {
+    const std::string_view text = name.node.text();
+    NearMiss near(text);
+    if (name.field->key != Key::file) context_.sounds.offer_to(near);
+    for (const auto& named : named_) near.consider(named.first);
+    if (!overrides_.read_files) return near.advice();
+
+    std::error_code ignored;
+    if (fs::exists(folder_ / text, ignored)) return "";
+    // "sfx\new.wav" and "sfx\thud.wav" are valid JSON, with a control character in place of the backslash.
+    if (text.find_first_of("\\\b\f\n\r\t") != std::string_view::npos)
+        return "; write paths with forward slashes, not backslashes";
+    const Path written_folder = Path(text).parent_path();
+    std::vector<std::string> neighbours;
+    for (fs::directory_iterator file(folder_ / written_folder / ".", ignored); file != fs::directory_iterator();
+         file.increment(ignored)) {
+        if (file->path().extension() != ".json") neighbours.push_back(written_folder / file->path().filename());
+    }
+    std::sort(neighbours.begin(), neighbours.end());
+    for (const std::string& neighbour : neighbours) near.consider(neighbour);
+    return near.advice();
+}
+
+std::shared_ptr<const audio::Input> Files::open_file(const Entry& name, const audio::ChannelPick& pick) {
+    const std::pair request{std::string(name.node.text()), pick};
+    auto failure = failures_.find(request);
+    if (failure == failures_.end()) {
+        try {
+            return library_.open(resolve(request.first), pick);
+        } catch (const InputError& error) {
+            failure = failures_.emplace(request, error.what() + advice_on(name)).first;
+        }
+    }
+    name.refuse(failure->second);
+    return nullptr;
+}
+
+std::shared_ptr<const audio::Input> Files::open(const Entry& name, const audio::ChannelPick& pick) {
+    const std::optional<std::string_view> text = name.name();
+    if (!text) return nullptr;
+    const auto named = named_.find(*text);
+    const bool in_memory = named != named_.end();
+    std::shared_ptr<const audio::Input> input = in_memory ? named->second : open_file(name, pick);
+    if (!input) return nullptr;
+    if (in_memory && !pick.empty()) name.refuse(R"("use_channels" does not apply to a sound in memory)");
+
+    const bool first = !in_memory && listed_.insert(input->path.lexically_normal()).second;
+    if (first) {
+        inputs_.push_back(input);
+        for (const std::string& warning : input->warnings) context_.faults.warning(name.node, warning);
+    }
+    if (!context_.integer) return input;
+    if (const SampleRate rate = input->clip->format().rate; rate != context_.clock.rate) {
+        name.refuse(fmt::format("{} is at {} Hz, and an int16 scene plays clips only at its own rate, {} Hz",
+                                in_quotes(*text), rate.hz, context_.clock.rate.hz));
+    } else if (!input->is_16_bit && (first || in_memory)) {
+        context_.faults.warning(name.node,
+                                in_quotes(*text) + " is not a 16-bit clip, so an int16 scene rounds its samples");
+    }
+    return input;
+}
+
+StreamRequest Files::read_request(const Object& event, std::uint32_t tag) const {
+    StreamRequest request{.tag = tag, .mixer_rate = context_.clock.rate};
+    request.source = event[Key::stream].name().value_or("");
+    request.id = event[Key::id].name().value_or("");
+    request.overflow = event[Key::overflow].word_or(request.overflow);
+
+    audio::StreamFormat& format = request.format;
+    format.encoding = event[Key::format].word_or(format.encoding);
+    format.channels = static_cast<int>(event[Key::channels].whole().value_or(format.channels));
+    format.rate.hz = static_cast<std::int32_t>(event[Key::rate].whole().value_or(context_.clock.rate.hz));
+    format.resampler = event[Key::resample].word_or(format.resampler);
+    format.fades = event[Key::underrun].word().value_or(0) == 0;
+
+    const SampleRate output = context_.clock.rate;
+    const Rational capacity = read_length(context_, event[Key::capacity]).value_or(Frames{10} * output.hz);
+    request.capacity = std::max<Frames>((capacity * Rational(format.rate.hz, output.hz)).nearest(), 1);
+    return request;
+}
+
+Files::Stream Files::connect(const StreamRequest& request, Node node, Frames most) {
+    const SampleRate rate = context_.clock.rate;
+    const bool piped = request.source == "-";
+    Stream stream{nullptr, {request.source, request.id, {}, piped ? Path() : request.path, request.tag}};
+    if (overrides_.open_stream) {
+        stream.clip = overrides_.open_stream(request);
+    } else if (overrides_.read_streams) {
+        const Frames limit = limits::kSeconds * rate.hz;
+        audio::SpooledStream spooled =
+            library_.spool_stream(request.path, request.format, rate, std::min(most, limit + 1));
+        for (std::string& warning : spooled.warnings) context_.faults.warning(node, std::move(warning));
+        stream.clip = std::move(spooled.clip);
+        stream.info.counters = spooled.counters;
+    } else {
+        std::error_code error;
+        if (!piped && !fs::exists(request.path, error))
+            throw InputError("there is no file or FIFO " + in_quotes(text_of(request.path)));
+        stream.clip = std::make_shared<const mixer::FloatClip>(rate, Buffer<float>());
+    }
+    return stream;
+}
+
+std::shared_ptr<const mixer::Clip> Files::stream(const Object& event, std::uint32_t tag, Frames most) {
+    if (const auto known = streams_.find(tag); known != streams_.end()) return known->second.clip;
+    const Entry source = event[Key::stream];
+    const std::uint64_t gaps = context_.faults.gaps();
+    StreamRequest request = read_request(event, tag);
+    if (const auto failure = stream_failures_.find(tag); failure != stream_failures_.end())
+        source.refuse(failure->second);
+    const bool piped = request.source == "-";
+    if (piped && standard_input_.value_or(tag) != tag)
+        source.refuse("standard input is taken, by the scene or by another stream");
+    if (context_.faults.gaps() != gaps) return nullptr;
+
+    // A producer is not drained for a scene that will be refused anyway.
+    const bool wasted = context_.faults.failed() && overrides_.read_streams;
+    if (piped && (!wasted || spools())) standard_input_ = tag;
+    if (wasted) return context_.faults.note_gap(), nullptr;
+    try {
+        request.path = resolve(request.source);
+        if (piped) request.path = "-";
+        return streams_.emplace(tag, connect(request, source.node, most)).first->second.clip;
+    } catch (const InputError& error) {
+        if (piped) standard_input_.reset();
+        source.refuse(stream_failures_[tag] = error.what());
+        return nullptr;
+    }
+}
+
+std::vector<StreamInfo> Files::streams() const {
+    std::vector<StreamInfo> infos;
+    infos.reserve(streams_.size());
+    for (const auto& stream : streams_) infos.push_back(stream.second.info);
+    return infos;
+}
+
+void Files::set_input(const std::string& name, std::shared_ptr<const audio::Input> input) {
+    named_.erase(name);
+    if (input) named_.emplace(name, std::move(input));
+}
+
+void Files::forget_attempts() {
+    failures_.clear();
+    streams_.clear();
+    stream_failures_.clear();
+}
+
+}  // namespace mixdown::scene

@@ -1,0 +1,68 @@
+// The files and streams that a scene names.
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "scene/compile/load.h"
+#include "scene/time/context.h"
+
+namespace mixdown::scene {
+
+class Files {
+public:
+    Files(const Context& context, Path folder, const Overrides& overrides, audio::ClipLibrary& library)
+        : context_(context),
+          folder_(std::move(folder)),
+          overrides_(overrides),
+          library_(library),
+          named_(overrides.inputs) {}
+
+    /// Null, with a fault, if the file that `name` gives cannot be played.
+    std::shared_ptr<const audio::Input> open(const Entry& name, const audio::ChannelPick& pick);
+    /// The clip of the `stream` event `event`, cut after `most` frames. It is read once, however often it is asked for.
+    /// Null if there is a fault, its own or an earlier one.
+    std::shared_ptr<const mixer::Clip> stream(const Object& event, std::uint32_t tag, Frames most);
+
+    /// Whether streams are read to their ends, so that they have lengths.
+    [[nodiscard]] bool spools() const { return !overrides_.open_stream; }
+    [[nodiscard]] bool reads_streams() const { return overrides_.read_streams; }
+    [[nodiscard]] audio::ClipLibrary& library() const { return library_; }
+    [[nodiscard]] const std::vector<std::shared_ptr<const audio::Input>>& inputs() const { return inputs_; }
+    /// In file order.
+    [[nodiscard]] std::vector<StreamInfo> streams() const;
+
+    void set_input(const std::string& name, std::shared_ptr<const audio::Input> input);
+    /// Tells it that standard input is not to be had.
+    void reserve_standard_input() { standard_input_ = kTakenElsewhere; }
+    /// Forgets which files failed and which streams were read.
+    void forget_attempts();
+
+private:
+    static constexpr std::uint32_t kTakenElsewhere = ~std::uint32_t{0};
+
+    struct Stream {
+        std::shared_ptr<const mixer::Clip> clip;
+        StreamInfo info;
+    };
+
+    [[nodiscard]] Path resolve(std::string_view name) const;
+    std::shared_ptr<const audio::Input> open_file(const Entry& name, const audio::ChannelPick& pick);
+    [[nodiscard]] std::string advice_on(const Entry& name) const;
+    [[nodiscard]] StreamRequest read_request(const Object& event, std::uint32_t tag) const;
+    Stream connect(const StreamRequest& request, Node node, Frames most);
+
+    const Context& context_;
+    Path folder_;
+    const Overrides& overrides_;
+    audio::ClipLibrary& library_;
+    NamedInputs named_;
+    std::vector<std::shared_ptr<const audio::Input>> inputs_;
+    std::set<std::string> listed_;
+    std::map<std::pair<std::string, audio::ChannelPick>, std::string> failures_;
+    std::map<std::uint32_t, Stream> streams_;
+    std::map<std::uint32_t, std::string> stream_failures_;
+    std::optional<std::uint32_t> standard_input_;  ///< The tag of the stream that has it.
+};
+
+}  // namespace mixdown::scene

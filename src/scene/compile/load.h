@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/paths.h"
+#include "scene/compile/score.h"
+
+namespace mixdown::scene {
+
+/// A `stream` event, as a live driver needs it.
+struct StreamRequest {
+    enum class Overflow : std::uint8_t { refuse, drop_oldest };
+
+    std::uint32_t tag = 0;  ///< That of the event's start.
+    Path path;              ///< From the working folder; "-" is standard input.
+    std::string source;     ///< The path as written.
+    std::string id;
+    audio::StreamFormat format;  ///< `underrun` is its `fades`.
+    Frames capacity = 0;         ///< In the stream's own frames.
+    Overflow overflow = Overflow::refuse;
+    SampleRate mixer_rate;
+};
+
+/// Gives the clip that plays a stream: at the mixer's rate, and of kNever frames if its length is unknown.
+/// An InputError that it throws becomes the event's fault. For a control event it is the last step that can fail.
+using StreamOpener = std::function<std::shared_ptr<const mixer::Clip>(const StreamRequest&)>;
+
+/// Sounds in memory, by the names that stand for them in place of paths.
+using NamedInputs = std::map<std::string, std::shared_ptr<const audio::Input>, std::less<>>;
+
+/// What the caller puts in place of the scene's own values.
+struct Overrides {
+    std::optional<std::uint64_t> seed;
+    std::optional<std::string> duration;      ///< A time, as it would stand in the scene.
+    std::map<std::string, std::string> vars;  ///< A value that reads as JSON has that type; any other is a string.
+    /// A video's, used where the scene has none. A scene with another frame rate gets a warning.
+    std::optional<FrameRate> fps;
+    /// False for a check: a stream is then not read, and counts as empty.
+    bool read_streams = true;
+
+    // The rest hold for a ControlCompiler of the Score too.
+    StreamOpener open_stream;  ///< If it is set, it takes the place of ClipLibrary::spool_stream().
+    NamedInputs inputs;
+    bool read_files = true;          ///< If false, a path that is not among `inputs` is a fault.
+    std::size_t spare_names = 0;     ///< How many ids of its own a ControlCompiler can have in use at once.
+    std::size_t spare_families = 0;  ///< How many named sounds it can add.
+};
+
+/// Reads, checks and compiles a scene, and opens its files. "-" is standard input. Throws SceneError.
+std::unique_ptr<Score> load(const Path& path, const Overrides& overrides, audio::ClipLibrary& library);
+
+/// The same for text in memory. Faults name `name`, and paths are relative to `folder`.
+std::unique_ptr<Score> load_text(std::string text, const std::string& name, const Path& folder,
+                                 const Overrides& overrides, audio::ClipLibrary& library);
+
+/// A gain as a scene writes one: "0.5", "-6dB" or "50%". Unset if it is none, or is out of range.
+std::optional<double> read_gain(std::string_view text);
+
+}  // namespace mixdown::scene

@@ -1,0 +1,43 @@
+// What a Score keeps to itself.
+#pragma once
+
+#include "scene/compile/load.h"
+#include "scene/compile/schedule.h"
+#include "scene/compile/store.h"
+#include "scene/format/behaviours.h"
+#include "scene/format/vars.h"
+
+namespace mixdown::scene {
+
+struct ScoreData {
+    ScoreData(Document parsed, Path scene_folder, Overrides options)
+        : overrides(std::move(options)),
+          folder(std::move(scene_folder)),
+          vars(parsed, overrides.vars),
+          document(vars.fill_in(std::move(parsed))) {}
+
+    Overrides overrides;
+    Path folder;
+    Vars vars;
+    Document document;
+    Behaviours behaviours;
+    TimeBase clock;
+    Names names;
+    Schedule schedule;
+    Store store;
+    bool from_standard_input = false;
+
+    // The events have the first tags. Then each bus's set-up has one, and then the listener's.
+    [[nodiscard]] std::uint32_t tag_of_bus(std::uint32_t bus) const { return document.event_count() + bus; }
+    [[nodiscard]] std::uint32_t tag_of_listener() const { return tag_of_bus(names.buses.size()); }
+    /// The root, for a tag that stands for no event and no bus.
+    [[nodiscard]] Node node_of(std::uint32_t tag) const {
+        if (tag < document.event_count()) return document.event(tag);
+        const Node bus = tag < tag_of_listener() ? names.buses[tag - document.event_count()] : Node();
+        return bus ? bus : document.root();
+    }
+};
+
+VoiceLabel label_of(Node event, const Sounds& sounds);
+
+}  // namespace mixdown::scene

@@ -1,0 +1,109 @@
+#include "scene/compile/settings.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "scene/time/times.h"
+
+namespace mixdown::scene {
+namespace {
+
+std::optional<Rational> frame_rate_in(std::string_view text) {
+    const std::size_t slash = text.find('/');
+    const std::optional<Rational> above = Rational::from_decimal(text.substr(0, slash));
+    if (!above) return std::nullopt;
+    if (slash != std::string_view::npos) {
+        const std::optional<Rational> below = Rational::from_decimal(text.substr(slash + 1));
+        return below && Rational() < *below ? std::optional(*above / *below) : std::nullopt;
+    }
+    for (const std::int64_t nominal : {24, 30, 48, 60, 120}) {
+        const Rational slowed(nominal * 1000, 1001);
+        if (std::abs(above->to_double() - slowed.to_double()) < 0.005) return slowed;
+    }
+    return above;
+}
+
+std::optional<Rational> read_fps(const Entry& entry) {
+    if (!entry) return std::nullopt;
+    const bool scalar = entry.node.is(Kind::number) || entry.node.is(Kind::string);
+    const std::optional<Rational> fps = scalar ? frame_rate_in(folded(entry.node.text())) : std::nullopt;
+    if (!fps) return entry.mismatch(R"(a frame rate, such as 24 or "30000/1001")");
+    if (!entry.in_range(fps->to_double())) return std::nullopt;
+    if (fps->denominator() > 1'000'000'000)
+        return entry.refuse(R"(too many digits; write a fraction, such as "100/3")");
+    return fps;
+}
+
+Rational read_origin(const Entry& entry, const TimeBase& clock) {
+    const std::optional<std::string_view> text = entry.name();
+    if (!text || folded(*text) == "00:00:00:00") return {};
+    const std::optional<TimeLiteral> literal = clock.literal(trimmed(*text), clock.rate);
+    if (literal && literal->status == TimeLiteral::Status::malformed) {
+        entry.refuse(fmt::format("{} is not a timecode: {}", in_quotes(*text), literal->complaint));
+    } else if (!literal || !literal->timecode) {
+        entry.mismatch(R"(a timecode, such as "01:00:00:00")");
+    } else if (literal->status == TimeLiteral::Status::needs_fps) {
+        entry.refuse(R"(a timecode needs the scene's "fps")");
+    } else {
+        return literal->frames;
+    }
+    return {};
+}
+
+}  // namespace
+
+TimeBase read_clock(const Object& scene, const std::optional<FrameRate>& video_fps, Diagnostics& faults) {
+    TimeBase clock;
+    clock.rate.hz = static_cast<std::int32_t>(scene[Key::rate].whole().value_or(clock.rate.hz));
+    clock.beats_per_bar = static_cast<int>(scene[Key::beats_per_bar].whole().value_or(clock.beats_per_bar));
+    // A value that is at fault gets a stand-in, so that the times which need it are not blamed too.
+    if (const Entry bpm = scene[Key::bpm])
+        clock.bpm = bpm.number() ? Rational::from_decimal(bpm.node.text()) : Rational(120);
+    if (const Entry fps = scene[Key::fps]) clock.fps = read_fps(fps).value_or(Rational(60'000, 1001));
+
+    if (video_fps && video_fps->numerator > 0 && video_fps->denominator > 0) {
+        const Rational video(video_fps->numerator, video_fps->denominator);
+        if (clock.fps.value_or(video) != video) {
+            faults.warning(scene[Key::fps].node,
+                           fmt::format("the video has {:g} frames a second; times are read at the scene's rate",
+                                       video.to_double()));
+        }
+        clock.fps = clock.fps.value_or(video);
+    }
+    clock.origin = read_origin(scene[Key::start_timecode], clock);
+    return clock;
+}
+
+Ruler ruler_of(const Object& scene, const TimeBase& clock) {
+    Ruler ruler{.beats_per_bar = clock.beats_per_bar};
+    if (clock.bpm) ruler.bpm = clock.bpm->to_double();
+    if (clock.fps) {
+        ruler.fps = {static_cast<std::int64_t>(clock.fps->numerator()),
+                     static_cast<std::int64_t>(clock.fps->denominator())};
+        ruler.start_video_frame = (clock.origin * *clock.fps / clock.rate.hz).nearest();
+    }
+    if (const Node start = scene[Key::start_timecode].node; start.is(Kind::string)) {
+        ruler.start_timecode = clock.origin.nearest();
+        ruler.drop_frame = start.text().find(';') != std::string_view::npos;
+    }
+    return ruler;
+}
+
+void read_mastering(const Context& context, const Object& master, Score& score) {
+    score.loudness = master[Key::loudness].number();
+    score.mastering.soft_limit = master[Key::soft_limit].number();
+
+    const Entry entry = master[Key::limiter];
+    effects::LimiterSettings limiter;
+    if (entry.node.is(Kind::null) || (!entry && !score.loudness)) return;
+    if (entry) {
+        const Object written(entry, "a limiter");
+        limiter.ceiling.value = written[Key::ceiling_db].number().value_or(limiter.ceiling.value);
+        limiter.lookahead = read_seconds(context, written[Key::lookahead]).value_or(limiter.lookahead);
+        limiter.release = read_seconds(context, written[Key::release]).value_or(limiter.release);
+    }
+    score.mastering.limiter = limiter;
+}
+
+}  // namespace mixdown::scene

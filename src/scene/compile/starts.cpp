@@ -1,0 +1,182 @@
+// The events that start voices.
+#include <algorithm>
+
+#include "base/limits.h"
+#include "scene/compile/events.h"
+#include "scene/time/times.h"
+
+namespace mixdown::scene {
+namespace {
+
+/// As the mixer counts it, with a step that is rounded up to 32 binary places.
+Frames frames_at_pitch(Frames frames, double pitch) {
+    const std::int64_t step = math::ceil(pitch * 0x1p32);
+    return static_cast<Frames>(((Int128{frames} << 32) + step - 1) / step);
+}
+
+std::string_view family_of(const EventHead& head, const mixer::Patch& patch) {
+    if (head.sound) return head.sound.name();
+    if (patch.source != mixer::Source::white && patch.source != mixer::Source::pink) return "";
+    if (head.id) return head.id.text();
+    return patch.source == mixer::Source::white ? "white" : "pink";
+}
+
+}  // namespace
+
+Object EventReader::voice_fields(Node node, const EventHead& head) const {
+    Object voice(node, event_form(), context_.faults);
+    check_one_verb(voice, head.verb);
+    const Uses music = head.verb.key() == Key::music ? use::kMusic : 0;
+    if (head.kind == use::kSetClip) context_.check(voice, use::kStartClip | music, music != 0 ? "music" : "a clip");
+    if (head.kind == use::kSetTone) context_.check(voice, use::kStartTone | music, "a tone");
+    if (head.kind == use::kSetStream) context_.check(voice, use::kStartStream, "a stream");
+    inherit_sound(voice, head.sound);
+    return voice;
+}
+
+std::optional<double> EventReader::fixed_pitch(const Object& voice, Node sound, const CompiledClip& compiled) const {
+    double pitch = 1;
+    for (const Entry& factor : {sound_entry(context_, sound, Key::pitch), voice[Key::pitch]}) {
+        if (factor.node.is(Kind::list)) return std::nullopt;
+        pitch *= read_quantity(context_, factor).value_or(Quantity{1}).value;
+    }
+    return std::clamp(pitch * compiled.clips->pitch_shift, limits::kLowestPitch, limits::kHighestPitch);
+}
+
+std::optional<EventTiming> EventReader::start_timing(const Object& voice, const EventHead& head,
+                                                     const CompiledClip* compiled, std::optional<Frame> now) const {
+    std::optional<EventTiming> timing = read_timing(context_, voice, now);
+    if (compiled == nullptr || compiled->sync == 0 || head.live || now) return timing;
+    const std::optional<double> pitch = fixed_pitch(voice, head.sound, *compiled);
+    if (!pitch) return voice[Key::sync].refuse(R"("sync" needs a fixed pitch, not keys)");
+    if (timing) timing->first = timing->first - math::nearest(compiled->sync / *pitch);
+    return timing;
+}
+
+std::shared_ptr<const mixer::Clip> EventReader::stream_clip(const Object& voice, std::uint32_t tag,
+                                                            const Rational& start) {
+    // A stream that is cut must not seem to end there, or its fade-out would begin.
+    const Frames fade = read_frames(context_, voice[Key::fade_out]).value_or(0);
+    const Node id = voice[Key::id].node;
+    const bool whole =
+        scene_ == nullptr || (id.is(Kind::string) && scene_->may_mention(std::string(id.text()) + ".end"));
+    Frames most = whole ? kNever : std::max<Frames>(duration_ - start.nearest(), 0) + fade;
+    if (const std::optional<Frames> length = read_frames(context_, voice[Key::lasting])) {
+        const std::optional<mixer::Envelope> envelope = read_envelope(context_, voice[Key::envelope]);
+        const Frames release = envelope ? std::max(envelope->release, context_.clock.rate.milliseconds(2)) : 0;
+        most = std::min(most, *length + release + 1);
+    }
+    return files_.stream(voice, tag, most);
+}
+
+void EventReader::read_start_values(const Object& voice, const VoiceTemplate& shared, const EventScope& scope,
+                                    const Event& event, mixer::Start& start) const {
+    KeyframeReader keys(context_, scope.store);
+    if (!event.live && event.timing.count == 1) keys.set_frame(event.timing.first.nearest());
+    start.gain = keys.scalar_or(voice[Key::gain], start.gain);
+    start.pitch = keys.scalar_or(voice[Key::pitch], start.pitch);
+    start.pan = voice.owns(Key::pan) ? keys.scalar_or(voice[Key::pan], start.pan) : shared.pan;
+    start.hz = voice.owns(Key::hz) ? keys.scalar_or(voice[Key::hz], start.hz) : shared.hz;
+    const bool placed_here = voice.owns(Key::position) || voice.owns(Key::velocity);
+    start.location = placed_here ? read_location(voice, keys, scope.store) : shared.location;
+    if (voice.owns(Key::velocity) && !voice.has(Key::position))
+        voice[Key::velocity].refuse(R"("velocity" needs a "position")");
+
+    start.length = read_frames(context_, voice[Key::lasting]).value_or(kNever);
+    start.crossfade = read_frames(context_, voice[Key::crossfade]).value_or(0);
+    start.fade_in = read_frames(context_, voice[Key::fade_in]).value_or(0);
+    start.fade_out = read_frames(context_, voice[Key::fade_out]).value_or(0);
+    start.music = voice.has(Key::music);
+    start.bus = context_.names.bus(voice[Key::bus]).value_or(start.music ? kMusicBus : kEffectsBus);
+    if (const Entry id = voice[Key::id]; id.name() && context_.names.is_free(id)) start.name = scope.ids.name_for(id);
+}
+
+void EventReader::read_start(Node node, const EventHead& head, const EventScope& scope, Event& event) {
+    const std::uint64_t gaps = context_.faults.gaps();
+    const Object voice = voice_fields(node, head);
+    static_cast<void>(voice[Key::live].flag());
+    const VoiceTemplate& shared = *scope.store.hold(templates_.of(voice, head.sound));
+    const bool clip = shared.patch.source == mixer::Source::clip && !voice.has(Key::stream);
+    if (clip) event.compiled = clips_.of(voice);
+    // With its time at fault, the event is read as one that never happens.
+    event.timing = start_timing(voice, head, event.compiled.get(), scope.now).value_or(EventTiming{.count = 0});
+    event.family = family_of(head, shared.patch);
+    event.seed = voice[Key::seed].seed();
+
+    auto& start = std::get<mixer::Start>(event.actions.emplace_back(mixer::Start{&shared.patch}));
+    if (clip) start.clips = scope.store.hold(event.compiled->clips);
+    read_start_values(voice, shared, scope, event, start);
+    const bool endless = shared.patch.source != mixer::Source::clip || (clip && event.compiled->frames == kNever);
+    if (endless && voice.owns(Key::fade_out) && start.fade_out > 0 && !voice.has(Key::lasting)) {
+        context_.faults.warning(
+            voice[Key::fade_out].node,
+            R"("fade_out" does nothing to a voice with no end: give it a "for", or a "stop" with a "fade")");
+    }
+    if (!voice.has(Key::stream)) return;
+
+    const auto stream = stream_clip(voice, scope.tag, event.timing.first);
+    if (!stream || context_.faults.gaps() != gaps) return;
+    const mixer::ClipView whole(stream, {{0, stream->format().frames}}, context_.clock.rate);
+    start.clips = scope.store.keep(mixer::ClipSet{{whole}});
+}
+
+void EventReader::check_sound(Node sound) {
+    if (sound.is(Kind::string)) {
+        return context_.faults.error(sound, R"(a sound is an object; write {"file": )" + in_quotes(sound.text()) + '}');
+    }
+    Object written(sound, event_form(), context_.faults);
+    const bool tone = written.has(Key::tone);
+    context_.check(written, kind_of_sound(sound), tone ? "a tone" : "a sound with a file");
+    if (written.node() && !tone && !written.has(Key::file))
+        context_.faults.error(sound, R"(a sound needs a "file" or a "tone")");
+
+    Object voice({}, event_form(), context_.faults);
+    inherit_sound(voice, sound);
+    if (voice[Key::id].name()) static_cast<void>(context_.names.is_free(voice[Key::id]));
+    static_cast<void>(context_.names.bus(voice[Key::bus]));
+    for (const Key length : {Key::lasting, Key::fade_in, Key::fade_out}) read_frames(context_, voice[length]);
+    if (!voice.has(Key::tone)) clips_.of(voice);
+    static_cast<void>(templates_.make(voice, sound));
+}
+
+Anchor EventReader::start_of(Node node) {
+    const EventHead head(node, context_.sounds);
+    const Object voice = voice_fields(node, head);
+    const std::shared_ptr<CompiledClip> compiled = voice.has(Key::sync) ? clips_.of(voice) : nullptr;
+    return {start_timing(voice, head, compiled.get(), {}).value_or(EventTiming{}).first, Anchor::State::known};
+}
+
+Anchor EventReader::end_of(Node node, std::uint32_t tag) {
+    using enum Anchor::State;
+    const std::uint64_t gaps = context_.faults.gaps();
+    const EventHead head(node, context_.sounds);
+    const Object voice = voice_fields(node, head);
+    const std::optional<Rational> length = read_length(context_, voice[Key::lasting]);
+    const bool needs_clip = head.kind == use::kSetClip && (!voice.has(Key::lasting) || voice.has(Key::sync));
+    const std::shared_ptr<CompiledClip> compiled = needs_clip ? clips_.of(voice) : nullptr;
+    const Rational start = start_timing(voice, head, compiled.get(), {}).value_or(EventTiming{}).last();
+    if (context_.faults.gaps() != gaps) return {{}, faulty};
+    if (length) return {start + *length, known};
+
+    if (head.kind == use::kSetStream && files_.spools()) {
+        const auto clip = stream_clip(voice, tag, start);
+        if (!clip) return {{}, faulty};
+        // A check reads no stream. A minute stands in for it, so that a time such as "ID.end - 2s" is no fault.
+        return {start + (files_.reads_streams() ? clip->format().frames : Frames{60} * context_.clock.rate.hz), known};
+    }
+    if (!compiled || compiled->frames == kNever) return {{}, endless};
+    if (!compiled->frames) return {{}, uneven_files};
+    const std::optional<double> pitch = fixed_pitch(voice, head.sound, *compiled);
+    return pitch ? Anchor{start + frames_at_pitch(*compiled->frames, *pitch), known} : Anchor{{}, moving_pitch};
+}
+
+void EventReader::replace_effects(Node start, Node effects, Store& store, mixer::SetClips& set) {
+    const EventHead head(start, context_.sounds);
+    if (head.kind != use::kSetClip) return;
+    Object voice = voice_fields(start, head);
+    voice.replace(effects);
+    voice.drop(Key::sync);
+    set.clips = store.hold(clips_.of(voice)->clips);
+}
+
+}  // namespace mixdown::scene

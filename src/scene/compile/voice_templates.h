@@ -1,0 +1,47 @@
+// The part of a start that equal events share: its patch, and what its named sound gives it.
+#pragma once
+
+#include "scene/compile/cache.h"
+#include "scene/compile/values.h"
+
+namespace mixdown::scene {
+
+struct VoiceTemplate {
+    mixer::Patch patch;
+    // The named sound's, for an event that has none of its own.
+    dsp::ControlValue pan{0};
+    dsp::ControlValue hz{440};
+    const mixer::Location* location = nullptr;
+    Store store;
+};
+
+class VoiceTemplates {
+public:
+    explicit VoiceTemplates(const Context& context) : context_(context) {}
+
+    /// `voice` is an event that has inherited from `sound`, which may be absent.
+    std::shared_ptr<const VoiceTemplate> of(const Object& voice, Node sound);
+    /// The same, shared with nothing.
+    [[nodiscard]] std::shared_ptr<const VoiceTemplate> make(const Object& voice, Node sound) const;
+    void forget() { cache_.clear(); }
+
+private:
+    void read_sound(const Object& voice, Node sound, VoiceTemplate& shared) const;
+
+    const Context& context_;
+    Cache<const VoiceTemplate> cache_;
+    std::string key_;
+};
+
+Uses kind_of_sound(Node sound);
+/// Gives `voice` the fields of `sound` that it lacks, but for the gain and the pitch, which multiply.
+void inherit_sound(Object& voice, Node sound);
+/// A named sound's own gain or pitch.
+Entry sound_entry(const Context& context, Node sound, Key key);
+
+/// Nothing for null, too.
+std::optional<mixer::Envelope> read_envelope(const Context& context, const Entry& entry);
+/// Null for a voice without a position.
+const mixer::Location* read_location(const Object& voice, const KeyframeReader& keys, Store& store);
+
+}  // namespace mixdown::scene

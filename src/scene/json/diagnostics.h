@@ -1,0 +1,75 @@
+// Collects a scene's faults, so that one run can list them all.
+#pragma once
+
+#include <cstdint>
+#include <set>
+#include <string>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include "scene/json/document.h"
+
+namespace mixdown::scene {
+
+/// A reader that meets a fault reports it here and carries on with nothing, or with a default. What depends on that
+/// value stays silent, so that each cause is listed once.
+class Diagnostics {
+public:
+    /// While one exists, errors are dropped. That is for readings of what will be read again. The gaps that it meets
+    /// do not count against the work that it interrupts.
+    class Trial {
+    public:
+        explicit Trial(Diagnostics& faults) : faults_(faults), muted_(faults.set_muted(true)), gaps_(faults.gaps_) {}
+        Trial(const Trial&) = delete;
+        Trial& operator=(const Trial&) = delete;
+        ~Trial() {
+            faults_.muted_ = muted_;
+            faults_.gaps_ = gaps_;
+        }
+
+    private:
+        Diagnostics& faults_;
+        bool muted_;
+        std::uint64_t gaps_;
+    };
+
+    explicit Diagnostics(const Document& document) { watch(document); }
+
+    /// Makes the nodes of `document` known, until the next reset().
+    void watch(const Document& document) { documents_.push_back(&document); }
+    /// Forgets all faults, and every document but the first.
+    void reset();
+
+    /// The same message about the same node counts once. Throws SceneError when there are too many to be of use.
+    void error(Node node, std::string message);
+    /// For a cause that many nodes share: only the first is reported.
+    void error_once(Node node, std::string message);
+    void warning(Node node, std::string message, Severity severity = Severity::warning);
+
+    /// Returns what it was.
+    bool set_muted(bool muted) { return std::exchange(muted_, muted); }
+    /// Notes that a value is missing for a reason that is reported elsewhere.
+    void note_gap() { ++gaps_; }
+    /// Grows with every error and gap. Work during which it stood still is sound, and may be cached.
+    [[nodiscard]] std::uint64_t gaps() const { return gaps_; }
+
+    [[nodiscard]] bool failed() const { return !errors_.empty(); }
+    void throw_if_failed() const;
+    [[nodiscard]] std::vector<Fault> warnings() const { return located(warnings_); }
+
+private:
+    using Findings = std::set<std::tuple<const char*, std::string, Severity>>;
+
+    /// In file order.
+    [[nodiscard]] std::vector<Fault> located(const Findings& findings) const;
+
+    std::vector<const Document*> documents_;
+    Findings errors_;
+    Findings warnings_;
+    std::set<std::string> shared_causes_;
+    std::uint64_t gaps_ = 0;
+    bool muted_ = false;
+};
+
+}  // namespace mixdown::scene

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <functional>
+
+#include "scene/format/behaviours.h"
+#include "scene/time/names.h"
+#include "scene/time/time_base.h"
+
+namespace mixdown::scene {
+
+/// What every reader needs to know of the scene round it.
+struct Context {
+    const TimeBase& clock;
+    const Names& names;
+    const Sounds& sounds;  ///< A ControlCompiler may have more than the scene.
+    Diagnostics& faults;
+    const Behaviours& behaviours;
+    bool integer = false;  ///< The arithmetic is int16.
+    /// Is asked for an anchor that the time `user` needs, and that is unknown or pending. None is once a scene is
+    /// loaded.
+    std::function<void(AnchorName, const Entry& user)> settle;
+
+    void remark(Node node, std::string message) const { faults.warning(node, std::move(message), behaviours.remark); }
+
+    /// Checks `object` for `uses`, and for the scene's arithmetic.
+    void check(Object& object, Uses uses, std::string_view what) const {
+        object.check(uses, what);
+        if (integer) object.check_integer();
+    }
+};
+
+}  // namespace mixdown::scene

@@ -1,0 +1,117 @@
+#include "scene/time/names.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "base/limits.h"
+#include "scene/time/times.h"
+
+namespace mixdown::scene {
+namespace {
+
+void collect_buses(const Object& scene, Names& names) {
+    for (const std::string_view name : {"master", "music", "effects", "dialog"}) names.buses.add(name);
+    names.buses[mixer::kMaster] = scene[Key::master].node;
+    const Entry buses = scene[Key::buses];
+    std::vector<Node> declared;
+    buses.for_each_named([&](Node bus) {
+        if (bus.name() == "master" || bus.name() == kListenerName) {
+            buses.part(bus).refuse(fmt::format("the {} is set up at the top level of the scene", bus.name()));
+        } else if (std::ssize(declared) == limits::kBuses) {
+            buses.part(bus).refuse(fmt::format("more than {} buses, which is the limit", limits::kBuses));
+            buses.faults->throw_if_failed();
+        } else {
+            declared.push_back(bus);
+        }
+    });
+    // Their numbers settle the order in which buses are summed, which must survive a tool that sorts a scene's keys.
+    std::stable_sort(declared.begin(), declared.end(), [](Node a, Node b) { return a.name() < b.name(); });
+    for (const Node bus : declared) names.buses[names.buses.add(bus.name())] = bus;
+}
+
+void collect_ids(const Document& document, Names& names) {
+    for (std::uint32_t event = 0; event < document.event_count(); ++event) {
+        const EventHead head(document.event(event), names.sounds);
+        if (!head.id || names.buses.find(head.id.text())) continue;
+        Id& id = names.ids[names.ids.add(head.id.text())];
+        id.kinds |= head.kind;
+        if (head.live) continue;
+        id.event = event;
+        ++id.starts;
+    }
+}
+
+}  // namespace
+
+const Anchor& Names::anchor(AnchorName name) const {
+    if (name.of == AnchorName::Of::marker) return markers[name.number].anchor;
+    return name.of == AnchorName::Of::start ? ids[name.number].start : ids[name.number].end;
+}
+
+Anchor& Names::anchor(AnchorName name) { return const_cast<Anchor&>(std::as_const(*this).anchor(name)); }
+
+bool Names::is_free(const Entry& id) const {
+    if (!buses.find(id.node.text()) && id.node.text() != kListenerName) return true;
+    id.refuse(in_quotes(id.node.text()) + " is taken: voice ids, buses, master and listener share one set of names");
+    return false;
+}
+
+std::optional<mixer::BusId> Names::bus(const Entry& name) const {
+    const std::optional<std::string_view> text = name.name();
+    if (!text) return std::nullopt;
+    if (const auto number = buses.find(*text)) return static_cast<mixer::BusId>(*number);
+    return name.refuse(no_such_bus(*text));
+}
+
+std::string Names::no_such_bus(std::string_view name) const {
+    NearMiss near(name);
+    buses.offer_to(near);
+    return "no bus is named " + in_quotes(name) + near.advice();
+}
+
+EventHead::EventHead(Node event, const Sounds& sounds) {
+    Node named;
+    for (const Node member : event) {
+        const Key key = member.key();
+        if (!verb && is_verb(key)) verb = member;
+        if (!named && key == Key::id) named = member;
+        if (key == Key::live) live = member.is(Kind::boolean) && member.text() == "true";
+    }
+    if (!verb) return;
+    if (verb.key() == Key::play || verb.key() == Key::music) {
+        const auto number = verb.is(Kind::string) ? sounds.find(verb.text()) : std::nullopt;
+        if (number) sound = sounds[*number];
+        kind = sound.find(Key::tone) ? use::kSetTone : use::kSetClip;
+    } else {
+        kind = verb.key() == Key::tone ? use::kSetTone : verb.key() == Key::stream ? use::kSetStream : 0;
+    }
+    if (!named) named = sound.find(Key::id);
+    if (kind != 0 && named.is(Kind::string)) id = named;
+}
+
+Names collect_names(const Document& document, const Object& scene, const TimeBase& clock) {
+    Names names;
+    collect_buses(scene, names);
+
+    const Entry markers = scene[Key::markers];
+    markers.for_each_named([&](Node marker) {
+        if (reads_as_time(marker.name(), clock)) {
+            markers.part(marker).refuse("the name " + in_quotes(marker.name()) + " reads as a time; choose another");
+        } else {
+            names.markers.add(marker.name(), {marker});
+        }
+    });
+
+    for (const std::string_view noise : {"white", "pink"}) names.families.add(noise);
+    scene[Key::sounds].for_each_named([&](Node sound) {
+        names.sounds.add(sound.name(), sound);
+        names.families.add(sound.name());
+    });
+    collect_ids(document, names);
+    return names;
+}
+
+}  // namespace mixdown::scene

@@ -1,0 +1,92 @@
+// Everything that a scene gives a name to.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/rational.h"
+#include "mixer/commands.h"
+#include "scene/format/object.h"
+#include "scene/time/name_table.h"
+
+namespace mixdown::scene {
+
+/// A place on the timeline that times can refer to: a marker, or an id's start or end.
+struct Anchor {
+    enum class State : std::uint8_t {
+        unknown,
+        pending,  ///< It is being worked out.
+        known,
+        faulty,  ///< For a reason that is reported where it is defined.
+        // These are faults only of a time that refers to the anchor.
+        not_one_start,
+        endless,
+        moving_pitch,
+        uneven_files,
+    };
+
+    Rational frames;
+    State state = State::unknown;
+};
+
+struct AnchorName {
+    enum class Of : std::uint8_t { marker, start, end };
+    Of of = Of::marker;
+    std::uint32_t number = 0;  ///< Among the markers or the ids.
+};
+
+struct NamedPlace {
+    Node node;
+    Anchor anchor;
+};
+
+struct Id {
+    Anchor start;
+    Anchor end;
+    std::uint32_t event = 0;   ///< The one that starts it, if there is just one.
+    std::uint32_t starts = 0;  ///< Recorded control events do not count.
+    Uses kinds = 0;            ///< Those of use::kSetVoice that it ever stands for.
+};
+
+/// The objects of named sounds.
+using Sounds = NameTable<Node>;
+
+inline constexpr mixer::BusId kMusicBus = 1;
+inline constexpr mixer::BusId kEffectsBus = 2;
+inline constexpr mixer::BusId kDialogBus = 3;
+inline constexpr std::string_view kListenerName = "listener";
+
+struct Names {
+    NameTable<Node> buses;  ///< By BusId, with the object that sets each up, if any.
+    NameTable<NamedPlace> markers;
+    NameTable<Id> ids;  ///< By VoiceName.
+    Sounds sounds;
+    NameTable<> families;  ///< By FamilyId.
+
+    [[nodiscard]] const Anchor& anchor(AnchorName name) const;
+    Anchor& anchor(AnchorName name);
+    /// False, with a fault, if a bus or the listener has the name that `id` gives.
+    [[nodiscard]] bool is_free(const Entry& id) const;
+    /// The bus that `name` names. Any other name is a fault.
+    [[nodiscard]] std::optional<mixer::BusId> bus(const Entry& name) const;
+    [[nodiscard]] std::string no_such_bus(std::string_view name) const;
+};
+
+/// What can be told of an event at a head, before any check.
+struct EventHead {
+    EventHead(Node event, const Sounds& sounds);
+
+    Node verb;      ///< The first, if it has any.
+    Node sound;     ///< The named sound that it starts.
+    Node id;        ///< Of the voice that it starts, if that is a string.
+    Uses kind = 0;  ///< One of use::kSetVoice if it starts a voice, else 0.
+    bool live = false;
+};
+
+struct TimeBase;
+
+/// Finds the names that `scene`, the root of `document`, defines. Anchors are left unknown.
+Names collect_names(const Document& document, const Object& scene, const TimeBase& clock);
+
+}  // namespace mixdown::scene

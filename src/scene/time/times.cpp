@@ -1,0 +1,185 @@
+#include "scene/time/times.h"
+
+#include <fmt/core.h>
+
+#include "base/limits.h"
+
+namespace mixdown::scene {
+namespace {
+
+constexpr bool is_sign(char letter) { return letter == '+' || letter == '-'; }
+
+/// Where the next sign stands that has spaces round it, or the text's end.
+std::size_t term_end(std::string_view text) {
+    for (std::size_t at = 1; at + 1 < text.size(); ++at) {
+        if (is_sign(text[at]) && is_space(text[at - 1]) && is_space(text[at + 1])) return at;
+    }
+    return text.size();
+}
+
+std::string_view why_unusable(Anchor::State state) {
+    switch (state) {
+        case Anchor::State::not_one_start: return "the id must be started by exactly one event of the scene";
+        case Anchor::State::endless: return R"(the voice has no end that is known beforehand; give it a "for")";
+        case Anchor::State::moving_pitch: return R"(the voice's pitch has keys; give it a "for")";
+        case Anchor::State::uneven_files: return R"(the sound's files differ in length; give it a "for")";
+        default: return "";
+    }
+}
+
+/// Adds up the terms of one time.
+class Sum {
+public:
+    enum class Timecodes : std::uint8_t { places, lengths };
+
+    Sum(const Context& context, const Entry& entry, SampleRate rate, Timecodes timecodes)
+        : context_(context), entry_(entry), rate_(rate), timecodes_(timecodes) {}
+
+    std::optional<Time> read() {
+        if (!entry_) return std::nullopt;
+        if (entry_.node.is(Kind::number)) {
+            return Time{Rational::from_decimal(entry_.node.text()).value_or(Rational()) * rate_.hz};
+        }
+        if (!entry_.node.is(Kind::string)) return entry_.mismatch("a time");
+
+        std::string_view text = trimmed(entry_.node.text());
+        bool sound = true;
+        for (bool first = true; first || !text.empty(); first = false) {
+            const bool has_sign = !text.empty() && is_sign(text.front()) && (!first || !anchor_named(text));
+            const bool minus = has_sign && text.front() == '-';
+            text = trimmed(text.substr(has_sign ? 1 : 0));
+            const std::size_t end = term_end(text);
+            // Every term is visited, so that one trial finds all the anchors that the time needs.
+            const std::optional<Rational> term = read_term(trimmed(text.substr(0, end)), first);
+            if (term) time_.frames = first && !minus ? *term : time_.frames + (minus ? -*term : *term);
+            sound = sound && term;
+            text.remove_prefix(end);
+        }
+        return sound ? std::optional(time_) : std::nullopt;
+    }
+
+private:
+    std::optional<Rational> read_term(std::string_view term, bool first) {
+        const std::optional<TimeLiteral> literal = context_.clock.literal(term, rate_);
+        if (!literal) return read_name(term);
+        if (literal->status != TimeLiteral::Status::fine) return report(*literal, term);
+        if (!literal->timecode || timecodes_ == Timecodes::lengths) return literal->frames;
+        time_.absolute = true;
+        // What would lie before the timeline's start can only be meant as an offset.
+        const bool offset = !first && literal->frames < context_.clock.origin;
+        return offset ? literal->frames : literal->frames - context_.clock.origin;
+    }
+
+    [[nodiscard]] std::nullopt_t report(const TimeLiteral& literal, std::string_view term) const {
+        if (literal.status == TimeLiteral::Status::malformed) {
+            return entry_.refuse(fmt::format("{} is not a time: {}", in_quotes(term), literal.complaint));
+        }
+        context_.faults.error_once(entry_.node, literal.status == TimeLiteral::Status::needs_fps
+                                                    ? R"(video frames and timecodes need the scene's "fps")"
+                                                    : R"(beats and bars need the scene's "bpm")");
+        return std::nullopt;
+    }
+
+    [[nodiscard]] std::optional<AnchorName> anchor_named(std::string_view term) const {
+        if (const auto marker = context_.names.markers.find(term)) return AnchorName{AnchorName::Of::marker, *marker};
+        const bool start = term.ends_with(".start");
+        if (!start && !term.ends_with(".end")) return std::nullopt;
+        const auto id = context_.names.ids.find(term.substr(0, term.rfind('.')));
+        if (!id) return std::nullopt;
+        return AnchorName{start ? AnchorName::Of::start : AnchorName::Of::end, *id};
+    }
+
+    std::optional<Rational> read_name(std::string_view term) {
+        const std::optional<AnchorName> name = anchor_named(term);
+        if (!name) return entry_.refuse(unknown(term));
+        const Anchor& anchor = context_.names.anchor(*name);
+        if (anchor.state < Anchor::State::known) context_.settle(*name, entry_);
+        if (anchor.state == Anchor::State::known) {
+            time_.absolute = true;
+            const SampleRate output = context_.clock.rate;
+            return rate_ == output ? anchor.frames : anchor.frames * Rational(rate_.hz, output.hz);
+        }
+        const std::string_view reason = why_unusable(anchor.state);
+        if (!reason.empty()) return entry_.refuse(fmt::format("{} cannot be referred to: {}", in_quotes(term), reason));
+        context_.faults.note_gap();
+        return std::nullopt;
+    }
+
+    [[nodiscard]] std::string unknown(std::string_view term) const {
+        if (term.empty()) return in_quotes(entry_.node.text()) + " is not a time: a term is missing";
+        const bool of_id = term.ends_with(".start") || term.ends_with(".end");
+        const std::string_view name = of_id ? term.substr(0, term.rfind('.')) : term;
+        NearMiss near(name);
+        of_id ? context_.names.ids.offer_to(near) : context_.names.markers.offer_to(near);
+        std::string advice = typing_advice(term);
+        if (advice.empty() && !of_id && context_.names.ids.find(term)) advice = "; add .start or .end to an id";
+        if (advice.empty()) advice = near.advice();
+        if (advice.empty() && term.find_first_of("+-") != std::string_view::npos)
+            advice = "; a sum needs spaces round its sign";
+        if (advice.empty() && is_digit(term.front())) advice = "; the units are s, ms, smp, f, beat and bar";
+        if (of_id) return "no event of the scene starts the id " + in_quotes(name) + advice;
+        return in_quotes(term) + " is neither a time nor a marker" + advice;
+    }
+
+    const Context& context_;
+    const Entry& entry_;
+    SampleRate rate_;
+    Timecodes timecodes_;
+    Time time_;
+};
+
+}  // namespace
+
+std::optional<Time> read_time(const Context& context, const Entry& entry, std::optional<Frame> now) {
+    const bool from_now = now && entry.node.is(Kind::string) && trimmed(entry.node.text()).starts_with('+');
+    std::optional<Time> time =
+        Sum(context, entry, context.clock.rate, from_now ? Sum::Timecodes::lengths : Sum::Timecodes::places).read();
+    if (time && from_now) time->frames = time->frames + *now;
+    return time;
+}
+
+bool within_time_limit(const Context& context, const Entry& entry, const Rational& frames, std::string_view what) {
+    const Frames most = limits::kSeconds * context.clock.rate.hz;
+    if (frames.numerator() <= most * frames.denominator() && -frames.numerator() <= most * frames.denominator())
+        return true;
+    entry.refuse(fmt::format("{} lies beyond {} hours, which is the limit", what, limits::kSeconds / 3600));
+    return false;
+}
+
+std::optional<Rational> read_place(const Context& context, const Entry& entry) {
+    const std::optional<Time> time = read_time(context, entry);
+    if (!time || !within_time_limit(context, entry, time->frames, "the time")) return std::nullopt;
+    if (time->frames.numerator() >= 0 || time->frames.nearest() == 0) return time->frames;
+    return entry.refuse(fmt::format("the time lies {:g} s before the start of the timeline",
+                                    -time->frames.to_double() / context.clock.rate.hz));
+}
+
+std::optional<Rational> read_length(const Context& context, const Entry& entry, SampleRate rate) {
+    const std::optional<Time> time = Sum(context, entry, rate, Sum::Timecodes::lengths).read();
+    if (!time) return std::nullopt;
+    const double seconds = (time->frames / rate.hz).to_double();
+    if (seconds > limits::kSeconds && entry.field->range.highest == limits::kSeconds) {
+        return entry.refuse(fmt::format("longer than {} hours, which is the limit", limits::kSeconds / 3600));
+    }
+    return entry.in_range(seconds, " s") ? std::optional(time->frames) : std::nullopt;
+}
+
+std::optional<Frames> read_frames(const Context& context, const Entry& entry) {
+    if (!entry) return std::nullopt;
+    const std::optional<Rational> length = read_length(context, entry);
+    return length ? std::optional(length->nearest()) : std::nullopt;
+}
+
+std::optional<Seconds> read_seconds(const Context& context, const Entry& entry) {
+    const std::optional<Rational> length = read_length(context, entry);
+    if (!length) return std::nullopt;
+    return Seconds{(*length / context.clock.rate.hz).to_double()};
+}
+
+bool reads_as_time(std::string_view name, const TimeBase& clock) {
+    const std::string_view unsigned_name = name.substr(!name.empty() && is_sign(name.front()) ? 1 : 0);
+    return name != trimmed(name) || term_end(name) < name.size() || name.ends_with(".start") ||
+           name.ends_with(".end") || clock.literal(trimmed(unsigned_name), clock.rate);
+}
+
+}  // namespace mixdown::scene
