@@ -10,7 +10,8 @@
 namespace mixdown::effects {
 namespace {
 
-/// A shorter memory would cut pieces up, since an effect is never run past the frame at which it may come to rest.
+/// Processing stops at each frame where an effect may come to rest. A shorter memory would split pieces there, which is
+/// slow.
 constexpr Frames kShortestMemory = 2 * kPieceFrames;
 
 Traits traits_of(const EffectSettings& settings, SampleRate rate) {
@@ -52,7 +53,8 @@ bool widens(const EffectList& list) {
                        [](const EffectSettings& settings) { return traits_of(settings, {}).widens; });
 }
 
-/// An effect that wakes on its first sound, and is cleared exactly `memory` frames after its last.
+/// An effect that is skipped until its input has a sample that is not 0, and is cleared exactly `memory` frames after
+/// the last such sample.
 struct Chain::Slot {
     std::unique_ptr<Effect> effect;
     Frames memory = 0;
@@ -76,6 +78,7 @@ struct Chain::Slot {
 };
 
 Chain::Chain(const EffectList& list, SampleRate rate) : tail_(effects::tail(list, rate)) {
+    MIXDOWN_EXPECTS(rate.hz > 0);
     for (const EffectSettings& settings : list) {
         auto effect = std::visit([&](const auto& kind) { return make_effect(kind, rate); }, settings);
         if (effect) slots_.push_back({std::move(effect), traits_of(settings, rate).memory});

@@ -1,4 +1,7 @@
-// A second voice, a little late and wavering in pitch. The two sides waver a quarter turn apart.
+// A modulated delay line with no feedback (Dattorro, "Effect Design, Part 2", 1997). The sweeps of the two sides are
+// a quarter turn apart.
+#include "effects/chorus.h"
+
 #include "effects/swept_delay.h"
 
 namespace mixdown::effects {
@@ -13,6 +16,10 @@ DelaySweep chorus_sweep(const ChorusSettings& settings) {
 }
 
 }  // namespace
+
+Descriptor describe(ChorusSettings& settings) {
+    return {"chorus", {mix_parameter(settings.mix), speed_parameter(settings.speed), depth_parameter(settings.depth)}};
+}
 
 Traits traits(const ChorusSettings& settings, SampleRate rate) { return chorus_sweep(settings).traits(rate); }
 

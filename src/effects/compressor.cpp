@@ -1,18 +1,20 @@
-// A feed-forward compressor. The reduction that each frame asks for, in decibels, goes through a peak meter that falls
-// with the release and then a low-pass that rises with the attack. So a steady tone is held by its peaks, exactly on
-// the ratio, whatever the two times are.
+// A feed-forward compressor with a smooth, decoupled peak detector in the log domain (Giannoulis, Massberg and Reiss,
+// 2012). The reduction that each frame needs, in decibels, goes through a peak hold that falls with the release, and
+// then a low-pass that rises with the attack. So a steady tone's peaks lie exactly on the ratio, whatever the two
+// times.
+#include "effects/compressor.h"
+
 #include <algorithm>
 
 #include "dsp/decay.h"
 #include "effects/cell_gains.h"
-#include "effects/effect.h"
 
 namespace mixdown::effects {
 namespace {
 
 using kernels::kPeakCellFrames;
 
-/// Against an attack of this many frames a cell is short, and the gain is worked out once for each.
+/// With an attack of at least this many frames, it is enough to work out the gain once for each cell of frames.
 constexpr Frames kSlowAttack = 4 * kPeakCellFrames;
 
 float in_octaves(Decibels level) { return static_cast<float>(level.value / Decibels::from_gain(2).value); }
@@ -20,7 +22,8 @@ float in_octaves(Decibels level) { return static_cast<float>(level.value / Decib
 /// From the peak of each step of frames to a gain.
 class GainComputer {
 public:
-    /// A step of more than one frame is known only once it is over, so its gain is the one due a step later.
+    /// The peak of a step of several frames is known only when the step is over. To make up for that delay, the
+    /// smoothing is then run one step ahead.
     GainComputer(const CompressorSettings& settings, SampleRate rate, Frames step)
         : curve_{in_octaves(settings.threshold), in_octaves(settings.knee), static_cast<float>(1 - 1 / settings.ratio)},
           makeup_(static_cast<float>(settings.makeup.gain())),
@@ -50,7 +53,7 @@ public:
 private:
     kernels::CompressionCurve curve_;
     float makeup_;
-    double attack_;  ///< This and the next two are the shares that a step leaves.
+    double attack_;  ///< This and the next two are one-pole coefficients, for one step.
     double release_;
     double lead_;
     double held_ = 0;
@@ -104,12 +107,25 @@ private:
 
 }  // namespace
 
+Descriptor describe(CompressorSettings& settings) {
+    return {"compressor",
+            {
+                {"threshold_db", &settings.threshold, "Where compression begins", {-100, 0}, Mobility::movable},
+                {"ratio", &settings.ratio, "Decibels in for each one out", {1, 1000}},
+                {"attack", &settings.attack, "How fast the gain falls", {0, 10}},
+                {"release", &settings.release, "How fast it recovers", {0, 10}},
+                {"knee_db", &settings.knee, "The width of the bend at the threshold", {0, 48}},
+                {"makeup_db", &settings.makeup, "The gain afterward", kBoostRange},
+            }};
+}
+
 Traits traits(const CompressorSettings& settings, SampleRate rate) {
     const double constants = math::log(kTailFall.gain());
     return {.memory = rate.frames({constants * (settings.attack.value + settings.release.value)})};
 }
 
 std::unique_ptr<Effect> make_effect(const CompressorSettings& settings, SampleRate rate) {
+    MIXDOWN_EXPECTS(settings.ratio >= 1 && settings.attack.value >= 0 && settings.release.value >= 0);
     if (rate.frames(settings.attack) < kSlowAttack) return std::make_unique<FrameCompressor>(settings, rate);
     return std::make_unique<CellCompressor>(settings, rate);
 }

@@ -1,11 +1,18 @@
-// What a Chain asks of each effect. Every effect has a file that defines its traits() and its make_effect().
+// What a Chain asks of each effect.
+//
+// An effect is a struct of settings, with their defaults, and three functions of it:
+//   describe()     its name and its parameters, bound to the settings
+//   traits()       how long it rings, and whether it widens
+//   make_effect()  its processor, or null where the settings leave the sound alone
+// They stand in the effect's own header and source. EffectSettings, in settings.h, is the one list of all effects.
 #pragma once
 
 #include <cmath>
 #include <memory>
 
+#include "base/assert.h"
 #include "base/buffer.h"
-#include "effects/settings.h"
+#include "effects/descriptor.h"
 
 namespace mixdown::effects {
 
@@ -35,26 +42,8 @@ struct Traits {
 
 /// How many times a sound can be multiplied by `gain`, below 1 in size, before it has fallen by kTailFall.
 inline double passes_in_tail(double gain) {
+    MIXDOWN_EXPECTS(std::abs(gain) < 1);
     return gain == 0 ? 0 : kTailFall.value / -Decibels::from_gain(std::abs(gain)).value;
 }
-
-Traits traits(const ChorusSettings& settings, SampleRate rate);
-Traits traits(const CompressorSettings& settings, SampleRate rate);
-Traits traits(const DistortionSettings& settings, SampleRate rate);
-Traits traits(const EchoSettings& settings, SampleRate rate);
-Traits traits(const EqSettings& settings, SampleRate rate);
-Traits traits(const FlangerSettings& settings, SampleRate rate);
-Traits traits(const ReverbSettings& settings, SampleRate rate);
-Traits traits(const TremoloSettings& settings, SampleRate rate);
-
-/// Null where the settings leave the sound alone.
-std::unique_ptr<Effect> make_effect(const ChorusSettings& settings, SampleRate rate);
-std::unique_ptr<Effect> make_effect(const CompressorSettings& settings, SampleRate rate);
-std::unique_ptr<Effect> make_effect(const DistortionSettings& settings, SampleRate rate);
-std::unique_ptr<Effect> make_effect(const EchoSettings& settings, SampleRate rate);
-std::unique_ptr<Effect> make_effect(const EqSettings& settings, SampleRate rate);
-std::unique_ptr<Effect> make_effect(const FlangerSettings& settings, SampleRate rate);
-std::unique_ptr<Effect> make_effect(const ReverbSettings& settings, SampleRate rate);
-std::unique_ptr<Effect> make_effect(const TremoloSettings& settings, SampleRate rate);
 
 }  // namespace mixdown::effects

@@ -1,14 +1,17 @@
-// Second-order bands in series, with the usual meanings of Q: a cut undoes the boost of the same size.
+// Second-order bands in series. Each is a state-variable filter with trapezoidal integrators (Zavalishin; Simper), and
+// has the response of the same band in Bristow-Johnson's Audio EQ Cookbook: a cut undoes the boost of the same size.
+#include "effects/eq.h"
+
 #include <cmath>
 #include <vector>
 
 #include "dsp/cascade.h"
-#include "effects/effect.h"
 
 namespace mixdown::effects {
 namespace {
 
 dsp::Svf band_filter(const EqBand& band, SampleRate rate) {
+    MIXDOWN_EXPECTS(band.q > 0 && band.frequency.value > 0);
     const double warp = dsp::prewarp(band.frequency, rate);
     const double damping = 1 / band.q;
     const double gain = band.gain.gain();
@@ -35,6 +38,19 @@ std::vector<dsp::Svf> band_filters(const EqSettings& settings, SampleRate rate) 
     return filters;
 }
 
+std::vector<Parameter> band_parameters(EqBand& band) {
+    using enum EqBand::Shape;
+    const WordList shapes{{"bell", bell},       {"low_shelf", low_shelf}, {"high_shelf", high_shelf},
+                          {"lowpass", lowpass}, {"highpass", highpass},   {"bandpass", bandpass},
+                          {"notch", notch}};
+    return {
+        {"shape", choice_of(band.shape, shapes), "The kind of filter"},
+        {"hz", &band.frequency, "The centre or the corner", {10, 192'000}, Mobility::movable},
+        {"gain_db", &band.gain, "The boost or cut of a bell or a shelf", kBoostRange, Mobility::movable},
+        {"q", &band.q, "Higher is narrower", {0.025, 100}, Mobility::movable},
+    };
+}
+
 class Eq final : public Effect {
 public:
     explicit Eq(const std::vector<dsp::Svf>& filters) : cascade_(filters) {}
@@ -47,6 +63,11 @@ private:
 };
 
 }  // namespace
+
+Descriptor describe(EqSettings& settings) {
+    const auto append = [&settings] { return band_parameters(settings.bands.emplace_back()); };
+    return {"eq", {{"bands", ObjectList{"a band", append}, "Filters, one after another"}}};
+}
 
 Traits traits(const EqSettings& settings, SampleRate rate) {
     constexpr Frames kOrder = 2;  // Even a filter that does not ring remembers this many frames.

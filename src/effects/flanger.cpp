@@ -1,10 +1,12 @@
-// A comb of notches that sweeps up and down, the same on both sides.
+// A short modulated delay line with feedback (Dattorro, "Effect Design, Part 2", 1997), the same on both sides.
+#include "effects/flanger.h"
+
 #include "effects/swept_delay.h"
 
 namespace mixdown::effects {
 namespace {
 
-/// Depth lengthens the sweep from a fixed short end, so that even a shallow one reaches the bright top of the effect.
+/// The shortest delay is fixed and the depth sets the longest, so even a shallow sweep reaches the highest notches.
 DelaySweep flanger_sweep(const FlangerSettings& settings) {
     constexpr Seconds kShortest{0.0005};
     const Seconds swing{0.003 * settings.depth};
@@ -16,6 +18,16 @@ DelaySweep flanger_sweep(const FlangerSettings& settings) {
 }
 
 }  // namespace
+
+Descriptor describe(FlangerSettings& settings) {
+    return {"flanger",
+            {
+                mix_parameter(settings.mix),
+                {"feedback", &settings.feedback, "The share that is fed back", {-0.99, 0.99}, Mobility::movable},
+                speed_parameter(settings.speed),
+                depth_parameter(settings.depth),
+            }};
+}
 
 Traits traits(const FlangerSettings& settings, SampleRate rate) { return flanger_sweep(settings).traits(rate); }
 

@@ -3,7 +3,7 @@
 #include <span>
 #include <string_view>
 
-#include "effects/settings.h"
+#include "effects/reverb.h"
 
 namespace mixdown::effects {
 

@@ -1,7 +1,10 @@
-// Predelay, all-passes that smear each side's input, and a feedback delay network.
+// A predelay, Schroeder all-passes that diffuse each side's input, and a feedback delay network (Jot and Chaigne,
+// 1991).
 //
-// What is modulated is the network's matrix, not its lengths. That keeps its resonances moving, so none rings out,
-// yet it loses no highs to interpolation and bends no pitch.
+// The network's matrix is modulated, and its lengths are not (Schlecht and Habets, 2015). That keeps its resonances
+// moving, so that none rings out, yet it loses no highs to interpolation and bends no pitch.
+#include "effects/reverb.h"
+
 #include <algorithm>
 #include <array>
 #include <numbers>
@@ -10,7 +13,7 @@
 #include "dsp/comb.h"
 #include "dsp/grid.h"
 #include "effects/delay_ring.h"
-#include "effects/effect.h"
+#include "effects/presets.h"
 #include "effects/reverb_design.h"
 
 namespace mixdown::effects {
@@ -61,13 +64,14 @@ public:
     }
 
 private:
-    /// Sets each rotor to the chord of its circle over the cell that starts at `cell`.
+    /// Each rotor is a Givens rotation in the matrix. Over the cell that starts at `cell`, its sine and cosine are
+    /// interpolated linearly, along a chord of the unit circle.
     void turn_rotors(Frame cell) noexcept {
         if (cell == rotor_cell_) return;
         const auto point = [&](std::size_t rotor, Frame frame) {
             const double turns =
                 kRotorSpeeds[rotor].value * rate_.seconds(frame).value + 0.11 * static_cast<double>(rotor + 1);
-            // A chord sags inside its circle. Its ends lie outside by as much, so that the decay is not shortened.
+            // A chord lies inside its circle, which would shorten the decay. This radius makes its mean gain 1.
             const double arc = 2 * std::numbers::pi * kRotorSpeeds[rotor].value * rate_.seconds(kNetworkFrames).value;
             const double radius = 1 + arc * arc / 12;
             return Point{static_cast<float>(radius * math::cos_turns(turns)),
@@ -109,12 +113,36 @@ private:
     StereoBuffer input_{kPieceFrames};
     kernels::Network network_;
     std::vector<Line> lines_;
-    Frames longest_run_ = kNetworkFrames;  ///< So that no frame needs what its own run writes.
+    Frames longest_run_ = kNetworkFrames;  ///< At most the shortest delay, so a run never reads its own output.
     Frame rotor_cell_ = kNever;
     std::array<Point, kernels::kNetworkRotors> chord_ends_{};
 };
 
+/// A preset replaces all of the settings.
+Choice preset_choice(ReverbSettings& settings) {
+    const std::span<const ReverbPreset> presets = reverb_presets();
+    Choice choice{.choose = [&settings, presets](std::size_t index) { settings = presets[index].settings; }};
+    for (std::size_t index = 0; index < presets.size(); ++index) {
+        choice.words.add({presets[index].name, index});
+        if (presets[index].settings == settings) choice.chosen = index;
+    }
+    return choice;
+}
+
 }  // namespace
+
+Descriptor describe(ReverbSettings& settings) {
+    return {"reverb",
+            {
+                {"preset", preset_choice(settings),
+                 "The kind of space, which gives decay, damping and predelay their defaults"},
+                mix_parameter(settings.mix),
+                {"decay", &settings.decay, "The time to fall 60 dB at 500 Hz", {0.05, 60}, Mobility::movable},
+                {"damping", &settings.damping, "How much sooner the highs die away", kFraction},
+                {"predelay", &settings.predelay, "The gap before the reverberation", {0, 1}},
+                {"width", &settings.width, "From 0, mono, to 1", kFraction},
+            }};
+}
 
 Traits traits(const ReverbSettings& settings, SampleRate rate) {
     if (settings.mix == 0) return {};

@@ -87,6 +87,7 @@ double stored_energy(const std::array<PassLoss, kNetworkLines>& losses) {
 }  // namespace
 
 ReverbDesign::ReverbDesign(const ReverbSettings& settings, SampleRate rate) {
+    MIXDOWN_EXPECTS(settings.decay.value > 0 && settings.size > 0);
     const double size = std::min(settings.size, settings.decay.value / kShortestDecayAtFullSize.value);
     const auto scaled = [&](double milliseconds) { return rate.frames({size * milliseconds / 1000}); };
     for (std::size_t side = 0; side < diffusers.size(); ++side) {

@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "effects/settings.h"
+#include "effects/reverb.h"
 #include "kernels/network.h"
 
 namespace mixdown::effects {

@@ -21,6 +21,7 @@ SweptDelay::SweptDelay(const DelaySweep& sweep, SampleRate rate)
       right_(sweep.reach(rate) + 1, kPieceFrames) {}
 
 void SweptDelay::process(StereoBlock piece, Frame first) noexcept {
+    MIXDOWN_EXPECTS(piece.frames <= kPieceFrames);
     const auto run = [&](dsp::History<float>& line, float* samples, double phase) {
         lfo_.phase = phase;
         kernels::fill_lfo(lfo_, {first, first + piece.frames}, delays_.data());

@@ -1,4 +1,4 @@
-// A delay whose length swings on a cosine: the heart of the chorus and the flanger.
+// A delay whose length swings on a cosine, read by Hermite interpolation. The chorus and the flanger share it.
 #pragma once
 
 #include "dsp/history.h"

@@ -1,7 +1,9 @@
-// A gain that swings between 1 and 1 - depth: a cosine at a duty of a half, and otherwise a pulse with cosine edges.
+// Amplitude modulation by a low-frequency oscillator. The gain swings between 1 and 1 - depth: a cosine at a duty of a
+// half, and otherwise a pulse with cosine edges.
+#include "effects/tremolo.h"
+
 #include <algorithm>
 
-#include "effects/effect.h"
 #include "kernels/delays.h"
 #include "kernels/dynamics.h"
 
@@ -40,6 +42,15 @@ private:
 };
 
 }  // namespace
+
+Descriptor describe(TremoloSettings& settings) {
+    return {"tremolo",
+            {
+                speed_parameter(settings.speed),
+                depth_parameter(settings.depth),
+                {"duty", &settings.duty, "The loud share of each cycle", kFraction},
+            }};
+}
 
 Traits traits(const TremoloSettings& /*settings*/, SampleRate /*rate*/) { return {}; }
 

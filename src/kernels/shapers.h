@@ -11,12 +11,12 @@ namespace mixdown::kernels {
 /// A clip at -1 and 1 whose corners are rounded by a quadratic B-spline.
 struct Saturation {
     double drive = 1;
-    double softness = 0;  ///< The spline's knot spacing for a signal that stands still.
+    double softness = 0;  ///< The spline's knot spacing for a constant signal. A slope widens it.
     double dry = 0;
     double wet = 1;
 };
 
-/// `from` has its last frame before it.
+/// `from[-1]` must hold the sample before the first, which gives the first slope. `to` must not overlap `from`.
 void saturate(const Saturation& saturation, const float* from, float* to, Frames frames);
 
 struct GainTrim {

@@ -25,23 +25,13 @@ public:
 
     int rate() { return std::array{8000, 11'025, 44'100, kRate, 384'000}[next().below(5)]; }
 
+    /// Follows the effect's descriptor, so a new effect is tested as soon as it is listed.
     EffectSettings effect(int kind) {
-        switch (kind) {
-            case 0: return EchoSettings{std::lround(scaled(1, 5000)), even(0, 0.99), even(0, 1)};
-            case 1:
-                return ReverbSettings{{scaled(0.05, 60)}, even(0, 1), {even(0, 1) * even(0, 1)},
-                                      even(0.2, 1.6),     even(0, 1), even(0, 1)};
-            case 2:
-                return DistortionSettings{
-                    {even(0, 60)}, static_cast<DistortionSettings::Shape>(next().below(2)), even(0, 1)};
-            case 3:
-                return CompressorSettings{{even(-100, 0)}, scaled(1, 1000), time(10),
-                                          time(10),        {even(0, 48)},   {even(-48, 48)}};
-            case 4: return EqSettings{{band(), band(), band()}};
-            case 5: return ChorusSettings{{scaled(0.01, 100)}, even(0, 1), even(0, 1)};
-            case 6: return FlangerSettings{{scaled(0.01, 100)}, even(0, 1), even(-0.99, 0.99), even(0, 1)};
-            default: return TremoloSettings{{scaled(0.01, 100)}, even(0, 1), even(0, 1)};
-        }
+        EffectSettings settings = default_effects()[kind];
+        draw(descriptor_of(settings).parameters);
+        if (auto* distortion = std::get_if<DistortionSettings>(&settings))
+            distortion->oversampled = next().below(2) > 0;
+        return settings;
     }
 
     MasteringSettings mastering() {
@@ -58,9 +48,29 @@ private:
     }
     double scaled(double least, double most) { return std::exp(even(std::log(least), std::log(most))); }
     Seconds time(double most) { return {most * std::pow(even(0, 1), 6)}; }
-    EqBand band() {
-        return {
-            static_cast<EqBand::Shape>(next().below(7)), {scaled(10, 192'000)}, {even(-48, 48)}, scaled(0.025, 100)};
+    double number(Range range) {
+        return range.lowest > 0 ? std::clamp(scaled(range.lowest, range.highest), range.lowest, range.highest)
+                                : even(range.lowest, range.highest);
+    }
+
+    void draw(const std::vector<Parameter>& parameters) {
+        for (const Parameter& parameter : parameters) {
+            std::visit([&](const auto& binding) { this->draw(binding, parameter.range); }, parameter.binding);
+        }
+    }
+    void draw(double* value, Range range) { *value = number(range); }
+    void draw(Decibels* level, Range range) { level->value = number(range); }
+    void draw(Hertz* frequency, Range range) { frequency->value = number(range); }
+    void draw(Seconds* length, Range range) {
+        *length = range.lowest > 0 ? Seconds{number(range)} : time(range.highest);
+    }
+    void draw(const WholeFrames& length, Range /*range*/) { *length.frames = std::lround(scaled(1, 5000)); }
+    void draw(const Choice& choice, Range /*range*/) {
+        const auto count = static_cast<std::uint32_t>(choice.words.texts().size());
+        choice.choose((choice.words.begin() + next().below(count))->value);
+    }
+    void draw(const ObjectList& list, Range /*range*/) {
+        for (int element = 0; element < 3; ++element) draw(list.append());
     }
 
     RandomKey key_;
@@ -77,6 +87,7 @@ EffectList one_of_each() {
     return {EchoSettings{50},
             ReverbSettings{.decay{0.1}},
             DistortionSettings{},
+            DistortionSettings{.oversampled = true},
             CompressorSettings{.release{0.01}},
             CompressorSettings{.attack{0}, .release{0.001}},
             eq,

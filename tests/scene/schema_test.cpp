@@ -106,7 +106,15 @@ TEST_CASE("the loader reads every field of the schema, to the same bounds") {
             }
         }
     }
-    CHECK(described.size() == scene::index_of(scene::Key::other));
+    for (std::size_t index = 0; index < scene::kKeyCount; ++index) {
+        const auto key = static_cast<scene::Key>(index);
+        const std::string text(scene::spelling(key));
+        if (text.empty()) continue;
+        CAPTURE(text);
+        CHECK(described.erase(text) == 1);
+        CHECK(scene::key_spelled(text) == key);
+    }
+    CHECK(described.empty());
 }
 
 }  // namespace mixdown::test

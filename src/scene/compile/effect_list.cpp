@@ -4,118 +4,76 @@
 
 #include <algorithm>
 
-#include "effects/presets.h"
 #include "scene/time/times.h"
 
 namespace mixdown::scene {
 namespace {
 
-/// Puts an object's members in place of the defaults.
-class Parameters {
-public:
-    Parameters(const Context& context, const Object& object) : context_(context), object_(object) {}
+void read_parameters(const Context& context, const Object& object, const std::vector<effects::Parameter>& parameters,
+                     SampleRate rate);
 
-    void take(Key key, double& value) const { value = object_[key].number().value_or(value); }
-    void take(Key key, Decibels& value) const { take(key, value.value); }
-    void take(Key key, Hertz& value) const { take(key, value.value); }
-    void take(Key key, Seconds& value) const { value = read_seconds(context_, object_[key]).value_or(value); }
+/// Puts the value of `entry`, if it has a sound one, in the place of a parameter's default.
+struct ParameterReader {
+    const Context& context;
+    Entry entry;
+    SampleRate rate;  ///< The one at which the effect runs.
 
-    [[nodiscard]] effects::EchoSettings echo(SampleRate rate) const {
-        const SampleRate output = context_.clock.rate;
-        const Rational time = read_length(context_, object_[Key::time]).value_or(Rational(output.hz, 4));
-        if (time.nearest() < 1) object_[Key::time].refuse("an echo's time is at least one frame");
-        effects::EchoSettings echo{.time = std::max<Frames>((time * Rational(rate.hz, output.hz)).nearest(), 1)};
-        take(Key::feedback, echo.feedback);
-        take(Key::mix, echo.mix);
-        return echo;
+    void operator()(double* value) const { *value = entry.number().value_or(*value); }
+    void operator()(Decibels* level) const { (*this)(&level->value); }
+    void operator()(Hertz* frequency) const { (*this)(&frequency->value); }
+    void operator()(Seconds* time) const { *time = read_seconds(context, entry).value_or(*time); }
+
+    void operator()(const effects::WholeFrames& time) const {
+        const SampleRate output = context.clock.rate;
+        const Rational length =
+            read_length(context, entry).value_or(Rational(output.hz * time.default_milliseconds, 1000));
+        if (length.nearest() < 1) entry.refuse(std::string(time.too_short));
+        *time.frames = std::max<Frames>((length * Rational(rate.hz, output.hz)).nearest(), 1);
     }
 
-    [[nodiscard]] effects::ReverbSettings reverb() const {
-        const std::optional<std::size_t> preset = object_[Key::preset].word();
-        effects::ReverbSettings reverb =
-            preset ? effects::reverb_presets()[*preset].settings : effects::ReverbSettings{};
-        take(Key::decay, reverb.decay);
-        take(Key::damping, reverb.damping);
-        take(Key::predelay, reverb.predelay);
-        take(Key::width, reverb.width);
-        take(Key::mix, reverb.mix);
-        return reverb;
+    void operator()(const effects::Choice& choice) const {
+        if (const std::optional<std::size_t> value = entry.word()) choice.choose(*value);
     }
 
-    [[nodiscard]] effects::DistortionSettings distortion() const {
-        effects::DistortionSettings distortion;
-        distortion.shape = object_[Key::shape].word_or(distortion.shape);
-        take(Key::drive_db, distortion.drive);
-        take(Key::mix, distortion.mix);
-        return distortion;
+    void operator()(const effects::ObjectList& list) const {
+        if (!entry.expect(Kind::list)) return;
+        for (const Node node : entry.node)
+            read_parameters(context, Object(entry.part(node), list.element), list.append(), rate);
     }
-
-    [[nodiscard]] effects::CompressorSettings compressor() const {
-        effects::CompressorSettings compressor;
-        take(Key::threshold_db, compressor.threshold);
-        take(Key::ratio, compressor.ratio);
-        take(Key::attack, compressor.attack);
-        take(Key::release, compressor.release);
-        take(Key::knee_db, compressor.knee);
-        take(Key::makeup_db, compressor.makeup);
-        return compressor;
-    }
-
-    [[nodiscard]] effects::EqSettings eq() const {
-        effects::EqSettings eq;
-        const Entry bands = object_[Key::bands];
-        if (!bands.expect(Kind::list)) return eq;
-        for (const Node node : bands.node) {
-            const Object object(bands.part(node), "a band");
-            const Parameters parameters(context_, object);
-            effects::EqBand& band = eq.bands.emplace_back();
-            band.shape = object[Key::shape].word_or(band.shape);
-            parameters.take(Key::hz, band.frequency);
-            parameters.take(Key::gain_db, band.gain);
-            parameters.take(Key::q, band.q);
-        }
-        return eq;
-    }
-
-    template <typename Settings>
-    [[nodiscard]] Settings modulated() const {
-        Settings settings;
-        take(Key::hz, settings.speed);
-        take(Key::depth, settings.depth);
-        if constexpr (requires { settings.mix; }) take(Key::mix, settings.mix);
-        if constexpr (requires { settings.feedback; }) take(Key::feedback, settings.feedback);
-        if constexpr (requires { settings.duty; }) take(Key::duty, settings.duty);
-        return settings;
-    }
-
-    /// For any type but pitch_shift.
-    [[nodiscard]] effects::EffectSettings settings(EffectType type, SampleRate rate) const {
-        switch (type) {
-            case EffectType::echo: return echo(rate);
-            case EffectType::reverb: return reverb();
-            case EffectType::distortion: return distortion();
-            case EffectType::compressor: return compressor();
-            case EffectType::eq: return eq();
-            case EffectType::chorus: return modulated<effects::ChorusSettings>();
-            case EffectType::flanger: return modulated<effects::FlangerSettings>();
-            default: return modulated<effects::TremoloSettings>();
-        }
-    }
-
-private:
-    const Context& context_;
-    const Object& object_;
 };
 
-/// Checks the effect's members against its type.
-std::optional<EffectType> checked_type(const Context& context, Object& effect) {
-    const std::optional<std::size_t> word = effect[Key::type].word();
-    const std::vector<std::string_view>& types = effect_form().find(Key::type, use::kAny)->words;
-    if (effect.node() && !effect.has(Key::type)) {
-        context.faults.error(effect.node(), fmt::format(R"(an effect needs a "type": {})", fmt::join(types, ", ")));
+void read_parameters(const Context& context, const Object& object, const std::vector<effects::Parameter>& parameters,
+                     SampleRate rate) {
+    for (const effects::Parameter& parameter : parameters) {
+        std::visit(ParameterReader{context, object[key_spelled(parameter.name)], rate}, parameter.binding);
     }
-    effect.check(word ? use::variant(*word) : use::kAny, word ? types[*word] : "");
-    return word ? std::optional(static_cast<EffectType>(*word)) : std::nullopt;
+}
+
+/// The defaults of the effect's type, against which its members are checked.
+std::optional<effects::EffectSettings> checked_defaults(const Context& context, Object& effect) {
+    static const effects::EffectList defaults = effects::default_effects();
+    const std::optional<std::size_t> type = effect[Key::type].word();
+    const WordList& types = effect_form().find(Key::type, use::kAny)->words;
+    if (effect.node() && !effect.has(Key::type)) {
+        context.faults.error(effect.node(),
+                             fmt::format(R"(an effect needs a "type": {})", fmt::join(types.texts(), ", ")));
+    }
+    effect.check(type ? use::variant(*type) : use::kAny, type ? types[*type] : "");
+    if (!type) return std::nullopt;
+    return defaults[*type];
+}
+
+void check_placement(const Entry& type, const effects::Descriptor& descriptor, EffectHost host) {
+    const bool on_bus = host == EffectHost::bus;
+    if (descriptor.placement != (on_bus ? effects::Placement::voices_only : effects::Placement::buses_only)) return;
+    type.refuse(fmt::format("{} is for {} only{}{}", descriptor.name, on_bus ? "voices" : "buses",
+                            descriptor.alternative.empty() ? "" : "; ", descriptor.alternative));
+}
+
+void apply_behaviours(const Behaviours& behaviours, effects::EffectSettings& settings) {
+    if (auto* distortion = std::get_if<effects::DistortionSettings>(&settings)) {
+        distortion->oversampled = behaviours.oversampled_distortion;
+    }
 }
 
 }  // namespace
@@ -127,23 +85,24 @@ ReadEffects read_effects(const Context& context, const Entry& entry, EffectHost 
     std::vector<std::pair<double, std::size_t>> ranks;
     for (const Node node : entry.node) {
         Object effect(node, effect_form(), context.faults);
-        const std::optional<EffectType> type = checked_type(context, effect);
+        std::optional<effects::EffectSettings> settings = checked_defaults(context, effect);
         const bool on = effect[Key::enabled].flag().value_or(true);
         const double priority = effect[Key::priority].number().value_or(0);
-        if (type == EffectType::pitch_shift) {
-            if (host == EffectHost::bus)
-                effect[Key::type].refuse(R"(pitch_shift is for voices only; a bus has a "pitch")");
-            const double ratio = effect[Key::ratio].number().value_or(1);
-            if (on) result.pitch_shift = std::clamp(result.pitch_shift * ratio, 1e-6, 1e6);
-        } else if (type) {
-            effects::EffectSettings settings = Parameters(context, effect).settings(*type, rate);
-            if (!on) continue;
+        if (!settings) continue;
+        const effects::Descriptor descriptor = effects::descriptor_of(*settings);
+        check_placement(effect[Key::type], descriptor, host);
+        read_parameters(context, effect, descriptor.parameters, rate);
+        apply_behaviours(context.behaviours, *settings);
+        if (!on) continue;
+        if (const auto* shift = std::get_if<effects::PitchShiftSettings>(&*settings)) {
+            result.pitch_shift = std::clamp(result.pitch_shift * shift->ratio, 1e-6, 1e6);
+        } else {
             ranks.emplace_back(-priority, enabled.size());
-            enabled.push_back(std::move(settings));
+            enabled.push_back(std::move(*settings));
         }
     }
     std::sort(ranks.begin(), ranks.end());
-    for (const auto& rank : ranks) result.list.push_back(enabled[rank.second]);
+    for (const auto& rank : ranks) result.list.push_back(std::move(enabled[rank.second]));
     return result;
 }
 

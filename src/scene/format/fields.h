@@ -6,9 +6,10 @@
 #include <array>
 #include <cstdint>
 #include <span>
-#include <string_view>
+#include <string>
 #include <vector>
 
+#include "base/accepted.h"
 #include "scene/json/keys.h"
 
 namespace mixdown::scene {
@@ -45,8 +46,12 @@ inline constexpr Uses kSet = kSetVoice | kSetBus | kSetMaster | kSetListener;
 inline constexpr Uses kStop = kStopVoice | kStopBus;
 inline constexpr Uses kEvent = kStart | kSet | kStop | kPause;
 
-/// In an object whose `type` or `mode` picks the variant, the bit of that field's n-th word.
-constexpr Uses variant(std::size_t word) { return 1U << word; }
+/// In an object whose `type` or `mode` picks the variant, the bit for the value of that field's word.
+template <typename Value>
+constexpr Uses variant(Value word) {
+    return 1U << static_cast<unsigned>(word);
+}
+inline constexpr std::size_t kMostVariants = 31;
 
 /// Not a variant: the field has a meaning in an int16 scene.
 inline constexpr Uses kInteger = 1U << 31;
@@ -54,17 +59,11 @@ inline constexpr Uses kAny = ~kInteger;
 
 }  // namespace use
 
-enum class EffectType : std::uint8_t {
-    echo,
-    reverb,
-    distortion,
-    compressor,
-    eq,
-    chorus,
-    flanger,
-    tremolo,
-    pitch_shift
-};
+/// What words stand for, where no lower layer has an enumeration of just those.
+enum class OverflowPolicy : std::uint8_t { refuse, drop_oldest };
+enum class Underrun : std::uint8_t { fade, zero };
+enum class FadeShape : std::uint8_t { equal_power, linear };
+enum class DuckMode : std::uint8_t { activity, peak };
 
 enum class Type : std::uint8_t {
     anything,
@@ -99,52 +98,53 @@ enum class Type : std::uint8_t {
 
 class Form;
 
-struct Range {
-    double lowest = 0;
-    double highest = 0;
-    enum Ends : std::uint8_t { closed, open_below, open_above } ends = closed;
-
-    [[nodiscard]] bool holds(double value) const {
-        return (ends == open_below ? value > lowest : value >= lowest) &&
-               (ends == open_above ? value < highest : value <= highest);
-    }
-};
-
 /// The object, or objects, inside a field.
 struct Inner {
-    const Form& (*form)() = nullptr;
+    Inner() = default;
+    explicit Inner(const Form& fields, Uses where = use::kAny) : form(&fields), uses(where) {}
+
+    const Form* form = nullptr;
     Uses uses = use::kAny;
 };
 
 struct Field {
+    Field(Key name, Uses where, Type kind, std::string text, Range numbers = {})
+        : key(name), uses(where), type(kind), description(std::move(text)), range(numbers) {}
+    Field(Key name, Uses where, Type kind, std::string text, WordList choices)
+        : key(name), uses(where), type(kind), description(std::move(text)), words(std::move(choices)) {}
+    Field(Key name, Uses where, Type kind, std::string text, Inner object)
+        : key(name), uses(where), type(kind), description(std::move(text)), inner(object) {}
+
     Key key;
     Uses uses;
     Type type;
-    std::string_view description;
+    std::string description;
     Range range;
-    std::vector<std::string_view> words;  ///< In the order of the enumeration that they stand for.
+    WordList words;
     Inner inner;
 };
 
-/// The fields of one kind of object. Rows that share a key stand together, and have no use in common.
+/// The fields of one kind of object.
 class Form {
 public:
-    /// `selector` is the field whose word picks the variant, if there is one.
-    explicit Form(std::vector<Field> fields, Key selector = Key::none);
+    /// Rows that share a key must have no use in common. Every form also gets a `note`.
+    explicit Form(std::vector<Field> fields);
 
     [[nodiscard]] std::span<const Field> fields() const { return fields_; }
-    [[nodiscard]] Key selector() const { return selector_; }
     [[nodiscard]] const Field* find(Key key, Uses uses) const {
-        for (std::size_t row = first_row_[index_of(key)]; row < fields_.size() && fields_[row].key == key; ++row) {
+        for (Row row = first_row_[index_of(key)]; row != kNoRow; row = next_row_[row]) {
             if ((fields_[row].uses & uses) != 0) return &fields_[row];
         }
         return nullptr;
     }
 
 private:
+    using Row = std::uint16_t;
+    static constexpr Row kNoRow = 0xFFFF;
+
     std::vector<Field> fields_;
-    std::array<std::uint8_t, kKeyCount> first_row_{};
-    Key selector_;
+    std::array<Row, kKeyCount> first_row_{};
+    std::vector<Row> next_row_;  ///< For each row, the next one that has its key.
 };
 
 inline constexpr std::array kVerbs{Key::play, Key::tone, Key::music, Key::stream,
@@ -159,7 +159,7 @@ const Form& envelope_form();
 const Form& loop_form();
 const Form& duck_form();
 const Form& limiter_form();
+/// Made from the effects' descriptors. The value of a `type` is the effect's index in effects::EffectSettings.
 const Form& effect_form();
-const Form& band_form();
 
 }  // namespace mixdown::scene

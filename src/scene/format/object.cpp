@@ -25,7 +25,7 @@ std::string range_in_words(Range range, std::string_view unit) {
                        range.highest, unit);
 }
 
-/// Keys that other tools have, and that no spelling rule would lead to ours.
+/// Our key for one that other tools use, where the two are too unlike for a spelling suggestion.
 std::string_view usual_key(std::string_view foreign) {
     constexpr std::array<std::pair<std::string_view, std::string_view>, 14> kSynonyms{{
         {"volume", "gain"},
@@ -127,13 +127,15 @@ std::optional<std::string_view> Entry::name() const {
 std::optional<std::size_t> Entry::word() const {
     if (!node) return std::nullopt;
     const std::string typed = node.is(Kind::string) ? folded(node.text()) : "";
-    for (std::size_t index = 0; index < field->words.size(); ++index) {
-        std::string bare(field->words[index]);
-        if (typed == bare || (std::erase(bare, '_') > 0 && typed == bare)) return index;
+    for (const Word& word : field->words) {
+        if (typed == word.text) return word.value;
+        std::string bare(word.text);
+        if (std::erase(bare, '_') > 0 && typed == bare) return word.value;
     }
     NearMiss near(typed);
-    for (const std::string_view word : field->words) near.consider(word);
-    return refuse(fmt::format("{} is not one of {}{}", shown(node), fmt::join(field->words, ", "), near.advice()));
+    for (const Word& word : field->words) near.consider(word.text);
+    return refuse(
+        fmt::format("{} is not one of {}{}", shown(node), fmt::join(field->words.texts(), ", "), near.advice()));
 }
 
 void Entry::for_each_named(FunctionRef<void(Node)> visit) const {
@@ -160,13 +162,13 @@ Object::Object(Node node, const Form& form, Diagnostics& faults) : node_(node), 
         if (has(member.key())) {
             faults.error(member, "the key " + in_quotes(member.name()) + " is repeated");
         } else {
-            members_[index_of(member.key())] = member;
+            put(member);
         }
     }
 }
 
 Object::Object(const Entry& entry, std::string_view what)
-    : Object(entry.node, entry.field->inner.form(), *entry.faults) {
+    : Object(entry.node, *entry.field->inner.form, *entry.faults) {
     check(entry.field->inner.uses, what);
 }
 
@@ -197,7 +199,7 @@ void Object::check_integer() {
     for (const Node member : node_) {
         const Entry entry = (*this)[member.key()];
         if (!entry || (entry.field->uses & use::kInteger) != 0) continue;
-        // A fade or a move of no length is the hard edge that such a scene has anyway.
+        // A length of 0 is allowed: in an int16 scene every fade and every move is instant anyway.
         const bool instant =
             entry.field->type == Type::length && member.is(Kind::number) && to_number(member.text()) == 0.0;
         if (!instant) entry.refuse(in_quotes(member.name()) + " has no meaning in an int16 scene");
@@ -209,13 +211,13 @@ void Object::inherit(Node other, Uses uses) {
     uses_ |= uses;
     for (const Node member : other) {
         if (has(member.key()) || form_->find(member.key(), uses) == nullptr) continue;
-        members_[index_of(member.key())] = member;
+        put(member);
         inherited_.set(index_of(member.key()));
     }
 }
 
 void Object::fingerprint(Key key, std::string& bytes) const {
-    const Node member = members_[index_of(key)];
+    const Node member = member_at(key);
     if (owns(key)) {
         member.fingerprint(bytes);
     } else if (member) {
@@ -226,7 +228,8 @@ void Object::fingerprint(Key key, std::string& bytes) const {
 }
 
 void Object::replace(Node member) {
-    members_[index_of(member.key())] = member;
+    MIXDOWN_EXPECTS(member);
+    put(member);
     inherited_.reset(index_of(member.key()));
 }
 

@@ -28,7 +28,7 @@ struct Entry {
     [[nodiscard]] std::optional<std::uint64_t> seed() const;
     /// A string that is not empty.
     [[nodiscard]] std::optional<std::string_view> name() const;
-    /// The word's place among the field's.
+    /// The value of the enumerator that the word stands for.
     [[nodiscard]] std::optional<std::size_t> word() const;
     template <typename Enumeration>
     [[nodiscard]] Enumeration word_or(Enumeration fallback) const {
@@ -61,28 +61,41 @@ public:
     /// Takes those members of `other` that fit `uses`, and that this object lacks.
     void inherit(Node other, Uses uses);
     void replace(Node member);
-    void drop(Key key) { members_[index_of(key)] = {}; }
+    void drop(Key key) { present_[index_of(key)] = false; }
 
     /// Appends bytes that are equal only for equal members.
     void fingerprint(Key key, std::string& bytes) const;
 
     [[nodiscard]] Node node() const { return node_; }
-    [[nodiscard]] bool has(Key key) const { return static_cast<bool>(members_[index_of(key)]); }
+    [[nodiscard]] bool has(Key key) const { return present_[index_of(key)]; }
     /// Whether it has the member, and not by inheritance.
     [[nodiscard]] bool owns(Key key) const { return has(key) && !inherited_[index_of(key)]; }
     Entry operator[](Key key) const {
-        return has(key) ? Entry{members_[index_of(key)], form_->find(key, uses_), faults_} : Entry{};
+        return has(key) ? Entry{member_at(key), form_->find(key, uses_), faults_} : Entry{};
     }
 
 private:
+    /// A union, so that one which was never set may be copied.
+    union Slot {
+        const char* record;
+    };
+
+    [[nodiscard]] Node member_at(Key key) const { return has(key) ? Node(members_[index_of(key)].record) : Node(); }
+    void put(Node member) {
+        members_[index_of(member.key())].record = member.address();
+        present_[index_of(member.key())] = true;
+    }
     void report_misfit(Node member, std::string_view what) const;
 
     Node node_;
     const Form* form_;
     Diagnostics* faults_;
     Uses uses_ = use::kAny;
-    std::array<Node, kKeyCount> members_{};
+    std::bitset<kKeyCount> present_;
     std::bitset<kKeyCount> inherited_;
+    /// Only the present ones are initialised. An object is built for every event, so its cost must not grow with the
+    /// number of keys that the format has.
+    std::array<Slot, kKeyCount> members_;
 };
 
 }  // namespace mixdown::scene

@@ -34,7 +34,7 @@ Schema bounded(const char* type, Range range) {
 
 Schema number_or_text(Range range) { return any_of({bounded("number", range), typed("string")}); }
 
-/// Editors offer the words; the pattern lets through what is the same but for case and spaces.
+/// The enum lets an editor offer the words. The pattern accepts them in any case, and with spaces for underscores.
 Schema one_word_of(const std::vector<std::string_view>& words) {
     std::string pattern;
     for (const std::string_view word : words) {
@@ -56,8 +56,8 @@ Schema keyed(const Schema& value) {
 Schema schema_of_object(const Form& form, Uses uses);
 
 Schema inner_schema(const Field& field) {
-    if (field.inner.form == effect_form) return defined("effect");
-    return schema_of_object(field.inner.form(), field.inner.uses);
+    if (field.inner.form == &effect_form()) return defined("effect");
+    return schema_of_object(*field.inner.form, field.inner.uses);
 }
 
 Schema value_schema(const Field& field) {
@@ -70,7 +70,7 @@ Schema value_schema(const Field& field) {
         case Type::seed: return {{"type", "integer"}, {"minimum", 0}};
         case Type::number: return bounded("number", range);
         case Type::name: return {{"type", "string"}, {"minLength", 1}};
-        case Type::word: return one_word_of(field.words);
+        case Type::word: return one_word_of(field.words.texts());
         case Type::place: return defined("time");
         case Type::length:
         case Type::frame_rate:
@@ -108,11 +108,10 @@ Schema schema_of_object(const Form& form, Uses uses) {
 
 /// Each type of effect has parameters, and ranges, of its own.
 Schema effect_schema() {
-    const std::vector<std::string_view>& types = effect_form().find(Key::type, use::kAny)->words;
     std::vector<Schema> variants;
-    for (std::size_t type = 0; type < types.size(); ++type) {
-        Schema& variant = variants.emplace_back(schema_of_object(effect_form(), use::variant(type)));
-        variant["properties"]["type"]["anyOf"][0] = one_word_of({types[type]});
+    for (const Word& type : effect_form().find(Key::type, use::kAny)->words) {
+        Schema& variant = variants.emplace_back(schema_of_object(effect_form(), use::variant(type.value)));
+        variant["properties"]["type"]["anyOf"][0] = one_word_of({type.text});
         variant["required"] = Schema::array({"type"});
     }
     return any_of(std::move(variants));
@@ -121,7 +120,7 @@ Schema effect_schema() {
 }  // namespace
 
 std::string json_schema() {
-    Schema schema{{"$schema", "http://json-schema.org/draft-07/schema#"}, {"title", "A mixdown scene, version 1"}};
+    Schema schema{{"$schema", "http://json-schema.org/draft-07/schema#"}, {"title", "A mixdown scene"}};
     schema.update(schema_of_object(scene_form(), use::kAny));
 
     Schema& event = schema["properties"]["events"]["anyOf"][0]["items"]["anyOf"][0];
@@ -132,7 +131,7 @@ std::string json_schema() {
         {"description", R"(Seconds, or a sum of terms such as "250ms", "36f", a marker or "ID.end".)"},
         {"type", Schema::array({"number", "string"})}};
     definitions["var"] = {{"description", "A string with a ${name} in it."}, {"type", "string"}, {"pattern", "\\$\\{"}};
-    definitions["curve"] = one_word_of(event_form().find(Key::curve, use::kSet)->words);
+    definitions["curve"] = one_word_of(event_form().find(Key::curve, use::kSet)->words.texts());
     definitions["effect"] = effect_schema();
     return schema.dump(2);
 }

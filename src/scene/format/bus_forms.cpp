@@ -1,0 +1,75 @@
+// The fields that only buses and the master have.
+#include "scene/format/tables.h"
+
+namespace mixdown::scene {
+
+std::vector<Field> bus_fields() {
+    using namespace use;
+    // clang-format off
+    return {
+        {Key::parent,     kOfChildBus | kInteger, Type::name,
+            "The bus that this one feeds (master)."},
+        {Key::mute,       kOfAnyBus,              Type::flag,
+            "Silences the bus and leaves its gain as it is."},
+        {Key::lowpass,    kOfAnyBus,              Type::keyed_cutoff,
+            "A cutoff in Hz, null for none, or keys.", kAudible},
+        {Key::highpass,   kOfAnyBus,              Type::keyed_cutoff,
+            "A cutoff in Hz, null for none, or keys.", kAudible},
+        {Key::sends,      kOfChildBus,            Type::named_gains,
+            "Further buses to feed after the fader, with gains.", kGains},
+        {Key::duck,       kOfChildBus,            Type::object_or_objects,
+            "Turns this bus down while another sounds.", Inner(duck_form())},
+        {Key::soft_limit, kMaster,                Type::number,
+            "The level above which peaks are rounded off.", {0, 1, Range::open_above}},
+        {Key::limiter,    kMaster,                Type::optional_object,
+            "A true-peak limiter.", Inner(limiter_form())},
+        {Key::loudness,   kMaster,                Type::number,
+            "The integrated loudness to reach, in LUFS.", {-70, 0}},
+    };
+    // clang-format on
+}
+
+const Form& duck_form() {
+    using namespace use;
+    constexpr Uses kActivity = variant(DuckMode::activity);
+    constexpr Uses kPeak = variant(DuckMode::peak);
+    // clang-format off
+    static const Form form({
+        {Key::mode,      kAny,      Type::word,
+            "Follow voices, the default, or the level.",
+            WordList{{"activity", DuckMode::activity}, {"peak", DuckMode::peak}}},
+        {Key::by,        kAny,      Type::name,
+            "The bus that causes the dip (dialog)."},
+        {Key::attack,    kAny,      Type::length,
+            "The way down (0.15).", kAnyLength},
+        {Key::release,   kAny,      Type::length,
+            "The way back up (0.6).", kAnyLength},
+        {Key::depth_db,  kActivity, Type::number,
+            "How far the gain dips, as a positive number (9).", {0, 120}},
+        {Key::hold,      kActivity, Type::length,
+            "How long it stays down afterward (0).", kAnyLength},
+        {Key::lookahead, kActivity, Type::length,
+            "How long before a voice the dip starts (0).", kAnyLength},
+        {Key::amount,    kPeak,     Type::number,
+            "The share of the gain that a loud signal takes away (0.5).", kShare},
+    });
+    // clang-format on
+    return form;
+}
+
+const Form& limiter_form() {
+    using namespace use;
+    // clang-format off
+    static const Form form({
+        {Key::ceiling_db, kAny, Type::number,
+            "The highest true peak (-1).", {-60, 0}},
+        {Key::lookahead,  kAny, Type::length,
+            "How early the gain starts to fall (0.005).", {0, 0.1}},
+        {Key::release,    kAny, Type::length,
+            "How slowly it recovers (0.1).", {0.001, 10}},
+    });
+    // clang-format on
+    return form;
+}
+
+}  // namespace mixdown::scene

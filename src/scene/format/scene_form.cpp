@@ -1,0 +1,54 @@
+// The top level of a scene.
+#include "mixer/commands.h"
+#include "scene/format/behaviours.h"
+#include "scene/format/tables.h"
+
+namespace mixdown::scene {
+
+const Form& scene_form() {
+    using namespace use;
+    // clang-format off
+    static const Form form({
+        {Key::schema,         kAlways, Type::name,
+            "Where an editor finds this schema."},
+        {Key::version,        kAlways, Type::whole,
+            "The version of the format, and of its sound (1).", {1, kNewestVersion}},
+        {Key::rate,           kAlways, Type::whole,
+            "Output frames a second (48000).", kRates},
+        {Key::channels,       kAlways, Type::whole,
+            "2, the default, or 1 for the mean of left and right.", {1, 2}},
+        {Key::seed,           kAlways, Type::seed,
+            "What all jitter, file picks and noise follow from (0)."},
+        {Key::duration,       kAlways, Type::length,
+            "The exact length; without it, until all sound has ended.", kAnyLength},
+        {Key::fps,            kAlways, Type::frame_rate,
+            "Video frames a second: a number, or \"30000/1001\".", {1, 1000}},
+        {Key::start_timecode, kAlways, Type::name,
+            "The timecode of the timeline's start."},
+        {Key::bpm,            kAlways, Type::number,
+            "Beats a minute, for times in beats and bars.", {1, 10'000}},
+        {Key::beats_per_bar,  kAlways, Type::whole,
+            "For times in bars (4).", {1, 1000}},
+        {Key::arithmetic,     kAlways, Type::word,
+            "int16 is the classic 16-bit mixer.",
+            WordList{{"float", mixer::Arithmetic::floating}, {"int16", mixer::Arithmetic::int16}}},
+        {Key::vars,           kAlways, Type::named_values,
+            "What ${name} stands for in any string."},
+        {Key::markers,        kAlways, Type::named_places,
+            "Names for places on the timeline."},
+        {Key::sounds,         kAlways, Type::named_objects,
+            "Sounds that events play by name.", Inner(event_form(), kSound)},
+        {Key::buses,          kAlways, Type::named_objects,
+            "Settings for music, effects and dialog, and further buses.", Inner(event_form(), kBus)},
+        {Key::master,         kAlways, Type::object,
+            "The bus that all others end in.", Inner(event_form(), kMaster)},
+        {Key::listener,       kAlways, Type::object,
+            "Who hears the voices that have a position.", Inner(event_form(), kListener)},
+        {Key::events,         kAlways, Type::objects,
+            "What happens, in any order.", Inner(event_form(), kEvent | kMusic)},
+    });
+    // clang-format on
+    return form;
+}
+
+}  // namespace mixdown::scene

@@ -1,0 +1,36 @@
+// What the tables of fields share. A row is its key, its uses and its type; and then its description, with its range,
+// its words or the form of the object inside it.
+#pragma once
+
+#include "base/limits.h"
+#include "scene/format/fields.h"
+
+namespace mixdown::scene {
+
+namespace use {
+
+inline constexpr Uses kAlways = kAny | kInteger;
+inline constexpr Uses kOfClip = kStartClip | kClipSound;
+inline constexpr Uses kOfTone = kStartTone | kToneSound;
+inline constexpr Uses kOfVoice = kStart | kSound;
+inline constexpr Uses kOfChildBus = kBus | kSetBus;
+inline constexpr Uses kOfAnyBus = kOfChildBus | kMaster | kSetMaster;
+inline constexpr Uses kOfListener = kListener | kSetListener;
+
+}  // namespace use
+
+inline constexpr Range kShare{0, 1};
+inline constexpr Range kAnyLength{0, limits::kSeconds};
+inline constexpr Range kSomeLength{0, limits::kSeconds, Range::open_below};
+inline constexpr Range kGains{0, 10};
+inline constexpr Range kPitches{limits::kLowestPitch, limits::kHighestPitch};
+inline constexpr Range kRates{8'000, 384'000};
+inline constexpr Range kAudible{10, 192'000};
+inline constexpr Range kCoordinates{-1e9, 1e9};
+
+/// The three parts of event_form().
+std::vector<Field> event_fields();
+std::vector<Field> voice_fields();
+std::vector<Field> bus_fields();
+
+}  // namespace mixdown::scene
