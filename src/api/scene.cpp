@@ -19,7 +19,7 @@ facade::RenderResult render_with_warnings(const Scene& scene, const facade::Rend
                                           std::vector<std::string>& warnings) {
     facade::Request request = api::request_for(scene);
     request.on_fault = [&](const Fault& fault) {
-        if (fault.severity == Severity::warning) warnings.push_back(fault.text());
+        if (fault.severity == Severity::warning) warnings.push_back(fault.listed_text());
     };
     return api::guarded([&] { return facade::render_scene(request, outputs); });
 }

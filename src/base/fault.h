@@ -25,9 +25,12 @@ struct Fault {
     std::string pointer;    ///< A JSON pointer; empty for the whole scene.
     std::string message;
     Severity severity = Severity::warning;
+    bool about_the_mix = false;  ///< It arose while the scene was mixed, and not while it was read.
 
     /// "FILE:LINE: POINTER: MESSAGE", less the parts that it lacks.
     [[nodiscard]] std::string text() const;
+    /// As the report and the library list it: a message about the mix stands without the scene's name.
+    [[nodiscard]] std::string listed_text() const { return about_the_mix ? message : text(); }
 };
 
 /// Every fault that was found, in file order. what() is their texts, a line each.

@@ -62,7 +62,9 @@ void Job::add(Fault fault) {
 
 void Job::add(const std::vector<std::string>& messages, Severity severity) {
     const std::string file = request_.scene.file == "-" ? "" : text_of(request_.scene.file);
-    for (const std::string& message : messages) add({.file = file, .message = message, .severity = severity});
+    for (const std::string& message : messages) {
+        add({.file = file, .message = message, .severity = severity, .about_the_mix = true});
+    }
 }
 
 void Job::warn(const std::vector<std::string>& warnings) { add(warnings, Severity::warning); }

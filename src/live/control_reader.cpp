@@ -60,6 +60,7 @@ void ControlReader::obey(std::string_view line) {
     } catch (const SceneError& error) {
         for (Fault fault : error.faults()) {
             fault.message = "skipped: " + fault.message;
+            fault.severity = Severity::warning;
             warnings_.add(std::move(fault));
         }
     }

@@ -48,8 +48,7 @@ private:
 std::vector<std::string> texts_of(std::span<const Fault> faults, Severity severity) {
     std::vector<std::string> texts;
     for (const Fault& fault : faults) {
-        // A message about the whole scene stands without the scene's name.
-        if (fault.severity == severity) texts.push_back(fault.line > 0 ? fault.text() : fault.message);
+        if (fault.severity == severity) texts.push_back(fault.listed_text());
     }
     return texts;
 }
