@@ -1,6 +1,5 @@
 #include "live/pipe_reader.h"
 
-#include <cerrno>
 #include <utility>
 
 #include "audio/codecs/bytes.h"

@@ -17,7 +17,7 @@ constexpr int kNearColumns = 28;
 
 bool starts_character(char byte) { return (static_cast<unsigned char>(byte) & 0xc0) != 0x80; }
 
-struct Run {
+struct CueRun {
     const std::string* label;
     bool is_source = false;
     int begin = 0;
@@ -27,16 +27,16 @@ struct Run {
 };
 
 /// A path is shown by its last part.
-std::string label_of(const Run& run) {
+std::string label_of(const CueRun& run) {
     const std::size_t slash = run.is_source ? run.label->rfind('/') : std::string::npos;
     const std::string name = shortened(run.label->substr(slash == std::string::npos ? 0 : slash + 1), kLongestLabel);
     return run.count > 1 ? fmt::format("{} ×{}", name, run.count) : name;
 }
 
-CueLayout pack(std::span<const Run> runs, int rows) {
+CueLayout pack(std::span<const CueRun> runs, int rows) {
     CueLayout layout;
     std::vector<int> free_from(rows);
-    for (const Run& run : runs) {
+    for (const CueRun& run : runs) {
         std::string label = label_of(run);
         const int width = label_width(label);
         const int label_at = std::min(run.begin, Overview::kColumns - width);
@@ -76,11 +76,11 @@ std::vector<CueLayout> lay_out_cues(const scene::Score& score, std::span<const r
         return static_cast<int>((std::clamp(frame, range.begin, range.end) - range.begin) * Overview::kColumns /
                                 range.size());
     };
-    std::vector<std::vector<Run>> runs(score.buses.size());
+    std::vector<std::vector<CueRun>> runs(score.buses.size());
     std::map<std::pair<mixer::BusId, std::string>, std::size_t> latest;
     for (const render::Cue& cue : cues) {
         scene::VoiceLabel label = score.label(cue.tag);
-        std::vector<Run>& lane = runs[cue.bus];
+        std::vector<CueRun>& lane = runs[cue.bus];
         const int begin = column_of(cue.frames.begin);
         const bool is_source = label.id.empty();
         auto [known, is_new] = latest.try_emplace({cue.bus, std::move(is_source ? label.source : label.id)});
@@ -88,14 +88,14 @@ std::vector<CueLayout> lay_out_cues(const scene::Score& score, std::span<const r
             known->second = lane.size();
             lane.push_back({&known->first.second, is_source, begin});
         }
-        Run& run = lane[known->second];
+        CueRun& run = lane[known->second];
         run.end = std::max({run.end, column_of(cue.frames.end), begin + 1});
         run.last_start = begin;
         ++run.count;
     }
     std::vector<CueLayout> layouts;
     layouts.reserve(runs.size());
-    for (const std::vector<Run>& lane : runs) {
+    for (const std::vector<CueRun>& lane : runs) {
         CueLayout& layout = layouts.emplace_back(pack(lane, kMostRows));
         // Where most cues go unnamed anyway, a few names give the bearings better than a wall of them.
         if (2 * layout.bars.size() < lane.size()) layout = pack(lane, kCrowdedRows);
