@@ -1,6 +1,9 @@
 cmake_minimum_required(VERSION 3.22)
 project(mixdown VERSION 1.0.0 DESCRIPTION "A bit-exact audio timeline renderer" LANGUAGES C CXX)
 
+# The number of the library's interface, as in mixdown::v1. It changes only if a program built on it would break.
+set(MIXDOWN_ABI 1)
+
 option(MIXDOWN_TESTS "Build the tests" ON)
 option(MIXDOWN_RTAUDIO "Build the module that plays on sound devices; without it only the null device exists" ON)
 option(MIXDOWN_WERROR "Treat compiler warnings as errors" OFF)

@@ -8,7 +8,7 @@ target_compile_features(mixdown_api PUBLIC cxx_std_20)
 target_link_libraries(mixdown_api PRIVATE mixdown_facade)
 target_link_options(mixdown_api PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 set_target_properties(mixdown_api PROPERTIES
-    OUTPUT_NAME mixdown EXPORT_NAME mixdown VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+    OUTPUT_NAME mixdown EXPORT_NAME mixdown VERSION ${MIXDOWN_ABI}.${PROJECT_VERSION} SOVERSION ${MIXDOWN_ABI}
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 
 if("api" IN_LIST MIXDOWN_UNOPTIMISED)

@@ -13,7 +13,8 @@ set(package ${CMAKE_INSTALL_LIBDIR}/cmake/mixdown)
 install(TARGETS mixdown_api EXPORT mixdown)
 install(DIRECTORY include/mixdown TYPE INCLUDE)
 install(EXPORT mixdown NAMESPACE mixdown:: FILE mixdown-config.cmake DESTINATION ${package})
-write_basic_package_version_file(mixdown-config-version.cmake COMPATIBILITY SameMajorVersion)
+# Every release so far has the same interface, so each serves a project that asks for an earlier one.
+write_basic_package_version_file(mixdown-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/mixdown-config-version.cmake DESTINATION ${package})
 
 add_custom_command(OUTPUT scene.schema.json COMMAND mixdown schema > scene.schema.json DEPENDS mixdown)
