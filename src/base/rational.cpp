@@ -1,4 +1,5 @@
 #include "base/rational.h"
+#include "base/assert.h"
 
 #include <algorithm>
 #include <numeric>
@@ -100,7 +101,10 @@ std::optional<std::int64_t> decimal_exponent(std::string_view text) {
 
 }  // namespace
 
-Rational::Rational(std::int64_t numerator, std::int64_t denominator) { *this = reduced(numerator, denominator); }
+Rational::Rational(std::int64_t numerator, std::int64_t denominator) {
+    MIXDOWN_EXPECTS(denominator > 0);
+    *this = reduced(numerator, denominator);
+}
 
 Rational Rational::reduced(Int128 numerator, Int128 denominator) {
     if (const Int128 shared = common_divisor(magnitude(numerator), denominator); shared > 1) {

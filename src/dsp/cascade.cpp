@@ -1,4 +1,5 @@
 #include "dsp/cascade.h"
+#include "base/assert.h"
 
 #include <algorithm>
 
@@ -49,6 +50,7 @@ Section section_for(const Svf& filter) {
 }  // namespace
 
 Cascade::Cascade(std::span<const Svf> filters) : sections_(filters.size()) {
+    MIXDOWN_EXPECTS(!filters.empty());
     std::transform(filters.begin(), filters.end(), sections_.begin(), section_for);
 }
 

@@ -1,4 +1,4 @@
-// Fixed filters in series, on both channels.
+// A cascade of fixed second-order sections, on both channels. kernels/sections.h has the method.
 #pragma once
 
 #include <array>

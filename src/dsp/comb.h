@@ -1,8 +1,9 @@
-// A fixed delay with feedback, on one channel: by its gains an echo, an all-pass or a plain delay.
+// A feedback comb filter on one channel. Its gains make it an echo, a Schroeder all-pass or a plain delay.
 #pragma once
 
 #include <algorithm>
 
+#include "base/assert.h"
 #include "base/buffer.h"
 #include "kernels/delays.h"
 
@@ -21,6 +22,7 @@ public:
     static Comb all_pass(Frames length, float gain) { return {length, {gain, -gain, 1 - gain * gain}}; }
 
     void process(float* samples, Frames frames) noexcept {
+        MIXDOWN_EXPECTS(line_.size() > 0);
         for (Frame done = 0; done < frames;) {
             const Frames count = std::min(frames - done, line_.size() - place_);
             kernels::run_comb(gains_, line_.data() + place_, samples + done, count);

@@ -4,7 +4,7 @@
 
 namespace mixdown::dsp {
 
-/// The share that `step` frames leave of something that falls to 1 / e in `constant`. 0 where next to nothing is left.
+/// The coefficient of a one-pole decay with that time constant, over `step` frames. It is 0 where it would be tiny.
 inline double decay_per_step(Seconds constant, SampleRate rate, Frames step = 1) {
     constexpr double kMostConstants = 40;
     const double seconds = rate.seconds(step).value;

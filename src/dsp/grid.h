@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "base/assert.h"
 #include "base/buffer.h"
 
 namespace mixdown::dsp {
@@ -11,6 +12,7 @@ namespace mixdown::dsp {
 /// negative.
 template <typename Body>
 void for_each_piece(StereoBlock block, Frame first, Frames spacing, const Body& body) {
+    MIXDOWN_EXPECTS(first >= 0 && spacing > 0);
     for (Frame done = 0; done < block.frames;) {
         const Frames count = std::min(block.frames - done, spacing - (first + done) % spacing);
         body(block.part(done, count), first + done);

@@ -31,7 +31,7 @@ void LevelDuck::process(StereoBlock source, float* gains) noexcept {
         const double peak = std::min<double>(std::max(size(source.left, i), size(source.right, i)), kLoudestDuckLevel);
         level = std::max(level * meter_decay_, peak);
         const double target = amount_ * std::min(level / kFullDuckLevel, 1.0);
-        // Moving toward the target by either constant, and choosing afterwards, keeps the chain short.
+        // Computing both the attack and the release, and then choosing, shortens the dependency chain.
         const double attacked = dip * attack_ + target * (1 - attack_);
         const double released = dip * release_ + target * (1 - release_);
         dip = attack_ < release_ ? std::max(attacked, released) : std::min(attacked, released);

@@ -1,4 +1,4 @@
-// Ducking by level: a peak meter on one signal, and the gain that it asks of another.
+// Ducking by level: a peak envelope follower on one signal sets the gain of another, through one-pole smoothing.
 #pragma once
 
 #include "base/buffer.h"
@@ -31,7 +31,7 @@ public:
 
 private:
     double amount_;
-    double meter_decay_;  ///< This and the next two are the shares that one frame leaves.
+    double meter_decay_;  ///< This and the next two are one-pole coefficients.
     double attack_;
     double release_;
     double level_ = 0;

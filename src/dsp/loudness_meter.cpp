@@ -5,6 +5,7 @@
 #include <limits>
 #include <numeric>
 
+#include "base/assert.h"
 #include "dsp/grid.h"
 
 namespace mixdown::dsp {
@@ -68,7 +69,9 @@ std::optional<double> integrated_loudness(std::span<const double> powers, Decibe
 }
 
 LoudnessMeter::LoudnessMeter(SampleRate rate, int channels)
-    : channels_(channels), step_(rate.milliseconds(100)), weighting_(k_weighting(rate)) {}
+    : channels_(channels), step_(rate.milliseconds(100)), weighting_(k_weighting(rate)) {
+    MIXDOWN_EXPECTS(channels == 1 || channels == 2);
+}
 
 void LoudnessMeter::add(StereoBlock block) {
     if (channels_ == 1) block.right = block.left;

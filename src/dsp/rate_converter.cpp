@@ -1,4 +1,5 @@
 #include "dsp/rate_converter.h"
+#include "base/assert.h"
 
 #include <algorithm>
 #include <map>
@@ -33,6 +34,7 @@ std::shared_ptr<const RateConverter> RateConverter::between(SampleRate from, Sam
 }
 
 RateConverter::RateConverter(std::int64_t up, std::int64_t down) : up_(up), down_(down) {
+    MIXDOWN_EXPECTS(up > 0 && down > 0);
     const double stretch = std::max(1.0, static_cast<double>(down) / static_cast<double>(up));
     const auto response = [&](double time) { return conversion_response(time / stretch) / stretch; };
     const double width = kConversionTaps * stretch;
@@ -50,6 +52,7 @@ FrameRange RateConverter::input_for(FrameRange output) const {
 }
 
 void RateConverter::convert(kernels::ResamplerPlanes planes, FrameRange output) const noexcept {
+    MIXDOWN_EXPECTS(output.begin >= 0);
     if (periodic_) return kernels::convert_periodic(planes, periodic_->kernel(), output);
     planes.left += taps_ / 2 - 1;
     if (planes.right != nullptr) planes.right += taps_ / 2 - 1;

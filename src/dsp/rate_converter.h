@@ -1,4 +1,4 @@
-// Conversion between two sample rates by their exact ratio, with no delay and no state.
+// Polyphase windowed-sinc conversion between two sample rates by their exact ratio, with no delay and no state.
 #pragma once
 
 #include <memory>

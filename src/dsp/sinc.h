@@ -1,4 +1,4 @@
-// The windowed-sinc tables that pitch a voice.
+// The Kaiser-windowed sinc tables that pitch a voice by band-limited interpolation.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,5 @@
-// The trapezoidal state-variable filter: one second-order section that gives every shape.
+// The state-variable filter with trapezoidal integrators (the topology-preserving transform). Weighting its high-pass,
+// band-pass and low-pass outputs gives any second-order response.
 #pragma once
 
 #include "base/units.h"

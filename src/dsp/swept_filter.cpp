@@ -35,7 +35,7 @@ void SweptFilter::process(StereoBlock block, Frame first, const Ramp& cutoff) no
 bool SweptFilter::skip_silence(FrameRange frames, const Ramp& cutoff) noexcept {
     if (frames.empty() || !switch_at(frames.begin, cutoff, 0, 0)) return true;
     if (rings()) return false;
-    // It takes the same turns as process(), because the next sound's bits depend on which code runs the filter.
+    // It switches between cascade and sweep just as process() does, since the two round differently.
     const bool moves = cutoff.moves_at(frames.begin);
     if (moves || cell_cutoff_ != Hertz{cutoff.to}) leave_cells(frames.begin);
     const Frame fade_out = fade_out_start(frames.begin, cutoff);
@@ -61,7 +61,8 @@ bool SweptFilter::switch_at(Frame frame, const Ramp& cutoff, float left, float r
     on_ = moves || !is_open(cutoff.to);
     if (on_ && !was_on) {
         cell_cutoff_.reset();
-        states_ = {{{0, left}, {0, right}}};  // As if this input had always been there.
+        states_ = {
+            {{0, left}, {0, right}}};  // Start from the steady state for this input, so that there is no transient.
         wet_ = moves && is_open(cutoff.from) ? 0 : 1;
     }
     return on_;

@@ -1,4 +1,4 @@
-// Holds the true peak under a ceiling by one smooth gain on both sides.
+// A look-ahead brickwall limiter, stereo-linked: one smooth gain holds the true peak under a ceiling.
 #pragma once
 
 #include "dsp/true_peak.h"

@@ -29,7 +29,7 @@ private:
     /// In units of 2^-24 octaves. Whole numbers let the running sums come back to exactly 0.
     using Reduction = std::int64_t;
 
-    /// The largest of the last few values.
+    /// A sliding-window maximum, by a monotonic queue.
     class MovingMax {
     public:
         explicit MovingMax(Frames length) : candidates_(length) {}

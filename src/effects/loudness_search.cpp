@@ -119,12 +119,10 @@ LoudnessSearch::Result LoudnessSearch::measure(Decibels gain, Replay replay) con
     settings.gain = gain;
     Mastering mastering(settings, rate_);
     dsp::LoudnessMeter meter(rate_, settings.channels);
-    Frames early = mastering.latency();
+    Frame fed = 0;
     const auto listen = [&](StereoBlock block) {
-        mastering.process(block);
-        const Frames skipped = std::min(early, block.frames);
-        meter.add(block.part(skipped, block.frames - skipped));
-        early -= skipped;
+        meter.add(mastering.process_range(block, fed, {0, kNever}).sound);
+        fed += block.frames;
     };
     replay(listen);
     listen(StereoBuffer(mastering.latency()).block());

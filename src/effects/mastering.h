@@ -19,6 +19,13 @@ struct MasteringSettings {
     std::optional<double> soft_limit;
 };
 
+/// The part of a block that is to be heard, with the limiter's latency taken out.
+struct MasteredPart {
+    Frame first = 0;
+    StereoBlock sound;
+    std::int64_t clamped = 0;  ///< As Mastering::process() counts.
+};
+
 class Limiter;
 
 /// The limiter works on a grid that starts with the first block, so a part of a render must still be fed from frame 0.
@@ -33,6 +40,10 @@ public:
     /// Works in place on a block of any length, and never allocates. Leaves every sample in -1..1, zeros positive.
     /// Returns the number of samples that the clamp changed; in mono, each frame counts once.
     std::int64_t process(StereoBlock block) noexcept;
+
+    /// Takes the unmastered frames from `first` on, and returns those of the output that lie in `wanted`. The input
+    /// has to run latency() frames past `wanted`. Without a limiter, threads may call it at once and in any order.
+    MasteredPart process_range(StereoBlock block, Frame first, FrameRange wanted) noexcept;
 
 private:
     kernels::GainTrim trim_;

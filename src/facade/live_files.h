@@ -11,10 +11,10 @@
 
 namespace mixdown::facade {
 
-/// What a live performance leaves behind: -o, and --record with the streams that it names.
+/// The files that a live session writes: -o, and --record with the streams that it names.
 class LiveFiles {
 public:
-    /// Opens them, so that a bad name fails before anything is played. The performance starts on frame `first`.
+    /// Opens them, so that a bad name fails before anything is played. The session starts on frame `first`.
     LiveFiles(const Job& job, const LiveRequest& live, Frame first);
 
     /// Writes what has been played since the last call.

@@ -17,7 +17,7 @@ struct LiveRequest {
     live::DeviceRequest device;  ///< Its rate will be the scene's.
     double volume = 1;
     Path control;  ///< Where further events come from.
-    Path record;   ///< For a scene that replays the performance.
+    Path record;   ///< For a scene that replays the session.
     Path mix;      ///< For what was played.
     SoundFormat format;
 };

@@ -36,11 +36,11 @@ struct Polyphase {
 // Each reads around the position, which must not be negative, and may read and write kOverrun values too many.
 
 /// Reads frames 0 and 1 from the position's whole part.
-void interpolate_linear(ResamplerPlanes planes, Position walk, Frames frames);
+void interpolate_linear(ResamplerPlanes planes, Position position, Frames frames);
 /// 4-point Hermite. Reads frames -1 to 2.
-void interpolate_cubic(ResamplerPlanes planes, Position walk, Frames frames);
+void interpolate_cubic(ResamplerPlanes planes, Position position, Frames frames);
 /// Reads frames 1 - taps / 2 to taps / 2.
-void interpolate_sinc(ResamplerPlanes planes, Position walk, const Polyphase& kernel, Frames frames);
+void interpolate_sinc(ResamplerPlanes planes, Position position, const Polyphase& kernel, Frames frames);
 
 /// Conversion by an exact ratio: output frame i lies (phase + i * down) / up frames into the input.
 /// Reads as interpolate_sinc() does.

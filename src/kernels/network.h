@@ -28,7 +28,7 @@ struct Rotor {
     float sine_step = 0;
 };
 
-/// The feedback matrix turns pairs of lines by the rotors and then mixes all by three rounds of sums and differences,
+/// The feedback matrix turns pairs of lines by the rotors and then mixes all by a three-stage Hadamard transform,
 /// so at every angle it is orthogonal with a gain of sqrt(8).
 /// The first eight lines are fed from the left and the rest from the right. Even lines are heard on the left.
 struct Network {

@@ -17,7 +17,8 @@ void saw_wave(Position phase, float edge, float* output, Frames frames);
 
 /// Uniform in -1..1.
 void white_noise(RandomKey key, Frame first, float* output, Frames frames);
-/// The sum of `octaves` rows of white noise, each at half the rate of the last and joined by straight lines.
+/// Voss-McCartney: the sum of `octaves` rows of white noise, each at half the rate of the last and joined by straight
+/// lines.
 void pink_noise(RandomKey key, int octaves, Frame first, float* output, Frames frames);
 
 }  // namespace mixdown::kernels

@@ -20,7 +20,7 @@ constexpr int bytes_of(Encoding encoding) {
 /// An n-bit integer x becomes x / 2^(n-1). A finite double stays finite. `bytes` need no alignment.
 void decode(const std::byte* bytes, Encoding encoding, bool big_endian, float* samples, std::int64_t count);
 
-/// Parts interleaved stereo.
+/// Splits interleaved stereo into two planes.
 void deinterleave(const float* samples, float* left, float* right, Frames frames);
 
 /// What bound() had to change.
@@ -35,7 +35,7 @@ Repairs bound(float* samples, std::int64_t count, float limit);
 /// sum += gain * samples.
 void add_scaled(const float* samples, float gain, float* sum, std::int64_t count);
 
-/// Triangular noise of up to one step either way: a function of a channel's key and of a counter.
+/// TPDF dither of up to one step either way: a function of a channel's key and of a counter.
 struct Dither {
     std::array<std::uint64_t, 2> keys{};
     std::uint32_t counter = 0;  ///< For the first frame. It goes up by one a frame.

@@ -21,7 +21,7 @@ struct Strand {
     float* output;
 };
 
-/// Strands share each load of weights, and fill the time that a sum waits for its last addition.
+/// Several strands run together: they share each load of weights, and hide the latency of the additions.
 template <int Count>
 HWY_INLINE void weigh(const float* weights, Frames taps, const Strand* strands, Frames outputs) {
     const Floats d;

@@ -1,4 +1,4 @@
-// Rate conversion by a simple ratio, whose weights come round again after a few frames.
+// Polyphase FIR rate conversion by a simple ratio, whose weights repeat after a few frames.
 #pragma once
 
 #include "kernels/interpolate.h"

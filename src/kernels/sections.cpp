@@ -1,5 +1,7 @@
 #include "kernels/sections.h"
 
+#include "base/assert.h"
+
 #include <algorithm>
 
 #undef HWY_TARGET_INCLUDE
@@ -89,7 +91,7 @@ HWY_INLINE void collect_side(Run run, Rows<float>& rows, Frame column, float* sa
         [&](Frame at, float place) { samples[at] = place; });
 }
 
-/// Each cell's answer to its own inputs. The two sides go in step, so that each fills the other's waits.
+/// Each cell's zero-state response. The two sides are interleaved, which hides the latency of the recursion.
 template <typename T>
 HWY_INLINE void respond(const Section& section, Run run, const Rows<T>& inputs, Rows<double>& outputs,
                         RowPair& recent) {
@@ -188,7 +190,7 @@ void filter_run(std::span<Section> sections, Run run, StereoBlock from, StereoBl
 /// A value for each frame of a sweep's block, and for the one after it, in whole vectors.
 using Trace = std::array<double, kSectionFrames + kMostLanes / 2>;
 
-/// With these, neither of a frame's new states waits on the other.
+/// The filter in state-space form, in which a frame's two new states can be computed independently.
 struct alignas(64) SweepWeights {
     Trace kept;
     Trace once;
@@ -290,9 +292,12 @@ HWY_EXPORT(sweep_section);
 HWY_EXPORT(add_squares);
 
 void run_sections(std::span<Section> sections, StereoBlock from, StereoBlock to, Frames into_cell) {
+    MIXDOWN_EXPECTS(!sections.empty() && from.frames >= to.frames);
+    MIXDOWN_EXPECTS(into_cell >= 0 && into_cell < kSectionFrames);
     HWY_DYNAMIC_DISPATCH(run_sections)(sections, from, to, into_cell);
 }
 void sweep_section(const SweptSection& section, std::array<SectionState, 2>& states, StereoBlock block) {
+    MIXDOWN_EXPECTS(block.frames <= kSectionFrames);
     HWY_DYNAMIC_DISPATCH(sweep_section)(section, states, block);
 }
 void add_squares(StereoBlock block, PartialSums& sums) { HWY_DYNAMIC_DISPATCH(add_squares)(block, sums); }

@@ -1,8 +1,10 @@
-// Second-order filters, vectorised across time.
+// Second-order filter sections, vectorised across time by the block state-space method.
 //
-// Sample by sample, a recursive filter waits on its own last result. But its output over a cell of frames is the sum
-// of two parts: its answer, from rest, to the cell's own inputs, and the ringing of the state that the cell began with.
-// The first part needs no other cell, so each lane of a vector takes one. Only the state goes from cell to cell.
+// A recursive filter needs its last output before it can compute the next, which defeats SIMD. But the filter is
+// linear, so its output over a cell of kSectionFrames is the zero-state response (to the cell's input, starting from
+// rest) plus the zero-input response (the decay of the state at the cell's start). The zero-state responses of
+// different cells are independent, so each vector lane computes one. Only the two state values are passed from cell to
+// cell in sequence.
 #pragma once
 
 #include <array>
@@ -18,7 +20,7 @@ inline constexpr Frames kSectionFrames = 64;
 using Pair = std::array<double, 2>;
 using SectionState = Pair;
 
-/// `state`, or rest if it is too faint to hear or has overflowed. So no state is ever denormal or NaN for long.
+/// Flushes a state to zero if it is inaudibly small, has overflowed or is NaN, so that none of those persists.
 inline SectionState settled(SectionState state) {
     const double size = std::abs(state[0]) + std::abs(state[1]);
     if (size > 1e-15 && size < 1e100) [[likely]]
@@ -29,17 +31,21 @@ inline SectionState settled(SectionState state) {
 inline double dot(Pair a, Pair b) { return a[0] * b[0] + a[1] * b[1]; }
 
 struct Section {
-    /// From rest, input x gives w = x + feedback . recent and the output direct x + forward . recent, where `recent`
-    /// holds the last two values of w. So short a run of this difference equation loses nothing to rounding.
+    /// The zero-state response, in direct form II: w = x + dot(feedback, recent), y = direct * x + dot(forward,
+    /// recent),
+    /// where `recent` holds the last two values of w. It restarts in every cell, so rounding errors cannot build up.
     double direct = 0;
     Pair feedback{};
     Pair forward{};
-    std::array<Pair, 2> gathered{};              ///< Row k . recent is what the cell's inputs have added to state k.
-    std::array<Pair, 2> carried{};               ///< Row k . start is what is left in state k after a whole cell.
-    std::array<Pair, kSectionFrames> ringing{};  ///< Row i . start is what is heard on frame i of a cell.
+    /// dot(gathered[k], recent) is what the cell's input has added to state k.
+    std::array<Pair, 2> gathered{};
+    /// The state transition matrix for a whole cell: dot(carried[k], start) is what remains in state k.
+    std::array<Pair, 2> carried{};
+    /// The zero-input response: dot(ringing[i], start) is its value on frame i of a cell.
+    std::array<Pair, kSectionFrames> ringing{};
 
     struct Side {
-        SectionState start{};  ///< As the open cell began.
+        SectionState start{};  ///< The state at the start of the current cell.
         Pair recent{};         ///< The newest first.
         bool operator==(const Side&) const = default;
     };
@@ -53,7 +59,7 @@ void run_sections(std::span<Section> sections, StereoBlock from, StereoBlock to,
 /// A state-variable filter whose warp, the tangent of half its cutoff's angle, moves in a straight line.
 struct SweptSection {
     double damping = 0;
-    double high = 0;  ///< This and the next weigh the filter's outputs.
+    double high = 0;  ///< The weight of the high-pass output; `low` is that of the low-pass.
     double low = 0;
     double warp = 0;  ///< At frame i it is warp + (elapsed + i) * warp_step.
     double warp_step = 0;
@@ -63,10 +69,10 @@ struct SweptSection {
 /// In place, on up to kSectionFrames.
 void sweep_section(const SweptSection& section, std::array<SectionState, 2>& states, StereoBlock block);
 
-/// Each takes every sixteenth frame, so that the order of the additions depends on neither block nor vector.
+/// Each sum takes every sixteenth frame, so the order of the additions depends on neither block size nor vector width.
 using PartialSums = std::array<double, 16>;
 
-/// Adds the squares of both sides. The sum whose turn is next is left first.
+/// Adds the squares of both sides, and rotates `sums` so that the first one takes the next frame.
 void add_squares(StereoBlock block, PartialSums& sums);
 
 }  // namespace mixdown::kernels

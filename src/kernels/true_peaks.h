@@ -1,4 +1,4 @@
-// The peaks of the waveform between its samples.
+// Inter-sample peaks, by fourfold polyphase oversampling and parabolic interpolation.
 #pragma once
 
 #include <array>

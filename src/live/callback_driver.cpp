@@ -72,7 +72,7 @@ bool CallbackDriver::plan(Frame until) {
     mixer::Planner& planner = mixer_.planner;
     mixer::Tile& tile = worker_.tile;
     const bool skips = extent_.can_skip && mixed_ < extent_.range.begin;
-    // These two are read before the commands that they vouch for.
+    // `complete` and `horizon` promise that commands have been sent, so they are read before the commands are.
     const bool complete = channel_.complete;
     until =
         std::min({until, channel_.horizon.load(), extent_.length, skips ? extent_.range.begin : mixed_ + kLongestTile});
@@ -111,10 +111,9 @@ bool CallbackDriver::send_back_retired() {
 }
 
 void CallbackDriver::master(StereoBlock block) {
-    const Frames early = std::clamp<Frames>(position_ + mastering_.latency() - mixed_, 0, block.frames);
-    ready_ = block.part(early, block.frames - early);
-    mastering_.process(block.part(0, early));
-    channel_.clipped += mastering_.process(ready_);
+    const effects::MasteredPart part = mastering_.process_range(block, mixed_, {position_, kNever});
+    ready_ = part.sound;
+    channel_.clipped += part.clamped;
     mixed_ += block.frames;
 }
 

@@ -12,7 +12,7 @@
 
 namespace mixdown::live {
 
-/// It does not know who asks for its blocks: an DeviceOutput, or a program's own callback.
+/// It does not know who asks for its blocks: a DeviceOutput, or a program's own callback.
 class Player {
 public:
     struct Settings {

@@ -1,4 +1,4 @@
-// The streams of one performance, and the threads that fill them.
+// The streams of one live session, and the threads that fill them.
 #pragma once
 
 #include <memory>

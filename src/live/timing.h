@@ -1,4 +1,4 @@
-// The lengths that the parts of a live performance agree on.
+// The lengths that the threads of live playback agree on.
 #pragma once
 
 #include <chrono>

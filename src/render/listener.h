@@ -1,5 +1,5 @@
-// Those who request to hear a render. Each is called on every job, from any of the pipeline's threads, perhaps with no
-// frames; it does what it can at once, and the rest at a OrderedStage of its own.
+// The consumers of a render's sound. Each is called for every tile, from any of the pipeline's threads, perhaps with no
+// frames. Work that depends on the order of the tiles belongs in an OrderedStage of the listener's own.
 #pragma once
 
 #include "mixer/tile.h"

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <atomic>
 
+#include "base/assert.h"
 #include "base/text.h"
 #include "effects/loudness_search.h"
 #include "kernels/samples.h"
@@ -30,20 +31,16 @@ public:
     [[nodiscard]] bool silent() const { return !heard_; }
 
     void take(TileJob& job, FrameRange frames, StereoBlock block) {
-        const Frame first = frames.begin - latency();
-        const Frames before = std::clamp<Frames>(range_.begin - first, 0, block.frames);
-        const Frames through = std::clamp<Frames>(range_.end - first, before, block.frames);
-        const StereoBlock wanted = block.part(before, through - before);
+        effects::MasteredPart part;
+        const auto master = [&] { part = mastering_.process_range(block, frames.begin, range_); };
         if (stateful_) {
-            job.in_order(stage_, [&] {
-                mastering_.process(block.part(0, before));
-                clipped_ += mastering_.process(wanted);
-            });
+            job.in_order(stage_, master);
         } else {
-            clipped_ += mastering_.process(wanted);
+            master();
         }
-        if (!heard_ && !kernels::silent(wanted)) heard_ = true;
-        for (SoundListener* listener : listeners_) listener->hear(job, first + before, wanted);
+        clipped_ += part.clamped;
+        if (!heard_ && !kernels::silent(part.sound)) heard_ = true;
+        for (SoundListener* listener : listeners_) listener->hear(job, part.first, part.sound);
     }
 
 private:
@@ -149,6 +146,7 @@ std::string clipping_warning(std::int64_t samples) {
 }
 
 MixOutcome run_mix(const scene::Score& score, const MixJob& mix) {
+    MIXDOWN_EXPECTS(0 <= mix.range.begin && mix.range.begin <= mix.range.end && mix.range.end <= mix.length);
     std::vector<mixer::BusId> stems;
     for (const Stem& stem : mix.stems) stems.push_back(stem.bus);
     Premix premix(score, mix.length, std::move(stems), mix.speed);

@@ -102,7 +102,7 @@ private:
         }
     }
 
-    /// Ahead of the range, only the voices that leave their mark on some state need to be made.
+    /// Ahead of the range, only the voices that reach a filter, an effect or other state need to be mixed.
     void mute_what_is_forgotten(Tile& tile) const {
         for (std::size_t bus = 0; bus < tile.buses.size(); ++bus) {
             if (remembered_[bus]) continue;

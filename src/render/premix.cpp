@@ -7,8 +7,8 @@
 namespace mixdown::render {
 namespace {
 
-/// Beyond this, mixing again is a lesser evil than filling the temporary folder.
-constexpr std::int64_t kMostSpooledBytes = std::int64_t{2} << 30;
+/// Beyond this, the scene is mixed again, so that the temporary folder does not fill up.
+constexpr std::int64_t kMostSavedBytes = std::int64_t{2} << 30;
 constexpr std::int64_t kSampleBytes = sizeof(float);
 
 /// Rounded up, since writes that start on a multiple of their size take half the time.
@@ -92,11 +92,11 @@ void Premix::for_each_plane(const Tracks& tracks, FunctionRef<void(std::int64_t,
 
 void Premix::make_and_keep(std::span<BusListener* const> listeners, FrameRange heard, TrackVisitor visit) {
     const std::int64_t all_bytes = 2 * plane_bytes(length_) * (1 + std::ssize(stems_));
-    kept_ = all_bytes <= kMostSpooledBytes;
-    if (kept_ && all_bytes > 0) spool_.reserve(all_bytes);
+    kept_ = all_bytes <= kMostSavedBytes;
+    if (kept_ && all_bytes > 0) saved_.reserve(all_bytes);
     make({0, length_}, listeners, heard, [&](TileJob& job, const Tracks& tracks) {
         if (kept_)
-            for_each_plane(tracks, [&](std::int64_t at, std::span<std::byte> bytes) { spool_.write_at(at, bytes); });
+            for_each_plane(tracks, [&](std::int64_t at, std::span<std::byte> bytes) { saved_.write_at(at, bytes); });
         visit(job, tracks);
     });
 }
@@ -114,7 +114,7 @@ void Premix::again(FrameRange range, TrackVisitor visit) {
         if (frames.empty()) return false;
         const auto blocks = blank_blocks(job, 1 + stems_.size(), frames.size());
         const Tracks tracks{frames, blocks.front(), blocks.subspan(1)};
-        for_each_plane(tracks, [&](std::int64_t at, std::span<std::byte> bytes) { spool_.read_at(at, bytes); });
+        for_each_plane(tracks, [&](std::int64_t at, std::span<std::byte> bytes) { saved_.read_at(at, bytes); });
         visit(job, tracks);
         return true;
     });

@@ -41,7 +41,7 @@ private:
     };
 
     std::span<const StereoBlock> blank_blocks(const TileJob& job, std::size_t count, Frames frames);
-    /// Visits the planes of `frames` with their places in the spool.
+    /// Visits the planes of `frames` with their places in the scratch file.
     void for_each_plane(const Tracks& tracks, FunctionRef<void(std::int64_t, std::span<std::byte>)> visit) const;
 
     const scene::Score& score_;
@@ -49,7 +49,7 @@ private:
     std::vector<mixer::BusId> stems_;
     SpeedOptions speed_;
     std::vector<Room> rooms_;
-    audio::ScratchFile spool_;
+    audio::ScratchFile saved_;
     bool kept_ = false;
 };
 

@@ -51,7 +51,7 @@ std::vector<Tick> bar_ticks(const scene::Ruler& ruler, SampleRate rate, FrameRan
 }
 
 std::vector<Tick> timecode_ticks(const scene::Ruler& ruler, SampleRate rate, FrameRange range, double least_seconds) {
-    const double fps = static_cast<double>(ruler.fps->numerator) / static_cast<double>(ruler.fps->denominator);
+    const double fps = ruler.fps->to_double();
     const std::int64_t nominal = std::max<std::int64_t>(math::nearest(fps), 1);
     const std::int64_t dropped = ruler.drop_frame ? nominal / 15 : 0;
     std::int64_t step = nominal * round_seconds(least_seconds);

@@ -216,8 +216,8 @@ TEST_CASE("a mix goes under an untouched picture") {
     // The old sound is longer than the picture.
     ffmpeg(folder, "-f lavfi -i testsrc=size=32x32:rate=30000/1001:duration=0.5 -f lavfi -i sine=d=1 @in.mp4 @in.mkv");
     const audio::VideoTiming timing = audio::probe_video(folder / "in.mp4");
-    CHECK(timing.frame_rate == audio::Fraction{30'000, 1001});
-    CHECK(timing.duration == audio::Fraction{1001, 2000});
+    CHECK(timing.frame_rate == Rational(30'000, 1001));
+    CHECK(timing.duration == Rational(1001, 2000));
     CHECK(audio::probe_video(folder / "in.mkv").duration == timing.duration);
 
     const Signal stereo = music(24'024);

@@ -46,7 +46,7 @@ std::uint64_t big_endian(std::string_view bytes);
 std::string about(const std::string& name, std::string_view text);
 [[noreturn]] void throw_unreadable(const std::string& name, std::string_view cause);
 
-/// Bytes as a C library's callbacks request them. An exception cannot pass through those, so it waits for check().
+/// Bytes as a C library's callbacks take them. An exception cannot pass through those, so it waits for check().
 class ByteCursor {
 public:
     explicit ByteCursor(Bytes bytes) : bytes_(std::move(bytes)) {}

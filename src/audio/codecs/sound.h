@@ -14,7 +14,7 @@
 
 namespace mixdown::audio {
 
-/// Where a channel belongs, as far as a downmix-down to stereo cares.
+/// Where a channel belongs, as far as a downmix to stereo cares.
 enum class Speaker : std::uint8_t { left, right, centre, lfe, left_surround, right_surround, centre_surround };
 /// One for each channel, or none if the layout is unknown.
 using Speakers = std::vector<Speaker>;

@@ -9,20 +9,20 @@
 namespace mixdown::audio {
 namespace {
 
-Sound open_with_ffmpeg(const Path& path, const std::shared_ptr<ScratchFile>& spool) {
+Sound open_with_ffmpeg(const Path& path, const std::shared_ptr<ScratchFile>& scratch) {
     const std::string name = text_of(path);
     FfmpegCall command("ffmpeg");
     command.add_local_input(name);
     command.add({"-nostdin", "-map", "0:a:0", "-map_metadata", "-1", "-t", std::to_string(limits::kSeconds + 1)});
     command.add({"-c:a", "pcm_f32le", "-f", "wav", "pipe:1"});
-    const std::int64_t start = spool->appended();
+    const std::int64_t start = scratch->appended();
     const FfmpegResult outcome =
-        FfmpegProcess(command).finish([&](std::span<const std::byte> bytes) { spool->append(bytes); });
+        FfmpegProcess(command).finish([&](std::span<const std::byte> bytes) { scratch->append(bytes); });
     if (!outcome.found) {
         throw_unreadable(name, "it is not WAV, AIFF, FLAC, Ogg or MP3; other formats need ffmpeg on the PATH");
     }
     std::optional<Sound> sound;
-    if (outcome.succeeded) sound = open_sound({spool, start, spool->appended() - start, name});
+    if (outcome.succeeded) sound = open_sound({scratch, start, scratch->appended() - start, name});
     if (!sound) {
         const bool picture_only = outcome.complaint.find("matches no streams") != std::string::npos;
         throw_unreadable(name, picture_only
@@ -38,9 +38,9 @@ Sound open_with_ffmpeg(const Path& path, const std::shared_ptr<ScratchFile>& spo
 
 }  // namespace
 
-Sound open_sound_file(const Path& path, const Bytes& bytes, const std::shared_ptr<ScratchFile>& spool) {
+Sound open_sound_file(const Path& path, const Bytes& bytes, const std::shared_ptr<ScratchFile>& scratch) {
     std::optional<Sound> sound = open_sound(bytes);
-    return sound ? std::move(*sound) : open_with_ffmpeg(path, spool);
+    return sound ? std::move(*sound) : open_with_ffmpeg(path, scratch);
 }
 
 }  // namespace mixdown::audio

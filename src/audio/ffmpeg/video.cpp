@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <charconv>
 #include <map>
-#include <numeric>
 #include <optional>
 #include <sstream>
 
@@ -56,20 +55,11 @@ std::optional<std::int64_t> probed_number(std::string_view text) {
     return number;
 }
 
-Fraction lowest_terms(std::int64_t numerator, std::int64_t denominator) {
-    const std::int64_t common = std::gcd(numerator, denominator);
-    return {numerator / common, denominator / common};
-}
-
-std::optional<Fraction> probed_fraction(const std::string& text) {
+std::optional<Rational> probed_fraction(const std::string& text) {
     const std::int64_t numerator = probed_number(text).value_or(0);
     const std::int64_t denominator = probed_number(text.substr(text.find('/') + 1)).value_or(0);
     if (numerator <= 0 || denominator <= 0) return std::nullopt;
-    return lowest_terms(numerator, denominator);
-}
-
-double value_of(Fraction fraction) {
-    return static_cast<double>(fraction.numerator) / static_cast<double>(fraction.denominator);
+    return Rational(numerator, denominator);
 }
 
 /// From the first frame's start to the last one's end, for containers such as Matroska that do not record it.
@@ -93,26 +83,28 @@ bool is_video_name(const Path& path) { return !muxer_for(path).empty(); }
 VideoTiming probe_video(const Path& video) {
     const std::string name = Bytes::of_file(video).name;  // Refuses what is not a plain file.
     auto facts = picture_facts(video);
-    const std::optional<Fraction> tick = probed_fraction(facts["time_base"]);
-    const std::optional<Fraction> average = probed_fraction(facts["avg_frame_rate"]);
-    std::optional<Fraction> rate = probed_fraction(facts["r_frame_rate"]);
+    const std::optional<Rational> tick = probed_fraction(facts["time_base"]);
+    const std::optional<Rational> average = probed_fraction(facts["avg_frame_rate"]);
+    std::optional<Rational> rate = probed_fraction(facts["r_frame_rate"]);
     // The base rate counts the fields of interlaced video, and can be a mere clock where frames come unevenly.
-    if (!rate || (average && value_of(*rate) > 1.5 * value_of(*average))) rate = average;
+    if (!rate || (average && rate->to_double() > 1.5 * average->to_double())) rate = average;
     if (!rate || !tick) throw_unreadable(name, "its picture has no frame rate");
 
-    const double frame_ticks = 1 / (value_of(*rate) * value_of(*tick));
+    const double frame_ticks = 1 / (rate->to_double() * tick->to_double());
     std::int64_t ticks = probed_number(facts["duration_ts"]).value_or(0);
     if (ticks <= 0) ticks = ticks_from_packets(video, math::nearest(frame_ticks));
-    if (ticks <= 0 || ticks > kNever / tick->numerator / rate->denominator / rate->numerator) {
+    if (ticks <= 0 || ticks > kNever / tick->numerator() / rate->denominator() / rate->numerator()) {
         throw_unreadable(name, "its picture has no usable length");
     }
 
     // Containers round times, often to milliseconds. A length that close to a whole number of frames is that number.
     const std::int64_t frames = math::nearest(static_cast<double>(ticks) / frame_ticks);
     const double miss =
-        std::abs(static_cast<double>(ticks) - static_cast<double>(frames) * frame_ticks) * value_of(*tick);
-    if (frames > 0 && miss <= 0.002) return {*rate, lowest_terms(frames * rate->denominator, rate->numerator)};
-    return {*rate, lowest_terms(ticks * tick->numerator, tick->denominator)};
+        std::abs(static_cast<double>(ticks) - static_cast<double>(frames) * frame_ticks) * tick->to_double();
+    if (frames > 0 && miss <= 0.002) return {*rate, Rational(frames) / *rate};
+    // The count of ticks alone may be more than a Rational holds.
+    return {*rate, Rational(static_cast<std::int64_t>(ticks * tick->numerator()),
+                            static_cast<std::int64_t>(tick->denominator()))};
 }
 
 void mux_video(const Path& video, const platform::File& wav, OutputFile& output) {

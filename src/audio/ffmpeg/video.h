@@ -5,19 +5,14 @@
 
 #include "audio/output/output_file.h"
 #include "base/paths.h"
+#include "base/rational.h"
 
 namespace mixdown::audio {
 
-/// In lowest terms, and above 0.
-struct Fraction {
-    std::int64_t numerator = 1;
-    std::int64_t denominator = 1;
-    bool operator==(const Fraction&) const = default;
-};
-
+/// Both are above 0.
 struct VideoTiming {
-    Fraction frame_rate;  ///< Frames a second.
-    Fraction duration;    ///< Seconds, of the picture alone.
+    Rational frame_rate;  ///< Frames a second.
+    Rational duration;    ///< Seconds, of the picture alone.
 };
 
 /// Throws InputError.

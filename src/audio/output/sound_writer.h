@@ -26,7 +26,7 @@ struct CuePoint {
 
 struct SoundFileSettings {
     Container container = Container::wav;
-    PcmFormat format;  ///< Of the bytes that write() takes: an PcmEncoder's.
+    PcmFormat format;  ///< Of the bytes that write() takes: a PcmEncoder's.
     SampleRate rate;
     /// Empty for a live recording. Its sizes are then filled in at the end; on a pipe they stay marked as unknown.
     std::optional<Frames> frames;

@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "base/paths.h"
+#include "base/rational.h"
 #include "scene/compile/score.h"
 
 namespace mixdown::scene {
@@ -40,7 +41,7 @@ struct Overrides {
     std::optional<std::string> duration;      ///< A time, as it would stand in the scene.
     std::map<std::string, std::string> vars;  ///< A value that reads as JSON has that type; any other is a string.
     /// A video's, used where the scene has none. A scene with another frame rate gets a warning.
-    std::optional<FrameRate> fps;
+    std::optional<Rational> fps;
     /// False for a check: a stream is then not read, and counts as empty.
     bool read_streams = true;
 

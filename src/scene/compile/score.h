@@ -10,19 +10,15 @@
 #include "audio/clips/library.h"
 #include "base/fault.h"
 #include "base/paths.h"
+#include "base/rational.h"
 #include "effects/mastering.h"
 #include "mixer/commands.h"
 
 namespace mixdown::scene {
 
-struct FrameRate {
-    std::int64_t numerator = 0;
-    std::int64_t denominator = 1;
-};
-
 /// What it takes to show a frame in the scene's own kind of time.
 struct Ruler {
-    std::optional<FrameRate> fps;
+    std::optional<Rational> fps;
     std::optional<Frames> start_timecode;  ///< Output frames from midnight to the timeline's 0.
     std::int64_t start_video_frame = 0;    ///< The same, in video frames.
     bool drop_frame = false;

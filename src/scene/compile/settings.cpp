@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "base/assert.h"
 #include "scene/time/times.h"
 
 namespace mixdown::scene {
@@ -53,7 +54,7 @@ Rational read_origin(const Entry& entry, const TimeBase& clock) {
 
 }  // namespace
 
-TimeBase read_clock(const Object& scene, const std::optional<FrameRate>& video_fps, Diagnostics& faults) {
+TimeBase read_clock(const Object& scene, const std::optional<Rational>& video_fps, Diagnostics& faults) {
     TimeBase clock;
     clock.rate.hz = static_cast<std::int32_t>(scene[Key::rate].whole().value_or(clock.rate.hz));
     clock.beats_per_bar = static_cast<int>(scene[Key::beats_per_bar].whole().value_or(clock.beats_per_bar));
@@ -62,8 +63,9 @@ TimeBase read_clock(const Object& scene, const std::optional<FrameRate>& video_f
         clock.bpm = bpm.number() ? Rational::from_decimal(bpm.node.text()) : Rational(120);
     if (const Entry fps = scene[Key::fps]) clock.fps = read_fps(fps).value_or(Rational(60'000, 1001));
 
-    if (video_fps && video_fps->numerator > 0 && video_fps->denominator > 0) {
-        const Rational video(video_fps->numerator, video_fps->denominator);
+    if (video_fps) {
+        const Rational& video = *video_fps;
+        MIXDOWN_EXPECTS(Rational() < video);
         if (clock.fps.value_or(video) != video) {
             faults.warning(scene[Key::fps].node,
                            fmt::format("the video has {:g} frames a second; times are read at the scene's rate",
@@ -79,8 +81,7 @@ Ruler ruler_of(const Object& scene, const TimeBase& clock) {
     Ruler ruler{.beats_per_bar = clock.beats_per_bar};
     if (clock.bpm) ruler.bpm = clock.bpm->to_double();
     if (clock.fps) {
-        ruler.fps = {static_cast<std::int64_t>(clock.fps->numerator()),
-                     static_cast<std::int64_t>(clock.fps->denominator())};
+        ruler.fps = clock.fps;
         ruler.start_video_frame = (clock.origin * *clock.fps / clock.rate.hz).nearest();
     }
     if (const Node start = scene[Key::start_timecode].node; start.is(Kind::string)) {

@@ -7,7 +7,7 @@
 namespace mixdown::scene {
 
 /// `video_fps` serves where the scene has none.
-TimeBase read_clock(const Object& scene, const std::optional<FrameRate>& video_fps, Diagnostics& faults);
+TimeBase read_clock(const Object& scene, const std::optional<Rational>& video_fps, Diagnostics& faults);
 Ruler ruler_of(const Object& scene, const TimeBase& clock);
 
 /// The master's loudness, limiter and soft limit.
