@@ -42,6 +42,7 @@ private:
 
     /// Each section is y[n] = a (x[n] - y[n-1]) + x[n-1].
     TwoSamples branches(const Coefficients& a, TwoSamples x) noexcept {
+#pragma GCC unroll 8  // It keeps the samples in registers, and lets the two branches overlap.
         for (std::size_t i = 0; i < Sections; ++i) {
             const double y = a[i] * (x[i % 2] - last_[i + 2]) + last_[i];
             last_[i] = x[i % 2];
