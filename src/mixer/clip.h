@@ -33,6 +33,10 @@ public:
     /// The run that holds `frame`, which lies in the clip and, if the clip is streamed, is pinned. Never blocks.
     [[nodiscard]] virtual SampleRun run_at(Frame frame) const noexcept = 0;
 
+    /// For a clip that is made from another: where a frame, or a loop, lies in the file.
+    [[nodiscard]] virtual Frame file_frame(Frame frame) const { return frame; }
+    [[nodiscard]] virtual FrameRange file_loop(FrameRange loop) const { return loop; }
+
     /// A streamed clip is only partly in memory. The driver pins what a tile reads before the voice stage runs.
     [[nodiscard]] virtual bool streamed() const noexcept { return false; }
     /// Reads the file if need be, and throws InputError, with nothing pinned, if that fails.

@@ -52,11 +52,19 @@ FrameRange ClipView::stretch_at(Frame index) const {
 
 Frame ClipView::clip_frame(Frame frame) const {
     const FrameRange stretch = stretch_at(converter_ ? converter_->input_frame(frame) : frame);
-    return std::clamp<Frame>(cut_.reverse ? stretch.end - 1 : stretch.begin, 0, clip_->format().frames);
+    return clip_->file_frame(
+        std::clamp<Frame>(cut_.reverse ? stretch.end - 1 : stretch.begin, 0, clip_->format().frames));
+}
+
+Cut ClipView::file_cut() const {
+    Cut cut = cut_;
+    if (cut.loop) cut.loop = clip_->file_loop(*cut.loop);
+    return cut;
 }
 
 std::int64_t ClipView::baked_bytes() const {
-    if (baked_ || cut_.loop || clip_->streamed() || (!converter_ && !cut_.reverse && frames_ > kBriefFrames)) return 0;
+    const bool direct = !converter_ && !cut_.reverse && !clip_->streamed();
+    if (baked_ || cut_.loop || (direct && frames_ > kBriefFrames)) return 0;
     return (frames_ + 2 * kBakedMargin) * clip_->format().channels * std::int64_t{sizeof(float)};
 }
 
@@ -66,7 +74,9 @@ void ClipView::bake() {
     Buffer<float> left(frames.size());
     Buffer<float> right(stereo() ? frames.size() : 0);
     Scratch scratch;
+    clip_->pin(cut_.part);
     read(frames, left.data(), right.data(), scratch);
+    clip_->unpin(cut_.part);
     baked_ = std::make_shared<FloatClip>(rate_, std::move(left), std::move(right));
 }
 

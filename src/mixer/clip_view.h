@@ -39,12 +39,16 @@ public:
     [[nodiscard]] Frames frames() const { return frames_; }
     [[nodiscard]] bool stereo() const { return clip_->format().channels == 2; }
     [[nodiscard]] const Clip& clip() const { return *clip_; }
+    /// Whether what is read has to be pinned first.
+    [[nodiscard]] bool streamed() const { return !baked_ && clip_->streamed(); }
     /// Whether each read goes through the rate converter.
     [[nodiscard]] bool converts() const { return converter_ && !baked_; }
     [[nodiscard]] const Cut& cut() const { return cut_; }
 
-    /// The place in the forward clip that view frame `frame` plays, in the clip's own frames.
+    /// The place in the forward file that view frame `frame` plays, in the file's own frames.
     [[nodiscard]] Frame clip_frame(Frame frame) const;
+    /// The cut, with its loop where it lies in the file.
+    [[nodiscard]] Cut file_cut() const;
 
     /// The memory that bake() would take, or 0 if it has nothing to offer.
     [[nodiscard]] std::int64_t baked_bytes() const;

@@ -118,6 +118,7 @@ struct SetVector {
 struct SetEnvelope {
     VoiceName voice = 0;
     std::optional<Envelope> envelope;
+    Frames rise = 0;  ///< How long the level takes to reach the top of the decay.
 };
 
 struct SetResampler {
@@ -129,6 +130,7 @@ struct SetResampler {
 struct SetClips {
     VoiceName voice = 0;
     const ClipSet* clips = nullptr;  ///< As many as its start had, in the same order. Null changes nothing.
+    Frames crossfade = 0;
 };
 
 /// The sender keeps parents and sends free of cycles.

@@ -17,10 +17,13 @@ public:
         enter(Stage::attack, {now, now + std::max(settings.attack, edge)}, 0, 1);
     }
 
-    /// Starts at the top of the decay.
-    void replace(const Envelope& settings, Frame now) {
+    /// Goes to the top of the decay, over `rise`.
+    void replace(const Envelope& settings, Frames rise, Frame now) {
         settings_ = settings;
-        enter(Stage::decay, {now, now + settings.decay}, 1, settings.sustain);
+        if (rise == 0) return enter(Stage::decay, {now, now + settings.decay}, 1, settings.sustain);
+        stage_ = Stage::attack;
+        // With no decay, its top is the sustain level.
+        level_ = dsp::Ramp::over({now, now + rise}, level_.at(now), settings.decay > 0 ? 1 : settings.sustain);
     }
 
     void remove(Frames edge, Frame now) {
@@ -37,7 +40,8 @@ public:
     }
 
     void settle(SpanEnd& span_end) {
-        if (stage_ == Stage::attack && span_end.now() >= level_.end()) replace(settings_, span_end.now());
+        if (stage_ == Stage::attack && span_end.now() >= level_.end()) replace(settings_, 0, span_end.now());
+        if (stage_ == Stage::attack) span_end.until(level_.end());
         span_end.watch(level_);
     }
 

@@ -11,12 +11,12 @@ void Fades::settle(SpanEnd& span_end, const Course& course) {
         span_end.watch(in);
     }
     if (course.cut_at != kNever && !cutting()) settle_cut(span_end, course);
-    const bool runs_out = course.cut_at == kNever && course.view_frames != kNever;
+    const bool runs_out = course.cut_at == kNever && course.view_frames != kNever && !faded_out_;
     if (fade_out_ > 0 && (runs_out || out_frames_ > 0)) settle_out(span_end, course);
 }
 
 void Fades::settle_cut(SpanEnd& span_end, const Course& course) {
-    const Frame begin = course.cut_at - (fade_out_ > 0 ? fade_out_ : course.cut_fade);
+    const Frame begin = course.cut_at - (fade_out_ > 0 && !faded_out_ ? fade_out_ : course.cut_fade);
     if (span_end.now() < begin) return span_end.until(begin);
     const Frame from = span_end.now() == course.started ? begin : span_end.now();
     cut = dsp::Ramp::over({from, course.cut_at}, 1, 0, shape_);

@@ -19,7 +19,10 @@ public:
     };
 
     explicit Fades(const Start& start)
-        : fade_in_(start.fade_in), fade_out_(start.fade_out), shape_(start.patch->fade_shape) {}
+        : fade_in_(start.fade_in),
+          fade_out_(start.fade_out),
+          shape_(start.patch->fade_shape),
+          faded_out_(start.clips != nullptr && start.clips->faded_out) {}
 
     void settle(SpanEnd& span_end, const Course& course);
 
@@ -27,6 +30,8 @@ public:
     void extend_view(Frames frames) {
         if (out_frames_ > 0) past_fade_ += frames;
     }
+
+    void set_faded_out(bool faded_out) { faded_out_ = faded_out; }
 
     /// Whether a fade toward the end of `for` has begun.
     [[nodiscard]] bool cutting() const { return cut.to == 0; }
@@ -42,6 +47,7 @@ private:
     Frames fade_in_;
     Frames fade_out_;
     dsp::Shape shape_;
+    bool faded_out_;         ///< The view has the fade at its end in its samples.
     double out_frames_ = 0;  ///< Of the view, once that fade has begun.
     Frames past_fade_ = 0;
 };

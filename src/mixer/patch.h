@@ -19,6 +19,7 @@ enum class Resampler : std::uint8_t { sinc, cubic, linear };
 struct ClipSet {
     std::vector<ClipView> views;
     double pitch_shift = 1;  ///< The product of the voice's pitch_shift effects.
+    bool faded_out = false;  ///< The voice's fade-out is in their samples already.
 };
 
 /// x, y and z. Either all have keys or none has.

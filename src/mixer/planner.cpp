@@ -101,6 +101,8 @@ void Planner::apply(const SetVector& set, Command& command) {
     voices_.change(CommandTarget::bus(kMaster), now_, [&](VoiceState& voice) { return voice.listener_moved(jump); });
 }
 
+void Planner::apply(const SetClips& set, Command& command) { voices_.set_clips(set, command.keep, now_); }
+
 void Planner::apply(const SetParent& set, Command& command) {
     buses_.apply(set, command.keep, now_);
     change_voices(CommandTarget::bus(set.bus), [](VoiceState&) {});  // They take their pitch from their parents.

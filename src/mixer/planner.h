@@ -36,6 +36,7 @@ private:
     void apply(const Start& start, Command& command);
     void apply(const SetValue& set, Command& command);
     void apply(const SetVector& set, Command& command);
+    void apply(const SetClips& set, Command& command);
     void apply(const SetParent& set, Command& command);
     void apply(const Stop& stop, Command& command);
     void apply(const Pause& pause, Command& command);

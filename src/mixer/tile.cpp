@@ -82,7 +82,7 @@ StereoBlock Tile::overwrite(BusId bus) {
 void Tile::for_each_streamed(FunctionRef<void(const Clip&, FrameRange)> visit, Frames ahead) const {
     for (const VoiceSpan& span : voice_spans) {
         const FrameRange part = span.frames.within(frames);
-        if (span.view == nullptr || !span.view->clip().streamed() || part.empty()) continue;
+        if (span.view == nullptr || !span.view->streamed() || part.empty()) continue;
         if (ahead == 0 && !span.audible()) continue;
         FrameRange window = span.window(part);
         window.end += Cursor{0, std::max(span.cursor.step, kernels::kUnitStep)}.after(ahead).whole();

@@ -46,7 +46,12 @@ public:
     void set(const SetVector& set, KeepAlive& keep, const MoveTimes& timing, Frame now);
     void set(const SetEnvelope& set, KeepAlive& keep, const MoveTimes& timing, Frame now);
     void set(const SetResampler& set, KeepAlive& keep, const MoveTimes& timing, Frame now);
-    void set(const SetClips& set, KeepAlive& keep, const MoveTimes& timing, Frame now);
+    void set(const SetClips& set, KeepAlive& keep, Frame now);
+
+    // For a crossfade between a copy of the voice and the voice with other clips.
+    [[nodiscard]] bool can_cross_over(Frame now) const;
+    void cross_out(Frames crossfade, Frame now);
+    void cross_in(Frames crossfade, Frame now);
 
     /// Releases its envelope, or else fades away.
     void stop(Frames fade, const MoveTimes& timing, Frame now);
@@ -123,7 +128,7 @@ private:
     Fades fades_;
     dsp::Ramp entry_;  ///< A music crossfade's way in.
     dsp::Ramp exit_ = dsp::Ramp::steady(1);
-    dsp::Ramp gate_ = dsp::Ramp::steady(1);  ///< Closed by a pause.
+    dsp::Ramp gate_ = dsp::Ramp::steady(1);  ///< Closed by a pause, and moved by a change of clips.
     std::optional<Emitter> emitter_;
 };
 

@@ -36,7 +36,7 @@ void VoiceState::set(const SetVector& set, KeepAlive& keep, const MoveTimes& tim
 
 void VoiceState::set(const SetEnvelope& set, KeepAlive& /*keep*/, const MoveTimes& timing, Frame now) {
     if (envelope_.released()) return;
-    if (set.envelope) return envelope_.replace(*set.envelope, now);
+    if (set.envelope) return envelope_.replace(*set.envelope, now == started_ ? 0 : set.rise, now);
     envelope_.remove(timing.edge, now);
 }
 
@@ -44,7 +44,7 @@ void VoiceState::set(const SetResampler& set, KeepAlive& /*keep*/, const MoveTim
     resampler_ = set.resampler;
 }
 
-void VoiceState::set(const SetClips& set, KeepAlive& keep, const MoveTimes& /*timing*/, Frame /*now*/) {
+void VoiceState::set(const SetClips& set, KeepAlive& keep, Frame /*now*/) {
     if (view_ == nullptr || set.clips == nullptr || draw_.view >= set.clips->views.size()) return;
     const ClipView* view = &set.clips->views[draw_.view];
     // Played backward, a tail comes first, so a longer one moves every place on the view.
@@ -54,10 +54,20 @@ void VoiceState::set(const SetClips& set, KeepAlive& keep, const MoveTimes& /*ti
     } else {
         fades_.extend_view(growth);
     }
+    fades_.set_faded_out(set.clips->faded_out);
     view_ = view;
     pitch_shift_ = set.clips->pitch_shift;
     std::swap(keeps[for_clips], keep);
 }
+
+bool VoiceState::can_cross_over(Frame now) const { return view_ != nullptr && now > started_ && gate_.to != 0; }
+
+void VoiceState::cross_out(Frames crossfade, Frame now) {
+    gate_ = dsp::Ramp::over({now, now + crossfade}, gate_.at(now), 0);
+    end_ = std::min(end_, now + crossfade);
+}
+
+void VoiceState::cross_in(Frames crossfade, Frame now) { gate_ = dsp::Ramp::over({now, now + crossfade}, 0, 1); }
 
 void VoiceState::stop(Frames fade, const MoveTimes& timing, Frame now) {
     if (!envelope_.present() || now == started_ || held_) return fade_away(fade, now);

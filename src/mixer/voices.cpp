@@ -43,6 +43,18 @@ void Voices::settle_due(Frame now) {
     while (changes_.next_frame() <= now) settle(changes_.next_item(), now);
 }
 
+Voices::Index Voices::add_slot() {
+    if (free_.empty()) {
+        free_.push_back(static_cast<Index>(slots_.size()));
+        slots_.emplace_back();
+    }
+    const Index index = free_.back();
+    free_.pop_back();
+    append(playing_, &VoiceSlot::by_start, index);
+    if (first_new_ == kNone) first_new_ = index;
+    return index;
+}
+
 void Voices::start(const Start& start, std::uint32_t tag, KeepAlive& keep, Frame now) {
     const RandomDraw draw = draw_for(start);
     const bool capped = start.patch->cap && start.family != kNoFamily;
@@ -52,12 +64,7 @@ void Voices::start(const Start& start, std::uint32_t tag, KeepAlive& keep, Frame
         return tile_->notices.push_back({now, starts_, tag, start.name, start.bus, Notice::Kind::refused});
     }
 
-    if (free_.empty()) {
-        free_.push_back(static_cast<Index>(slots_.size()));
-        slots_.emplace_back();
-    }
-    const Index index = free_.back();
-    free_.pop_back();
+    const Index index = add_slot();
     VoiceSlot& playing = slots_[index];
     playing.voice.emplace(start, draw, context_.timing, now).keeps[VoiceState::for_start] = std::move(keep);
     playing.serial = starts_++;
@@ -65,12 +72,29 @@ void Voices::start(const Start& start, std::uint32_t tag, KeepAlive& keep, Frame
     playing.name = start.name;
     playing.counted_in = capped ? start.family : kNoFamily;
 
-    append(playing_, &VoiceSlot::by_start, index);
     if (capped) append(families_[start.family].counted, &VoiceSlot::by_family, index);
-    if (first_new_ == kNone) first_new_ = index;
+
     if (start.name != kUnnamed) names_[start.name] = index;
     if (start.music) music_ = index;
     notify(Notice::Kind::started, playing, now);
+    settle(index, now);
+}
+
+void Voices::set_clips(const SetClips& set, KeepAlive& keep, Frame now) {
+    const Index index = names_[set.voice];
+    if (index == kNone) return;
+    VoiceState& voice = *slots_[index].voice;
+    if (set.clips != nullptr && set.crossfade > 0 && voice.can_cross_over(now) && playing_.size < limits::kVoices) {
+        const Index former = add_slot();
+        VoiceSlot& slot = slots_[former];
+        slot.voice.emplace(voice).cross_out(set.crossfade, now);
+        slot.tag = slots_[index].tag;
+        slot.name = kUnnamed;
+        slot.copy = true;
+        settle(former, now);
+        voice.cross_in(set.crossfade, now);
+    }
+    voice.set(set, keep, now);
     settle(index, now);
 }
 
@@ -115,7 +139,7 @@ void Voices::settle(Index index, Frame now) {
 
 void Voices::finish(Index index, Frame now) {
     VoiceSlot& playing = slots_[index];
-    notify(Notice::Kind::ended, playing, now);
+    if (!std::exchange(playing.copy, false)) notify(Notice::Kind::ended, playing, now);
     if (playing.name != kUnnamed && names_[playing.name] == index) names_[playing.name] = kNone;
     if (music_ == index) music_ = kNone;
     if (first_new_ == index) first_new_ = playing.by_start.next;

@@ -27,6 +27,7 @@ struct VoiceSlot {
     Links by_start;
     Links by_family;
     SpanIndex span = kNoSpan;  ///< Its latest in the tile being planned.
+    bool copy = false;         ///< It only fades out what a voice played before its clips changed.
     bool changed = false;      ///< It is among those that need a new span.
     bool sounding = false;     ///< It counts toward its bus's activity.
 };
@@ -45,6 +46,7 @@ public:
     void describe(Frame now);
 
     void start(const Start& start, std::uint32_t tag, KeepAlive& keep, Frame now);
+    void set_clips(const SetClips& set, KeepAlive& keep, Frame now);
     /// Calls `change` on each voice of `target`, and settles those for which it returns true.
     void change(CommandTarget target, Frame now, FunctionRef<bool(VoiceState&)> change);
 
@@ -73,6 +75,8 @@ private:
     void remove(List& list, VoiceSlot::Links VoiceSlot::*links, Index index);
     [[nodiscard]] const VoiceSlot* slot_or_null(Index index) const { return index == kNone ? nullptr : &slots_[index]; }
 
+    /// A free slot, which joins the end of `playing_`.
+    Index add_slot();
     RandomDraw draw_for(const Start& start);
     void make_room(const Start& start, Frame now);
     [[nodiscard]] Index victim(const Family& family, VoiceCap::Steal steal, Frame now) const;

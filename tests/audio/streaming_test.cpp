@@ -160,23 +160,35 @@ TEST_CASE("a file that shrinks while it plays is named, and leaves nothing pinne
     const auto other = library.open(folder.write_wav("b.wav", Signal(2 * 10 * kChunkFrames), 2))->clip;
     other->pin({0, 10 * kChunkFrames});
     CHECK(resident_chunks(*clip) == 0);
-    CHECK(samples_of(*clip, {0, 10}) == Signal(20));
+    CHECK_THROWS_WITH(clip->pin({0, 10}), mentions("a.wav\": it changed"));
 }
 
-TEST_CASE("a clip goes through effects once, to the same samples in memory or on disk") {
-    const effects::EffectList echo{effects::EchoSettings{.time = 10'000, .feedback = 0.5, .mix = 0.5}};
+TEST_CASE("a prepared clip has the same samples in memory, on disk, and after it has been evicted") {
+    const audio::Recipe ramp{.excerpt = {0, 30'000}, .fades = {dsp::Ramp::over({0, 32'768}, 0, 1)}};
+    Signal expected(30'000);
+    for (std::size_t i = 0; i < expected.size(); ++i) expected[i] = static_cast<float>(i) / 32'768;
     for (const std::int64_t budget : {0, 1 << 20}) {
-        audio::ClipLibrary library({.processed = budget});
-        const auto click = library.adopt(Signal{1}, 1, {kRate})->clip;
-        const auto wet = library.with_effects(click, echo, true);
-        CHECK(wet->streamed() == (budget == 0));
-        CHECK(library.with_effects(click, echo, true) == wet);
-        CHECK(library.with_effects(click, echo, false)->format().frames == 1);
-        Signal expected(20'001);
-        expected[0] = expected[10'000] = 0.5F;
-        expected[20'000] = 0.25F;
-        CHECK(distance(samples_of(*wet, {0, 20'001}), expected) == 0);
+        audio::ClipLibrary library({.prepared = budget, .idle = 0, .cache = 0});
+        const auto dry = library.adopt(Signal(30'000, 1), 1, {kRate})->clip;
+        const auto clip = library.prepare(dry, ramp, "");
+        CHECK(library.prepare(dry, ramp, "") == clip);
+        CHECK(library.prepare(dry, {.excerpt = ramp.excerpt}, "") != clip);
+        clip->expect_from(20'000);
+        for (int round = 0; round < 2; ++round) {
+            const audio::PreparedClip::Lease lease = clip->lease();
+            CHECK(samples_of(*clip, {20'000, 20'001}) == Signal{expected[20'000]});
+            CHECK(distance(samples_of(*clip, {0, 30'000}), expected) == 0);
+        }
+        CHECK_FALSE(clip->make_ahead(30'000));
     }
+}
+
+TEST_CASE("a file that has changed is read again") {
+    const ScratchFolder folder;
+    audio::ClipLibrary library;
+    const auto first = library.open(folder.write_wav("a.wav", Signal(10), 1));
+    CHECK(library.open(folder / "a.wav") == first);
+    CHECK(library.open(folder.write_wav("a.wav", Signal(20), 1))->clip->format().frames == 20);
 }
 
 TEST_CASE("a temporary folder that cannot be used is an output error that names it") {

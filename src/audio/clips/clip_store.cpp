@@ -48,21 +48,6 @@ std::shared_ptr<const mixer::Clip> hold_source(SampleArena& arena, const ClipSou
     return std::make_shared<const HeldClip>(source.sound().rate, shape, arena, fill);
 }
 
-std::shared_ptr<const mixer::Clip> hold_produced(SampleArena& arena, const mixer::ClipFormat& format,
-                                                 Producer produce) {
-    const auto fill = [&](const SampleMemory& memory) {
-        StereoBuffer piece(kProducedFrames);
-        for (Frame at = 0; at < format.frames; at += kProducedFrames) {
-            StereoBlock block = piece.first(produce(piece.block()));
-            if (format.channels == 1) block.right = block.left;
-            memory.floats().part(at, block.frames).copy_from(block);
-        }
-        memory.clear_overruns();
-    };
-    const SampleMemory shape{{Encoding::f32, format.channels}, format.frames};
-    return std::make_shared<const HeldClip>(format.rate, shape, arena, fill);
-}
-
 void check_length(const std::string& name, Frames frames, SampleRate rate) {
     if (frames > limits::kSeconds * rate.hz) throw InputError(about(name, "is longer than the limit of 24 hours"));
 }

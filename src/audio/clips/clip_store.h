@@ -24,9 +24,6 @@ std::shared_ptr<const ClipSource> spool_source(const std::shared_ptr<ScratchFile
 
 /// Reads the whole of a source whose length is known.
 std::shared_ptr<const mixer::Clip> hold_source(SampleArena& arena, const ClipSource& source);
-/// `produce` must give just the format's frames.
-std::shared_ptr<const mixer::Clip> hold_produced(SampleArena& arena, const mixer::ClipFormat& format, Producer produce);
-
 /// Throws InputError if that is longer than any scene can be.
 void check_length(const std::string& name, Frames frames, SampleRate rate);
 

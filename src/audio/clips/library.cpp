@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <map>
+#include <mutex>
+#include <unordered_map>
 
 #include "audio/clips/clip_store.h"
 #include "audio/clips/raw_stream.h"
@@ -12,7 +14,6 @@
 #include "audio/codecs/sha256.h"
 #include "audio/ffmpeg/decode.h"
 #include "base/errors.h"
-#include "effects/chain.h"
 
 namespace mixdown::audio {
 namespace {
@@ -21,9 +22,6 @@ using ClipPointer = std::shared_ptr<const mixer::Clip>;
 
 /// Files of this size or more stream.
 constexpr std::int64_t kLargeFileBytes = std::int64_t{512} << 10;
-/// For all the clips that have been through effects, in memory or not.
-constexpr std::int64_t kMostProcessedBytes = std::int64_t{4} << 30;
-
 /// Takes `bytes` out of `budget`, if there are that many.
 bool spend(std::int64_t& budget, std::int64_t bytes) {
     if (bytes > budget) return false;
@@ -44,45 +42,23 @@ void settle_loop(Input& input, const std::string& name) {
     input.warnings.push_back(about(name, "has loop points that enclose none of its frames; they are ignored"));
 }
 
-/// A clip, and then silence, through a list of effects.
-class EffectsProducer {
-public:
-    EffectsProducer(const mixer::Clip& clip, const effects::EffectList& list, Frames frames)
-        : dry_(clip), mono_(clip.format().channels == 1), chain_(list, clip.format().rate), frames_(frames) {}
-
-    Frames read(StereoBlock to) {
-        to.frames = std::min(to.frames, frames_ - position_);
-        const Frames sounding = dry_.read(to);
-        if (mono_) std::copy_n(to.left, sounding, to.right);
-        to.part(sounding, to.frames - sounding).clear();
-        chain_.process(to, position_);
-        for (float* plane : {to.left, to.right}) kernels::bound(plane, to.frames, kLoudestSample);
-        position_ += to.frames;
-        return to.frames;
-    }
-
-private:
-    ClipProducer dry_;
-    bool mono_;
-    effects::Chain chain_;
-    Frames frames_;
-    Frame position_ = 0;
-};
-
 }  // namespace
 
 struct ClipLibrary::State {
-    struct Processed {
-        ClipPointer dry;  ///< Kept so that no other clip can take its address.
-        effects::EffectList list;
-        bool keep_tail;
-        ClipPointer wet;
-    };
+    explicit State(const Budget& budget)
+        : held_left(budget.held),
+          cache(std::make_shared<ChunkCache>(budget.cache)),
+          pool(std::make_shared<PreparedPool>(budget.prepared, budget.idle)) {}
 
-    explicit State(const Budget& budget) : left(budget), streaming(std::make_shared<Streaming>(budget.cache)) {}
+    [[nodiscard]] ClipPointer stream(std::shared_ptr<const ClipSource> source) const {
+        return std::make_shared<const StreamedClip>(std::move(source), cache, readers);
+    }
 
-    [[nodiscard]] ClipPointer stream(std::shared_ptr<const ClipSource> track) const {
-        return std::make_shared<const StreamedClip>(std::move(track), streaming);
+    /// Keeps the list of prepared clips in proportion to those that are alive.
+    void forget_dead_clips() {
+        if (prepared.size() < next_sweep) return;
+        std::erase_if(prepared, [](const auto& entry) { return entry.second.expired(); });
+        next_sweep = 2 * prepared.size() + 64;
     }
 
     /// The clip is held if its samples fit in `budget`.
@@ -93,45 +69,55 @@ struct ClipLibrary::State {
         auto input =
             std::make_shared<Input>(Input{{}, {}, facts.loop, facts.portable, source->is_16_bit(), facts.warnings});
 
-        std::shared_ptr<const ClipSource> track = source;
+        std::shared_ptr<const ClipSource> played = source;
         if (!facts.frames) {
             ClipReader reader(*source);
-            track = spool_source(spool, facts.name, source->pcm_format(), facts.rate,
-                                 [&](StereoBlock to) { return reader.read_floats(to); });
+            played = spool_source(spool, facts.name, source->pcm_format(), facts.rate,
+                                  [&](StereoBlock to) { return reader.read_floats(to); });
             add_warnings(input->warnings, reader.warnings());
         }
-        const Frames frames = track->sound().frames.value_or(0);
+        const Frames frames = played->sound().frames.value_or(0);
         check_length(facts.name, frames, facts.rate);
         input->clip =
-            spend(budget, frames * track->pcm_format().frame_bytes()) ? hold_source(arena, *track) : stream(track);
-        if (input->clip->streamed()) streamed.push_back(track);
+            spend(budget, frames * played->pcm_format().frame_bytes()) ? hold_source(arena, *played) : stream(played);
+        if (input->clip->streamed()) streamed.push_back(played);
         if (frames == 0) input->warnings.push_back(about(facts.name, "holds no samples"));
         add_warnings(input->warnings, source->repair_warnings());
         settle_loop(*input, facts.name);
         return input;
     }
 
-    Budget left;
-    std::int64_t processed_left = kMostProcessedBytes;
+    std::mutex mutex;
+    std::int64_t held_left;
     SampleArena arena;
-    std::shared_ptr<Streaming> streaming;
+    std::shared_ptr<ChunkCache> cache;
+    std::shared_ptr<ReaderPool> readers = std::make_shared<ReaderPool>();
+    std::shared_ptr<PreparedPool> pool;
     std::shared_ptr<ScratchFile> spool = std::make_shared<ScratchFile>();
     std::map<std::pair<std::string, ChannelPick>, std::shared_ptr<const Input>> inputs;
-    std::map<const mixer::Clip*, std::vector<Processed>> processed;
+    std::unordered_multimap<std::size_t, std::weak_ptr<const PreparedClip>> prepared;  ///< By a hash.
+    std::size_t next_sweep = 0;
     std::vector<std::weak_ptr<const ClipSource>> streamed;
 };
 
 ClipLibrary::ClipLibrary(const Budget& budget) : state_(std::make_unique<State>(budget)) {}
-ClipLibrary::~ClipLibrary() = default;
+ClipLibrary::~ClipLibrary() { state_->pool->close(); }
+
+bool ClipLibrary::is_current(const Input& input) {
+    return input.path.empty() || platform::status_of(input.path) == input.status;
+}
 
 std::shared_ptr<const Input> ClipLibrary::open(const Path& path, const ChannelPick& pick) {
+    const std::lock_guard lock(state_->mutex);
     std::shared_ptr<const Input>& known = state_->inputs[{text_of(path), pick}];
-    if (known) return known;
+    if (known && is_current(*known)) return known;
+    const std::optional<platform::FileStatus> status = platform::status_of(path);
     const Bytes bytes = Bytes::of_file(path);
     std::int64_t nothing = 0;
     const std::shared_ptr<Input> input = state_->load(open_sound_file(path, bytes, state_->spool), pick,
-                                                      bytes.size < kLargeFileBytes ? state_->left.held : nothing);
+                                                      bytes.size < kLargeFileBytes ? state_->held_left : nothing);
     input->path = path;
+    input->status = status;
     return known = input;
 }
 
@@ -139,6 +125,7 @@ std::shared_ptr<const Input> ClipLibrary::decode(std::span<const std::byte> byte
     std::optional<Sound> sound = open_sound(Bytes::copy_of(bytes, name));
     if (!sound) throw_unreadable(name, "it is not WAV, AIFF, FLAC, Ogg or MP3");
     std::int64_t unlimited = kNever;
+    const std::lock_guard lock(state_->mutex);
     return state_->load(std::move(*sound), {}, unlimited);
 }
 
@@ -152,40 +139,28 @@ std::shared_ptr<const Input> ClipLibrary::adopt(std::span<const float> samples, 
         return x >= -1 && x < 1 && static_cast<double>(math::floor(x * 32768)) == x * 32768;
     });
     std::int64_t unlimited = kNever;
+    const std::lock_guard lock(state_->mutex);
     return state_->load(std::move(sound), {}, unlimited);
 }
 
-ClipPointer ClipLibrary::with_effects(const ClipPointer& clip, const effects::EffectList& list, bool keep_tail) {
-    if (list.empty()) return clip;
-    std::vector<State::Processed>& versions = state_->processed[clip.get()];
-    for (const State::Processed& version : versions) {
-        if (version.keep_tail == keep_tail && version.list == list) return version.wet;
+std::shared_ptr<const PreparedClip> ClipLibrary::prepare(const ClipPointer& dry, Recipe recipe, std::string_view hint) {
+    const std::size_t hash = std::hash<std::string>()(
+        fmt::format("{} {} {} {}", fmt::ptr(dry.get()), recipe.excerpt.first, recipe.excerpt.frames, hint));
+    const std::lock_guard lock(state_->mutex);
+    for (auto [entry, end] = state_->prepared.equal_range(hash); entry != end; ++entry) {
+        auto known = entry->second.lock();
+        if (known && &known->dry() == dry.get() && known->recipe() == recipe) return known;
     }
-
-    mixer::ClipFormat format = clip->format();
-    if (keep_tail) format.frames += std::min(effects::tail(list, format.rate), kMostProcessedBytes);
-    if (effects::widens(list)) format.channels = 2;
-    const PcmFormat pcm{Encoding::f32, format.channels};
-    const std::int64_t bytes = format.frames * pcm.frame_bytes();
-    if (!spend(state_->processed_left, bytes)) {
-        throw InputError(
-            fmt::format("these effects make a clip of {} MiB, and all clips with effects together are limited "
-                        "to {} MiB; put the effects on a bus",
-                        bytes >> 20, kMostProcessedBytes >> 20));
-    }
-    EffectsProducer producer(*clip, list, format.frames);
-    const auto produce = [&](StereoBlock to) { return producer.read(to); };
-    ClipPointer wet =
-        spend(state_->left.processed, bytes)
-            ? hold_produced(state_->arena, format, produce)
-            : state_->stream(spool_source(state_->spool, "a clip with effects", pcm, format.rate, produce));
-    versions.push_back({clip, list, keep_tail, wet});
-    return wet;
+    state_->forget_dead_clips();
+    auto clip = std::make_shared<const PreparedClip>(dry, std::move(recipe), state_->cache, state_->pool);
+    state_->prepared.emplace(hash, clip);
+    return clip;
 }
 
 SpooledStream ClipLibrary::spool_stream(const Path& path, const StreamFormat& format, SampleRate mixer_rate,
                                         Frames most) {
     check_format(text_of(path), format.rate.hz, format.channels);
+    const std::lock_guard lock(state_->mutex);
     RawStream raw(path, format.pcm());
     dsp::StreamConditioner conditioner(format.conditioning(mixer_rate));
     const auto produce = [&](StereoBlock to) {
@@ -199,9 +174,10 @@ SpooledStream ClipLibrary::spool_stream(const Path& path, const StreamFormat& fo
 }
 
 std::vector<std::string> ClipLibrary::late_warnings() const {
+    const std::lock_guard lock(state_->mutex);
     std::vector<std::string> warnings;
     for (const auto& kept : state_->streamed) {
-        if (const auto track = kept.lock()) add_warnings(warnings, track->repair_warnings());
+        if (const auto played = kept.lock()) add_warnings(warnings, played->repair_warnings());
     }
     return warnings;
 }

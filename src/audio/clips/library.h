@@ -8,16 +8,17 @@
 #include <string>
 #include <vector>
 
+#include "audio/clips/prepared_clip.h"
 #include "audio/codecs/pcm.h"
 #include "base/paths.h"
 #include "dsp/stream_conditioner.h"
-#include "effects/settings.h"
 #include "mixer/clip.h"
 #include "mixer/patch.h"
+#include "platform/file.h"
 
 namespace mixdown::audio {
 
-/// `use_channels`: one or two of the file's channels, counted from 0. Empty to downmix down by the layout.
+/// `use_channels`: one or two of the file's channels, counted from 0. Empty to fold down by the layout.
 using ChannelPick = std::vector<int>;
 
 struct Input {
@@ -27,6 +28,7 @@ struct Input {
     bool portable = true;            ///< Whether it decodes to the same bits on every platform.
     bool is_16_bit = false;          ///< Whether every sample is a whole number of 1/32768ths.
     std::vector<std::string> warnings;
+    std::optional<platform::FileStatus> status;  ///< The file's, when it was opened.
 };
 
 struct StreamFormat {
@@ -53,15 +55,16 @@ struct SpooledStream {
     std::vector<std::string> warnings;
 };
 
-/// One thread at a time may call it. Its clips may outlive it. Every failure is an InputError that names the file,
+/// Any thread may call it. Its clips may outlive it. Every failure is an InputError that names the file,
 /// but for a temporary file that cannot be written, which is an OutputError.
 class ClipLibrary {
 public:
     /// Bytes of decoded samples. They change how much memory and time a job takes, and never a bit of it.
     struct Budget {
-        std::int64_t held = std::int64_t{48} << 20;        ///< For small files. Once it is spent they stream too.
-        std::int64_t processed = std::int64_t{256} << 20;  ///< For with_effects(). The rest go to a temporary file.
-        std::int64_t cache = std::int64_t{24} << 20;       ///< For all streamed clips. Pinned chunks may exceed it.
+        std::int64_t held = std::int64_t{48} << 20;      ///< For small files. Once it is spent they stream too.
+        std::int64_t prepared = std::int64_t{32} << 20;  ///< For prepared clips. The rest go to a temporary file.
+        std::int64_t idle = std::int64_t{12} << 20;      ///< For those, anywhere, that nothing is about to play.
+        std::int64_t cache = std::int64_t{24} << 20;     ///< For all streamed clips. Pinned chunks may exceed it.
     };
 
     ClipLibrary() : ClipLibrary(Budget{}) {}
@@ -75,9 +78,13 @@ public:
     /// Interleaved samples of one or two channels.
     std::shared_ptr<const Input> adopt(std::span<const float> samples, int channels, SampleRate rate);
 
-    /// The whole clip through `list`, at the clip's own rate, once for each distinct request.
-    std::shared_ptr<const mixer::Clip> with_effects(const std::shared_ptr<const mixer::Clip>& clip,
-                                                    const effects::EffectList& list, bool keep_tail);
+    /// False once the input's file has been changed or replaced. open() then reads it again.
+    [[nodiscard]] static bool is_current(const Input& input);
+
+    /// Nothing is made yet. Equal requests share one clip while it lives; `hint` is any text that is equal for equal
+    /// recipes, and mostly different for others.
+    std::shared_ptr<const PreparedClip> prepare(const std::shared_ptr<const mixer::Clip>& dry, Recipe recipe,
+                                                std::string_view hint);
 
     /// Reads raw PCM to its end from a file, a FIFO or, for "-", standard input. It stops after `most` frames at the
     /// mixer's rate, so that a scene with a duration can take an endless producer.

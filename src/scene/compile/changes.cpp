@@ -48,14 +48,16 @@ void Changes::of_voice(mixer::VoiceName voice) {
         actions_.emplace_back(mixer::SetVector{target, mixer::VectorControl::velocity, steady(*velocity)});
     }
     if (const Entry envelope = object_[Key::envelope]) {
-        actions_.emplace_back(mixer::SetEnvelope{voice, read_envelope(context_, envelope)});
+        const Frames rise = context_.behaviours.envelope_set_glides ? context_.clock.rate.milliseconds(3) : 0;
+        actions_.emplace_back(mixer::SetEnvelope{voice, read_envelope(context_, envelope), rise});
     }
     if (const Entry resample = object_[Key::resample]) {
         actions_.emplace_back(mixer::SetResampler{voice, resample.word_or(mixer::Resampler::sinc)});
     }
     if (const Entry effects = object_[Key::effects]) {
         read_effects(context_, effects, EffectHost::voice, context_.clock.rate);
-        actions_.emplace_back(mixer::SetClips{voice});
+        const Frames crossfade = context_.behaviours.effects_follow_cut ? context_.clock.rate.milliseconds(5) : 0;
+        actions_.emplace_back(mixer::SetClips{voice, nullptr, crossfade});
     }
 }
 
@@ -83,6 +85,25 @@ void Changes::of_bus(mixer::BusId bus) {
 void Changes::of_listener() {
     move(mixer::CommandTarget::listener(), Key::position, mixer::VectorControl::position);
     move(mixer::CommandTarget::listener(), Key::right, mixer::VectorControl::right);
+}
+
+void Changes::check_over() const {
+    if (over_.value_or(0) == 0) return;
+    const Node over = object_[Key::over].node;
+    if (object_.has(Key::sends) && !context_.behaviours.sends_move) {
+        context_.remark(
+            over,
+            R"(in a version 1 scene "over" does not apply to "sends", which change in 5 ms; with "version": 2 they follow it)");
+    }
+    const auto switches = [](const mixer::Action& action) {
+        return std::holds_alternative<mixer::SetEffects>(action) || std::holds_alternative<mixer::SetClips>(action) ||
+               std::holds_alternative<mixer::SetParent>(action) || std::holds_alternative<mixer::SetDucks>(action);
+    };
+    if (actions_.empty() || !std::ranges::all_of(actions_, switches)) return;
+    std::string message =
+        R"("over" does not apply to "effects", "parent" or "duck", which change at once; to move a parameter, give the bus's effect an "id" and set that)";
+    if (context_.behaviours.idle_over_is_error) return context_.faults.error(over, std::move(message));
+    context_.remark(over, std::move(message));
 }
 
 mixer::BusId Changes::read_parent(const Entry& entry) const {

@@ -21,6 +21,9 @@ public:
     void of_bus(mixer::BusId bus);
     void of_listener();
 
+    /// Reports an `over` that has nothing to act on.
+    void check_over() const;
+
 private:
     void move(mixer::CommandTarget target, Key key, mixer::Control control);
     void move(mixer::CommandTarget target, Key key, mixer::VectorControl control);

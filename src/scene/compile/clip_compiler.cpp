@@ -4,85 +4,14 @@
 
 #include <algorithm>
 
+#include "scene/compile/cut_reader.h"
 #include "scene/compile/effect_list.h"
+#include "scene/compile/preparation.h"
+#include "scene/compile/voice_templates.h"
 #include "scene/time/times.h"
 
 namespace mixdown::scene {
 namespace {
-
-/// Reads the places that a voice names in one clip.
-class CutReader {
-public:
-    CutReader(const Context& context, const Object& voice, const mixer::ClipFormat& clip)
-        : context_(context), voice_(voice), clip_(clip) {}
-
-    [[nodiscard]] mixer::Cut cut(const std::optional<FrameRange>& own_loop) const {
-        mixer::Cut cut{.reverse = voice_[Key::reverse].flag().value_or(false)};
-        cut.part.begin = place_inside(voice_[Key::from]).value_or(0);
-        cut.part.end = std::min(place(voice_[Key::to]).value_or(kNever), clip_.frames);
-        if (cut.part.end < cut.part.begin) voice_[Key::to].refuse(R"("to" lies before "from")");
-
-        const Entry loop = voice_[Key::loop];
-        if (loop.node.is(Kind::object)) {
-            cut.loop = written_loop(loop, cut);
-        } else if (loop && !loop.node.is(Kind::boolean)) {
-            loop.mismatch(R"(true, false or {"start": ..., "end": ...})");
-        } else if (loop.flag().value_or(false)) {
-            const FrameRange trimmed_loop = own_loop.value_or(cut.part).within(reach(cut));
-            cut.loop = trimmed_loop.within(cut.part).empty() ? cut.part : trimmed_loop;
-            if (cut.part.end == cut.part.begin) loop.refuse("there is nothing to loop: the part that plays is empty");
-        }
-        return cut;
-    }
-
-    /// The clip frames that play before the one that `sync` names.
-    [[nodiscard]] Frames lead(const mixer::Cut& cut) const {
-        const std::optional<Frame> sync = place_inside(voice_[Key::sync]);
-        if (!sync) return 0;
-        if (*sync < cut.part.begin || *sync > cut.part.end) {
-            voice_[Key::sync].refuse(
-                R"("sync" lies outside "from" and "to"; it is a place in the whole, forward clip)");
-        }
-        return std::max<Frames>(cut.reverse ? cut.part.end - 1 - *sync : *sync - cut.part.begin, 0);
-    }
-
-private:
-    [[nodiscard]] std::optional<Frame> place(const Entry& entry) const {
-        const std::optional<Rational> frames = read_length(context_, entry, clip_.rate);
-        return frames ? std::optional(frames->nearest()) : std::nullopt;
-    }
-
-    [[nodiscard]] std::optional<Frame> place_inside(const Entry& entry) const {
-        const std::optional<Frame> frame = place(entry);
-        if (frame <= clip_.frames) return frame;
-        return entry.refuse(fmt::format("{} lies past the end of the clip, which has {} frames ({:g} s)",
-                                        in_quotes(entry.node.name()), clip_.frames,
-                                        clip_.rate.seconds(clip_.frames).value));
-    }
-
-    /// Where a loop can lie: play may begin inside one, but never goes past the trim that it runs toward.
-    [[nodiscard]] FrameRange reach(const mixer::Cut& cut) const {
-        return cut.reverse ? FrameRange{cut.part.begin, clip_.frames} : FrameRange{0, cut.part.end};
-    }
-
-    [[nodiscard]] FrameRange written_loop(const Entry& entry, const mixer::Cut& cut) const {
-        const std::uint64_t gaps = context_.faults.gaps();
-        const Object points(entry, "a loop");
-        const FrameRange loop{place_inside(points[Key::start]).value_or(cut.part.begin),
-                              place_inside(points[Key::end]).value_or(cut.part.end)};
-        if (context_.faults.gaps() != gaps) return loop;
-        if (loop.empty()) {
-            entry.refuse("the loop's end must lie after its start");
-        } else if (loop.within(cut.part).empty() || loop.within(reach(cut)) != loop) {
-            entry.refuse(R"(the loop lies outside "from" and "to"; its points are places in the whole, forward clip)");
-        }
-        return loop;
-    }
-
-    const Context& context_;
-    const Object& voice_;
-    mixer::ClipFormat clip_;
-};
 
 audio::ChannelPick read_pick(const Entry& entry) {
     audio::ChannelPick pick;
@@ -95,6 +24,9 @@ audio::ChannelPick read_pick(const Entry& entry) {
     return pick;
 }
 
+/// What a voice's clips depend on, besides their files and a fade-out that comes before effects.
+constexpr std::array kClipKeys{Key::use_channels, Key::effects, Key::from, Key::to, Key::reverse, Key::loop, Key::sync};
+
 Entry files_of(const Object& voice) {
     return voice[voice.has(Key::file) ? Key::file : voice.has(Key::play) ? Key::play : Key::music];
 }
@@ -102,12 +34,25 @@ Entry files_of(const Object& voice) {
 }  // namespace
 
 std::shared_ptr<CompiledClip> ClipCompiler::of(const Object& voice) {
+    // The clips are compiled from the very fields that they are cached under, so the two cannot disagree.
+    Object fields({}, event_form(), context_.faults);
     key_.clear();
-    voice.fingerprint(files_of(voice) ? files_of(voice).field->key : Key::file, key_);
-    for (const Key member : {Key::use_channels, Key::effects, Key::from, Key::to, Key::reverse, Key::loop, Key::sync}) {
-        voice.fingerprint(member, key_);
+    const auto take = [&](Key key) {
+        if (!voice.has(key)) return;
+        voice.fingerprint(key, key_);
+        fields.replace(voice[key].node);
+    };
+    take(files_of(voice) ? files_of(voice).field->key : Key::file);
+    for (const Key key : kClipKeys) take(key);
+    if (voice.has(Key::effects) && voice.has(Key::fade_out) && context_.behaviours.effects_follow_cut) {
+        for (const Key key : {Key::fade_out, Key::fade_shape, Key::lasting}) take(key);
     }
-    return cache_.get(key_, context_.faults, [&] { return make(voice); });
+    const auto compile = [&] { return make(fields); };
+    std::shared_ptr<CompiledClip> compiled = cache_.get(key_, context_.faults, compile);
+    const auto current = [](const auto& input) { return audio::ClipLibrary::is_current(*input); };
+    if (!follows_files_ || std::ranges::all_of(compiled->inputs, current)) return compiled;
+    forget();
+    return compile();
 }
 
 std::shared_ptr<CompiledClip> ClipCompiler::make(const Object& voice) {
@@ -115,7 +60,10 @@ std::shared_ptr<CompiledClip> ClipCompiler::make(const Object& voice) {
     const std::uint64_t gaps = context_.faults.gaps();
     const audio::ChannelPick pick = read_pick(voice[Key::use_channels]);
     const auto add = [&](const Entry& name) {
-        if (const auto input = files_.open(name, pick)) return add_view(voice, *input, *compiled);
+        if (const auto input = files_.open(name, pick)) {
+            if (follows_files_) compiled->inputs.push_back(input);
+            return add_view(voice, *input, *compiled);
+        }
         // The other fields still get what checks they can, against a clip without an end.
         read_effects(context_, voice[Key::effects], EffectHost::voice, context_.clock.rate);
         const CutReader reader(context_, voice, {context_.clock.rate, 1, kNever});
@@ -135,29 +83,78 @@ std::shared_ptr<CompiledClip> ClipCompiler::make(const Object& voice) {
     return compiled;
 }
 
-void ClipCompiler::add_view(const Object& voice, const audio::Input& input, CompiledClip& compiled) {
-    const std::uint64_t gaps = context_.faults.gaps();
+std::shared_ptr<const mixer::Clip> ClipCompiler::prepare(const Object& voice,
+                                                         const std::shared_ptr<const mixer::Clip>& dry,
+                                                         audio::Recipe recipe) {
+    std::string hint;
+    if (voice.has(Key::effects)) voice[Key::effects].node.fingerprint(hint);
+    has_prepared_ = true;
+    return files_.library().prepare(dry, std::move(recipe), hint);
+}
+
+ClipCompiler::CutClip ClipCompiler::cut_after_effects(const Object& voice, const audio::Input& input,
+                                                      effects::EffectList effects) {
     const mixer::ClipFormat& dry = input.clip->format();
-    const SampleRate rate = context_.clock.rate;
-    const ReadEffects effects = read_effects(context_, voice[Key::effects], EffectHost::voice, dry.rate);
     const Node loop = voice[Key::loop].node;
     const bool looped = loop.is(Kind::object) || (loop.is(Kind::boolean) && loop.text() == "true");
-    std::shared_ptr<const mixer::Clip> clip = input.clip;
-    try {
-        if (context_.faults.gaps() == gaps) clip = files_.library().with_effects(clip, effects.list, !looped);
-    } catch (const InputError& error) {
-        voice[Key::effects].refuse(error.what());
+    CutClip made{effects.empty() ? input.clip
+                                 : prepare(voice, input.clip, whole_file_recipe(dry, std::move(effects), looped))};
+    const CutReader reader(context_, voice, made.clip->format());
+    made.cut = reader.cut(input.loop);
+    made.lead = reader.lead(made.cut);
+    made.tail = std::max<Frames>(made.cut.part.end - std::max(made.cut.part.begin, dry.frames), 0);
+    return made;
+}
+
+ClipCompiler::CutClip ClipCompiler::cut_before_effects(const Object& voice, const audio::Input& input,
+                                                       effects::EffectList effects) {
+    const std::uint64_t gaps = context_.faults.gaps();
+    const mixer::ClipFormat& dry = input.clip->format();
+    const CutReader reader(context_, voice, dry);
+    CutClip made{input.clip, reader.cut(input.loop)};
+    made.lead = reader.lead(made.cut);
+    if (effects.empty() || context_.faults.gaps() != gaps) return made;
+
+    Treatment treatment{std::move(effects)};
+    const auto in_clip = [&](Key key) {
+        return read_length(context_, voice[key]).value_or(0) * Rational(dry.rate.hz, context_.clock.rate.hz);
+    };
+    // The mixer fades a voice that ends anywhere but at the end of its part.
+    made.faded_out = voice.has(Key::fade_out) && !made.cut.loop && !made.cut.reverse &&
+                     (!voice.has(Key::lasting) || in_clip(Key::lasting).nearest() >= made.cut.part.size());
+    if (made.faded_out && context_.faults.gaps() == gaps) {
+        treatment.fade_out = dsp::Ramp::over({0, in_clip(Key::fade_out).nearest()}, 1, 0, read_fade_shape(voice));
     }
-    const CutReader reader(context_, voice, clip->format());
-    mixer::Cut cut = reader.cut(input.loop);
-    const double sync = static_cast<double>(reader.lead(cut) * rate.hz) / dry.rate.hz;
+    Preparation preparation = prepare_cut(dry, made.cut, std::move(treatment));
+    made.cut = preparation.cut;
+    made.tail = preparation.recipe.tail;
+    if (made.cut.reverse && voice.has(Key::sync)) made.lead += made.tail;
+    made.clip = prepare(voice, input.clip, std::move(preparation.recipe));
+    return made;
+}
+
+void ClipCompiler::add_view(const Object& voice, const audio::Input& input, CompiledClip& compiled) {
+    const std::uint64_t gaps = context_.faults.gaps();
+    const SampleRate clip_rate = input.clip->format().rate;
+    const SampleRate rate = context_.clock.rate;
+    ReadEffects effects = read_effects(context_, voice[Key::effects], EffectHost::voice, clip_rate);
+    if (context_.faults.gaps() != gaps) effects.list = {};
+    CutClip made = context_.behaviours.effects_follow_cut ? cut_before_effects(voice, input, std::move(effects.list))
+                                                          : cut_after_effects(voice, input, std::move(effects.list));
     if (context_.faults.gaps() != gaps) return;
 
-    Frames frames = compiled.clips->views.emplace_back(clip, cut, rate).frames();
-    if (cut.part.end > dry.frames && !cut.reverse) {
-        cut.part.end = std::max(cut.part.begin, dry.frames);
-        frames = mixer::ClipView(clip, cut, rate).frames();
+    mixer::Cut& cut = made.cut;
+    if (const audio::PreparedClip* prepared = audio::as_prepared(*made.clip)) {
+        prepared->expect_from(std::min(cut.part.begin, cut.loop.value_or(cut.part).begin));
     }
+    Frames frames = compiled.clips->views.emplace_back(made.clip, cut, rate).frames();
+    // Played backward, the tail comes first, and so it counts.
+    if (made.tail > 0 && !cut.reverse) {
+        cut.part.end -= made.tail;
+        frames = mixer::ClipView(made.clip, cut, rate).frames();
+    }
+    const double sync = static_cast<double>(made.lead * rate.hz) / clip_rate.hz;
+    compiled.clips->faded_out = made.faded_out;
     const bool first = compiled.clips->views.size() == 1;
     if (!first && sync != compiled.sync)
         voice[Key::sync].refuse(R"("sync" falls at different times in this sound's files)");

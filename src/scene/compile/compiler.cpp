@@ -14,6 +14,8 @@ namespace mixdown::scene {
 namespace {
 
 constexpr std::int64_t kBakedBytes = std::int64_t{48} << 20;
+/// Baking makes all of a prepared clip at once, on one thread. That pays only for short sounds.
+constexpr Frames kLongestBakedPreparation = Frames{1} << 18;
 
 class Compiler {
 public:
@@ -46,6 +48,7 @@ public:
         anchors_.settle_all();
         faults_.throw_if_failed();
         if (data_.overrides.read_streams) bake();
+        list_prepared_uses();
         sum_up();
     }
 
@@ -63,6 +66,8 @@ private:
         score_.setup.arithmetic = scene_[Key::arithmetic].word_or(mixer::Arithmetic::floating);
         context_.integer = score_.setup.arithmetic == mixer::Arithmetic::int16;
         data_.clock = read_clock(scene_, overrides.fps, faults_);
+        data_.clock.starts_drop_frame = data_.clock.fps && ruler_of(scene_, data_.clock).drop_frame;
+        data_.clock.colons_drop_frames = data_.clock.starts_drop_frame && data_.behaviours.colons_follow_drop_frame;
         data_.names = collect_names(data_.document, scene_, data_.clock);
         data_.schedule.reserve(data_.document.event_count() + 64);
     }
@@ -74,7 +79,7 @@ private:
             entry.node = duration_->root();
         }
         score_.duration = read_frames(context_, entry);
-        if (score_.duration) reader_.set_duration(*score_.duration, data_.document);
+        if (score_.duration) reader_.set_duration(*score_.duration, data_.document.root());
     }
 
     void read_markers() {
@@ -154,10 +159,24 @@ private:
         std::int64_t left = kBakedBytes;
         for (const std::shared_ptr<CompiledClip>& compiled : replayed_) {
             for (mixer::ClipView& view : compiled->clips->views) {
-                if (view.baked_bytes() > left) continue;
+                const audio::PreparedClip* prepared = audio::as_prepared(view.clip());
+                const bool quick =
+                    prepared != nullptr ? prepared->format().frames <= kLongestBakedPreparation : !view.streamed();
+                if (!quick || view.baked_bytes() > left) continue;
                 left -= view.baked_bytes();
+                const audio::PreparedClip::Lease lease = prepared != nullptr ? prepared->lease() : nullptr;
                 view.bake();
             }
+        }
+    }
+
+    void list_prepared_uses() {
+        if (!reader_.has_prepared_clips()) return;
+        const Schedule& schedule = data_.schedule;
+        for (const Schedule::Slot& slot : schedule.slots()) {
+            const std::int64_t times = schedule.times(slot);
+            data_.prepared.add(schedule.step(slot).action, {slot.frame, times > 1 ? kNever : slot.frame}, times,
+                               data_.clock.rate);
         }
     }
 

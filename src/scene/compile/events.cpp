@@ -105,6 +105,7 @@ void EventReader::read_command(Node node, const EventHead& head, const EventScop
         if (at_voice) changes.of_voice(target.index);
         if (target.kind == mixer::CommandTarget::Kind::bus) changes.of_bus(static_cast<mixer::BusId>(target.index));
         if (target.kind == mixer::CommandTarget::Kind::listener) changes.of_listener();
+        changes.check_over();
         if (event.actions.empty() && context_.faults.gaps() == gaps) {
             context_.faults.error(node, R"(this "set" has no value beside it, such as a "gain")");
         }

@@ -1,6 +1,7 @@
-// From one event's object to its actions, for the loader and for ControlCompiler alike.
+// From one event's object to its actions, for the loader and for control events alike.
 #pragma once
 
+#include <set>
 #include "scene/compile/clip_compiler.h"
 #include "scene/compile/voice_templates.h"
 #include "scene/time/event_timing.h"
@@ -52,9 +53,9 @@ public:
         : context_(context), files_(files), clips_(context, files), templates_(context) {}
 
     /// Streams are not read beyond the duration, unless a time in `scene` needs their ends.
-    void set_duration(Frames duration, const Document& scene) {
+    void set_duration(Frames duration, Node scene) {
         duration_ = duration;
-        scene_ = &scene;
+        scene_ = scene;
     }
 
     /// False if the event, or anything that it depends on, is at fault. `event` is passed in for its memory's sake.
@@ -69,6 +70,11 @@ public:
 
     /// Reports the faults of a named sound, whether or not anything plays it.
     void check_sound(Node sound);
+    [[nodiscard]] bool has_prepared_clips() const { return clips_.has_prepared(); }
+
+    /// Has each later event look whether its files have changed.
+    void follow_files() { clips_.follow_files(); }
+
     /// For when a name comes to stand for another sound.
     void forget();
 
@@ -93,7 +99,8 @@ private:
     ClipCompiler clips_;
     VoiceTemplates templates_;
     Frames duration_ = kNever;
-    const Document* scene_ = nullptr;
+    Node scene_;
+    std::optional<std::set<std::uint32_t>> awaited_ends_;  ///< The ids whose ends those times refer to.
 };
 
 }  // namespace mixdown::scene

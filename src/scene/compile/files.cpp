@@ -42,10 +42,11 @@ std::string Files::advice_on(const Entry& name) const {
 
 std::shared_ptr<const audio::Input> Files::open_file(const Entry& name, const audio::ChannelPick& pick) {
     const std::pair request{std::string(name.node.text()), pick};
+    if (const auto known = opened_.find(request); known != opened_.end()) return known->second;
     auto failure = failures_.find(request);
     if (failure == failures_.end()) {
         try {
-            return library_.open(resolve(request.first), pick);
+            return opened_.emplace(request, library_.open(resolve(request.first), pick)).first->second;
         } catch (const InputError& error) {
             failure = failures_.emplace(request, error.what() + advice_on(name)).first;
         }
@@ -160,6 +161,7 @@ void Files::set_input(const std::string& name, std::shared_ptr<const audio::Inpu
 }
 
 void Files::forget_attempts() {
+    opened_.clear();
     failures_.clear();
     streams_.clear();
     stream_failures_.clear();

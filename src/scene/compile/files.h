@@ -35,7 +35,7 @@ public:
     void set_input(const std::string& name, std::shared_ptr<const audio::Input> input);
     /// Tells it that standard input is not to be had.
     void reserve_standard_input() { standard_input_ = kTakenElsewhere; }
-    /// Forgets which files failed and which streams were read.
+    /// Forgets which files were opened or failed, and which streams were read.
     void forget_attempts();
 
 private:
@@ -59,6 +59,7 @@ private:
     NamedInputs named_;
     std::vector<std::shared_ptr<const audio::Input>> inputs_;
     std::set<std::string> listed_;
+    std::map<std::pair<std::string, audio::ChannelPick>, std::shared_ptr<const audio::Input>> opened_;
     std::map<std::pair<std::string, audio::ChannelPick>, std::string> failures_;
     std::map<std::uint32_t, Stream> streams_;
     std::map<std::uint32_t, std::string> stream_failures_;

@@ -51,7 +51,7 @@ private:
         BusGraph parents(data_.names.buses.size());
         std::vector<std::pair<Schedule::Slot, mixer::SetParent*>> sets;
         for (const Schedule::Slot& slot : slots) {
-            auto* set = std::get_if<mixer::SetParent>(&data_.schedule.step(slot).action);
+            auto* set = data_.schedule.find<mixer::SetParent>(slot);
             if (set == nullptr || slot.phase != Phase::set_up) continue;
             parents.apply({set->bus, Key::parent, {set->parent}});
             sets.emplace_back(slot, set);
@@ -62,10 +62,9 @@ private:
     }
 
     void follow(const Schedule::Slot& slot) {
-        mixer::Action& action = data_.schedule.step(slot).action;
-        auto* set = std::get_if<mixer::SetParent>(&action);
+        auto* set = data_.schedule.find<mixer::SetParent>(slot);
         if (set != nullptr && graph_.lies_within(set->parent, set->bus)) orphan(slot, *set);
-        const Reroute change = Reroute::of(action).value_or(Reroute{});
+        const Reroute change = Reroute::of(data_.schedule.step(slot).action).value_or(Reroute{});
         if (graph_.apply(change) && !change.others.empty())
             changed_[{change.field != Key::parent, change.bus, change.field}] = slot;
     }
@@ -95,7 +94,7 @@ std::vector<std::set<Frames>> leads_by_bus(const ScoreData& data) {
     bool reparented = false;
     std::set<std::pair<mixer::BusId, Frames>> watchers;
     for (const Schedule::Slot& slot : own_reroutes(schedule)) {
-        const mixer::Action& action = schedule.step(slot).action;
+        const mixer::Action action = schedule.step(slot).action;
         if (const auto* set = std::get_if<mixer::SetParent>(&action)) {
             if (slot.phase == Phase::set_up) tree.apply({set->bus, Key::parent, {set->parent}});
             reparented = reparented || slot.phase != Phase::set_up;
@@ -122,12 +121,12 @@ void check_routing(ScoreData& data, Diagnostics& faults) { RoutingCheck(data, fa
 void bind_effect_sets(ScoreData& data, EventReader& reader, Diagnostics& faults) {
     Schedule& schedule = data.schedule;
     struct LastStarts {
-        const Schedule::Step* own = nullptr;
-        const Schedule::Step* any = nullptr;
+        std::optional<Schedule::Step> own;
+        std::optional<Schedule::Step> any;
     };
     std::map<mixer::VoiceName, LastStarts> voices;
-    for (const Schedule::Step& step : schedule.steps()) {
-        if (const auto* set = std::get_if<mixer::SetClips>(&step.action)) voices[set->voice];
+    for (const Schedule::Slot& slot : schedule.slots()) {
+        if (const auto* set = schedule.find<mixer::SetClips>(slot)) voices[set->voice];
     }
     if (voices.empty()) return;
 
@@ -138,15 +137,15 @@ void bind_effect_sets(ScoreData& data, EventReader& reader, Diagnostics& faults)
     std::map<std::uint32_t, const mixer::ClipSet*> met;  // By step.
     for (ScheduleCursor walk(schedule, slots); walk.next_frame() != kNever;) {
         const Schedule::Slot slot = walk.next().slot;
-        Schedule::Step& step = schedule.step(slot);
+        const Schedule::Step step = schedule.step(slot);
         if (const auto* start = std::get_if<mixer::Start>(&step.action)) {
             LastStarts& last = voices[start->name];
-            last = {slot.phase == Phase::live ? last.own : &step, &step};
+            last = {slot.phase == Phase::live ? last.own : step, step};
             continue;
         }
-        auto& set = std::get<mixer::SetClips>(step.action);
-        const Schedule::Step* start = slot.phase == Phase::live ? voices[set.voice].any : voices[set.voice].own;
-        const mixer::ClipSet* clips = start != nullptr ? std::get<mixer::Start>(start->action).clips : nullptr;
+        auto& set = *schedule.find<mixer::SetClips>(slot);
+        const auto& start = slot.phase == Phase::live ? voices[set.voice].any : voices[set.voice].own;
+        const mixer::ClipSet* clips = start ? std::get<mixer::Start>(start->action).clips : nullptr;
         if (clips == nullptr) continue;
         const Node effects = data.node_of(step.tag).find(Key::effects);
         const auto [known, first] = met.try_emplace(slot.step, clips);
@@ -172,7 +171,7 @@ void add_announcements(ScoreData& data, Diagnostics& faults) {
 
     std::int64_t count = 0;
     for (const Schedule::Slot& slot : starts) {
-        count += schedule.times(schedule.step(slot)) * std::ssize(leads_of(slot));
+        count += schedule.times(slot) * std::ssize(leads_of(slot));
         if (count <= limits::kEvents) continue;
         return faults.error(data.node_of(schedule.step(slot).tag),
                             "with one for each look-ahead of a duck, " + too_many_events());

@@ -6,7 +6,19 @@ namespace mixdown::scene {
 
 void Schedule::reserve(std::size_t steps) {
     steps_.reserve(steps);
+    starts_.reserve(steps);
     slots_.reserve(steps);
+}
+
+void Schedule::add_step(const Step& step, std::uint32_t repeat, Frame frame, Phase phase) {
+    slots_.push_back({frame, phase, static_cast<std::uint32_t>(steps_.size())});
+    PackedStep& packed = steps_.emplace_back(PackedStep{step.tag, repeat});
+    if (const auto* start = std::get_if<mixer::Start>(&step.action)) {
+        packed.start = starts_.add(*start);
+    } else {
+        packed.other = static_cast<std::uint32_t>(others_.size());
+        others_.push_back(step.action);
+    }
 }
 
 void Schedule::add(std::span<const mixer::Action> actions, std::uint32_t tag, Phase phase, const EventTiming& timing,
@@ -15,17 +27,13 @@ void Schedule::add(std::span<const mixer::Action> actions, std::uint32_t tag, Ph
     const std::uint32_t repeat = timing.count > 1 ? static_cast<std::uint32_t>(repeats_.size()) : kOnce;
     if (timing.count > 1) repeats_.push_back({{timing.first, timing.every}, timing.count, seed});
     const Frame frame = timing.first.nearest();
-    for (const mixer::Action& action : actions) {
-        slots_.push_back({frame, phase, static_cast<std::uint32_t>(steps_.size())});
-        steps_.push_back({action, tag, repeat});
-    }
+    for (const mixer::Action& action : actions) add_step({action, tag}, repeat, frame, phase);
 }
 
 void Schedule::announce(Slot slot, Frames lead) {
-    Step announcement = step(slot);
-    announcement.action = mixer::Announce{std::get<mixer::Start>(announcement.action).bus, lead};
-    slots_.push_back({slot.frame - lead, Phase::announcement, static_cast<std::uint32_t>(steps_.size())});
-    steps_.push_back(announcement);
+    const Step start = step(slot);
+    add_step({mixer::Announce{std::get<mixer::Start>(start.action).bus, lead}, start.tag}, steps_[slot.step].repeat,
+             slot.frame - lead, Phase::announcement);
 }
 
 void Schedule::finish() {
@@ -45,7 +53,7 @@ std::vector<Schedule::Slot> Schedule::select(FunctionRef<bool(const mixer::Actio
 }
 
 void ScheduleCursor::carry_on(Running running) {
-    if (++running.next.number == schedule_.times(schedule_.step(running.next.slot))) return;
+    if (++running.next.number == schedule_.times(running.next.slot)) return;
     running.next.slot.frame += running.frames.advance();
     running_.push(running);
 }
@@ -59,8 +67,7 @@ ScheduleCursor::Occurrence ScheduleCursor::next() {
     }
     const Occurrence first{slots_.front()};
     slots_ = slots_.subspan(1);
-    if (const Schedule::Repeat* repeat = schedule_.repeat(schedule_.step(first.slot)))
-        carry_on({first, repeat->frames});
+    if (const Schedule::Repeat* repeat = schedule_.repeat(first.slot)) carry_on({first, repeat->frames});
     return first;
 }
 

@@ -1,6 +1,7 @@
 // A scene's actions in order of time, with their repeats left rolled up.
 #pragma once
 
+#include <deque>
 #include <optional>
 #include <queue>
 #include <span>
@@ -8,11 +9,12 @@
 #include <vector>
 
 #include "mixer/commands.h"
+#include "scene/compile/packed_starts.h"
 #include "scene/time/event_timing.h"
 
 namespace mixdown::scene {
 
-/// The order of things on one frame. ControlCompiler events come last, since a live mixer has taken the rest by then.
+/// The order of things on one frame. Control events come last, since a live mixer has taken the rest by then.
 enum class Phase : std::uint8_t { set_up, event, announcement, live };
 
 class Schedule {
@@ -20,7 +22,6 @@ public:
     struct Step {
         mixer::Action action;
         std::uint32_t tag = 0;
-        std::uint32_t repeat = kOnce;
     };
 
     /// A step's first occurrence, or a later one. They sort in the order in which they happen.
@@ -48,14 +49,23 @@ public:
     void finish();
 
     [[nodiscard]] const std::vector<Slot>& slots() const { return slots_; }
-    [[nodiscard]] const std::vector<Step>& steps() const { return steps_; }
-    Step& step(const Slot& slot) { return steps_[slot.step]; }
-    [[nodiscard]] const Step& step(const Slot& slot) const { return steps_[slot.step]; }
-    [[nodiscard]] const Repeat* repeat(const Step& step) const {
-        return step.repeat == kOnce ? nullptr : &repeats_[step.repeat];
+    [[nodiscard]] Step step(const Slot& slot) const {
+        const PackedStep& packed = steps_[slot.step];
+        if (packed.other == kStart) return {starts_[packed.start], packed.tag};
+        return {others_[packed.other], packed.tag};
     }
-    [[nodiscard]] std::int64_t times(const Step& step) const {
-        return step.repeat == kOnce ? 1 : repeats_[step.repeat].count;
+    /// The slot's action, to be changed; null unless it is an `Other`, which is no Start.
+    template <typename Other>
+    Other* find(const Slot& slot) {
+        const std::uint32_t other = steps_[slot.step].other;
+        return other == kStart ? nullptr : std::get_if<Other>(&others_[other]);
+    }
+    [[nodiscard]] std::int64_t times(const Slot& slot) const {
+        return repeat(slot) == nullptr ? 1 : repeat(slot)->count;
+    }
+    [[nodiscard]] const Repeat* repeat(const Slot& slot) const {
+        const std::uint32_t repeat = steps_[slot.step].repeat;
+        return repeat == kOnce ? nullptr : &repeats_[repeat];
     }
 
     /// The slots whose action is `wanted`.
@@ -64,7 +74,20 @@ public:
 private:
     static constexpr std::uint32_t kOnce = ~std::uint32_t{0};
 
-    std::vector<Step> steps_;
+    static constexpr std::uint32_t kStart = ~std::uint32_t{0};
+
+    struct PackedStep {
+        std::uint32_t tag = 0;
+        std::uint32_t repeat = kOnce;
+        std::uint32_t other = kStart;  ///< Its place in others_.
+        PackedStarts::Handle start;
+    };
+
+    void add_step(const Step& step, std::uint32_t repeat, Frame frame, Phase phase);
+
+    std::vector<PackedStep> steps_;
+    PackedStarts starts_;
+    std::deque<mixer::Action> others_;
     std::vector<Slot> slots_;
     std::vector<Repeat> repeats_;
 };

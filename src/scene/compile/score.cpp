@@ -11,22 +11,27 @@ namespace {
 
 class ScoreCommands final : public mixer::CommandSource {
 public:
-    ScoreCommands(const Schedule& schedule, SampleRate rate)
-        : schedule_(schedule), walk_(schedule, schedule.slots()), rate_(rate) {}
+    explicit ScoreCommands(const ScoreData& data)
+        : schedule_(data.schedule),
+          walk_(schedule_, schedule_.slots()),
+          rate_(data.clock.rate),
+          leases_(data.prepared) {}
 
     Frame next_frame() override { return walk_.next_frame(); }
 
     mixer::Command take(Frame /*now*/) override {
         const ScheduleCursor::Occurrence occurrence = walk_.next();
-        const Schedule::Step& step = schedule_.step(occurrence.slot);
+        const Schedule::Step step = schedule_.step(occurrence.slot);
         mixer::Command command{step.action, step.tag};
+        leases_.attach_to(command);
         auto* start = std::get_if<mixer::Start>(&command.action);
         if (start == nullptr) {
             mixer::prepare(command, rate_);
-        } else if (start->pinned && schedule_.times(step) > 1) {
-            const auto seeds = seeds_.try_emplace(step.tag, schedule_.repeat(step)->seed, start->files()).first;
+        } else if (start->pinned && schedule_.times(occurrence.slot) > 1) {
+            const auto seeds =
+                seeds_.try_emplace(step.tag, schedule_.repeat(occurrence.slot)->seed, start->files()).first;
             start->key = pinned_key(seeds->second.next());
-            if (occurrence.number + 1 == schedule_.times(step)) seeds_.erase(seeds);
+            if (occurrence.number + 1 == schedule_.times(occurrence.slot)) seeds_.erase(seeds);
         }
         return command;
     }
@@ -35,6 +40,7 @@ private:
     const Schedule& schedule_;
     ScheduleCursor walk_;
     SampleRate rate_;
+    PreparedLeases leases_;
     std::map<std::uint32_t, RepeatSeeds> seeds_;  ///< By tag, while repeats are left.
 };
 
@@ -51,12 +57,11 @@ VoiceLabel label_of(Node event, const Sounds& sounds) {
 Score::Score(std::unique_ptr<const ScoreData> data) : data_(std::move(data)) {}
 Score::~Score() = default;
 
-std::unique_ptr<mixer::CommandSource> Score::commands() const {
-    return std::make_unique<ScoreCommands>(data_->schedule, setup.rate);
-}
+std::unique_ptr<mixer::CommandSource> Score::commands() const { return std::make_unique<ScoreCommands>(*data_); }
 
 void Score::for_each_action(FunctionRef<void(const mixer::Action&, std::int64_t times)> visit) const {
-    for (const Schedule::Step& step : data_->schedule.steps()) visit(step.action, data_->schedule.times(step));
+    const Schedule& schedule = data_->schedule;
+    for (const Schedule::Slot& slot : schedule.slots()) visit(schedule.step(slot).action, schedule.times(slot));
 }
 
 Frame Score::place(const std::string& time) const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "scene/compile/load.h"
+#include "scene/compile/prepared_uses.h"
 #include "scene/compile/schedule.h"
 #include "scene/compile/store.h"
 #include "scene/format/behaviours.h"
@@ -24,6 +25,7 @@ struct ScoreData {
     TimeBase clock;
     Names names;
     Schedule schedule;
+    PreparedUses prepared;
     Store store;
     bool from_standard_input = false;
 

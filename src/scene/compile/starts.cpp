@@ -58,8 +58,9 @@ std::shared_ptr<const mixer::Clip> EventReader::stream_clip(const Object& voice,
     // A stream that is cut must not seem to end there, or its fade-out would begin.
     const Frames fade = read_frames(context_, voice[Key::fade_out]).value_or(0);
     const Node id = voice[Key::id].node;
-    const bool whole =
-        scene_ == nullptr || (id.is(Kind::string) && scene_->may_mention(std::string(id.text()) + ".end"));
+    const std::optional<std::uint32_t> name = id.is(Kind::string) ? context_.names.ids.find(id.text()) : std::nullopt;
+    if (scene_ && name && !awaited_ends_) awaited_ends_ = ends_referred_to(context_.names, scene_);
+    const bool whole = !scene_ || (name && awaited_ends_->contains(*name));
     Frames most = whole ? kNever : std::max<Frames>(duration_ - start.nearest(), 0) + fade;
     if (const std::optional<Frames> length = read_frames(context_, voice[Key::lasting])) {
         const std::optional<mixer::Envelope> envelope = read_envelope(context_, voice[Key::envelope]);

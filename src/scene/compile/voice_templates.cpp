@@ -77,6 +77,10 @@ Entry sound_entry(const Context& context, Node sound, Key key) {
     return {sound.find(key), event_form().find(key, use::kSound), &context.faults};
 }
 
+dsp::Shape read_fade_shape(const Object& voice) {
+    return voice[Key::fade_shape].word().value_or(0) == 0 ? dsp::Shape::equal_power : dsp::Shape::linear;
+}
+
 std::optional<mixer::Envelope> read_envelope(const Context& context, const Entry& entry) {
     if (!entry || entry.node.is(Kind::null)) return std::nullopt;
     const Object stages(entry, "an envelope");
@@ -115,7 +119,7 @@ std::shared_ptr<const VoiceTemplate> VoiceTemplates::make(const Object& voice, N
         const bool quick = sound && !voice.has(Key::music);
         patch.resampler = voice[Key::resample].word_or(quick ? mixer::Resampler::cubic : mixer::Resampler::sinc);
     }
-    patch.fade_shape = voice[Key::fade_shape].word().value_or(0) == 0 ? dsp::Shape::equal_power : dsp::Shape::linear;
+    patch.fade_shape = read_fade_shape(voice);
     patch.envelope = read_envelope(context_, voice[Key::envelope]);
     patch.placement = read_placement(context_, voice);
     if (sound) read_sound(voice, sound, *shared);
@@ -123,7 +127,7 @@ std::shared_ptr<const VoiceTemplate> VoiceTemplates::make(const Object& voice, N
 }
 
 void VoiceTemplates::read_sound(const Object& voice, Node sound, VoiceTemplate& shared) const {
-    // The events that share this shared differ in what they replace, so these come from the sound alone.
+    // The events that share this template differ in what they replace, so these come from the sound alone.
     Object alone({}, event_form(), context_.faults);
     alone.inherit(sound, kind_of_sound(sound));
     const KeyframeReader keys(context_, shared.store);

@@ -39,6 +39,8 @@ void inherit_sound(Object& voice, Node sound);
 /// A named sound's own gain or pitch.
 Entry sound_entry(const Context& context, Node sound, Key key);
 
+dsp::Shape read_fade_shape(const Object& voice);
+
 /// Nothing for null, too.
 std::optional<mixer::Envelope> read_envelope(const Context& context, const Entry& entry);
 /// Null for a voice without a position.

@@ -14,6 +14,7 @@ namespace {
 struct EventData {
     Store store;
     std::shared_ptr<const ControlIds::IdState> state;
+    std::vector<audio::PreparedClip::Lease> leases;
 };
 
 template <typename Action>
@@ -62,6 +63,7 @@ public:
           ids_(data_.names, data_.overrides.spare_names),
           routing_(data_),
           recording_(recording) {
+        reader_.follow_files();
         const auto piped = [](const StreamInfo& stream) { return stream.path.empty(); };
         if (data_.from_standard_input || std::any_of(score.streams.begin(), score.streams.end(), piped)) {
             files_.reserve_standard_input();
@@ -88,6 +90,12 @@ public:
             result.name = start->name;
             finish_start(event, result.tag, *start);
             if (event.seed) result.seeds_.emplace(*event.seed, start->files());
+        }
+        std::vector<audio::PreparedClip::Lease>& leases = event_data->leases;
+        for (const mixer::Action& action : event.actions) {
+            for_each_prepared(action, [&](const mixer::ClipView& /*view*/, const audio::PreparedClip& clip) {
+                leases.push_back(clip.lease());
+            });
         }
         result.actions_ = std::move(event.actions);
         result.keep_ = event_data;
@@ -117,8 +125,8 @@ public:
         const Node node = *sound.document.root().begin();
         begin(sound.document);
         reader_.check_sound(node);
-        reader_.forget();  // The name may have stood for a file; and if the sound is at fault, its addresses will be
-                           // reused.
+        // The name may have stood for a file; and if the sound is at fault, its addresses will be reused.
+        reader_.forget();
         conclude();
         sounds_.add(added_.emplace_back(std::move(sound)).name, node);
     }

@@ -11,7 +11,7 @@ LiveRouting::LiveRouting(const ScoreData& data) : names_(data.names), present_(d
         const Schedule::Slot slot = walk.next().slot;
         const std::optional<Reroute> change = Reroute::of(data.schedule.step(slot).action);
         // A repeat that changes nothing is left out, or a small scene could fill the memory.
-        if (change && (future.apply(*change) || data.schedule.times(data.schedule.step(slot)) == 1)) {
+        if (change && (future.apply(*change) || data.schedule.times(slot) == 1)) {
             pending_.emplace_hint(pending_.end(), slot.frame, *change);
         }
     }

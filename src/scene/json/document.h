@@ -94,10 +94,6 @@ public:
     /// The elements of the root's `events`.
     [[nodiscard]] std::uint32_t event_count() const { return static_cast<std::uint32_t>(events_.size()); }
     [[nodiscard]] Node event(std::uint32_t index) const { return Node(records_.data() + events_[index]); }
-    /// True if any string holds `text`; by chance it may be true otherwise.
-    [[nodiscard]] bool may_mention(std::string_view text) const {
-        return std::string_view(records_.data(), records_.size()).find(text) != std::string_view::npos;
-    }
     /// Whether any string holds "${".
     [[nodiscard]] bool mentions_vars() const { return mentions_vars_; }
 

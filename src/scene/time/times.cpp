@@ -27,6 +27,38 @@ std::string_view why_unusable(Anchor::State state) {
     }
 }
 
+void add_ends_in_time(const Names& names, std::string_view text, std::set<std::uint32_t>& ids) {
+    constexpr std::string_view kEnd = ".end";
+    for (text = trimmed(text); !text.empty();) {
+        const std::size_t end = term_end(text);
+        const std::string_view term = trimmed(text.substr(0, end));
+        // A sign at the front may belong to the name, or to the sum.
+        for (const std::string_view name :
+             {term, trimmed(term.substr(!term.empty() && is_sign(term.front()) ? 1 : 0))}) {
+            const auto id =
+                name.ends_with(kEnd) ? names.ids.find(name.substr(0, name.size() - kEnd.size())) : std::nullopt;
+            if (id) ids.insert(*id);
+        }
+        text = trimmed(text.substr(std::min(end + 1, text.size())));
+    }
+}
+
+/// `node` is a value of type `type`, or a part of one. `form` is that of the objects in it, if it has any.
+void add_ends(const Names& names, Node node, Type type, const Form* form, std::set<std::uint32_t>& ids) {
+    using enum Type;
+    constexpr std::array kWithoutTimes{anything, name, word, paths, named_values};
+    if (std::ranges::count(kWithoutTimes, type) > 0) return;
+    if (node.is(Kind::string)) return add_ends_in_time(names, node.text(), ids);
+    const bool has_fields = node.is(Kind::object) && form != nullptr && type != named_objects;
+    for (const Node part : node) {
+        if (!has_fields) {
+            if (part.key() != Key::note) add_ends(names, part, type == named_objects ? object : type, form, ids);
+        } else if (const Field* field = form->find(part.key(), use::kAny)) {
+            add_ends(names, part, field->type, field->inner.form, ids);
+        }
+    }
+}
+
 /// Adds up the terms of one time.
 class Sum {
 public:
@@ -63,6 +95,12 @@ private:
         const std::optional<TimeLiteral> literal = context_.clock.literal(term, rate_);
         if (!literal) return read_name(term);
         if (literal->status != TimeLiteral::Status::fine) return report(*literal, term);
+        if (literal->non_drop && context_.clock.starts_drop_frame) {
+            context_.remark(
+                entry_.node,
+                in_quotes(term) +
+                    R"( counts as non-drop, though "start_timecode" is drop-frame: write a semicolon before its frames, or use "version": 2)");
+        }
         if (!literal->timecode || timecodes_ == Timecodes::lengths) return literal->frames;
         time_.absolute = true;
         // What would lie before the timeline's start can only be meant as an offset.
@@ -174,6 +212,12 @@ std::optional<Seconds> read_seconds(const Context& context, const Entry& entry) 
     const std::optional<Rational> length = read_length(context, entry);
     if (!length) return std::nullopt;
     return Seconds{(*length / context.clock.rate.hz).to_double()};
+}
+
+std::set<std::uint32_t> ends_referred_to(const Names& names, Node scene) {
+    std::set<std::uint32_t> ids;
+    add_ends(names, scene, Type::object, &scene_form(), ids);
+    return ids;
 }
 
 bool reads_as_time(std::string_view name, const TimeBase& clock) {

@@ -1,6 +1,7 @@
 // Times: sums of literals and names, read exactly. Each reader gives nothing if the value is absent, or is at fault.
 #pragma once
 
+#include <set>
 #include "scene/time/context.h"
 
 namespace mixdown::scene {
@@ -25,6 +26,9 @@ inline std::optional<Rational> read_length(const Context& context, const Entry& 
 /// The same, rounded to output frames.
 std::optional<Frames> read_frames(const Context& context, const Entry& entry);
 std::optional<Seconds> read_seconds(const Context& context, const Entry& entry);
+
+/// The ids whose ends the times in `scene` refer to. Text that is no time, such as a note or a path, does not count.
+std::set<std::uint32_t> ends_referred_to(const Names& names, Node scene);
 
 /// Whether a marker of this name could be mistaken for anything else in a time.
 bool reads_as_time(std::string_view name, const TimeBase& clock);

@@ -1,0 +1,143 @@
+#include "audio/clips/recipe.h"
+
+#include <algorithm>
+
+#include "audio/clips/clip_reader.h"
+#include "kernels/samples.h"
+
+namespace mixdown::audio {
+namespace {
+
+using Stream = std::unique_ptr<dsp::SoundStream>;
+
+class ExcerptStream final : public dsp::SoundStream {
+public:
+    ExcerptStream(const mixer::Clip& dry, const Recipe& recipe)
+        : SoundStream(dry.format().channels), dry_(dry), recipe_(recipe) {}
+
+    void read(AudioBlock to) override {
+        const FrameRange frames{position_, position_ + to.frames};
+        const Frame end = std::clamp(recipe_.excerpt.frames, frames.begin, frames.end);
+        while (position_ < end) {
+            FrameRange run = recipe_.excerpt.run_at(position_);
+            run.end = std::min(run.end, run.begin + end - position_);
+            const StereoBlock piece = to.pair(0).part(position_ - frames.begin, run.size());
+            dry_.pin(run);
+            mixer::read(dry_, run, piece.left, piece.right);
+            dry_.unpin(run);
+            position_ += run.size();
+        }
+        to.part(end - frames.begin, frames.end - end).clear();
+        position_ = frames.end;
+        for (const dsp::Ramp& ramp : recipe_.fades) fade(ramp, frames, to);
+    }
+
+private:
+    static void fade(const dsp::Ramp& ramp, FrameRange frames, const AudioBlock& block) {
+        const FrameRange moving = frames.within({ramp.origin, ramp.end()});
+        for (Frame frame = moving.begin; frame < moving.end; ++frame) {
+            const auto gain = static_cast<float>(ramp.at(frame));
+            for (float* plane : block.used()) plane[frame - frames.begin] *= gain;
+        }
+    }
+
+    const mixer::Clip& dry_;
+    const Recipe& recipe_;
+    Frame position_ = 0;
+};
+
+class EffectsStream final : public dsp::SoundStream {
+public:
+    EffectsStream(Stream input, const effects::EffectList& list, SampleRate rate)
+        : SoundStream(effects::widens(list) ? 2 : input->channels()), input_(std::move(input)), chain_(list, rate) {}
+
+    void read(AudioBlock to) override {
+        // Effects work in stereo, even where only the left side is kept.
+        if (channels() == 1 && spare_side_.size() < to.frames) spare_side_ = Buffer<float>(to.frames);
+        const StereoBlock sides{to.planes[0], channels() == 2 ? to.planes[1] : spare_side_.data(), to.frames};
+        to.channels = input_->channels();
+        input_->read(to);
+        if (to.channels == 1) std::copy_n(sides.left, sides.frames, sides.right);
+        chain_.process(sides, position_);
+        for (float* plane : {sides.left, sides.right}) kernels::bound(plane, sides.frames, kLoudestSample);
+        position_ += to.frames;
+    }
+
+private:
+    Stream input_;
+    effects::Chain chain_;
+    Buffer<float> spare_side_;
+    Frame position_ = 0;
+};
+
+/// Round the loop's end, crosses over to the frames round its start and back again. Where the two are equal, as they
+/// are once linear effects have settled, that changes nothing; it is for the effects that move, such as a chorus.
+class SeamStream final : public dsp::SoundStream {
+public:
+    SeamStream(Stream input, FrameRange loop, SampleRate rate)
+        : SoundStream(input->channels()),
+          input_(std::move(input)),
+          loop_(loop),
+          reach_(std::min(seam_frames(rate, loop), loop.begin)),
+          round_start_(channels(), 2 * reach_) {}
+
+    void read(AudioBlock to) override {
+        input_->read(to);
+        const AudioBlock saved = round_start_.block();
+        for_each_sample_round(loop_.begin, to, [&](float& sample, int channel, Frames offset) {
+            saved.planes[channel][reach_ + offset] = sample;
+        });
+        for_each_sample_round(loop_.end, to, [&](float& sample, int channel, Frames offset) {
+            const float share = 1 - static_cast<float>(std::abs(offset)) / static_cast<float>(reach_);
+            sample += share * (saved.planes[channel][reach_ + offset] - sample);
+        });
+        position_ += to.frames;
+    }
+
+private:
+    template <typename Visit>
+    void for_each_sample_round(Frame centre, const AudioBlock& block, const Visit& visit) const {
+        const FrameRange near =
+            FrameRange{centre - reach_, centre + reach_}.within({position_, position_ + block.frames});
+        for (int channel = 0; channel < channels(); ++channel) {
+            for (Frame frame = near.begin; frame < near.end; ++frame) {
+                visit(block.planes[channel][frame - position_], channel, frame - centre);
+            }
+        }
+    }
+
+    Stream input_;
+    FrameRange loop_;
+    Frames reach_;
+    AudioBuffer round_start_;
+    Frame position_ = 0;
+};
+
+}  // namespace
+
+FrameRange Excerpt::run_at(Frame index) const {
+    // The wraps that play has passed by `index`, of those that come before `looping` is over.
+    const Frame last = first + std::min(index, looping - 1);
+    const std::int64_t wraps = looping > 0 && last >= loop.end ? (last - loop.begin) / loop.size() : 0;
+    const Frame begin = first + index - wraps * loop.size();
+    const bool wraps_again = begin < loop.end && index + loop.end - begin < looping;
+    return {begin, wraps_again ? loop.end : begin + frames - index};
+}
+
+mixer::ClipFormat Recipe::format(const mixer::ClipFormat& dry) const {
+    return {dry.rate, effects::widens(effects) ? 2 : dry.channels, excerpt.frames + tail};
+}
+
+Frame Recipe::dry_frame(Frame frame) const { return excerpt.run_at(std::min(frame, excerpt.frames)).begin; }
+
+Frames seam_frames(SampleRate rate, FrameRange loop) { return std::min(rate.milliseconds(10), loop.size() / 2); }
+
+Stream open_recipe(const mixer::Clip& dry, const Recipe& recipe) {
+    const SampleRate rate = dry.format().rate;
+    Stream stream = std::make_unique<ExcerptStream>(dry, recipe);
+    if (!recipe.effects.empty()) stream = std::make_unique<EffectsStream>(std::move(stream), recipe.effects, rate);
+    if (recipe.seam) stream = std::make_unique<SeamStream>(std::move(stream), *recipe.seam, rate);
+    return stream;
+}
+
+}  // namespace mixdown::audio
