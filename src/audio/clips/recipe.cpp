@@ -70,8 +70,9 @@ private:
     Frame position_ = 0;
 };
 
-/// Round the loop's end, crosses over to the frames round its start and back again. Where the two are equal, as they
-/// are once linear effects have settled, that changes nothing; it is for the effects that move, such as a chorus.
+/// Toward the loop's end, crosses over to the frames that precede its start. Where the two are equal, as they are once
+/// linear effects have settled, that changes nothing; it is for what moves, such as a chorus. Any frames that follow
+/// the loop start with the offset that this has left, and fade it out.
 class SeamStream final : public dsp::SoundStream {
 public:
     SeamStream(Stream input, FrameRange loop, SampleRate rate)
@@ -79,29 +80,32 @@ public:
           input_(std::move(input)),
           loop_(loop),
           reach_(std::min(seam_frames(rate, loop), loop.begin)),
-          round_start_(channels(), 2 * reach_) {}
+          before_start_(channels(), reach_) {}
 
     void read(AudioBlock to) override {
         input_->read(to);
-        const AudioBlock saved = round_start_.block();
-        for_each_sample_round(loop_.begin, to, [&](float& sample, int channel, Frames offset) {
-            saved.planes[channel][reach_ + offset] = sample;
+        const AudioBlock saved = before_start_.block();
+        const auto share = [&](Frames frames) { return static_cast<float>(frames) / static_cast<float>(reach_); };
+        for_each_sample(loop_.begin - reach_, to,
+                        [&](float& sample, int channel, Frames into) { saved.planes[channel][into] = sample; });
+        for_each_sample(loop_.end - reach_, to, [&](float& sample, int channel, Frames into) {
+            offsets_[channel] = share(into + 1) * (saved.planes[channel][into] - sample);
+            sample += offsets_[channel];
         });
-        for_each_sample_round(loop_.end, to, [&](float& sample, int channel, Frames offset) {
-            const float share = 1 - static_cast<float>(std::abs(offset)) / static_cast<float>(reach_);
-            sample += share * (saved.planes[channel][reach_ + offset] - sample);
+        for_each_sample(loop_.end, to, [&](float& sample, int channel, Frames into) {
+            sample += share(reach_ - into) * offsets_[channel];
         });
         position_ += to.frames;
     }
 
 private:
+    /// Visits what `block` holds of the `reach_` frames from `first`.
     template <typename Visit>
-    void for_each_sample_round(Frame centre, const AudioBlock& block, const Visit& visit) const {
-        const FrameRange near =
-            FrameRange{centre - reach_, centre + reach_}.within({position_, position_ + block.frames});
+    void for_each_sample(Frame first, const AudioBlock& block, const Visit& visit) const {
+        const FrameRange near = FrameRange{first, first + reach_}.within({position_, position_ + block.frames});
         for (int channel = 0; channel < channels(); ++channel) {
             for (Frame frame = near.begin; frame < near.end; ++frame) {
-                visit(block.planes[channel][frame - position_], channel, frame - centre);
+                visit(block.planes[channel][frame - position_], channel, frame - first);
             }
         }
     }
@@ -109,7 +113,8 @@ private:
     Stream input_;
     FrameRange loop_;
     Frames reach_;
-    AudioBuffer round_start_;
+    AudioBuffer before_start_;
+    std::array<float, kMostChannels> offsets_{};
     Frame position_ = 0;
 };
 
