@@ -77,7 +77,8 @@ struct Chain::Slot {
     }
 };
 
-Chain::Chain(const EffectList& list, SampleRate rate) : tail_(effects::tail(list, rate)) {
+Chain::Chain(const EffectList& list, SampleRate rate, int /*channels*/, std::span<const MovingParameter> /*moving*/)
+    : tail_(effects::tail(list, rate)) {
     MIXDOWN_EXPECTS(rate.hz > 0);
     for (const EffectSettings& settings : list) {
         auto effect = std::visit([&](const auto& kind) { return make_effect(kind, rate); }, settings);
@@ -87,8 +88,10 @@ Chain::Chain(const EffectList& list, SampleRate rate) : tail_(effects::tail(list
 
 Chain::~Chain() = default;
 
-void Chain::process(StereoBlock block, Frame first) noexcept {
-    dsp::for_each_piece(block, first, kPieceFrames, [&](StereoBlock piece, Frame start) {
+Frames Chain::tail(std::span<const double> /*peaks*/) const noexcept { return tail_; }
+
+void Chain::process(const AudioBlock& block, Frame first, const Controls& /*controls*/) noexcept {
+    dsp::for_each_piece(block.pair(0), first, kPieceFrames, [&](StereoBlock piece, Frame start) {
         for (Slot& slot : slots_) slot.process(piece, start);
     });
 }

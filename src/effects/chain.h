@@ -2,9 +2,13 @@
 #pragma once
 
 #include <memory>
+#include <span>
+#include <string_view>
 #include <vector>
 
+#include "base/audio_block.h"
 #include "base/buffer.h"
+#include "dsp/ramp.h"
 #include "effects/settings.h"
 
 namespace mixdown::effects {
@@ -18,14 +22,31 @@ Frames memory(const EffectList& list, SampleRate rate);
 /// Whether equal left and right inputs can come out different.
 bool widens(const EffectList& list);
 
+/// A movable parameter that does move: it has keys, or its effect has an id.
+struct MovingParameter {
+    std::size_t effect = 0;  ///< Its place in the list.
+    std::string_view name;
+    std::size_t element = 0;  ///< Which of an ObjectList's objects it belongs to, if any.
+};
+
+/// What steers a Chain over one block.
+struct Controls {
+    /// One for each MovingParameter, in its own unit. Each either is steady or moves throughout the block.
+    std::span<const dsp::Ramp> ramps;
+    /// By KeyInput index, the same frames of each key bus. One with no channels, or one that is missing, is silent.
+    std::span<const AudioBlock> keys;
+};
+
 class Chain {
 public:
-    Chain(const EffectList& list, SampleRate rate);
+    /// `channels` is 2, 6 or 8.
+    Chain(const EffectList& list, SampleRate rate, int channels = 2, std::span<const MovingParameter> moving = {});
     ~Chain();
 
     /// Works in place on a block of any length that starts at frame `first`, and never allocates. How a signal is cut
     /// into blocks changes no bit. Frames may be skipped between calls only while the chain is at rest.
-    void process(StereoBlock block, Frame first) noexcept;
+    void process(const AudioBlock& block, Frame first, const Controls& controls = {}) noexcept;
+    void process(StereoBlock block, Frame first) noexcept { process(AudioBlock::of(block), first); }
 
     /// True while zeros in would give zeros out and change nothing, so that process() may be left out.
     [[nodiscard]] bool at_rest() const noexcept;
@@ -33,7 +54,8 @@ public:
     /// Drops every tail.
     void clear() noexcept;
 
-    [[nodiscard]] Frames tail() const noexcept { return tail_; }
+    /// `peaks` has the greatest size of each MovingParameter, so far or in its keys. It never allocates.
+    [[nodiscard]] Frames tail(std::span<const double> peaks = {}) const noexcept;
 
 private:
     struct Slot;

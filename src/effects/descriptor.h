@@ -2,12 +2,15 @@
 #pragma once
 
 #include <functional>
+#include <memory>
+#include <optional>
 #include <string_view>
 #include <variant>
 #include <vector>
 
 #include "base/accepted.h"
 #include "base/units.h"
+#include "effects/impulse_response.h"
 
 namespace mixdown::effects {
 
@@ -40,10 +43,21 @@ struct ObjectList {
     std::function<std::vector<Parameter>()> append;
 };
 
+/// A bus whose output the effect follows in place of its own input. It becomes an index into Controls::keys.
+struct KeyInput {
+    std::optional<std::size_t>* index;
+};
+
+/// The path of a sound file, which the effect cannot do without.
+struct ResponseFile {
+    std::shared_ptr<const ImpulseResponse>* response;
+};
+
 /// Where a parameter's value goes, which also gives its kind and its unit. What is there to begin with is the default.
 /// The scene layer visits this in two places, effect_form.cpp and effect_list.cpp; neither compiles until it handles
-/// a new kind, such as a file or the bus of a key input.
-using Binding = std::variant<double*, Decibels*, Hertz*, Seconds*, WholeFrames, Choice, ObjectList>;
+/// a new kind.
+using Binding =
+    std::variant<bool*, double*, Decibels*, Hertz*, Seconds*, WholeFrames, Choice, ObjectList, KeyInput, ResponseFile>;
 
 /// Whether a value may change while the effect runs and keeps its state.
 enum class Mobility : std::uint8_t { fixed, movable };
@@ -56,13 +70,13 @@ struct Parameter {
     Mobility mobility = Mobility::fixed;
 };
 
-enum class Placement : std::uint8_t { anywhere, voices_only, buses_only };
+enum class Hosts : std::uint8_t { anywhere, voices_only, buses_only };
 
 /// It points into the settings that gave it, and must not outlive them. Its texts are literals.
 struct Descriptor {
     std::string_view name;
     std::vector<Parameter> parameters;  ///< They are read in this order, so a preset comes before what it sets.
-    Placement placement = Placement::anywhere;
+    Hosts hosts = Hosts::anywhere;
     std::string_view alternative;  ///< What to use where the effect cannot stand, if there is something.
 };
 

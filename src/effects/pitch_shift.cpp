@@ -8,7 +8,7 @@ Descriptor describe(PitchShiftSettings& settings) {
     return {
         "pitch_shift",
         {{"ratio", &settings.ratio, "The factor on a voice's speed", {limits::kLowestPitch, limits::kHighestPitch}}},
-        Placement::voices_only,
+        Hosts::voices_only,
         R"(a bus has a "pitch")"};
 }
 

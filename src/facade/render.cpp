@@ -24,12 +24,7 @@ namespace {
 /// The scene takes the picture's length, and its frame rate if it has none.
 void follow_video(const Path& video, scene::Overrides& overrides) {
     const auto [rate, length] = audio::probe_video(video);
-    overrides.fps = rate;
-    // Rounding the last decimal up keeps a half frame a half, or just over.
-    constexpr std::int64_t kDecimals = 1'000'000'000'000'000;
-    const Int128 part =
-        (length.numerator() % length.denominator() * kDecimals + length.denominator() - 1) / length.denominator();
-    overrides.duration = fmt::format("{}.{:015}s", length.floor(), static_cast<std::int64_t>(part));
+    overrides.picture = {rate, length};
 }
 
 class Delivery {

@@ -16,6 +16,7 @@ Feeder::Feeder(const scene::Score& score, CommandChannel& channel, Loader& loade
       loader_(loader),
       from_(from),
       recording_(recording),
+      preparers_(score.prepare_ahead({from, kNever}, 1)),
       scored_(score.commands()) {
     feed();
 }

@@ -53,6 +53,7 @@ private:
     bool recording_;
 
     std::mutex mutex_;
+    std::shared_ptr<void> preparers_;
     std::unique_ptr<mixer::CommandSource> scored_;
     /// By when they are due, and then by their number.
     std::map<std::pair<Frame, std::uint64_t>, Scheduled> scheduled_;

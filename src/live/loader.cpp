@@ -30,7 +30,7 @@ void Loader::for_each_beginning(const mixer::Command& command, Frame due, Second
     const auto* start = std::get_if<mixer::Start>(&command.action);
     if (start == nullptr || start->clips == nullptr) return;
     for (const mixer::ClipView& view : start->clips->views) {
-        if (!view.clip().streamed()) continue;
+        if (!view.streamed()) continue;
         view.for_each_source({0, rate_.frames(length)}, [&](FrameRange frames) {
             visit({view.clip().shared_from_this(), frames, due + rate_.frames(kLead)});
         });

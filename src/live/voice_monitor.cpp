@@ -45,7 +45,7 @@ void VoiceMonitor::mark(const mixer::VoiceSlot* music, Frame frame, Frame view_f
     const mixer::ClipView* view = music->voice->view();
     if (view == nullptr) return new_marks_.push({frame, music->serial, music->tag});
     new_marks_.push(
-        {frame, music->serial, music->tag, view->clip_frame(view_frame), view->clip().format().rate, view->cut()});
+        {frame, music->serial, music->tag, view->clip_frame(view_frame), view->clip().format().rate, view->file_cut()});
 }
 
 std::optional<MusicPosition> VoiceMonitor::music(Frame heard) {

@@ -21,12 +21,22 @@ void for_each_bus_piece(const Tile& tile, BusId bus, const Visit& visit) {
     }
 }
 
-void apply_level(const Tile& tile, const GainProduct& level, FrameRange part, StereoBlock block, float* curve) {
+void scale_along(const AudioBlock& block, const float* curve) {
+    for (float* plane : block.used()) kernels::scale_along(std::span(plane, block.frames), curve);
+}
+
+void add_scaled(StereoBlock from, double gain, StereoBlock to, kernels::Onto onto = kernels::Onto::block) {
+    const kernels::MixInput input{kernels::samples_of(from), sample_gain(gain), sample_gain(gain)};
+    kernels::mix({&input, 1}, to, onto);
+}
+
+void apply_level(const Tile& tile, const GainProduct& level, FrameRange part, const AudioBlock& block, float* curve) {
     if (level.count > 0) {
         tile.fill(level, part, curve);
-        kernels::scale_along(block, curve);
+        scale_along(block, curve);
     }
-    if (level.steady != 1) kernels::scale(block, sample_gain(level.steady));
+    if (level.steady == 1) return;
+    for (float* plane : block.used()) kernels::scale(std::span(plane, block.frames), sample_gain(level.steady));
 }
 
 void apply_ramp(const dsp::Ramp& ramp, FrameRange part, StereoBlock block, float* curve) {
@@ -63,12 +73,6 @@ void run_effects(Tile& tile, BusId bus, const BusSpan& span, FrameRange part, Bu
     }
 }
 
-void follow_steady(Tile& tile, const Route& route, StereoBlock block, kernels::Onto onto) {
-    const float gain = sample_gain(route.gain.to);
-    const kernels::MixInput input{kernels::samples_of(tile.sound(route.from)), gain, gain};
-    kernels::mix({&input, 1}, block, onto);
-}
-
 }  // namespace
 
 BusStage::Scratch::Scratch() : curve(kBusPiece), dry(kBusPiece), wet(kBusPiece) {}
@@ -89,10 +93,12 @@ void BusStage::run(Tile& tile, BusId bus, Scratch& scratch) noexcept {
     if (tile.buses[bus].silent) return;
     for (const Route& route : tile.plan.routes_from(bus)) {
         if (arithmetic_ == Arithmetic::int16 && route.to == kMaster) continue;
-        if (tile.buses[route.to].silent && !route.gain.moves_at(tile.frames.begin)) {
-            follow_steady(tile, route, tile.overwrite(route.to), kernels::Onto::silence);
+        if (tile.buses[bus].surround) {
+            follow(tile, route, tile.all(route.to), scratch);
+        } else if (tile.buses[route.to].silent && !route.gain.moves_at(tile.frames.begin)) {
+            add_scaled(tile.sound(bus), route.gain.to, tile.overwrite(route.to), kernels::Onto::silence);
         } else {
-            follow(tile, route, tile.sound(route.to), scratch);
+            follow(tile, route, AudioBlock::of(tile.sound(route.to)), scratch);
         }
     }
 }
@@ -105,7 +111,7 @@ void BusStage::process(Tile& tile, BusId bus, const BusSpan& span, FrameRange pa
     filter(states_[bus].highpass, span.highpass);
     filter(states_[bus].lowpass, span.lowpass);
     run_effects(tile, bus, span, part, scratch);
-    if (!silent) apply_level(tile, span.fader, part, tile.sound(bus, part), scratch.curve.data());
+    if (!silent) apply_level(tile, span.fader, part, tile.written(bus, part), scratch.curve.data());
     duck(tile, bus, span, part, scratch);
 }
 
@@ -130,7 +136,7 @@ void BusStage::duck(Tile& tile, BusId bus, const BusSpan& span, FrameRange part,
         kernels::scale_along(std::span(gains, part.size()), scratch.curve.data());
     }
     if (span.dip.steady != 1) kernels::scale(std::span(gains, part.size()), sample_gain(span.dip.steady));
-    if (!tile.buses[bus].silent) kernels::scale_along(tile.sound(bus, part), gains);
+    scale_along(tile.written(bus, part), gains);
 }
 
 void BusStage::duck_by_level(Tile& tile, BusId bus, const BusSpan& span, FrameRange part, float* gains) {
@@ -149,20 +155,27 @@ void BusStage::duck_by_level(Tile& tile, BusId bus, const BusSpan& span, FrameRa
     }
 }
 
-void BusStage::apply_fader(const Tile& tile, BusId bus, StereoBlock block, Scratch& scratch) noexcept {
+void BusStage::apply_fader(const Tile& tile, BusId bus, const AudioBlock& block, Scratch& scratch) noexcept {
     for_each_bus_piece(tile, bus, [&](const BusSpan& span, FrameRange part) {
         apply_level(tile, span.fader, part, block.part(part.begin - tile.frames.begin, part.size()),
                     scratch.curve.data());
     });
 }
 
-void BusStage::follow(Tile& tile, const Route& route, StereoBlock block, Scratch& scratch) noexcept {
-    if (!route.gain.moves_at(tile.frames.begin)) return follow_steady(tile, route, block, kernels::Onto::block);
+void BusStage::follow(Tile& tile, const Route& route, const AudioBlock& block, Scratch& scratch) noexcept {
+    const AudioBlock from = tile.written(route.from, tile.frames);
+    if (!route.gain.moves_at(tile.frames.begin)) {
+        for (int pair = 0; pair < from.pairs(); ++pair) add_scaled(from.pair(pair), route.gain.to, block.pair(pair));
+        return;
+    }
     for_each_piece(tile.frames, kBusPiece, [&](FrameRange part) {
         float* curve = scratch.curve.data();
         route.gain.fill(part, curve);
-        kernels::mix_along({kernels::samples_of(tile.sound(route.from, part))}, curve, curve,
-                           block.part(part.begin - tile.frames.begin, part.size()));
+        const Frames offset = part.begin - tile.frames.begin;
+        for (int pair = 0; pair < from.pairs(); ++pair) {
+            kernels::mix_along({kernels::samples_of(from.pair(pair).part(offset, part.size()))}, curve, curve,
+                               block.pair(pair).part(offset, part.size()));
+        }
     });
 }
 

@@ -27,9 +27,10 @@ public:
     void run(Tile& tile, Scratch& scratch) noexcept;
 
     /// Gives `block`, which covers the tile, the gain and mute of `bus`.
-    static void apply_fader(const Tile& tile, BusId bus, StereoBlock block, Scratch& scratch) noexcept;
-    /// Adds the sound of the bus that `route` leaves to `block`, which covers the tile.
-    static void follow(Tile& tile, const Route& route, StereoBlock block, Scratch& scratch) noexcept;
+    static void apply_fader(const Tile& tile, BusId bus, const AudioBlock& block, Scratch& scratch) noexcept;
+    /// Adds the sound of the bus that `route` leaves to `block`, which covers the tile and has at least as many
+    /// channels.
+    static void follow(Tile& tile, const Route& route, const AudioBlock& block, Scratch& scratch) noexcept;
 
 private:
     struct alignas(64) State {

@@ -36,6 +36,7 @@ enum class Arithmetic : std::uint8_t { floating, int16 };
 struct Setup {
     SampleRate rate;
     Arithmetic arithmetic = Arithmetic::floating;
+    int channels = 2;       ///< 2, 6 or 8. A mono mix is made in stereo, and folded afterward.
     std::size_t buses = 1;  ///< The master included.
     std::size_t names = 0;
     std::size_t families = 0;

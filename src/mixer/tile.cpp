@@ -33,9 +33,10 @@ FrameRange VoiceSpan::window(FrameRange part) const {
 
 Tile::Tile(const Setup& setup, Frames capacity)
     : buses(setup.buses),
+      channels_(setup.channels),
       capacity_(capacity),
       stride_((capacity + 15) / 16 * 16 + kOverrun),
-      samples_(static_cast<Frames>(setup.buses) * 3 * stride_, Buffer<float>::Unfilled{}) {}
+      samples_(static_cast<Frames>(setup.buses) * (channels_ + 1) * stride_, Buffer<float>::Unfilled{}) {}
 
 void Tile::reserve() {
     // Each list may be just short of its budget when one frame changes every voice and every bus.
@@ -70,6 +71,22 @@ bool Tile::full() const {
 StereoBlock Tile::sound(BusId bus) {
     if (buses[bus].silent) overwrite(bus).clear();
     return {plane(bus, 0), plane(bus, 1), frames.size()};
+}
+
+AudioBlock Tile::all(BusId bus) {
+    AudioBlock block = AudioBlock::of(sound(bus));
+    if (channels_ == 2) return block;
+    const bool unwritten = !std::exchange(buses[bus].surround, true);
+    for (; block.channels < channels_; ++block.channels) {
+        float* samples = block.planes[block.channels] = plane(bus, block.channels);
+        if (unwritten) std::fill_n(samples, block.frames + 16, 0.0F);
+    }
+    return block;
+}
+
+AudioBlock Tile::written(BusId bus, FrameRange part) {
+    if (buses[bus].silent) return {.frames = part.size()};
+    return buses[bus].surround ? all(bus, part) : AudioBlock::of(sound(bus, part));
 }
 
 StereoBlock Tile::overwrite(BusId bus) {

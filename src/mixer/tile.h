@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "base/audio_block.h"
 #include "base/function_ref.h"
 #include "mixer/commands.h"
 #include "mixer/cursor.h"
@@ -125,21 +126,31 @@ public:
         SpanIndex last_voice_span = kNoSpan;
         SpanIndex first_span = kNoSpan;
         SpanIndex last_span = kNoSpan;
-        bool silent = true;   ///< Its sound is all zeros, and has not been written.
-        bool ducked = false;  ///< duck_gains() holds its ducking; otherwise that is 1 throughout.
+        bool silent = true;     ///< Its sound is all zeros, and has not been written.
+        bool surround = false;  ///< Unless it is set, the same holds for all its channels but the first two.
+        bool ducked = false;    ///< duck_gains() holds its ducking; otherwise that is 1 throughout.
     };
     std::vector<Bus> buses;
 
     [[nodiscard]] Frames capacity() const { return capacity_; }
 
-    /// The bus's input after the voice stage, and its output after the bus stage. It stops being `silent`.
+    [[nodiscard]] int channels() const { return channels_; }
+    /// The left and right of the bus's input after the voice stage, and of its output after the bus stage. It stops
+    /// being `silent`.
     [[nodiscard]] StereoBlock sound(BusId bus);
     [[nodiscard]] StereoBlock sound(BusId bus, FrameRange part) {
         return sound(bus).part(part.begin - frames.begin, part.size());
     }
-    /// The same for one who will write every frame, and so has no need of zeros.
+    /// The same for all its channels.
+    [[nodiscard]] AudioBlock all(BusId bus);
+    [[nodiscard]] AudioBlock all(BusId bus, FrameRange part) {
+        return all(bus).part(part.begin - frames.begin, part.size());
+    }
+    /// Only the channels that have been written: all, the first two or none.
+    [[nodiscard]] AudioBlock written(BusId bus, FrameRange part);
+    /// Left and right, for one who will write every frame, and so has no need of zeros.
     [[nodiscard]] StereoBlock overwrite(BusId bus);
-    [[nodiscard]] float* duck_gains(BusId bus) { return plane(bus, 2); }
+    [[nodiscard]] float* duck_gains(BusId bus) { return plane(bus, channels_); }
 
     /// Visits what the tile reads of streamed clips, and what the same voices will read in the next `ahead` frames.
     void for_each_streamed(FunctionRef<void(const Clip&, FrameRange)> visit, Frames ahead = 0) const;
@@ -166,8 +177,9 @@ public:
     }
 
 private:
-    [[nodiscard]] float* plane(BusId bus, int index) { return &samples_[(bus * 3 + index) * stride_]; }
+    [[nodiscard]] float* plane(BusId bus, int index) { return &samples_[(bus * (channels_ + 1) + index) * stride_]; }
 
+    int channels_;
     Frames capacity_;
     Frames stride_;
     Buffer<float> samples_;

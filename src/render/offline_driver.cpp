@@ -48,6 +48,8 @@ public:
 
     void run() {
         if (std::find(remembered_.begin(), remembered_.end(), true) == remembered_.end()) skip_to_range();
+        // The threads that mix wait for a clip that is being made, so there is a core for each that makes them.
+        const auto preparers = score_.prepare_ahead(range_, speed_.threads > 1 ? speed_.threads : 0);
         TilePipeline::run(speed_.threads, [&](TileJob& job) { return carry_tile(job); });
     }
 

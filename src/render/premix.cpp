@@ -37,9 +37,10 @@ void gather_stems(mixer::MixEngine::Worker& worker, std::span<const mixer::BusId
     for (const mixer::Route& route : tile.plan.routes) {
         if (route.to != mixer::kMaster || tile.buses[route.from].silent) continue;
         const std::size_t stem = stem_of(tile.plan, route.from, stems);
-        if (stem < stems.size()) mixer::BusStage::follow(tile, route, blocks[stem], worker.scratch);
+        if (stem < stems.size()) mixer::BusStage::follow(tile, route, AudioBlock::of(blocks[stem]), worker.scratch);
     }
-    for (const StereoBlock& block : blocks) mixer::BusStage::apply_fader(tile, mixer::kMaster, block, worker.scratch);
+    for (const StereoBlock& block : blocks)
+        mixer::BusStage::apply_fader(tile, mixer::kMaster, AudioBlock::of(block), worker.scratch);
 }
 
 }  // namespace

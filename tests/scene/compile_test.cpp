@@ -189,7 +189,7 @@ TEST_CASE("vars and overrides replace the scene's values") {
     CHECK(desk.start_of(event, vars).gain.constant == 0.5);
     CHECK(desk.score->label(0).id == "${x}");
     desk.overrides = {
-        .duration = "24f", .vars = {{"line", "two"}, {"level", "2"}, {"levle", "1"}}, .fps = Rational(24)};
+        .duration = "24f", .vars = {{"line", "two"}, {"level", "2"}, {"levle", "1"}}, .picture = {{24, 1}}};
     CHECK(desk.start_of(event, vars).gain.constant == 2);
     CHECK(desk.score->label(0).source == "two.wav");
     CHECK(desk.score->duration == 48'000);

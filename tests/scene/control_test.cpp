@@ -153,7 +153,7 @@ TEST_CASE("a record renders to the bits that were played") {
     };
     constexpr Frames kFrames = 6000;
     Desk desk;
-    desk.overrides = {.seed = 11, .vars = {{"clip", "two.wav"}}, .fps = Rational(100), .spare_names = 8};
+    desk.overrides = {.seed = 11, .vars = {{"clip", "two.wav"}}, .picture = {{100, 10}}, .spare_names = 8};
     const scene::Score& score = desk.load(R"("seed": 1, "vars": {"clip": "gone.wav"},
         "sounds": {"hit": {"file": ["two.wav", "cd.wav", "pcm.wav"], "pitch_jitter": 3, "max_voices": 2}},
         "buses": {"music": {"duck": {"lookahead": "10ms", "attack": "10ms", "release": "5ms"}}},

@@ -39,6 +39,7 @@ public:
         read_sounds();
         read_buses();
         read_listener();
+        score_.delivery = read_delivery(context_, scene_, data_.folder);
         read_events();
         data_.schedule.finish();
         check_routing(data_, faults_);
@@ -62,12 +63,11 @@ private:
         static_cast<void>(scene_[Key::schema].name());
         const Overrides& overrides = data_.overrides;
         score_.seed = overrides.seed.value_or(scene_[Key::seed].seed().value_or(0));
-        score_.mastering.channels = static_cast<int>(scene_[Key::channels].whole().value_or(2));
+        score_.mastering.channels = overrides.channels.value_or(read_channels(scene_[Key::channels]));
+        score_.setup.channels = data_.channels = std::max(score_.mastering.channels, 2);
         score_.setup.arithmetic = scene_[Key::arithmetic].word_or(mixer::Arithmetic::floating);
         context_.integer = score_.setup.arithmetic == mixer::Arithmetic::int16;
-        data_.clock = read_clock(scene_, overrides.fps, faults_);
-        data_.clock.starts_drop_frame = data_.clock.fps && ruler_of(scene_, data_.clock).drop_frame;
-        data_.clock.colons_drop_frames = data_.clock.starts_drop_frame && data_.behaviours.colons_follow_drop_frame;
+        data_.clock = read_clock(scene_, overrides.picture, context_);
         data_.names = collect_names(data_.document, scene_, data_.clock);
         data_.schedule.reserve(data_.document.event_count() + 64);
     }
@@ -79,6 +79,8 @@ private:
             entry.node = duration_->root();
         }
         score_.duration = read_frames(context_, entry);
+        if (const std::optional<Picture>& picture = data_.overrides.picture)
+            score_.duration = (picture->seconds * data_.clock.rate.hz).nearest();
         if (score_.duration) reader_.set_duration(*score_.duration, data_.document.root());
     }
 
@@ -186,7 +188,7 @@ private:
         score_.setup.buses = names.buses.size();
         score_.setup.names = names.ids.size() + data_.overrides.spare_names;
         score_.setup.families = names.families.size() + data_.overrides.spare_families;
-        score_.ruler = ruler_of(scene_, data_.clock);
+        score_.ruler = ruler_of(data_.clock);
         score_.inputs = files_.inputs();
         score_.streams = files_.streams();
         score_.warnings = faults_.warnings();

@@ -18,6 +18,9 @@ struct ParameterReader {
     Entry entry;
     SampleRate rate;  ///< The one at which the effect runs.
 
+    void operator()(bool* flag) const { *flag = entry.flag().value_or(*flag); }
+    void operator()(const effects::KeyInput& /*input*/) const {}
+    void operator()(const effects::ResponseFile& /*file*/) const {}
     void operator()(double* value) const { *value = entry.number().value_or(*value); }
     void operator()(Decibels* level) const { (*this)(&level->value); }
     void operator()(Hertz* frequency) const { (*this)(&frequency->value); }
@@ -63,9 +66,9 @@ std::optional<effects::EffectSettings> checked_defaults(const Context& context, 
     return defaults[*type];
 }
 
-void check_placement(const Entry& type, const effects::Descriptor& descriptor, EffectHost host) {
+void check_host(const Entry& type, const effects::Descriptor& descriptor, EffectHost host) {
     const bool on_bus = host == EffectHost::bus;
-    if (descriptor.placement != (on_bus ? effects::Placement::voices_only : effects::Placement::buses_only)) return;
+    if (descriptor.hosts != (on_bus ? effects::Hosts::voices_only : effects::Hosts::buses_only)) return;
     type.refuse(fmt::format("{} is for {} only{}{}", descriptor.name, on_bus ? "voices" : "buses",
                             descriptor.alternative.empty() ? "" : "; ", descriptor.alternative));
 }
@@ -90,7 +93,7 @@ ReadEffects read_effects(const Context& context, const Entry& entry, EffectHost 
         const double priority = effect[Key::priority].number().value_or(0);
         if (!settings) continue;
         const effects::Descriptor descriptor = effects::descriptor_of(*settings);
-        check_placement(effect[Key::type], descriptor, host);
+        check_host(effect[Key::type], descriptor, host);
         read_parameters(context, effect, descriptor.parameters, rate);
         apply_behaviours(context.behaviours, *settings);
         if (!on) continue;

@@ -35,13 +35,23 @@ using StreamOpener = std::function<std::shared_ptr<const mixer::Clip>(const Stre
 /// Sounds in memory, by the names that stand for them in place of paths.
 using NamedInputs = std::map<std::string, std::shared_ptr<const audio::Input>, std::less<>>;
 
+/// What a scene takes from the picture of a video.
+struct Picture {
+    Rational fps;
+    Rational seconds;
+    std::optional<std::string> timecode;  ///< Of its first frame; with a semicolon if it is drop-frame.
+};
+
 /// What the caller puts in place of the scene's own values.
 struct Overrides {
     std::optional<std::uint64_t> seed;
     std::optional<std::string> duration;      ///< A time, as it would stand in the scene.
     std::map<std::string, std::string> vars;  ///< A value that reads as JSON has that type; any other is a string.
-    /// A video's, used where the scene has none. A scene with another frame rate gets a warning.
-    std::optional<Rational> fps;
+    std::optional<int> channels;              ///< 1, 2, 6 or 8.
+    /// It gives the length, and the frame rate and the timecode where the scene has none.
+    std::optional<Picture> picture;
+    /// A time. Nothing after it will be asked for, so streams need not be read any further.
+    std::optional<std::string> needed_until;
     /// False for a check: a stream is then not read, and counts as empty.
     bool read_streams = true;
 
@@ -59,6 +69,9 @@ std::unique_ptr<Score> load(const Path& path, const Overrides& overrides, audio:
 /// The same for text in memory. Faults name `name`, and paths are relative to `folder`.
 std::unique_ptr<Score> load_text(std::string text, const std::string& name, const Path& folder,
                                  const Overrides& overrides, audio::ClipLibrary& library);
+
+/// How many channels "1", "2", "5.1" or "7.1" stands for.
+std::optional<int> channels_named(std::string_view name);
 
 /// A gain as a scene writes one: "0.5", "-6dB" or "50%". Unset if it is none, or is out of range.
 std::optional<double> read_gain(std::string_view text);

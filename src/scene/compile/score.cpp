@@ -59,6 +59,10 @@ Score::~Score() = default;
 
 std::unique_ptr<mixer::CommandSource> Score::commands() const { return std::make_unique<ScoreCommands>(*data_); }
 
+std::shared_ptr<void> Score::prepare_ahead(FrameRange range, int threads) const {
+    return std::make_shared<Preparers>(data_->prepared, range, setup.rate, threads);
+}
+
 void Score::for_each_action(FunctionRef<void(const mixer::Action&, std::int64_t times)> visit) const {
     const Schedule& schedule = data_->schedule;
     for (const Schedule::Slot& slot : schedule.slots()) visit(schedule.step(slot).action, schedule.times(slot));

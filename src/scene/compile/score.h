@@ -13,6 +13,7 @@
 #include "base/rational.h"
 #include "effects/mastering.h"
 #include "mixer/commands.h"
+#include "scene/compile/delivery.h"
 
 namespace mixdown::scene {
 
@@ -69,12 +70,16 @@ public:
     std::vector<Marker> markers;                              ///< In order of time.
     std::vector<std::shared_ptr<const audio::Input>> inputs;  ///< Each file once, in the order of opening.
     std::vector<StreamInfo> streams;
+    DeliverySettings delivery;
     std::vector<Fault> warnings;                ///< And notes.
     Severity remark_severity = Severity::note;  ///< For a message about what the first release let pass.
 
     /// The buses' and the listener's set-up, then the events, repeats unrolled as they fall due.
     /// Each call gives a reader of its own, which must not outlive the Score.
     [[nodiscard]] std::unique_ptr<mixer::CommandSource> commands() const;
+
+    /// While the result exists, that many threads make the prepared clips that `range` plays, ahead of their turns.
+    [[nodiscard]] std::shared_ptr<void> prepare_ahead(FrameRange range, int threads) const;
 
     /// Visits each command once, however often it repeats, unprepared and in no set order.
     void for_each_action(FunctionRef<void(const mixer::Action&, std::int64_t times)> visit) const;

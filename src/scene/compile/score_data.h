@@ -22,6 +22,7 @@ struct ScoreData {
     Vars vars;
     Document document;
     Behaviours behaviours;
+    int channels = 2;  ///< The mixer's.
     TimeBase clock;
     Names names;
     Schedule schedule;

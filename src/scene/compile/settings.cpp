@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "base/assert.h"
+#include "dsp/surround.h"
 #include "scene/time/times.h"
 
 namespace mixdown::scene {
@@ -54,7 +55,7 @@ Rational read_origin(const Entry& entry, const TimeBase& clock) {
 
 }  // namespace
 
-TimeBase read_clock(const Object& scene, const std::optional<Rational>& video_fps, Diagnostics& faults) {
+TimeBase read_clock(const Object& scene, const std::optional<Picture>& picture, const Context& context) {
     TimeBase clock;
     clock.rate.hz = static_cast<std::int32_t>(scene[Key::rate].whole().value_or(clock.rate.hz));
     clock.beats_per_bar = static_cast<int>(scene[Key::beats_per_bar].whole().value_or(clock.beats_per_bar));
@@ -63,31 +64,61 @@ TimeBase read_clock(const Object& scene, const std::optional<Rational>& video_fp
         clock.bpm = bpm.number() ? Rational::from_decimal(bpm.node.text()) : Rational(120);
     if (const Entry fps = scene[Key::fps]) clock.fps = read_fps(fps).value_or(Rational(60'000, 1001));
 
-    if (video_fps) {
-        const Rational& video = *video_fps;
+    if (picture) {
+        const Rational& video = picture->fps;
         MIXDOWN_EXPECTS(Rational() < video);
         if (clock.fps.value_or(video) != video) {
-            faults.warning(scene[Key::fps].node,
-                           fmt::format("the video has {:g} frames a second; times are read at the scene's rate",
-                                       video.to_double()));
+            context.faults.warning(scene[Key::fps].node,
+                                   fmt::format("the video has {:g} frames a second; times are read at the scene's rate",
+                                               video.to_double()));
         }
         clock.fps = clock.fps.value_or(video);
     }
-    clock.origin = read_origin(scene[Key::start_timecode], clock);
+    std::string_view timecode;
+    if (const Entry start = scene[Key::start_timecode]) {
+        clock.origin = read_origin(start, clock);
+        if (start.node.is(Kind::string)) timecode = start.node.text();
+    } else if (picture && picture->timecode && context.behaviours.picture_gives_timecode) {
+        const std::optional<TimeLiteral> literal = clock.literal(*picture->timecode, clock.rate);
+        if (literal && literal->timecode && literal->status == TimeLiteral::Status::fine) {
+            clock.origin = literal->frames;
+            timecode = *picture->timecode;
+        } else {
+            context.remark(scene.node(),
+                           "the picture's timecode " + in_quotes(*picture->timecode) +
+                               R"( does not fit the frame rate, and is not used; give a "start_timecode")");
+        }
+    }
+    clock.has_start_timecode = !timecode.empty();
+    clock.starts_drop_frame = clock.fps && timecode.find(';') != std::string_view::npos;
+    clock.colons_drop_frames = clock.starts_drop_frame && context.behaviours.colons_follow_drop_frame;
     return clock;
 }
 
-Ruler ruler_of(const Object& scene, const TimeBase& clock) {
+int read_channels(const Entry& entry) {
+    if (!entry) return 2;
+    const bool scalar = entry.node.is(Kind::number) || entry.node.is(Kind::string);
+    const std::optional<double> number = scalar ? to_number(trimmed(entry.node.text())) : std::nullopt;
+    const std::optional<int> channels = number ? channels_named(fmt::format("{}", *number)) : std::nullopt;
+    if (!channels) entry.mismatch(R"(1, 2, "5.1" or "7.1")");
+    return channels.value_or(2);
+}
+
+std::optional<int> channels_named(std::string_view name) {
+    if (name == "1" || name == "2") return name.front() - '0';
+    if (name == "5.1") return dsp::kChannels51;
+    return name == "7.1" ? std::optional(dsp::kChannels71) : std::nullopt;
+}
+
+Ruler ruler_of(const TimeBase& clock) {
     Ruler ruler{.beats_per_bar = clock.beats_per_bar};
     if (clock.bpm) ruler.bpm = clock.bpm->to_double();
     if (clock.fps) {
         ruler.fps = clock.fps;
         ruler.start_video_frame = (clock.origin * *clock.fps / clock.rate.hz).nearest();
     }
-    if (const Node start = scene[Key::start_timecode].node; start.is(Kind::string)) {
-        ruler.start_timecode = clock.origin.nearest();
-        ruler.drop_frame = start.text().find(';') != std::string_view::npos;
-    }
+    if (clock.has_start_timecode) ruler.start_timecode = clock.origin.nearest();
+    ruler.drop_frame = clock.starts_drop_frame;
     return ruler;
 }
 

@@ -1,14 +1,18 @@
 // The scene's own values, as opposed to its events'.
 #pragma once
 
+#include "scene/compile/load.h"
 #include "scene/compile/score.h"
 #include "scene/time/context.h"
 
 namespace mixdown::scene {
 
-/// `video_fps` serves where the scene has none.
-TimeBase read_clock(const Object& scene, const std::optional<Rational>& video_fps, Diagnostics& faults);
-Ruler ruler_of(const Object& scene, const TimeBase& clock);
+/// The picture serves where the scene has no frame rate or start timecode.
+TimeBase read_clock(const Object& scene, const std::optional<Picture>& picture, const Context& context);
+/// 1, 2, 6 or 8.
+int read_channels(const Entry& entry);
+
+Ruler ruler_of(const TimeBase& clock);
 
 /// The master's loudness, limiter and soft limit.
 void read_mastering(const Context& context, const Object& master, Score& score);

@@ -81,8 +81,12 @@ std::optional<Quantity> read_quantity(const Context& context, const Entry& entry
     if (!entry) return std::nullopt;
     const Type type = entry.field->type;
     if (type == Type::keyed_number) return plain_level(entry);
+    if (type == Type::keyed_length) {
+        const std::optional<Seconds> time = read_seconds(context, entry);
+        return time ? std::optional(Quantity{time->value}) : std::nullopt;
+    }
     if (type == Type::keyed_cutoff) return read_cutoff(entry, context.clock.rate);
-    const std::optional<Quantity> level = level_with_unit(entry, type != Type::keyed_pitch);
+    const std::optional<Quantity> level = level_with_unit(entry, type != Type::keyed_pitch && type != Type::pitch);
     if (!level || !context.integer) return level;
     const double percent = 100 * level->value;
     if (std::abs(percent - static_cast<double>(math::nearest(percent))) < 1e-9) return level;

@@ -22,6 +22,11 @@ struct FieldMaker {
     Uses uses;
     InnerForms& inner;
 
+    Field operator()(const bool* flag) const {
+        return {key(), uses, Type::flag, fmt::format("{} ({}).", parameter.description, *flag)};
+    }
+    Field operator()(const effects::KeyInput& /*input*/) const { return named(); }
+    Field operator()(const effects::ResponseFile& /*file*/) const { return named(); }
     Field operator()(const double* value) const { return numeric(Type::number, *value); }
     Field operator()(const Decibels* level) const { return numeric(Type::number, level->value); }
     Field operator()(const Hertz* frequency) const { return numeric(Type::number, frequency->value); }
@@ -39,7 +44,10 @@ struct FieldMaker {
     }
 
     [[nodiscard]] Key key() const { return key_spelled(parameter.name); }
+    [[nodiscard]] Field named() const { return {key(), uses, Type::name, fmt::format("{}.", parameter.description)}; }
     [[nodiscard]] Field numeric(Type type, double fallback) const {
+        if (parameter.mobility == effects::Mobility::movable)
+            type = type == Type::length ? Type::keyed_length : Type::keyed_number;
         MIXDOWN_EXPECTS(parameter.range.holds(fallback));
         return {key(), uses, type, fmt::format("{} ({:.4g}).", parameter.description, fallback), parameter.range};
     }

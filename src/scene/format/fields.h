@@ -81,6 +81,11 @@ enum class Type : std::uint8_t {
     keyed_pitch,
     keyed_number,
     keyed_cutoff,
+    keyed_length,
+    pitch,
+    layout,
+    interval,  ///< [least, most]
+    names,     ///< A list.
     vector,
     keyed_vector,
     paths,     ///< One, or a list.

@@ -74,11 +74,16 @@ Schema value_schema(const Field& field) {
         case Type::place: return defined("time");
         case Type::length:
         case Type::frame_rate:
+        case Type::pitch:
         case Type::gain: return number_or_text(range);
+        case Type::keyed_length:
         case Type::keyed_gain:
         case Type::keyed_pitch: return keyed(number_or_text(range));
         case Type::keyed_number: return keyed(any_of({bounded("number", range), defined("var")}));
         case Type::keyed_cutoff: return keyed(any_of({bounded("number", range), typed("null"), defined("var")}));
+        case Type::layout: return {{"enum", Schema::array({1, 2, "5.1", "7.1"})}};
+        case Type::interval: return list_of(any_of({bounded("number", range), defined("var")}), 2, 2);
+        case Type::names: return list_of(typed("string"));
         case Type::vector: return vector();
         case Type::keyed_vector: return keyed(vector());
         case Type::paths: return any_of({typed("string"), list_of(typed("string"), 1)});
@@ -90,7 +95,7 @@ Schema value_schema(const Field& field) {
         case Type::object_or_objects: return any_of({inner_schema(field), list_of(inner_schema(field)), typed("null")});
         case Type::named_objects: return map_of(any_of({inner_schema(field), defined("var")}));
         case Type::named_places: return map_of(defined("time"));
-        case Type::named_gains: return any_of({map_of(number_or_text(range)), typed("null")});
+        case Type::named_gains: return any_of({map_of(keyed(number_or_text(range))), typed("null")});
         case Type::named_values: break;
     }
     return typed("object");

@@ -9,25 +9,27 @@ namespace mixdown::scene {
 
 // clang-format off
 #define MIXDOWN_SCENE_KEYS(X) \
-    X(amount) X(arithmetic) X(at) X(attack) \
+    X(album) X(amount) X(arithmetic) X(artist) X(at) X(attack) X(azimuth) \
     X(beats_per_bar) X(bpm) X(bus) X(buses) X(by) \
-    X(capacity) X(ceiling_db) X(channels) X(count) X(crossfade) X(curve) X(cut_tails) \
-    X(decay) X(depth_db) X(doppler) X(duck) X(duration) \
-    X(effects) X(enabled) X(end) X(envelope) X(events) X(every) \
-    X(fade) X(fade_in) X(fade_out) X(fade_shape) X(file) X(format) X(fps) X(from) \
-    X(gain) X(gain_jitter) \
+    X(capacity) X(ceiling_db) X(channels) X(chapters) X(comment) X(complete) X(count) X(cover) X(crossfade) X(curve) \
+    X(cut_tails) \
+    X(date) X(decay) X(defaults) X(depth_db) X(doppler) X(duck) X(duration) \
+    X(effects) X(enabled) X(end) X(envelope) X(events) X(every) X(expect) \
+    X(fade) X(fade_in) X(fade_out) X(fade_shape) X(file) X(fit) X(format) X(fps) X(from) \
+    X(gain) X(gain_jitter) X(genre) \
     X(highpass) X(hold) X(hz) \
     X(id) \
-    X(limiter) X(listener) X(live) X(lookahead) X(loop) X(loudness) X(lowpass) \
+    X(lfe) X(limiter) X(listener) X(live) X(lookahead) X(loop) X(loudness) X(loudness_range) X(lowpass) X(lufs) \
     X(markers) X(master) X(max_distance) X(max_voices) X(min_distance) X(mode) X(music) X(mute) \
-    X(note) \
+    X(no_overlap) X(noise_floor_db) X(note) \
     X(over) X(overflow) \
-    X(pan) X(parent) X(pause) X(pitch) X(pitch_jitter) X(play) X(position) X(priority) \
-    X(rate) X(release) X(resample) X(resume) X(reverse) X(right) X(rolloff) X(rolloff_scale) \
-    X(seed) X(sends) X(set) X(shape) X(soft_limit) X(sounds) X(start) X(start_timecode) X(steal) X(steal_fade) \
-    X(stop) X(stream) X(sustain) X(sync) \
-    X(to) X(tone) X(type) \
-    X(underrun) X(units_per_metre) X(until) X(use_channels) \
+    X(pad) X(pan) X(parent) X(pause) X(pitch) X(pitch_jitter) X(play) X(position) X(priority) \
+    X(rate) X(release) X(resample) X(resume) X(reverse) X(right) X(rms_db) X(rolloff) X(rolloff_scale) \
+    X(seed) X(sends) X(set) X(shape) X(soft_limit) X(sounds) X(spread) X(standard) X(start) X(start_timecode) \
+    X(steal) X(steal_fade) X(stop) X(stream) X(stretch) X(sustain) X(sync) \
+    X(tags) X(tempo) X(tempo_range) X(threshold_db) X(title) X(to) X(tone) X(track) X(transpose) X(trim) \
+    X(true_peak_db) X(type) \
+    X(underrun) X(units_per_metre) X(until) X(up) X(use_channels) \
     X(vars) X(velocity) X(version)
 // clang-format on
 

@@ -24,7 +24,8 @@ struct TimeBase {
     std::optional<Rational> fps;
     std::optional<Rational> bpm;
     int beats_per_bar = 4;
-    Rational origin;                  ///< The start timecode, in output frames.
+    Rational origin;  ///< The start timecode, in output frames.
+    bool has_start_timecode = false;
     bool starts_drop_frame = false;   ///< The start timecode is drop-frame.
     bool colons_drop_frames = false;  ///< So is a timecode that has no semicolon.
 

@@ -45,14 +45,15 @@ void add_ends_in_time(const Names& names, std::string_view text, std::set<std::u
 
 /// `node` is a value of type `type`, or a part of one. `form` is that of the objects in it, if it has any.
 void add_ends(const Names& names, Node node, Type type, const Form* form, std::set<std::uint32_t>& ids) {
-    using enum Type;
-    constexpr std::array kWithoutTimes{anything, name, word, paths, named_values};
+    constexpr std::array kWithoutTimes{Type::anything, Type::name,  Type::names,
+                                       Type::word,     Type::paths, Type::named_values};
     if (std::ranges::count(kWithoutTimes, type) > 0) return;
     if (node.is(Kind::string)) return add_ends_in_time(names, node.text(), ids);
-    const bool has_fields = node.is(Kind::object) && form != nullptr && type != named_objects;
+    const bool has_fields = node.is(Kind::object) && form != nullptr && type != Type::named_objects;
     for (const Node part : node) {
         if (!has_fields) {
-            if (part.key() != Key::note) add_ends(names, part, type == named_objects ? object : type, form, ids);
+            if (part.key() != Key::note)
+                add_ends(names, part, type == Type::named_objects ? Type::object : type, form, ids);
         } else if (const Field* field = form->find(part.key(), use::kAny)) {
             add_ends(names, part, field->type, field->inner.form, ids);
         }
