@@ -3,12 +3,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <atomic>
+#include <future>
 #include <map>
 #include <mutex>
 #include <unordered_map>
 
 #include "audio/clips/clip_store.h"
 #include "audio/clips/raw_stream.h"
+#include "audio/clips/spool_pool.h"
 #include "audio/clips/streamed_clip.h"
 #include "audio/codecs/formats.h"
 #include "audio/codecs/sha256.h"
@@ -22,15 +25,18 @@ using ClipPointer = std::shared_ptr<const mixer::Clip>;
 
 /// Files of this size or more stream.
 constexpr std::int64_t kLargeFileBytes = std::int64_t{512} << 10;
-/// Takes `bytes` out of `budget`, if there are that many.
-bool spend(std::int64_t& budget, std::int64_t bytes) {
-    if (bytes > budget) return false;
-    budget -= bytes;
-    return true;
+
+/// The clips of one file may each come upon the same fault.
+void add_warnings(std::vector<std::string>& warnings, const std::vector<std::string>& more) {
+    for (const std::string& warning : more) {
+        if (std::find(warnings.begin(), warnings.end(), warning) == warnings.end()) warnings.push_back(warning);
+    }
 }
 
-void add_warnings(std::vector<std::string>& warnings, const std::vector<std::string>& more) {
-    warnings.insert(warnings.end(), more.begin(), more.end());
+void add_late_warnings(std::vector<std::string>& warnings, const ClipPointer& clip) {
+    if (const auto* streamed = dynamic_cast<const StreamedClip*>(clip.get())) {
+        add_warnings(warnings, streamed->source().repair_warnings());
+    }
 }
 
 /// A loop that overshoots the end is taken to mean the end.
@@ -41,6 +47,16 @@ void settle_loop(Input& input, const std::string& name) {
     input.loop.reset();
     input.warnings.push_back(about(name, "has loop points that enclose none of its frames; they are ignored"));
 }
+
+/// Where a file's samples are kept.
+enum class Residence : std::uint8_t { streamed, held_within_budget, held };
+
+/// A file and a selection that have been asked for.
+struct OpenedFile {
+    std::mutex mutex;  ///< Held while it is decoded.
+    std::shared_ptr<const Input> input;
+    std::weak_ptr<const Input> listed;  ///< The one that late_warnings() knows of. Under the library's lock.
+};
 
 }  // namespace
 
@@ -61,43 +77,83 @@ struct ClipLibrary::State {
         next_sweep = 2 * prepared.size() + 64;
     }
 
-    /// The clip is held if its samples fit in `budget`.
-    std::shared_ptr<Input> load(Sound sound, const ChannelPick& pick, std::int64_t& budget) {
-        Downmix downmix = Downmix::plan(sound, pick);
-        const auto source = std::make_shared<const ClipSource>(std::move(sound), std::move(downmix));
-        const Sound& facts = source->sound();
-        auto input =
-            std::make_shared<Input>(Input{{}, {}, facts.loop, facts.portable, source->is_16_bit(), facts.warnings});
+    bool should_hold(Residence residence, std::int64_t bytes) {
+        if (residence != Residence::held_within_budget) return residence == Residence::held;
+        const std::lock_guard lock(mutex);
+        if (bytes > held_left) return false;
+        held_left -= bytes;
+        return true;
+    }
 
+    /// Adds what it finds out to `input`.
+    ClipPointer make_clip(const Sound& sound, Downmix downmix, Residence residence, Input& input) {
+        const auto source = std::make_shared<const ClipSource>(sound, std::move(downmix));
         std::shared_ptr<const ClipSource> played = source;
-        if (!facts.frames) {
+        if (!sound.frames) {
             ClipReader reader(*source);
-            played = spool_source(spool, facts.name, source->pcm_format(), facts.rate,
+            played = spool_source(spools.borrow().file(), sound.name, source->pcm_format(), sound.rate,
                                   [&](StereoBlock to) { return reader.read_floats(to); });
-            add_warnings(input->warnings, reader.warnings());
+            add_warnings(input.warnings, reader.warnings());
         }
         const Frames frames = played->sound().frames.value_or(0);
-        check_length(facts.name, frames, facts.rate);
-        input->clip =
-            spend(budget, frames * played->pcm_format().frame_bytes()) ? hold_source(arena, *played) : stream(played);
-        if (input->clip->streamed()) streamed.push_back(played);
-        if (frames == 0) input->warnings.push_back(about(facts.name, "holds no samples"));
-        add_warnings(input->warnings, source->repair_warnings());
-        settle_loop(*input, facts.name);
+        check_length(sound.name, frames, sound.rate);
+        const bool held = should_hold(residence, frames * played->pcm_format().frame_bytes());
+        ClipPointer clip = held ? hold_source(arena, *played) : stream(played);
+        if (frames == 0) add_warnings(input.warnings, {about(sound.name, "holds no samples")});
+        add_warnings(input.warnings, source->repair_warnings());
+        input.is_16_bit = input.is_16_bit && source->is_16_bit();
+        return clip;
+    }
+
+    std::shared_ptr<Input> load(Sound sound, const Selection& selection, Residence residence) {
+        std::vector<Downmix> pairs;
+        if (selection.channels.empty()) pairs = Downmix::surround_pairs(sound.speakers, selection.layout);
+        if (pairs.empty()) pairs.push_back(Downmix::plan(sound, selection.channels));
+        auto input = std::make_shared<Input>(Input{.loop = sound.loop,
+                                                   .portable = sound.portable,
+                                                   .is_16_bit = true,
+                                                   .warnings = sound.warnings,
+                                                   .file_channels = sound.channels,
+                                                   .remarks = sound.remarks});
+        input->clip = make_clip(sound, pairs.front(), residence, *input);
+        for (const Downmix& pair : std::span(pairs).subspan(1)) {
+            input->surround_pairs.push_back(make_clip(sound, pair, residence, *input));
+        }
+        settle_loop(*input, sound.name);
         return input;
     }
 
-    std::mutex mutex;
+    OpenedFile& entry_for(const Path& path, Selection selection) {
+        if (!selection.channels.empty() || selection.layout < 2) selection.layout = 2;
+        const std::lock_guard lock(mutex);
+        return files[{text_of(path), std::move(selection)}];
+    }
+
+    std::shared_ptr<const Input> open(OpenedFile& entry, const Path& path, const Selection& selection) {
+        const std::lock_guard lock(entry.mutex);
+        if (entry.input && is_current(*entry.input)) return entry.input;
+        const std::optional<platform::FileStatus> status = platform::status_of(path);
+        const Bytes bytes = Bytes::of_file(path);
+        Sound sound = open_sound_file(path, bytes, spools.borrow().file(), selection.track);
+        const std::shared_ptr<Input> input =
+            load(std::move(sound), selection,
+                 bytes.size < kLargeFileBytes ? Residence::held_within_budget : Residence::streamed);
+        input->path = path;
+        input->status = status;
+        return entry.input = input;
+    }
+
+    std::mutex mutex;  ///< For the budget and the lists. It is never held while a file is read.
     std::int64_t held_left;
     SampleArena arena;
     std::shared_ptr<ChunkCache> cache;
     std::shared_ptr<ReaderPool> readers = std::make_shared<ReaderPool>();
     std::shared_ptr<PreparedPool> pool;
-    std::shared_ptr<ScratchFile> spool = std::make_shared<ScratchFile>();
-    std::map<std::pair<std::string, ChannelPick>, std::shared_ptr<const Input>> inputs;
+    SpoolPool spools;
+    std::map<std::pair<std::string, Selection>, OpenedFile> files;
     std::unordered_multimap<std::size_t, std::weak_ptr<const PreparedClip>> prepared;  ///< By a hash.
     std::size_t next_sweep = 0;
-    std::vector<std::weak_ptr<const ClipSource>> streamed;
+    std::vector<std::weak_ptr<const mixer::Clip>> opened_clips;
 };
 
 ClipLibrary::ClipLibrary(const Budget& budget) : state_(std::make_unique<State>(budget)) {}
@@ -107,26 +163,40 @@ bool ClipLibrary::is_current(const Input& input) {
     return input.path.empty() || platform::status_of(input.path) == input.status;
 }
 
-std::shared_ptr<const Input> ClipLibrary::open(const Path& path, const ChannelPick& pick) {
+std::shared_ptr<const Input> ClipLibrary::open(const Path& path, const Selection& selection) {
+    OpenedFile& entry = state_->entry_for(path, selection);
+    std::shared_ptr<const Input> input = state_->open(entry, path, selection);
     const std::lock_guard lock(state_->mutex);
-    std::shared_ptr<const Input>& known = state_->inputs[{text_of(path), pick}];
-    if (known && is_current(*known)) return known;
-    const std::optional<platform::FileStatus> status = platform::status_of(path);
-    const Bytes bytes = Bytes::of_file(path);
-    std::int64_t nothing = 0;
-    const std::shared_ptr<Input> input = state_->load(open_sound_file(path, bytes, state_->spool), pick,
-                                                      bytes.size < kLargeFileBytes ? state_->held_left : nothing);
-    input->path = path;
-    input->status = status;
-    return known = input;
+    if (entry.listed.lock() == input) return input;
+    entry.listed = input;
+    state_->opened_clips.push_back(input->clip);
+    state_->opened_clips.insert(state_->opened_clips.end(), input->surround_pairs.begin(), input->surround_pairs.end());
+    return input;
+}
+
+void ClipLibrary::preload(std::span<const Path> paths, int threads, const Selection& selection) {
+    std::atomic<std::size_t> next = 0;
+    const auto work = [&] {
+        for (std::size_t index = next++; index < paths.size(); index = next++) {
+            try {
+                state_->open(state_->entry_for(paths[index], selection), paths[index], selection);
+            } catch (const std::exception&) {
+                continue;  // open() meets it again, where the fault has a place in the scene.
+            }
+        }
+    };
+    std::vector<std::future<void>> helpers;
+    for (int count = 1; count < std::min<std::int64_t>(threads, std::ssize(paths)); ++count) {
+        helpers.push_back(std::async(std::launch::async | std::launch::deferred, work));
+    }
+    work();
 }
 
 std::shared_ptr<const Input> ClipLibrary::decode(std::span<const std::byte> bytes, const std::string& name) {
     std::optional<Sound> sound = open_sound(Bytes::copy_of(bytes, name));
     if (!sound) throw_unreadable(name, "it is not WAV, AIFF, FLAC, Ogg or MP3");
-    std::int64_t unlimited = kNever;
-    const std::lock_guard lock(state_->mutex);
-    return state_->load(std::move(*sound), {}, unlimited);
+
+    return state_->load(std::move(*sound), {}, Residence::held);
 }
 
 std::shared_ptr<const Input> ClipLibrary::adopt(std::span<const float> samples, int channels, SampleRate rate) {
@@ -138,9 +208,8 @@ std::shared_ptr<const Input> ClipLibrary::adopt(std::span<const float> samples, 
     sound.is_16_bit = std::all_of(samples.begin(), samples.end(), [](double x) {
         return x >= -1 && x < 1 && static_cast<double>(math::floor(x * 32768)) == x * 32768;
     });
-    std::int64_t unlimited = kNever;
-    const std::lock_guard lock(state_->mutex);
-    return state_->load(std::move(sound), {}, unlimited);
+
+    return state_->load(std::move(sound), {}, Residence::held);
 }
 
 std::shared_ptr<const PreparedClip> ClipLibrary::prepare(const ClipPointer& dry, Recipe recipe, std::string_view hint) {
@@ -160,7 +229,6 @@ std::shared_ptr<const PreparedClip> ClipLibrary::prepare(const ClipPointer& dry,
 SpooledStream ClipLibrary::spool_stream(const Path& path, const StreamFormat& format, SampleRate mixer_rate,
                                         Frames most) {
     check_format(text_of(path), format.rate.hz, format.channels);
-    const std::lock_guard lock(state_->mutex);
     RawStream raw(path, format.pcm());
     dsp::StreamConditioner conditioner(format.conditioning(mixer_rate));
     const auto produce = [&](StereoBlock to) {
@@ -169,15 +237,23 @@ SpooledStream ClipLibrary::spool_stream(const Path& path, const StreamFormat& fo
         return conditioner.process(to, [&](StereoBlock wanted) { return raw.pull(wanted); });
     };
     const PcmFormat pcm{Encoding::f32, std::min(format.channels, 2)};
-    const ClipPointer clip = state_->stream(spool_source(state_->spool, raw.name(), pcm, mixer_rate, produce));
+    const ClipPointer clip =
+        state_->stream(spool_source(state_->spools.borrow().file(), raw.name(), pcm, mixer_rate, produce));
     return {clip, {conditioner.consumed(), conditioner.starved()}, raw.warnings()};
 }
 
 std::vector<std::string> ClipLibrary::late_warnings() const {
     const std::lock_guard lock(state_->mutex);
     std::vector<std::string> warnings;
-    for (const auto& kept : state_->streamed) {
-        if (const auto played = kept.lock()) add_warnings(warnings, played->repair_warnings());
+    for (const auto& clip : state_->opened_clips) add_late_warnings(warnings, clip.lock());
+    return warnings;
+}
+
+std::vector<std::string> ClipLibrary::late_warnings(std::span<const std::shared_ptr<const Input>> inputs) {
+    std::vector<std::string> warnings;
+    for (const auto& input : inputs) {
+        add_late_warnings(warnings, input->clip);
+        for (const ClipPointer& pair : input->surround_pairs) add_late_warnings(warnings, pair);
     }
     return warnings;
 }

@@ -1,6 +1,7 @@
 // Turns the names of files into clips, each decoded or opened once.
 #pragma once
 
+#include <compare>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -21,6 +22,15 @@ namespace mixdown::audio {
 /// `use_channels`: one or two of the file's channels, counted from 0. Empty to fold down by the layout.
 using ChannelPick = std::vector<int>;
 
+/// What is taken from a file.
+struct Selection {
+    ChannelPick channels;
+    std::optional<int> track;  ///< Which of its sound tracks, counted from 0.
+    int layout = 2;            ///< The channels of the mix that it will play in: 6 for 5.1, 8 for 7.1.
+
+    auto operator<=>(const Selection&) const = default;
+};
+
 struct Input {
     Path path;  ///< As it was given; empty for one made from memory.
     std::shared_ptr<const mixer::Clip> clip;
@@ -29,6 +39,11 @@ struct Input {
     bool is_16_bit = false;          ///< Whether every sample is a whole number of 1/32768ths.
     std::vector<std::string> warnings;
     std::optional<platform::FileStatus> status;  ///< The file's, when it was opened.
+    int file_channels = 0;                       ///< Before any pick or fold-down.
+    std::vector<std::string> remarks;            ///< The scene's version decides how grave they are.
+    /// For a surround file in a surround mix, `clip` is L and R, and these are the mix's further pairs in WAV order:
+    /// C and LFE, then Ls and Rs, or 7.1's rears and then its sides. All have the same rate and length.
+    std::vector<std::shared_ptr<const mixer::Clip>> surround_pairs;
 };
 
 struct StreamFormat {
@@ -71,8 +86,14 @@ public:
     explicit ClipLibrary(const Budget& budget);
     ~ClipLibrary();
 
-    /// The same path and pick give the same Input. Its clip's length is the true one.
-    std::shared_ptr<const Input> open(const Path& path, const ChannelPick& pick = {});
+    /// The same path and selection give the same Input. Its clip's length is the true one. Different files are
+    /// decoded on different threads at once.
+    std::shared_ptr<const Input> open(const Path& path, const Selection& selection = {});
+    std::shared_ptr<const Input> open(const Path& path, const ChannelPick& pick) {
+        return open(path, Selection{.channels = pick});
+    }
+    /// Opens files on up to `threads` threads, so that open() finds them ready. A failure is left for open() to tell.
+    void preload(std::span<const Path> paths, int threads, const Selection& selection = {});
     /// The bytes of a file in any format that open() reads by itself. `name` is for messages.
     std::shared_ptr<const Input> decode(std::span<const std::byte> bytes, const std::string& name);
     /// Interleaved samples of one or two channels.
@@ -93,6 +114,8 @@ public:
 
     /// What has come to light since, in the parts of streamed files that were read; in the order of opening.
     [[nodiscard]] std::vector<std::string> late_warnings() const;
+    /// The same for just these inputs, in their order.
+    [[nodiscard]] static std::vector<std::string> late_warnings(std::span<const std::shared_ptr<const Input>> inputs);
 
 private:
     struct State;

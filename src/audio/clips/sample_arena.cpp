@@ -26,6 +26,7 @@ std::shared_ptr<std::byte> new_slab(std::size_t bytes) {
 std::shared_ptr<std::byte> SampleArena::take(std::size_t bytes) {
     bytes = round_up(bytes, kCacheLineBytes);
     if (bytes > kSlabBytes / 4) return new_slab(bytes);
+    const std::lock_guard lock(mutex_);
     if (!slab_ || bytes > kSlabBytes - used_) {
         slab_ = new_slab(kSlabBytes);
         used_ = 0;

@@ -21,6 +21,8 @@ public:
                  std::shared_ptr<ReaderPool> pool);
     ~StreamedClip() override;
 
+    [[nodiscard]] const ClipSource& source() const { return *source_; }
+
 private:
     void pin_absent(std::int64_t chunk) const override;
     void pin_compressed(std::int64_t chunk) const;

@@ -11,18 +11,70 @@
 namespace mixdown::audio {
 namespace {
 
+constexpr float kHalfPower = std::numbers::sqrt2_v<float> / 2;
+
 std::array<float, 2> stereo_gains(Speaker speaker) {
-    constexpr float kHalfPower = std::numbers::sqrt2_v<float> / 2;
+    using enum Speaker;
     switch (speaker) {
-        case Speaker::left: return {1, 0};
-        case Speaker::right: return {0, 1};
-        case Speaker::centre: return {kHalfPower, kHalfPower};
-        case Speaker::left_surround: return {kHalfPower, 0};
-        case Speaker::right_surround: return {0, kHalfPower};
-        case Speaker::centre_surround: return {0.5F, 0.5F};
-        case Speaker::lfe: break;
+        case left:
+        case left_of_centre: return {1, 0};
+        case right:
+        case right_of_centre: return {0, 1};
+        case centre: return {kHalfPower, kHalfPower};
+        case back_left:
+        case side_left:
+        case top_front_left:
+        case top_back_left: return {kHalfPower, 0};
+        case back_right:
+        case side_right:
+        case top_front_right:
+        case top_back_right: return {0, kHalfPower};
+        case back_centre:
+        case top_centre:
+        case top_front_centre:
+        case top_back_centre: return {0.5F, 0.5F};
+        case lfe: break;
     }
     return {0, 0};
+}
+
+/// A channel of a surround mix, counted in WAV order, and how much of a speaker's signal it gets.
+struct Feed {
+    int channel = 0;
+    float gain = 1;
+};
+
+/// A height channel plays on the speaker below it, at half power.
+std::vector<Feed> surround_feeds(Speaker speaker, const Speakers& all, int layout) {
+    using enum Speaker;
+    const auto has = [&](Speaker wanted) { return std::find(all.begin(), all.end(), wanted) != all.end(); };
+    // A file's only pair of surrounds is 5.1's, whether it calls them sides or backs.
+    const bool two_pairs = (has(side_left) || has(side_right)) && (has(back_left) || has(back_right));
+    constexpr int kRears = 4;
+    const int sides = layout - 2;
+    const int backs = two_pairs ? kRears : sides;
+    const float gain = two_pairs && sides == kRears ? kHalfPower : 1;
+    switch (speaker) {
+        case left:
+        case left_of_centre: return {{0}};
+        case right:
+        case right_of_centre: return {{1}};
+        case centre: return {{2}};
+        case lfe: return {{3}};
+        case back_left: return {{backs, gain}};
+        case back_right: return {{backs + 1, gain}};
+        case side_left: return {{sides, gain}};
+        case side_right: return {{sides + 1, gain}};
+        case back_centre: return {{kRears, kHalfPower}, {kRears + 1, kHalfPower}};
+        case top_front_left: return {{0, kHalfPower}};
+        case top_front_right: return {{1, kHalfPower}};
+        case top_centre:
+        case top_front_centre: return {{2, kHalfPower}};
+        case top_back_left: return {{kRears, kHalfPower}};
+        case top_back_right: return {{kRears + 1, kHalfPower}};
+        case top_back_centre: break;
+    }
+    return {{kRears, 0.5F}, {kRears + 1, 0.5F}};
 }
 
 Downmix fold_by_pick(const Sound& sound, std::span<const int> pick) {
@@ -44,17 +96,9 @@ Downmix fold_by_pick(const Sound& sound, std::span<const int> pick) {
 }  // namespace
 
 Speakers speakers_in_mask(std::uint32_t mask, int channels) {
-    constexpr Speaker kL = Speaker::left;
-    constexpr Speaker kR = Speaker::right;
-    constexpr Speaker kLs = Speaker::left_surround;
-    constexpr Speaker kCs = Speaker::centre_surround;
-    constexpr Speaker kRs = Speaker::right_surround;
-    // The front four, two at the back, two beside the centre, the back centre, the sides, and seven overhead.
-    constexpr std::array kByBit{
-        kL, kR, Speaker::centre, Speaker::lfe, kLs, kRs, kL, kR, kCs, kLs, kRs, kCs, kLs, kCs, kRs, kLs, kCs, kRs};
     Speakers speakers;
-    for (std::size_t bit = 0; bit < kByBit.size(); ++bit) {
-        if ((mask >> bit & 1) != 0) speakers.push_back(kByBit[bit]);
+    for (int bit = 0; bit <= static_cast<int>(Speaker::top_back_right); ++bit) {
+        if ((mask >> bit & 1) != 0) speakers.push_back(static_cast<Speaker>(bit));
     }
     return std::ssize(speakers) == channels ? speakers : Speakers{};
 }
@@ -80,8 +124,20 @@ Downmix Downmix::plan(Sound& sound, std::span<const int> pick) {
     return downmix;
 }
 
+std::vector<Downmix> Downmix::surround_pairs(const Speakers& speakers, int layout) {
+    if ((layout != 6 && layout != 8) || speakers.size() <= 2) return {};
+    std::vector<Downmix> pairs(layout / 2, Downmix{std::vector<std::vector<Term>>(2)});
+    for (int channel = 0; channel < std::ssize(speakers); ++channel) {
+        for (const Feed feed : surround_feeds(speakers[channel], speakers, layout)) {
+            pairs[feed.channel / 2].sums[feed.channel % 2].push_back({channel, feed.gain});
+        }
+    }
+    return pairs;
+}
+
 bool Downmix::only_picks() const {
-    return std::all_of(sums.begin(), sums.end(), [](const auto& sum) { return sum.size() == 1 && sum[0].gain == 1; });
+    return std::all_of(sums.begin(), sums.end(),
+                       [](const auto& sum) { return sum.empty() || (sum.size() == 1 && sum[0].gain == 1); });
 }
 
 }  // namespace mixdown::audio

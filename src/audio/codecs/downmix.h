@@ -25,7 +25,11 @@ struct Downmix {
     /// `pick` names one or two channels, or is empty to go by the layout, which may add to the sound's warnings.
     static Downmix plan(Sound& sound, std::span<const int> pick);
 
-    /// Whether every sample of the clip is one of the file's.
+    /// One for each pair of the speakers of a 5.1 or 7.1 mix, whose `layout` is 6 or 8, in WAV order. None for any
+    /// other mix, and for a sound that is mono, stereo or of an unknown layout.
+    static std::vector<Downmix> surround_pairs(const Speakers& speakers, int layout);
+
+    /// Whether every sample of the clip is one of the file's, or silence.
     [[nodiscard]] bool only_picks() const;
 };
 

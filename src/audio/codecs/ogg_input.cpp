@@ -18,18 +18,14 @@ std::unique_ptr<Decoder> link_decoder(const OggLink& link) {
 
 /// Section 4.3.9 of the Vorbis I specification. Opus uses the same order.
 Speakers vorbis_speakers(int channels) {
-    constexpr Speaker kL = Speaker::left;
-    constexpr Speaker kC = Speaker::centre;
-    constexpr Speaker kR = Speaker::right;
-    constexpr Speaker kLs = Speaker::left_surround;
-    constexpr Speaker kRs = Speaker::right_surround;
+    using enum Speaker;
     switch (channels) {
-        case 3: return {kL, kC, kR};
-        case 4: return {kL, kR, kLs, kRs};
-        case 5: return {kL, kC, kR, kLs, kRs};
-        case 6: return {kL, kC, kR, kLs, kRs, Speaker::lfe};
-        case 7: return {kL, kC, kR, kLs, kRs, Speaker::centre_surround, Speaker::lfe};
-        case 8: return {kL, kC, kR, kLs, kRs, kLs, kRs, Speaker::lfe};
+        case 3: return {left, centre, right};
+        case 4: return {left, right, back_left, back_right};
+        case 5: return {left, centre, right, back_left, back_right};
+        case 6: return {left, centre, right, back_left, back_right, lfe};
+        case 7: return {left, centre, right, side_left, side_right, back_centre, lfe};
+        case 8: return {left, centre, right, side_left, side_right, back_left, back_right, lfe};
         default: return {};
     }
 }

@@ -110,26 +110,26 @@ bool is_integer_codec(int codec) {
 std::optional<Speaker> speaker_at(int position) {
     switch (position) {
         case SF_CHANNEL_MAP_LEFT:
-        case SF_CHANNEL_MAP_FRONT_LEFT:
-        case SF_CHANNEL_MAP_FRONT_LEFT_OF_CENTER: return Speaker::left;
+        case SF_CHANNEL_MAP_FRONT_LEFT: return Speaker::left;
         case SF_CHANNEL_MAP_RIGHT:
-        case SF_CHANNEL_MAP_FRONT_RIGHT:
-        case SF_CHANNEL_MAP_FRONT_RIGHT_OF_CENTER: return Speaker::right;
+        case SF_CHANNEL_MAP_FRONT_RIGHT: return Speaker::right;
         case SF_CHANNEL_MAP_CENTER:
         case SF_CHANNEL_MAP_FRONT_CENTER: return Speaker::centre;
         case SF_CHANNEL_MAP_LFE: return Speaker::lfe;
-        case SF_CHANNEL_MAP_REAR_LEFT:
-        case SF_CHANNEL_MAP_SIDE_LEFT:
-        case SF_CHANNEL_MAP_TOP_FRONT_LEFT:
-        case SF_CHANNEL_MAP_TOP_REAR_LEFT: return Speaker::left_surround;
-        case SF_CHANNEL_MAP_REAR_RIGHT:
-        case SF_CHANNEL_MAP_SIDE_RIGHT:
-        case SF_CHANNEL_MAP_TOP_FRONT_RIGHT:
-        case SF_CHANNEL_MAP_TOP_REAR_RIGHT: return Speaker::right_surround;
-        case SF_CHANNEL_MAP_REAR_CENTER:
-        case SF_CHANNEL_MAP_TOP_CENTER:
-        case SF_CHANNEL_MAP_TOP_FRONT_CENTER:
-        case SF_CHANNEL_MAP_TOP_REAR_CENTER: return Speaker::centre_surround;
+        case SF_CHANNEL_MAP_REAR_LEFT: return Speaker::back_left;
+        case SF_CHANNEL_MAP_REAR_RIGHT: return Speaker::back_right;
+        case SF_CHANNEL_MAP_FRONT_LEFT_OF_CENTER: return Speaker::left_of_centre;
+        case SF_CHANNEL_MAP_FRONT_RIGHT_OF_CENTER: return Speaker::right_of_centre;
+        case SF_CHANNEL_MAP_REAR_CENTER: return Speaker::back_centre;
+        case SF_CHANNEL_MAP_SIDE_LEFT: return Speaker::side_left;
+        case SF_CHANNEL_MAP_SIDE_RIGHT: return Speaker::side_right;
+        case SF_CHANNEL_MAP_TOP_CENTER: return Speaker::top_centre;
+        case SF_CHANNEL_MAP_TOP_FRONT_LEFT: return Speaker::top_front_left;
+        case SF_CHANNEL_MAP_TOP_FRONT_CENTER: return Speaker::top_front_centre;
+        case SF_CHANNEL_MAP_TOP_FRONT_RIGHT: return Speaker::top_front_right;
+        case SF_CHANNEL_MAP_TOP_REAR_LEFT: return Speaker::top_back_left;
+        case SF_CHANNEL_MAP_TOP_REAR_CENTER: return Speaker::top_back_centre;
+        case SF_CHANNEL_MAP_TOP_REAR_RIGHT: return Speaker::top_back_right;
         default: return std::nullopt;
     }
 }

@@ -14,8 +14,27 @@
 
 namespace mixdown::audio {
 
-/// Where a channel belongs, as far as a downmix to stereo cares.
-enum class Speaker : std::uint8_t { left, right, centre, lfe, left_surround, right_surround, centre_surround };
+/// Where a channel belongs, in the order of the bits of a WAVE_FORMAT_EXTENSIBLE channel mask.
+enum class Speaker : std::uint8_t {
+    left,
+    right,
+    centre,
+    lfe,
+    back_left,
+    back_right,
+    left_of_centre,
+    right_of_centre,
+    back_centre,
+    side_left,
+    side_right,
+    top_centre,
+    top_front_left,
+    top_front_centre,
+    top_front_right,
+    top_back_left,
+    top_back_centre,
+    top_back_right
+};
 /// One for each channel, or none if the layout is unknown.
 using Speakers = std::vector<Speaker>;
 
@@ -77,6 +96,7 @@ struct Sound {
     bool portable = true;
     bool is_16_bit = false;
     std::vector<std::string> warnings;
+    std::vector<std::string> remarks;
     std::optional<PcmRegion> pcm;
     /// Any thread may call it, for as many decoders as it needs.
     std::function<std::unique_ptr<Decoder>()> decoder;

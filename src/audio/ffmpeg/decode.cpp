@@ -9,11 +9,12 @@
 namespace mixdown::audio {
 namespace {
 
-Sound open_with_ffmpeg(const Path& path, const std::shared_ptr<ScratchFile>& scratch) {
+Sound open_with_ffmpeg(const Path& path, const std::shared_ptr<ScratchFile>& scratch, int track) {
     const std::string name = text_of(path);
     FfmpegCall command("ffmpeg");
     command.add_local_input(name);
-    command.add({"-nostdin", "-map", "0:a:0", "-map_metadata", "-1", "-t", std::to_string(limits::kSeconds + 1)});
+    command.add({"-nostdin", "-map", fmt::format("0:a:{}", track), "-map_metadata", "-1", "-t",
+                 std::to_string(limits::kSeconds + 1)});
     command.add({"-c:a", "pcm_f32le", "-f", "wav", "pipe:1"});
     const std::int64_t start = scratch->appended();
     const FfmpegResult outcome =
@@ -38,9 +39,10 @@ Sound open_with_ffmpeg(const Path& path, const std::shared_ptr<ScratchFile>& scr
 
 }  // namespace
 
-Sound open_sound_file(const Path& path, const Bytes& bytes, const std::shared_ptr<ScratchFile>& scratch) {
+Sound open_sound_file(const Path& path, const Bytes& bytes, const std::shared_ptr<ScratchFile>& scratch,
+                      std::optional<int> track) {
     std::optional<Sound> sound = open_sound(bytes);
-    return sound ? std::move(*sound) : open_with_ffmpeg(path, scratch);
+    return sound ? std::move(*sound) : open_with_ffmpeg(path, scratch, track.value_or(0));
 }
 
 }  // namespace mixdown::audio

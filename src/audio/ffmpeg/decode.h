@@ -9,6 +9,7 @@
 namespace mixdown::audio {
 
 /// Opens the file at `path`, whose `bytes` are given, with ffmpeg as the last resort. Throws InputError.
-Sound open_sound_file(const Path& path, const Bytes& bytes, const std::shared_ptr<ScratchFile>& scratch);
+Sound open_sound_file(const Path& path, const Bytes& bytes, const std::shared_ptr<ScratchFile>& scratch,
+                      std::optional<int> track = {});
 
 }  // namespace mixdown::audio
