@@ -48,19 +48,19 @@ void settle_loop(Input& input, const std::string& name) {
     input.warnings.push_back(about(name, "has loop points that enclose none of its frames; they are ignored"));
 }
 
-/// Where a file's samples are kept.
-enum class Residence : std::uint8_t { streamed, held_within_budget, held };
-
-/// A file and a selection that have been asked for.
-struct OpenedFile {
-    std::mutex mutex;  ///< Held while it is decoded.
-    std::shared_ptr<const Input> input;
-    std::weak_ptr<const Input> listed;  ///< The one that late_warnings() knows of. Under the library's lock.
-};
-
 }  // namespace
 
 struct ClipLibrary::State {
+    /// Where a file's samples are kept.
+    enum class Residence : std::uint8_t { streamed, held_within_budget, held };
+
+    /// A file and a selection that have been asked for.
+    struct OpenedFile {
+        std::mutex mutex;  ///< Held while it is decoded.
+        std::shared_ptr<const Input> input;
+        std::weak_ptr<const Input> listed;  ///< The one that late_warnings() knows of. Under the library's lock.
+    };
+
     explicit State(const Budget& budget)
         : held_left(budget.held),
           cache(std::make_shared<ChunkCache>(budget.cache)),
@@ -164,7 +164,7 @@ bool ClipLibrary::is_current(const Input& input) {
 }
 
 std::shared_ptr<const Input> ClipLibrary::open(const Path& path, const Selection& selection) {
-    OpenedFile& entry = state_->entry_for(path, selection);
+    State::OpenedFile& entry = state_->entry_for(path, selection);
     std::shared_ptr<const Input> input = state_->open(entry, path, selection);
     const std::lock_guard lock(state_->mutex);
     if (entry.listed.lock() == input) return input;
@@ -196,7 +196,7 @@ std::shared_ptr<const Input> ClipLibrary::decode(std::span<const std::byte> byte
     std::optional<Sound> sound = open_sound(Bytes::copy_of(bytes, name));
     if (!sound) throw_unreadable(name, "it is not WAV, AIFF, FLAC, Ogg or MP3");
 
-    return state_->load(std::move(*sound), {}, Residence::held);
+    return state_->load(std::move(*sound), {}, State::Residence::held);
 }
 
 std::shared_ptr<const Input> ClipLibrary::adopt(std::span<const float> samples, int channels, SampleRate rate) {
@@ -209,7 +209,7 @@ std::shared_ptr<const Input> ClipLibrary::adopt(std::span<const float> samples, 
         return x >= -1 && x < 1 && static_cast<double>(math::floor(x * 32768)) == x * 32768;
     });
 
-    return state_->load(std::move(sound), {}, Residence::held);
+    return state_->load(std::move(sound), {}, State::Residence::held);
 }
 
 std::shared_ptr<const PreparedClip> ClipLibrary::prepare(const ClipPointer& dry, Recipe recipe, std::string_view hint) {
