@@ -16,6 +16,11 @@ public:
     [[nodiscard]] kernels::Bins bins() { return {real_.data(), imaginary_.data()}; }
     [[nodiscard]] kernels::ConstBins bins() const { return {real_.data(), imaginary_.data()}; }
 
+    void clear() {
+        std::ranges::fill(real_.span(), 0.0F);
+        std::ranges::fill(imaginary_.span(), 0.0F);
+    }
+
 private:
     Buffer<float> real_;
     Buffer<float> imaginary_;

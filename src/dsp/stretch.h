@@ -11,7 +11,7 @@ namespace mixdown::dsp {
 enum class StretchMethod : std::uint8_t { speech, music };
 
 /// Input frame 0 lands on output frame 0, and `from` on `to`. Both are above 0, and from / to lies in 0.25..4.
-/// `from` should be where the sound proper ends, because nothing from after it is heard before `to`. The input's whole
+/// `from` should be where the sound proper ends, because that edge is kept sharp. The input's whole
 /// length is not needed: the stream goes on at the same tempo for as long as it is read.
 struct Stretch {
     StretchMethod method = StretchMethod::music;

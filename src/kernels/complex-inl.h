@@ -21,6 +21,11 @@ HWY_INLINE void multiply_complex(V& real, V& imaginary, V by_real, V by_imaginar
     real = product;
 }
 
+template <class V>
+HWY_INLINE V squared_size(V real, V imaginary) {
+    return hn::Add(hn::Mul(real, real), hn::Mul(imaginary, imaginary));
+}
+
 }  // namespace mixdown::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

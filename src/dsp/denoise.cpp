@@ -1,0 +1,63 @@
+#include "dsp/denoise.h"
+
+#include "dsp/hop_stream.h"
+#include "dsp/noise_floor.h"
+#include "kernels/spectral_gains.h"
+
+namespace mixdown::dsp {
+namespace {
+
+constexpr Seconds kDenoiseWindow{0.032};
+constexpr Frames kDenoiseOverlap = 4;
+constexpr float kRatioMemory = 0.97F;
+
+/// Each channel is cleaned by itself, because each may be another microphone.
+class Denoiser final : public HopStream {
+public:
+    Denoiser(std::unique_ptr<SoundStream> input, WindowedFft analysis, std::vector<Buffer<float>> noise,
+             Decibels reduction)
+        : HopStream(input->channels()),
+          analysis_(std::move(analysis)),
+          window_(std::ssize(analysis_.window())),
+          input_(std::move(input), window_),
+          synthesis_(analysis_, window_ / kDenoiseOverlap, channels()),
+          spectrum_(analysis_.bins()),
+          noise_(std::move(noise)),
+          last_ratios_(channels(), analysis_.bins()),
+          least_gain_(static_cast<float>(1 / reduction.gain())) {}
+
+private:
+    AudioBlock next_hop() override {
+        const AudioBlock samples = input_.at({synthesis_.place(), synthesis_.place() + window_});
+        for (int channel = 0; channel < channels(); ++channel) {
+            analysis_.analyse(samples.planes[channel], spectrum_.bins());
+            kernels::suppress_noise(
+                {noise_[channel].data(), last_ratios_.block().planes[channel], kRatioMemory, least_gain_},
+                spectrum_.bins(), spectrum_.size());
+            synthesis_.add(channel, spectrum_.bins());
+        }
+        return synthesis_.finish_hop();
+    }
+
+    WindowedFft analysis_;
+    Frames window_;
+    SlidingInput input_;
+    OverlapAdd synthesis_;
+    Spectrum spectrum_;
+    std::vector<Buffer<float>> noise_;
+    AudioBuffer last_ratios_;
+    float least_gain_;
+};
+
+}  // namespace
+
+std::unique_ptr<SoundStream> denoise(const StreamFactory& open_input, Frames frames, Decibels reduction,
+                                     SampleRate rate) {
+    MIXDOWN_EXPECTS(frames >= 0 && reduction.value >= 0);
+    if (reduction.value == 0) return open_input();
+    WindowedFft analysis(rate.frames(kDenoiseWindow));
+    auto noise = learn_noise_floor(open_input(), frames, analysis);
+    return std::make_unique<Denoiser>(open_input(), std::move(analysis), std::move(noise), reduction);
+}
+
+}  // namespace mixdown::dsp

@@ -1,0 +1,49 @@
+// Waveform-similarity overlap-add (Verhelst and Roelands, 1993): the stretch for one voice.
+#pragma once
+
+#include "dsp/fft.h"
+#include "dsp/hop_stream.h"
+#include "dsp/time_scale.h"
+
+namespace mixdown::dsp {
+
+/// Plays the input as it is until it has strayed too far from its time. Then it fades over to the place, near the right
+/// one, that is most like what would have come next. So whole pitch periods are dropped or repeated, and each glottal
+/// pulse keeps its shape. All channels jump together.
+class Wsola final : public HopStream {
+public:
+    Wsola(std::unique_ptr<SoundStream> input, TimeScale scale, SampleRate rate);
+
+private:
+    struct Match {
+        Frame place = 0;
+        float likeness = 0;  ///< The correlation coefficient.
+    };
+
+    AudioBlock next_hop() override;
+    /// Where in the input the next hop may begin.
+    [[nodiscard]] FrameRange allowed_places() const;
+    Match best_match(FrameRange places);
+    void transform(const float* samples, Frames frames, Spectrum& to);
+
+    TimeScale scale_;
+    Frames hop_;
+    Frames tolerance_;
+    Frames margin_;  ///< How much is compared on either side of a hop.
+    SlidingInput input_;
+    Frame output_place_ = 0;
+    Frame input_place_ = 0;
+
+    Buffer<float> rise_;
+    AudioBuffer spliced_;
+
+    RealFft fft_;
+    Buffer<float> padded_;
+    Buffer<float> squares_;
+    Buffer<float> energies_;
+    Spectrum wanted_;
+    Spectrum offered_;
+    Spectrum cross_;
+};
+
+}  // namespace mixdown::dsp
