@@ -3,9 +3,7 @@
 #include <algorithm>
 #include <variant>
 
-#include "dsp/grid.h"
-#include "effects/effect.h"
-#include "kernels/samples.h"
+#include "dsp/surround.h"
 
 namespace mixdown::effects {
 namespace {
@@ -26,20 +24,14 @@ Frames total_of(const EffectList& list, SampleRate rate, Frames Traits::*length)
     return total;
 }
 
-bool silent_at(StereoBlock block, Frame i) { return block.left[i] == 0 && block.right[i] == 0; }
-
-Frames leading_silence(StereoBlock block) {
-    if (kernels::silent(block)) return block.frames;
-    Frames count = 0;
-    while (silent_at(block, count)) ++count;
-    return count;
-}
-
-Frames trailing_silence(StereoBlock block) {
-    if (kernels::silent(block)) return block.frames;
-    Frames count = 0;
-    while (silent_at(block, block.frames - 1 - count)) ++count;
-    return count;
+template <typename Settings>
+std::unique_ptr<Effect> processor_of(const Settings& settings, const Placement& placement) {
+    MIXDOWN_EXPECTS(!WholeClipEffect<Settings>);
+    if constexpr (WholeClipEffect<Settings>) {
+        return nullptr;
+    } else {
+        return make_effect(settings, placement);
+    }
 }
 
 }  // namespace
@@ -53,58 +45,43 @@ bool widens(const EffectList& list) {
                        [](const EffectSettings& settings) { return traits_of(settings, {}).widens; });
 }
 
-/// An effect that is skipped until its input has a sample that is not 0, and is cleared exactly `memory` frames after
-/// the last such sample.
-struct Chain::Slot {
-    std::unique_ptr<Effect> effect;
-    Frames memory = 0;
-    Frames until_rest = 0;
-
-    void process(StereoBlock piece, Frame first) noexcept {
-        for (Frame done = 0; done < piece.frames;) {
-            if (until_rest == 0) {
-                done += leading_silence(piece.part(done, piece.frames - done));
-                if (done == piece.frames) return;
-                until_rest = memory;
-            }
-            const StereoBlock part = piece.part(done, std::min(piece.frames - done, until_rest));
-            const Frames silence = trailing_silence(part);
-            until_rest = (silence == part.frames ? until_rest : memory) - silence;
-            effect->process(part, first + done);
-            if (until_rest == 0) effect->clear();
-            done += part.frames;
-        }
-    }
-};
-
-Chain::Chain(const EffectList& list, SampleRate rate, int /*channels*/, std::span<const MovingParameter> /*moving*/)
-    : tail_(effects::tail(list, rate)) {
+Chain::Chain(const EffectList& list, SampleRate rate, int channels, std::span<const MovingParameter> moving)
+    : channels_(channels) {
     MIXDOWN_EXPECTS(rate.hz > 0);
-    for (const EffectSettings& settings : list) {
-        auto effect = std::visit([&](const auto& kind) { return make_effect(kind, rate); }, settings);
-        if (effect) slots_.push_back({std::move(effect), traits_of(settings, rate).memory});
+    MIXDOWN_EXPECTS(channels == 2 || channels == dsp::kChannels51 || channels == dsp::kChannels71);
+    for (std::size_t index = 0; index < list.size(); ++index) {
+        const Traits found = traits_of(list[index], rate);
+        for (int pair = 0; pair < (found.linked ? 1 : channels / 2); ++pair) {
+            const Placement placement{rate, channels, pair, index, moving};
+            auto effect = std::visit([&](const auto& kind) { return processor_of(kind, placement); }, list[index]);
+            if (effect) slots_.emplace_back(std::move(effect), found, placement);
+        }
     }
 }
 
 Chain::~Chain() = default;
 
-Frames Chain::tail(std::span<const double> /*peaks*/) const noexcept { return tail_; }
+Frames Chain::tail(std::span<const double> peaks) const noexcept {
+    Frames total = 0;
+    for (const EffectSlot& slot : slots_) total += slot.tail(peaks);
+    return total;
+}
 
-void Chain::process(const AudioBlock& block, Frame first, const Controls& /*controls*/) noexcept {
-    dsp::for_each_piece(block.pair(0), first, kPieceFrames, [&](StereoBlock piece, Frame start) {
-        for (Slot& slot : slots_) slot.process(piece, start);
-    });
+void Chain::process(const AudioBlock& block, Frame first, const Controls& controls) noexcept {
+    MIXDOWN_EXPECTS(block.channels == channels_ && first >= 0);
+    for (Frame done = 0; done < block.frames;) {
+        const Frame end = std::min(block.frames, done + kPieceFrames - (first + done) % kPieceFrames);
+        for (EffectSlot& slot : slots_) slot.process(block, first, controls, {done, end});
+        done = end;
+    }
 }
 
 bool Chain::at_rest() const noexcept {
-    return std::all_of(slots_.begin(), slots_.end(), [](const Slot& slot) { return slot.until_rest == 0; });
+    return std::all_of(slots_.begin(), slots_.end(), [](const EffectSlot& slot) { return slot.at_rest(); });
 }
 
 void Chain::clear() noexcept {
-    for (Slot& slot : slots_) {
-        if (slot.until_rest > 0) slot.effect->clear();
-        slot.until_rest = 0;
-    }
+    for (EffectSlot& slot : slots_) slot.clear();
 }
 
 }  // namespace mixdown::effects

@@ -3,13 +3,13 @@
 
 #include <memory>
 #include <span>
-#include <string_view>
 #include <vector>
 
 #include "base/audio_block.h"
 #include "base/buffer.h"
-#include "dsp/ramp.h"
 #include "effects/settings.h"
+#include "effects/controls.h"
+#include "effects/slot.h"
 
 namespace mixdown::effects {
 
@@ -22,24 +22,9 @@ Frames memory(const EffectList& list, SampleRate rate);
 /// Whether equal left and right inputs can come out different.
 bool widens(const EffectList& list);
 
-/// A movable parameter that does move: it has keys, or its effect has an id.
-struct MovingParameter {
-    std::size_t effect = 0;  ///< Its place in the list.
-    std::string_view name;
-    std::size_t element = 0;  ///< Which of an ObjectList's objects it belongs to, if any.
-};
-
-/// What steers a Chain over one block.
-struct Controls {
-    /// One for each MovingParameter, in its own unit. Each either is steady or moves throughout the block.
-    std::span<const dsp::Ramp> ramps;
-    /// By KeyInput index, the same frames of each key bus. One with no channels, or one that is missing, is silent.
-    std::span<const AudioBlock> keys;
-};
-
 class Chain {
 public:
-    /// `channels` is 2, 6 or 8.
+    /// `channels` is 2, 6 or 8. The list has no whole-clip effect: effect_stream.h runs those.
     Chain(const EffectList& list, SampleRate rate, int channels = 2, std::span<const MovingParameter> moving = {});
     ~Chain();
 
@@ -48,7 +33,8 @@ public:
     void process(const AudioBlock& block, Frame first, const Controls& controls = {}) noexcept;
     void process(StereoBlock block, Frame first) noexcept { process(AudioBlock::of(block), first); }
 
-    /// True while zeros in would give zeros out and change nothing, so that process() may be left out.
+    /// True while zeros in would give zeros out and change nothing, so that process() may be left out. A
+    /// chain with a key input never is.
     [[nodiscard]] bool at_rest() const noexcept;
 
     /// Drops every tail.
@@ -58,9 +44,8 @@ public:
     [[nodiscard]] Frames tail(std::span<const double> peaks = {}) const noexcept;
 
 private:
-    struct Slot;
-    std::vector<Slot> slots_;
-    Frames tail_;
+    int channels_;
+    std::vector<EffectSlot> slots_;
 };
 
 }  // namespace mixdown::effects

@@ -8,8 +8,7 @@ namespace mixdown::effects {
 namespace {
 
 DelaySweep chorus_sweep(const ChorusSettings& settings) {
-    return {.middle{0.016},
-            .swing{0.004 * settings.depth},
+    return {.base{0.016}, .full_swing{0.004}, .depth = settings.depth,
             .speed = settings.speed,
             .right_phase = 0.25,
             .mix = settings.mix};
@@ -23,8 +22,8 @@ Descriptor describe(ChorusSettings& settings) {
 
 Traits traits(const ChorusSettings& settings, SampleRate rate) { return chorus_sweep(settings).traits(rate); }
 
-std::unique_ptr<Effect> make_effect(const ChorusSettings& settings, SampleRate rate) {
-    return std::make_unique<SweptDelay>(chorus_sweep(settings), rate);
+std::unique_ptr<Effect> make_effect(const ChorusSettings& settings, const Placement& placement) {
+    return std::make_unique<SweptDelay>(chorus_sweep(settings), placement);
 }
 
 }  // namespace mixdown::effects

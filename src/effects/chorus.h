@@ -14,6 +14,6 @@ struct ChorusSettings {
 
 Descriptor describe(ChorusSettings& settings);
 Traits traits(const ChorusSettings& settings, SampleRate rate);
-std::unique_ptr<Effect> make_effect(const ChorusSettings& settings, SampleRate rate);
+std::unique_ptr<Effect> make_effect(const ChorusSettings& settings, const Placement& placement);
 
 }  // namespace mixdown::effects

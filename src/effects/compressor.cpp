@@ -1,13 +1,10 @@
-// A feed-forward compressor with a smooth, decoupled peak detector in the log domain (Giannoulis, Massberg and Reiss,
-// 2012). The reduction that each frame needs, in decibels, goes through a peak hold that falls with the release, and
-// then a low-pass that rises with the attack. So a steady tone's peaks lie exactly on the ratio, whatever the two
-// times.
+// A feed-forward compressor. Its ballistics act on the reduction, so a steady tone's peaks lie exactly on the ratio.
 #include "effects/compressor.h"
 
 #include <algorithm>
 
-#include "dsp/decay.h"
 #include "effects/cell_gains.h"
+#include "effects/dynamics.h"
 
 namespace mixdown::effects {
 namespace {
@@ -17,80 +14,79 @@ using kernels::kPeakCellFrames;
 /// With an attack of at least this many frames, it is enough to work out the gain once for each cell of frames.
 constexpr Frames kSlowAttack = 4 * kPeakCellFrames;
 
-float in_octaves(Decibels level) { return static_cast<float>(level.value / Decibels::from_gain(2).value); }
-
 /// From the peak of each step of frames to a gain.
 class GainComputer {
 public:
-    /// The peak of a step of several frames is known only when the step is over. To make up for that delay, the
-    /// smoothing is then run one step ahead.
-    GainComputer(const CompressorSettings& settings, SampleRate rate, Frames step)
-        : curve_{in_octaves(settings.threshold), in_octaves(settings.knee), static_cast<float>(1 - 1 / settings.ratio)},
+    GainComputer(const CompressorSettings& settings, const Placement& placement, Frames step)
+        : threshold_(placement.control("threshold_db", settings.threshold.value)),
+          curve_{0, in_octaves(settings.knee), static_cast<float>(1 - 1 / settings.ratio)},
           makeup_(static_cast<float>(settings.makeup.gain())),
-          attack_(dsp::decay_per_step(settings.attack, rate, step)),
-          release_(dsp::decay_per_step(settings.release, rate, step)),
-          lead_(step > 1 ? attack_ : 1) {}
+          step_(step),
+          ballistics_(settings.attack, settings.release, placement.rate, step) {}
 
     [[nodiscard]] float resting_gain() const noexcept { return makeup_; }
 
-    void peaks_to_gains(float* values, Frames count) noexcept {
-        constexpr double kLeast = 0x1p-40;  // No reduction falls to 0, so none is ever denormal.
-        kernels::peaks_to_reductions(curve_, values, count);
-        double held = held_;
-        double smooth = smooth_;
-        for (Frame i = 0; i < count; ++i) {
-            held = std::max(held * release_, values[i] + kLeast);
-            smooth = smooth * attack_ + held * (1 - attack_);
-            values[i] = static_cast<float>(held + (smooth - held) * lead_);
+    /// For the `count` steps that end within `piece`.
+    void peaks_to_gains(const Piece& piece, float* values, Frames count) noexcept {
+        const dsp::Ramp threshold = threshold_.over(piece);
+        if (moves(threshold)) {
+            // The peaks are taken against the threshold on each step's last frame, and the curve bends at 0 dB.
+            const Frame last = piece.first - piece.first % step_ + step_ - 1;
+            for (Frame i = 0; i < count; ++i)
+                values[i] *= static_cast<float>(Decibels{-threshold.at(last + i * step_)}.gain());
         }
-        held_ = held;
-        smooth_ = smooth;
+        curve_.threshold = moves(threshold) ? 0 : in_octaves({threshold.to});
+        kernels::peaks_to_reductions(curve_, values, count);
+        ballistics_.smooth(values, count);
         kernels::reductions_to_gains(values, makeup_, count);
     }
 
-    void clear() noexcept { held_ = smooth_ = 0; }
+    void clear() noexcept { ballistics_.clear(); }
 
 private:
+    Control threshold_;
     kernels::CompressionCurve curve_;
     float makeup_;
-    double attack_;  ///< This and the next two are one-pole coefficients, for one step.
-    double release_;
-    double lead_;
-    double held_ = 0;
-    double smooth_ = 0;
+    Frames step_;
+    Ballistics ballistics_;
 };
 
 class FrameCompressor final : public Effect {
 public:
-    FrameCompressor(const CompressorSettings& settings, SampleRate rate) : computer_(settings, rate, 1) {}
+    FrameCompressor(const CompressorSettings& settings, const Placement& placement)
+        : computer_(settings, placement, 1) {}
 
-    void process(StereoBlock piece, Frame /*first*/) noexcept override {
-        kernels::frame_peaks(piece, gains_.data());
-        computer_.peaks_to_gains(gains_.data(), piece.frames);
-        kernels::scale_frames(piece, gains_.data(), piece);
+    void process(const Piece& piece) noexcept override {
+        detector_.frame_peaks(piece.key, gains_.data());
+        computer_.peaks_to_gains(piece, gains_.data(), piece.sound.frames);
+        scale_channels(piece.sound, gains_.data());
     }
 
     void clear() noexcept override { computer_.clear(); }
 
 private:
+    PeakDetector detector_;
     GainComputer computer_;
     Buffer<float> gains_{kPieceFrames};
 };
 
 class CellCompressor final : public Effect {
 public:
-    CellCompressor(const CompressorSettings& settings, SampleRate rate)
-        : computer_(settings, rate, kPeakCellFrames), gains_(kPieceFrames, computer_.resting_gain()) {}
+    CellCompressor(const CompressorSettings& settings, const Placement& placement)
+        : computer_(settings, placement, kPeakCellFrames), gains_(kPieceFrames, computer_.resting_gain()) {}
 
-    void process(StereoBlock piece, Frame first) noexcept override {
-        const Frames into_cell = first % kPeakCellFrames;
-        const Frames end = into_cell + piece.frames;
+    void process(const Piece& piece) noexcept override {
+        const Frames into_cell = piece.first % kPeakCellFrames;
+        const Frames end = into_cell + piece.sound.frames;
         float* values = gains_.next();
-        kernels::cell_peaks(piece, into_cell, values);
+        detector_.cell_peaks(piece.key, into_cell, values);
         values[0] = std::max(values[0], open_peak_);
         open_peak_ = end % kPeakCellFrames > 0 ? values[end / kPeakCellFrames] : 0;
-        computer_.peaks_to_gains(values, end / kPeakCellFrames);
-        gains_.apply(piece, into_cell, piece);
+        computer_.peaks_to_gains(piece, values, end / kPeakCellFrames);
+        const float* knots = values - 2;  // The open cell's two come before the new ones.
+        for (int pair = 1; pair < piece.sound.pairs(); ++pair)
+            kernels::scale_cells(piece.sound.pair(pair), knots, into_cell, piece.sound.pair(pair));
+        gains_.apply(piece.sound.pair(0), into_cell, piece.sound.pair(0));
     }
 
     void clear() noexcept override {
@@ -100,6 +96,7 @@ public:
     }
 
 private:
+    PeakDetector detector_;
     GainComputer computer_;
     CellGains gains_;
     float open_peak_ = 0;  ///< Of the cell that the last piece ended in.
@@ -110,24 +107,25 @@ private:
 Descriptor describe(CompressorSettings& settings) {
     return {"compressor",
             {
-                {"threshold_db", &settings.threshold, "Where compression begins", {-100, 0}, Mobility::movable},
+                threshold_parameter(settings.threshold, "Where compression begins"),
                 {"ratio", &settings.ratio, "Decibels in for each one out", {1, 1000}},
                 {"attack", &settings.attack, "How fast the gain falls", {0, 10}},
                 {"release", &settings.release, "How fast it recovers", {0, 10}},
                 {"knee_db", &settings.knee, "The width of the bend at the threshold", {0, 48}},
                 {"makeup_db", &settings.makeup, "The gain afterward", kBoostRange},
+                key_parameter(settings.key),
             }};
 }
 
 Traits traits(const CompressorSettings& settings, SampleRate rate) {
-    const double constants = math::log(kTailFall.gain());
-    return {.memory = rate.frames({constants * (settings.attack.value + settings.release.value)})};
+    return {.memory = Ballistics::memory(settings.attack, settings.release, rate), .linked = true, .key = settings.key};
 }
 
-std::unique_ptr<Effect> make_effect(const CompressorSettings& settings, SampleRate rate) {
+std::unique_ptr<Effect> make_effect(const CompressorSettings& settings, const Placement& placement) {
     MIXDOWN_EXPECTS(settings.ratio >= 1 && settings.attack.value >= 0 && settings.release.value >= 0);
-    if (rate.frames(settings.attack) < kSlowAttack) return std::make_unique<FrameCompressor>(settings, rate);
-    return std::make_unique<CellCompressor>(settings, rate);
+    if (placement.rate.frames(settings.attack) < kSlowAttack)
+        return std::make_unique<FrameCompressor>(settings, placement);
+    return std::make_unique<CellCompressor>(settings, placement);
 }
 
 }  // namespace mixdown::effects

@@ -8,7 +8,7 @@
 namespace mixdown::effects {
 
 /// A frame's place in the ring follows from its number. The ring's end is repeated before its start, so that a read
-/// never wraps. Frames may be skipped only while it is clear.
+/// never wraps. It is cleared before its first use, and frames may be skipped only while it is clear.
 class DelayRing {
 public:
     /// Runs never cross a multiple of `run`. Reads lie up to `reach` frames back, and stray `spread` frames either way.
@@ -16,7 +16,7 @@ public:
         : size_(((reach + spread + kOverrun) / run + 2) * run),
           longest_read_(run + spread),
           repeated_((longest_read_ + spread + kOverrun - 1) / kOverrun * kOverrun),
-          values_(repeated_ + size_) {}
+          values_(repeated_ + size_, Buffer<float>::Unfilled{}) {}
 
     /// Where the run from `frame` is to be written. kOverrun values more do no harm.
     [[nodiscard]] float* open(Frame frame) noexcept {

@@ -9,87 +9,136 @@
 #include "effects/distortion.h"
 
 #include <algorithm>
+#include <array>
 
 #include "dsp/history.h"
 #include "effects/oversampler.h"
 #include "kernels/shapers.h"
+#include "effects/curves.h"
 
 namespace mixdown::effects {
 namespace {
 
-kernels::Saturation saturation_for(const DistortionSettings& settings) {
-    constexpr double kSoftSlope = 23.0 / 24;  // At 0, where the two round corners overlap.
-    const bool soft = settings.shape == DistortionSettings::Shape::soft;
-    return {.drive = settings.drive.gain() / (soft ? kSoftSlope : 1),
-            .softness = soft ? 1.0 : 0.0,
-            .dry = 1 - settings.mix,
-            .wet = settings.mix};
-}
-
-class Distortion final : public Effect {
+/// The curve on both sides, at `factor` samples to a frame.
+class Shaper {
 public:
-    explicit Distortion(const kernels::Saturation& saturation) : saturation_(saturation) {}
+    Shaper(const DistortionSettings& settings, const Placement& placement, Frames factor)
+        : soft_(settings.shape == DistortionSettings::Shape::soft),
+          factor_(factor),
+          drive_(placement.control("drive_db", settings.drive.value)),
+          mix_(placement.control("mix", settings.mix)),
+          inputs_{{{1, factor * kPieceFrames}, {1, factor * kPieceFrames}}},
+          driven_(can_move() ? 1 + factor * kPieceFrames : 0),
+          shares_(can_move() ? factor * kPieceFrames : 0) {}
 
-    void process(StereoBlock piece, Frame /*first*/) noexcept override {
-        shape(left_, piece.left, piece.frames);
-        shape(right_, piece.right, piece.frames);
+    /// Where a side's next samples are to be written.
+    [[nodiscard]] float* input(int side) noexcept { return inputs_[side].head(); }
+
+    void shape(const Piece& piece, int side, float* to) noexcept {
+        const dsp::Ramp drive = drive_.over(piece);
+        const dsp::Ramp mix = mix_.over(piece);
+        const Frames count = factor_ * piece.sound.frames;
+        if (moves(drive) || moves(mix)) {
+            shape_along(drive, mix, piece.frames(), side, to);
+        } else {
+            const double gain = Decibels{drive.to}.gain();
+            kernels::saturate(saturation(gain, mix.to), input(side), to, count);
+            last_driven_[side] = input(side)[count - 1] * static_cast<float>(gain);
+        }
+        inputs_[side].advance(count);
     }
 
-    void clear() noexcept override {
-        left_.clear();
-        right_.clear();
+    void clear() noexcept {
+        for (dsp::History<float>& input : inputs_) input.clear();
+        last_driven_ = {};
     }
 
 private:
-    void shape(dsp::History<float>& input, float* samples, Frames frames) const noexcept {
-        std::copy_n(samples, frames, input.head());
-        kernels::saturate(saturation_, input.head(), samples, frames);
-        input.advance(frames);
+    [[nodiscard]] bool can_move() const noexcept { return drive_.can_move() || mix_.can_move(); }
+
+    [[nodiscard]] kernels::Saturation saturation(double drive, double mix) const noexcept {
+        constexpr double kSoftSlope = 23.0 / 24;  // At 0, where the two round corners overlap.
+        return {.drive = drive / (soft_ ? kSoftSlope : 1), .softness = soft_ ? 1.0 : 0.0, .dry = 1 - mix, .wet = mix};
     }
 
-    kernels::Saturation saturation_;
-    dsp::History<float> left_{1, kPieceFrames};
-    dsp::History<float> right_{1, kPieceFrames};
+    void shape_along(const dsp::Ramp& drive, const dsp::Ramp& mix, FrameRange frames, int side, float* to) noexcept {
+        const float* gains = gains_.gains(drive, frames);
+        const float* mixes = mixes_.values(mix, frames);
+        const float* dry = input(side);
+        driven_[0] = last_driven_[side];
+        Frames count = 0;
+        for (Frame frame = 0; frame < frames.size(); ++frame) {
+            for (Frame within = 0; within < factor_; ++within, ++count) {
+                driven_[1 + count] = dry[count] * gains[frame];
+                shares_[count] = mixes[frame];
+            }
+        }
+        last_driven_[side] = driven_[count];
+        kernels::saturate(saturation(1, 1), driven_.data() + 1, to, count);
+        kernels::blend(dry, to, shares_.data(), count);
+    }
+
+    bool soft_;
+    Frames factor_;
+    Control drive_;
+    Control mix_;
+    std::array<dsp::History<float>, 2> inputs_;
+    std::array<float, 2> last_driven_{};  ///< The curve needs the slope into its first sample.
+    PieceCurve gains_;
+    PieceCurve mixes_;
+    Buffer<float> driven_;
+    Buffer<float> shares_;
 };
+
+class Distortion final : public Effect {
+public:
+    Distortion(const DistortionSettings& settings, const Placement& placement) : shaper_(settings, placement, 1) {}
+
+    void process(const Piece& piece) noexcept override {
+        for (const int side : {0, 1}) {
+            std::copy_n(piece.sound.planes[side], piece.sound.frames, shaper_.input(side));
+            shaper_.shape(piece, side, piece.sound.planes[side]);
+        }
+    }
+
+    void clear() noexcept override { shaper_.clear(); }
+
+private:
+    Shaper shaper_;
+};
+
+/// The filter before the curve rings, the drive raises that ringing, and the filter after the curve rings in turn.
+Frames oversampled_tail() { return 2 * math::ceil(passes_in_tail(Oversampler::ringing())); }
 
 /// Dry and wet are mixed at the high rate, so both pass through the same filters and their sum has no comb.
 class OversampledDistortion final : public Effect {
 public:
-    explicit OversampledDistortion(const kernels::Saturation& saturation) : saturation_(saturation) {}
+    OversampledDistortion(const DistortionSettings& settings, const Placement& placement)
+        : shaper_(settings, placement, Oversampler::kFactor) {}
 
-    void process(StereoBlock piece, Frame first) noexcept override {
-        shape(left_, piece.left, piece.frames, first);
-        shape(right_, piece.right, piece.frames, first);
-    }
-
-    void clear() noexcept override {
-        for (Side* side : {&left_, &right_}) {
-            side->oversampler = {};
-            side->input.clear();
+    void process(const Piece& piece) noexcept override {
+        MIXDOWN_EXPECTS(piece.sound.frames <= kPieceFrames);
+        for (const int side : {0, 1}) {
+            float* samples = piece.sound.planes[side];
+            oversamplers_[side].up(samples, shaper_.input(side), piece.sound.frames, piece.first);
+            shaper_.shape(piece, side, shaped_.data());
+            oversamplers_[side].down(shaped_.data(), samples, piece.sound.frames, piece.first);
         }
     }
 
-private:
-    static constexpr Frames kMostSamples = Oversampler::kFactor * kPieceFrames;
-
-    struct Side {
-        Oversampler oversampler;
-        dsp::History<float> input{1, kMostSamples};
-    };
-
-    void shape(Side& side, float* samples, Frames frames, Frame first) noexcept {
-        const Frames count = Oversampler::kFactor * frames;
-        MIXDOWN_EXPECTS(count <= kMostSamples);
-        side.oversampler.up(samples, side.input.head(), frames, first);
-        kernels::saturate(saturation_, side.input.head(), shaped_.data(), count);
-        side.input.advance(count);
-        side.oversampler.down(shaped_.data(), samples, frames, first);
+    void clear() noexcept override {
+        oversamplers_ = {};
+        shaper_.clear();
     }
 
-    kernels::Saturation saturation_;
-    Side left_;
-    Side right_;
-    Buffer<float> shaped_{kMostSamples};
+    [[nodiscard]] Traits ringing_at(ParameterPeaks /*peaks*/) const noexcept override {
+        return {.tail = oversampled_tail()};
+    }
+
+private:
+    Shaper shaper_;
+    std::array<Oversampler, 2> oversamplers_;
+    Buffer<float> shaped_{Oversampler::kFactor * kPieceFrames};
 };
 
 }  // namespace
@@ -105,15 +154,13 @@ Descriptor describe(DistortionSettings& settings) {
 }
 
 Traits traits(const DistortionSettings& settings, SampleRate /*rate*/) {
-    if (!settings.oversampled || settings.mix == 0) return {};
-    // The filter before the curve rings, the drive raises that ringing, and the filter after the curve rings in turn.
-    return {.tail = 2 * math::ceil(passes_in_tail(Oversampler::ringing()))};
+    return {.tail = settings.oversampled && settings.mix > 0 ? oversampled_tail() : 0};
 }
 
-std::unique_ptr<Effect> make_effect(const DistortionSettings& settings, SampleRate /*rate*/) {
-    if (!settings.oversampled) return std::make_unique<Distortion>(saturation_for(settings));
-    if (settings.mix == 0) return nullptr;
-    return std::make_unique<OversampledDistortion>(saturation_for(settings));
+std::unique_ptr<Effect> make_effect(const DistortionSettings& settings, const Placement& placement) {
+    if (!settings.oversampled) return std::make_unique<Distortion>(settings, placement);
+    if (settings.mix == 0 && !placement.control("mix", settings.mix).can_move()) return nullptr;
+    return std::make_unique<OversampledDistortion>(settings, placement);
 }
 
 }  // namespace mixdown::effects

@@ -16,6 +16,6 @@ struct DistortionSettings {
 
 Descriptor describe(DistortionSettings& settings);
 Traits traits(const DistortionSettings& settings, SampleRate rate);
-std::unique_ptr<Effect> make_effect(const DistortionSettings& settings, SampleRate rate);
+std::unique_ptr<Effect> make_effect(const DistortionSettings& settings, const Placement& placement);
 
 }  // namespace mixdown::effects

@@ -2,17 +2,30 @@
 #include "effects/echo.h"
 
 #include "dsp/comb.h"
+#include "effects/curves.h"
 
 namespace mixdown::effects {
 namespace {
 
+Frames echo_tail(Frames time, double feedback) { return time * (1 + math::floor(passes_in_tail(feedback))); }
+
 class Echo final : public Effect {
 public:
-    Echo(Frames time, kernels::CombGains gains) : left_(time, gains), right_(time, gains) {}
+    Echo(const EchoSettings& settings, const Placement& placement)
+        : time_(settings.time),
+          feedback_(placement.control("feedback", settings.feedback)),
+          mix_(placement, settings.mix),
+          left_(time_, {}),
+          right_(time_, {}) {}
 
-    void process(StereoBlock piece, Frame /*first*/) noexcept override {
-        left_.process(piece.left, piece.frames);
-        right_.process(piece.right, piece.frames);
+    void process(const Piece& piece) noexcept override {
+        const dsp::Ramp feedback = feedback_.over(piece);
+        const float* feedbacks = moves(feedback) ? feedbacks_.values(feedback, piece.frames()) : nullptr;
+        mix_.apply(piece, piece.sound, [&](double mix) {
+            const StereoBlock sides = piece.sound.pair(0);
+            left_.process(sides.left, sides.frames, dsp::comb_gains(feedback.to, mix), feedbacks);
+            right_.process(sides.right, sides.frames, dsp::comb_gains(feedback.to, mix), feedbacks);
+        });
     }
 
     void clear() noexcept override {
@@ -20,7 +33,15 @@ public:
         right_.clear();
     }
 
+    [[nodiscard]] Traits ringing_at(ParameterPeaks peaks) const noexcept override {
+        return mix_.ringing(echo_tail(time_, feedback_.peak(peaks)), peaks);
+    }
+
 private:
+    Frames time_;
+    Control feedback_;
+    PieceCurve feedbacks_;
+    WetShare mix_;
     dsp::Comb left_;
     dsp::Comb right_;
 };
@@ -40,13 +61,12 @@ Descriptor describe(EchoSettings& settings) {
 }
 
 Traits traits(const EchoSettings& settings, SampleRate /*rate*/) {
-    const Frames repeats = settings.mix > 0 ? 1 + math::floor(passes_in_tail(settings.feedback)) : 0;
-    return {.tail = repeats * settings.time};
+    return {.tail = settings.mix > 0 ? echo_tail(settings.time, settings.feedback) : 0};
 }
 
-std::unique_ptr<Effect> make_effect(const EchoSettings& settings, SampleRate /*rate*/) {
+std::unique_ptr<Effect> make_effect(const EchoSettings& settings, const Placement& placement) {
     MIXDOWN_EXPECTS(settings.time >= 1);
-    return std::make_unique<Echo>(settings.time, dsp::comb_gains(settings.feedback, settings.mix));
+    return std::make_unique<Echo>(settings, placement);
 }
 
 }  // namespace mixdown::effects

@@ -14,6 +14,6 @@ struct EchoSettings {
 
 Descriptor describe(EchoSettings& settings);
 Traits traits(const EchoSettings& settings, SampleRate rate);
-std::unique_ptr<Effect> make_effect(const EchoSettings& settings, SampleRate rate);
+std::unique_ptr<Effect> make_effect(const EchoSettings& settings, const Placement& placement);
 
 }  // namespace mixdown::effects

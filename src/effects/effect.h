@@ -2,8 +2,9 @@
 //
 // An effect is a struct of settings, with their defaults, and three functions of it:
 //   describe()     its name and its parameters, bound to the settings
-//   traits()       how long it rings, and whether it widens
+//   traits()       how long it rings, and what it does with channels
 //   make_effect()  its processor, or null where the settings leave the sound alone
+// An effect that must hear a whole clip before it can start has open_stage() in place of make_effect().
 // They stand in the effect's own header and source. EffectSettings, in settings.h, is the one list of all effects.
 #pragma once
 
@@ -11,7 +12,8 @@
 #include <memory>
 
 #include "base/assert.h"
-#include "base/buffer.h"
+#include "dsp/sound_stream.h"
+#include "effects/controls.h"
 #include "effects/descriptor.h"
 
 namespace mixdown::effects {
@@ -23,21 +25,50 @@ inline constexpr Frames kPieceFrames = 1024;
 /// A tail ends when it has fallen this far.
 inline constexpr Decibels kTailFall{90};
 
-class Effect {
-public:
-    virtual ~Effect() = default;
-
-    /// Works in place on the frames from `first`. They follow on from the last call's, unless clear() came between.
-    virtual void process(StereoBlock piece, Frame first) noexcept = 0;
-
-    /// Brings back the state of a new effect.
-    virtual void clear() noexcept = 0;
-};
-
 struct Traits {
     Frames tail = 0;
     Frames memory = 0;  ///< How long its state matters in silence, where that is longer than the tail.
     bool widens = false;
+    bool linked = false;  ///< One processor takes every channel. Otherwise each pair has its own.
+    std::optional<std::size_t> key;
+};
+
+/// Where a processor is to run.
+struct Placement {
+    SampleRate rate;
+    int channels = 2;  ///< Of the whole chain.
+    int pair = 0;      ///< The one that it takes, unless it is linked.
+    std::size_t effect = 0;
+    std::span<const MovingParameter> moving;
+
+    [[nodiscard]] Control control(std::string_view name, double setting, std::size_t element = 0) const {
+        for (std::size_t i = 0; i < moving.size(); ++i) {
+            if (moving[i].effect == effect && moving[i].name == name && moving[i].element == element)
+                return {setting, i};
+        }
+        return {setting, std::nullopt};
+    }
+};
+
+class Effect {
+public:
+    virtual ~Effect() = default;
+
+    /// Forgets all that has gone before. It is called before the first piece too, so a constructor need not touch long
+    /// delay lines, and an effect that never sounds costs no memory.
+    virtual void clear() noexcept = 0;
+
+    /// Works in place. The frames follow on from the last call's, unless clear() came between.
+    virtual void process(const Piece& piece) noexcept = 0;
+
+    /// The tail and the memory with its parameters at `peaks`, for an effect in which they depend on any that move.
+    /// It reads no state, so any thread may call it.
+    [[nodiscard]] virtual Traits ringing_at(ParameterPeaks /*peaks*/) const noexcept { return {}; }
+};
+
+template <typename Settings>
+concept WholeClipEffect = requires(const Settings& settings, const dsp::StreamFactory& open_input) {
+    open_stage(settings, SampleRate{}, Frames{}, open_input);
 };
 
 /// How many times a sound can be multiplied by `gain`, below 1 in size, before it has fallen by kTailFall.

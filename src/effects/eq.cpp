@@ -1,42 +1,13 @@
 // Second-order bands in series. Each is a state-variable filter with trapezoidal integrators (Zavalishin; Simper), and
 // has the response of the same band in Bristow-Johnson's Audio EQ Cookbook: a cut undoes the boost of the same size.
 #include "effects/eq.h"
+#include "effects/band.h"
 
-#include <cmath>
 #include <vector>
 
-#include "dsp/cascade.h"
 
 namespace mixdown::effects {
 namespace {
-
-dsp::Svf band_filter(const EqBand& band, SampleRate rate) {
-    MIXDOWN_EXPECTS(band.q > 0 && band.frequency.value > 0);
-    const double warp = dsp::prewarp(band.frequency, rate);
-    const double damping = 1 / band.q;
-    const double gain = band.gain.gain();
-    const double root = std::sqrt(gain);
-    switch (band.shape) {
-        case EqBand::Shape::bell: return {warp, damping / root, 1, damping * root, 1};
-        case EqBand::Shape::low_shelf: return {warp / std::sqrt(root), damping, 1, damping * root, gain};
-        case EqBand::Shape::high_shelf: return {warp * std::sqrt(root), damping, gain, damping * root, 1};
-        case EqBand::Shape::lowpass: return {warp, damping, 0, 0, 1};
-        case EqBand::Shape::highpass: return {warp, damping, 1, 0, 0};
-        case EqBand::Shape::bandpass: return {warp, damping, 0, damping, 0};
-        case EqBand::Shape::notch: break;
-    }
-    return {warp, damping, 1, 0, 1};
-}
-
-/// A bell or a shelf of 0 dB is left out.
-std::vector<dsp::Svf> band_filters(const EqSettings& settings, SampleRate rate) {
-    std::vector<dsp::Svf> filters;
-    for (const EqBand& band : settings.bands) {
-        const dsp::Svf filter = band_filter(band, rate);
-        if (filter.high != 1 || filter.band != filter.damping || filter.low != 1) filters.push_back(filter);
-    }
-    return filters;
-}
 
 std::vector<Parameter> band_parameters(EqBand& band) {
     using enum EqBand::Shape;
@@ -45,21 +16,55 @@ std::vector<Parameter> band_parameters(EqBand& band) {
                           {"notch", notch}};
     return {
         {"shape", choice_of(band.shape, shapes), "The kind of filter"},
-        {"hz", &band.frequency, "The centre or the corner", {10, 192'000}, Mobility::movable},
+        {"hz", &band.frequency, "The centre or the corner", EqBand::kFrequencies, Mobility::movable},
         {"gain_db", &band.gain, "The boost or cut of a bell or a shelf", kBoostRange, Mobility::movable},
-        {"q", &band.q, "Higher is narrower", {0.025, 100}, Mobility::movable},
+        {"q", &band.q, "Higher is narrower", EqBand::kQualities, Mobility::movable},
     };
 }
 
+/// The fixed bands run first, in one cascade, and then those that can move.
 class Eq final : public Effect {
 public:
-    explicit Eq(const std::vector<dsp::Svf>& filters) : cascade_(filters) {}
+    Eq(const EqSettings& settings, const Placement& placement) {
+        std::vector<dsp::Svf> filters;
+        for (std::size_t element = 0; element < settings.bands.size(); ++element) {
+            const EqBand& band = settings.bands[element];
+            if (MovingBand::is_wanted(element, placement)) {
+                moving_.emplace_back(band, element, placement);
+            } else if (const dsp::Svf filter = band_filter(band, placement.rate); !is_flat(filter)) {
+                filters.push_back(filter);
+                fixed_tail_ += band_tail(band, placement.rate);
+            }
+        }
+        if (!filters.empty()) fixed_.emplace(filters);
+    }
 
-    void process(StereoBlock piece, Frame first) noexcept override { cascade_.process(piece, piece, first); }
-    void clear() noexcept override { cascade_.clear(); }
+    [[nodiscard]] bool does_nothing() const noexcept { return !fixed_ && moving_.empty(); }
+
+    void process(const Piece& piece) noexcept override {
+        if (fixed_) fixed_->process(piece.sound.pair(0), piece.sound.pair(0), piece.first);
+        for (MovingBand& band : moving_) band.process(piece);
+    }
+
+    void clear() noexcept override {
+        if (fixed_) fixed_->clear();
+        for (MovingBand& band : moving_) band.clear();
+    }
+
+    [[nodiscard]] Traits ringing_at(ParameterPeaks peaks) const noexcept override {
+        Traits sum{.tail = fixed_tail_, .memory = 2 * fixed_tail_};
+        for (const MovingBand& band : moving_) {
+            const Traits ringing = band.ringing_at(peaks);
+            sum.tail += ringing.tail;
+            sum.memory += ringing.memory;
+        }
+        return sum;
+    }
 
 private:
-    dsp::Cascade cascade_;
+    std::optional<dsp::Cascade> fixed_;
+    Frames fixed_tail_ = 0;
+    std::vector<MovingBand> moving_;
 };
 
 }  // namespace
@@ -70,17 +75,15 @@ Descriptor describe(EqSettings& settings) {
 }
 
 Traits traits(const EqSettings& settings, SampleRate rate) {
-    constexpr Frames kOrder = 2;  // Even a filter that does not ring remembers this many frames.
     Frames tail = 0;
-    for (const dsp::Svf& filter : band_filters(settings, rate))
-        tail += kOrder + math::ceil(passes_in_tail(filter.ringing()));
-    // A boost starts its ringing above the input's level, so the state is kept until that too has gone.
+for (const EqBand& band : settings.bands) tail += band_tail(band, rate);
+// A boost starts its ringing above the input's level, so the state is kept until that too has gone.
     return {.tail = tail, .memory = 2 * tail};
 }
 
-std::unique_ptr<Effect> make_effect(const EqSettings& settings, SampleRate rate) {
-    const std::vector<dsp::Svf> filters = band_filters(settings, rate);
-    return filters.empty() ? nullptr : std::make_unique<Eq>(filters);
+std::unique_ptr<Effect> make_effect(const EqSettings& settings, const Placement& placement) {
+    auto eq = std::make_unique<Eq>(settings, placement);
+    return eq->does_nothing() ? nullptr : std::move(eq);
 }
 
 }  // namespace mixdown::effects

@@ -9,7 +9,10 @@ namespace mixdown::effects {
 
 struct EqBand {
     enum class Shape : std::uint8_t { bell, low_shelf, high_shelf, lowpass, highpass, bandpass, notch };
-    Shape shape = Shape::bell;
+    static constexpr Range kFrequencies{10, 192'000};
+static constexpr Range kQualities{0.025, 100};
+
+Shape shape = Shape::bell;
     Hertz frequency{1000};
     Decibels gain{0};
     double q = 0.7071067811865476;
@@ -23,6 +26,6 @@ struct EqSettings {
 
 Descriptor describe(EqSettings& settings);
 Traits traits(const EqSettings& settings, SampleRate rate);
-std::unique_ptr<Effect> make_effect(const EqSettings& settings, SampleRate rate);
+std::unique_ptr<Effect> make_effect(const EqSettings& settings, const Placement& placement);
 
 }  // namespace mixdown::effects

@@ -8,11 +8,8 @@ namespace {
 
 /// The shortest delay is fixed and the depth sets the longest, so even a shallow sweep reaches the highest notches.
 DelaySweep flanger_sweep(const FlangerSettings& settings) {
-    constexpr Seconds kShortest{0.0005};
-    const Seconds swing{0.003 * settings.depth};
-    return {.middle{kShortest.value + swing.value},
-            .swing = swing,
-            .speed = settings.speed,
+    return {.base{0.0005}, .full_swing{0.003}, .one_sided = true, .depth = settings.depth,
+.speed = settings.speed,
             .feedback = settings.feedback,
             .mix = settings.mix};
 }
@@ -31,8 +28,8 @@ Descriptor describe(FlangerSettings& settings) {
 
 Traits traits(const FlangerSettings& settings, SampleRate rate) { return flanger_sweep(settings).traits(rate); }
 
-std::unique_ptr<Effect> make_effect(const FlangerSettings& settings, SampleRate rate) {
-    return std::make_unique<SweptDelay>(flanger_sweep(settings), rate);
+std::unique_ptr<Effect> make_effect(const FlangerSettings& settings, const Placement& placement) {
+    return std::make_unique<SweptDelay>(flanger_sweep(settings), placement);
 }
 
 }  // namespace mixdown::effects

@@ -15,6 +15,6 @@ struct FlangerSettings {
 
 Descriptor describe(FlangerSettings& settings);
 Traits traits(const FlangerSettings& settings, SampleRate rate);
-std::unique_ptr<Effect> make_effect(const FlangerSettings& settings, SampleRate rate);
+std::unique_ptr<Effect> make_effect(const FlangerSettings& settings, const Placement& placement);
 
 }  // namespace mixdown::effects

@@ -12,6 +12,6 @@ struct PitchShiftSettings {
 
 Descriptor describe(PitchShiftSettings& settings);
 Traits traits(const PitchShiftSettings& settings, SampleRate rate);
-std::unique_ptr<Effect> make_effect(const PitchShiftSettings& settings, SampleRate rate);
+std::unique_ptr<Effect> make_effect(const PitchShiftSettings& settings, const Placement& placement);
 
 }  // namespace mixdown::effects

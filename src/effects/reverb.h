@@ -17,6 +17,6 @@ struct ReverbSettings {
 
 Descriptor describe(ReverbSettings& settings);
 Traits traits(const ReverbSettings& settings, SampleRate rate);
-std::unique_ptr<Effect> make_effect(const ReverbSettings& settings, SampleRate rate);
+std::unique_ptr<Effect> make_effect(const ReverbSettings& settings, const Placement& placement);
 
 }  // namespace mixdown::effects

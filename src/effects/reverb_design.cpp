@@ -19,6 +19,18 @@ constexpr std::array<double, kNetworkLines> kTapSigns{1, 1, -1, 1, 1, -1, 1, 1, 
 constexpr std::array<std::array<double, ReverbDesign::kDiffusers>, 2> kDiffuserMilliseconds{
     {{1.9, 4.3, 7.1, 11.3}, {2.3, 3.7, 7.9, 10.3}}};
 
+/// Each pair of speakers has the taps in another order and on another scale, so that no two hear an echo at the same
+/// time. The surrounds' come later than the fronts', which keeps the source in front.
+struct TapPattern {
+    int pair;
+    int rotation;
+    double scale;
+    double milliseconds;
+};
+constexpr std::array<TapPattern, 3> kTapPatterns{{{0, 0, 1, 0}, {2, 5, 1.13, 4.7}, {3, 11, 0.91, 3.1}}};
+/// All the surrounds together, against the fronts.
+constexpr double kSurroundPower = 0.5;
+
 /// A room shrinks when its decay is too short for its size, or its tail would be a few separate echoes.
 constexpr Seconds kShortestDecayAtFullSize{1};
 /// At this frequency a damping of 1 makes the decay kFullDamping + 1 times as fast.
@@ -49,7 +61,8 @@ struct PassLoss {
     double gain = 1;
     double smoothed = 0;
 
-    [[nodiscard]] double at(double turns) const { return gain * (1 - smoothed * smoothing_loss(turns)); }
+    /// At a frequency where the low-pass takes away `loss`.
+[[nodiscard]] double at(double loss) const { return gain * (1 - smoothed * loss); }
 
     [[nodiscard]] std::array<float, 3> taps() const {
         const double scale = gain / std::sqrt(8.0);  // Undoes the gain of the feedback matrix.
@@ -74,8 +87,9 @@ PassLoss pass_loss(double gain, double damping, double tap_rate) {
 /// lows, so this takes the geometric mean of its values for white noise and for the lowest notes.
 double stored_energy(const std::array<PassLoss, kNetworkLines>& losses) {
     const auto stored_at = [&](double turns) {
-        double kept = 0;
-        for (const PassLoss& loss : losses) kept += loss.at(turns) * loss.at(turns) / kNetworkLines;
+        const double smoothing = smoothing_loss(turns);
+double kept = 0;
+        for (const PassLoss& loss : losses) kept += loss.at(smoothing) * loss.at(smoothing) / kNetworkLines;
         return 1 / (1 - kept);
     };
     constexpr int kPoints = 16;
@@ -86,7 +100,12 @@ double stored_energy(const std::array<PassLoss, kNetworkLines>& losses) {
 
 }  // namespace
 
-ReverbDesign::ReverbDesign(const ReverbSettings& settings, SampleRate rate) {
+ReverbDesign::ReverbDesign(const ReverbSettings& settings, SampleRate rate, int channels)
+    : loss_spacing(std::max(1, (rate.hz + 24'000) / 48'000)),
+      own_side((1 + settings.width) / 2),
+      other_side((1 - settings.width) / 2),
+      damping_(settings.damping),
+      rate_(rate) {
     MIXDOWN_EXPECTS(settings.decay.value > 0 && settings.size > 0);
     const double size = std::min(settings.size, settings.decay.value / kShortestDecayAtFullSize.value);
     const auto scaled = [&](double milliseconds) { return rate.frames({size * milliseconds / 1000}); };
@@ -94,28 +113,36 @@ ReverbDesign::ReverbDesign(const ReverbSettings& settings, SampleRate rate) {
         for (int i = 0; i < kDiffusers; ++i) diffusers[side][i] = prime_from(scaled(kDiffuserMilliseconds[side][i]));
     }
 
-    // The loss filters keep their shape in hertz at high rates by spreading their taps.
-    network.loss_spacing = std::max(1, (rate.hz + 24'000) / 48'000);
-    const double tap_rate = rate.hz / static_cast<double>(network.loss_spacing);
-    std::array<PassLoss, kNetworkLines> losses;
-    double heard = 0;  // The share of a line's energy that the taps of one side pick up.
-    for (int i = 0; i < kNetworkLines; ++i) {
-        kernels::NetworkLine& line = network.lines[i];
-        lengths[i] = prime_from(scaled(kLineMilliseconds[i]));
-        losses[i] = pass_loss(gain_after(lengths[i], settings.decay, rate), settings.damping, tap_rate);
-        line.loss = losses[i].taps();
-        taps[i] = scaled(kTapMilliseconds[i]);
-        const double tap_gain = gain_after(taps[i], settings.decay, rate);
-        line.tap_gain = static_cast<float>(kTapSigns[i] * tap_gain);
-        heard += tap_gain * tap_gain / 2;
-    }
+    for (int i = 0; i < kNetworkLines; ++i) lengths[i] = prime_from(scaled(kLineMilliseconds[i]));
+    losses = losses_for(settings.decay);
 
-    const double own = (1 + settings.width) / 2;
-    const double other = (1 - settings.width) / 2;
-    const double wet = settings.mix / std::sqrt(heard * stored_energy(losses) * (own * own + other * other));
-    network.dry = static_cast<float>(1 - settings.mix);
-    network.own_side = static_cast<float>(wet * own);
-    network.other_side = static_cast<float>(wet * other);
+    const int surround_pairs = channels / 2 - 2;
+    for (const TapPattern& pattern : kTapPatterns) {
+        if (2 * pattern.pair >= channels) break;
+        ReverbOutlet& outlet = outlets.emplace_back(ReverbOutlet{pattern.pair});
+        double heard = 0;  // The share of a line's energy that the taps of one side pick up.
+        for (int i = 0; i < kNetworkLines; ++i) {
+            const int tap = (i + pattern.rotation) % kNetworkLines;
+            outlet.taps[i] = scaled(kTapMilliseconds[tap] * pattern.scale + pattern.milliseconds);
+            const double gain = gain_after(outlet.taps[i], settings.decay, rate);
+            outlet.gains[i] = static_cast<float>(kTapSigns[tap] * gain);
+            heard += gain * gain / 2;
+        }
+        outlet.excess = std::sqrt(heard * losses.stored_energy * (own_side * own_side + other_side * other_side));
+        if (pattern.pair > 0) outlet.excess *= std::sqrt(surround_pairs / kSurroundPower);
+    }
+}
+
+ReverbLosses ReverbDesign::losses_for(Seconds decay) const noexcept {
+    const double tap_rate = rate_.hz / static_cast<double>(loss_spacing);
+    ReverbLosses result{decay};
+    std::array<PassLoss, kNetworkLines> passes;
+    for (int i = 0; i < kNetworkLines; ++i) {
+        passes[i] = pass_loss(gain_after(lengths[i], decay, rate_), damping_, tap_rate);
+        result.filters[i] = passes[i].taps();
+    }
+    result.stored_energy = stored_energy(passes);
+    return result;
 }
 
 }  // namespace mixdown::effects

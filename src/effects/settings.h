@@ -13,6 +13,10 @@
 #include "effects/pitch_shift.h"
 #include "effects/reverb.h"
 #include "effects/tremolo.h"
+#include "effects/gate.h"
+#include "effects/deesser.h"
+#include "effects/denoise.h"
+#include "effects/convolution.h"
 
 namespace mixdown::effects {
 
@@ -27,7 +31,11 @@ using EffectSettings = std::variant<
     ChorusSettings,
     FlangerSettings,
     TremoloSettings,
-    PitchShiftSettings>;
+    PitchShiftSettings,
+    GateSettings,
+    DeesserSettings,
+    DenoiseSettings,
+    ConvolutionSettings>;
 // clang-format on
 
 /// Enabled effects, in the order in which they run.

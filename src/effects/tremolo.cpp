@@ -6,6 +6,7 @@
 
 #include "kernels/delays.h"
 #include "kernels/dynamics.h"
+#include "effects/curves.h"
 
 namespace mixdown::effects {
 namespace {
@@ -27,17 +28,27 @@ kernels::Lfo tremolo_lfo(const TremoloSettings& settings, SampleRate rate) {
 
 class Tremolo final : public Effect {
 public:
-    explicit Tremolo(const kernels::Lfo& lfo) : lfo_(lfo) {}
+    Tremolo(const TremoloSettings& settings, const Placement& placement)
+        : settings_(settings), rate_(placement.rate), depth_(placement.control("depth", settings.depth)) {}
 
-    void process(StereoBlock piece, Frame first) noexcept override {
-        kernels::fill_lfo(lfo_, {first, first + piece.frames}, gains_.data());
-        kernels::scale_frames(piece, gains_.data(), piece);
+    void process(const Piece& piece) noexcept override {
+        const dsp::Ramp depth = depth_.over(piece);
+        settings_.depth = moves(depth) ? 1 : depth.to;
+        kernels::fill_lfo(tremolo_lfo(settings_, rate_), piece.frames(), gains_.data());
+        if (moves(depth)) {
+            const float* depths = depths_.values(depth, piece.frames());
+            for (Frame i = 0; i < piece.sound.frames; ++i) gains_[i] = 1 + depths[i] * (gains_[i] - 1);
+        }
+        kernels::scale_frames(piece.sound.pair(0), gains_.data(), piece.sound.pair(0));
     }
 
     void clear() noexcept override {}
 
 private:
-    kernels::Lfo lfo_;
+    TremoloSettings settings_;
+SampleRate rate_;
+Control depth_;
+PieceCurve depths_;
     Buffer<float> gains_{kPieceFrames};
 };
 
@@ -54,8 +65,8 @@ Descriptor describe(TremoloSettings& settings) {
 
 Traits traits(const TremoloSettings& /*settings*/, SampleRate /*rate*/) { return {}; }
 
-std::unique_ptr<Effect> make_effect(const TremoloSettings& settings, SampleRate rate) {
-    return std::make_unique<Tremolo>(tremolo_lfo(settings, rate));
+std::unique_ptr<Effect> make_effect(const TremoloSettings& settings, const Placement& placement) {
+    return std::make_unique<Tremolo>(settings, placement);
 }
 
 }  // namespace mixdown::effects

@@ -14,6 +14,6 @@ struct TremoloSettings {
 
 Descriptor describe(TremoloSettings& settings);
 Traits traits(const TremoloSettings& settings, SampleRate rate);
-std::unique_ptr<Effect> make_effect(const TremoloSettings& settings, SampleRate rate);
+std::unique_ptr<Effect> make_effect(const TremoloSettings& settings, const Placement& placement);
 
 }  // namespace mixdown::effects

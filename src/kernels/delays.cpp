@@ -44,8 +44,10 @@ HWY_INLINE FloatVec read_between(const float* head, const float* delays) {
     return hermite(at(-1), at(0), at(1), at(2), t);
 }
 
-HWY_INLINE FloatVec fed_back(CombGains gains, FloatVec dry, FloatVec wet) {
-    return flushed(hn::Add(dry, hn::Mul(wet, hn::Set(Floats(), gains.feedback))));
+HWY_INLINE FloatVec fed_back(CombGains gains, const float* feedbacks, Frame i, FloatVec dry, FloatVec wet) {
+    const Floats d;
+    const auto feedback = HWY_LIKELY(feedbacks == nullptr) ? hn::Set(d, gains.feedback) : hn::LoadU(d, feedbacks + i);
+    return flushed(hn::Add(dry, hn::Mul(wet, feedback)));
 }
 
 HWY_INLINE FloatVec mixed(CombGains gains, FloatVec dry, FloatVec wet) {
@@ -54,24 +56,24 @@ HWY_INLINE FloatVec mixed(CombGains gains, FloatVec dry, FloatVec wet) {
 
 }  // namespace
 
-void run_comb(CombGains gains, float* line, float* samples, Frames frames) {
+void run_comb(CombGains gains, float* line, float* samples, Frames frames, const float* feedbacks) {
     const Floats d;
     for (Frame i = 0; i < frames; i += lanes(d)) {
         const auto dry = hn::LoadU(d, samples + i);
         const auto wet = hn::LoadU(d, line + i);
-        store_within(fed_back(gains, dry, wet), d, line + i, frames - i);
+        store_within(fed_back(gains, feedbacks, i, dry, wet), d, line + i, frames - i);
         store_within(mixed(gains, dry, wet), d, samples + i, frames - i);
     }
 }
 
-void run_swept_comb(CombGains gains, SweptLine line, float* samples, float* scratch, Frames frames) {
+void run_swept_comb(CombGains gains, SweptLine line, float* samples, float* scratch, Frames frames, const float* feedbacks) {
     const Floats d;
     // Lanes past the stride read frames that are not yet written. The next step works them out again.
     const Frames stride = std::min(lanes(d), line.shortest - 1);
     for (Frame i = 0; i < frames; i += stride) {
         const auto dry = hn::LoadU(d, samples + i);
         const auto wet = read_between(line.head + i, line.delays + i);
-        hn::StoreU(bounded(d, fed_back(gains, dry, wet)), d, line.head + i);
+        hn::StoreU(bounded(d, fed_back(gains, feedbacks, i, dry, wet)), d, line.head + i);
         hn::StoreU(mixed(gains, dry, wet), d, scratch + i);
     }
     std::copy_n(scratch, frames, samples);
@@ -115,11 +117,11 @@ HWY_EXPORT(run_comb);
 HWY_EXPORT(run_swept_comb);
 HWY_EXPORT(fill_lfo);
 
-void run_comb(CombGains gains, float* line, float* samples, Frames frames) {
-    HWY_DYNAMIC_DISPATCH(run_comb)(gains, line, samples, frames);
+void run_comb(CombGains gains, float* line, float* samples, Frames frames, const float* feedbacks) {
+    HWY_DYNAMIC_DISPATCH(run_comb)(gains, line, samples, frames, feedbacks);
 }
-void run_swept_comb(CombGains gains, SweptLine line, float* samples, float* scratch, Frames frames) {
-    HWY_DYNAMIC_DISPATCH(run_swept_comb)(gains, line, samples, scratch, frames);
+void run_swept_comb(CombGains gains, SweptLine line, float* samples, float* scratch, Frames frames, const float* feedbacks) {
+    HWY_DYNAMIC_DISPATCH(run_swept_comb)(gains, line, samples, scratch, frames, feedbacks);
 }
 void fill_lfo(const Lfo& lfo, FrameRange frames, float* values) { HWY_DYNAMIC_DISPATCH(fill_lfo)(lfo, frames, values); }
 

@@ -12,7 +12,8 @@ struct CombGains {
 };
 
 /// In place. `line` holds the delayed value for each of `samples`, and takes the value to be delayed in its stead.
-void run_comb(CombGains gains, float* line, float* samples, Frames frames);
+/// `feedbacks`, unless it is null, has a feedback for each frame in place of the fixed one.
+void run_comb(CombGains gains, float* line, float* samples, Frames frames, const float* feedbacks = nullptr);
 
 /// The head of a delay line whose length changes with every frame.
 struct SweptLine {
@@ -22,7 +23,7 @@ struct SweptLine {
 };
 
 /// In place, reading between frames by 4-point Hermite interpolation. `scratch` has room for `frames`.
-void run_swept_comb(CombGains gains, SweptLine line, float* samples, float* scratch, Frames frames);
+void run_swept_comb(CombGains gains, SweptLine line, float* samples, float* scratch, Frames frames, const float* feedbacks = nullptr);
 
 /// A pulse with sinusoidal edges, high around phase 0. By default it is a cosine.
 struct Lfo {

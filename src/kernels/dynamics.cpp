@@ -30,7 +30,7 @@ HWY_INLINE FloatVec octaves_of(FloatVec x) {
     return hn::Add(hn::ConvertTo(d, exponent), hn::Mul(s, series));
 }
 
-/// 2^-x within 3e-7 of its size, for x in 0..126.
+/// 2^-x within 3e-7 of its size, for x in -126..126.
 HWY_INLINE FloatVec halved(FloatVec x) {
     const Floats d;
     const auto shifter = hn::Set(d, 0x1.8p23F + 127);  // Leaves the biased whole part in the low bits.
@@ -123,6 +123,20 @@ void scale_cells(StereoBlock from, const float* knots, Frames into_cell, StereoB
     });
 }
 
+void lower_highs(StereoBlock sound, StereoBlock highs, StereoBlock band, const float* roots) {
+    const Floats d;
+    for (Frame i = 0; i < sound.frames; i += lanes(d)) {
+        const auto root = hn::LoadU(d, roots + i);
+        const auto of_highs = hn::Sub(hn::Mul(root, root), hn::Set(d, 1));
+        const auto of_band = hn::Sub(root, hn::Set(d, 1));
+        for (const auto side : {&StereoBlock::left, &StereoBlock::right}) {
+            const auto change = hn::Add(hn::Mul(flushed(hn::LoadU(d, highs.*side + i)), of_highs),
+                                        hn::Mul(flushed(hn::LoadU(d, band.*side + i)), of_band));
+            store_within(hn::Add(hn::LoadU(d, sound.*side + i), change), d, sound.*side + i, sound.frames - i);
+        }
+    }
+}
+
 }  // namespace mixdown::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -135,6 +149,7 @@ HWY_EXPORT(peaks_to_reductions);
 HWY_EXPORT(reductions_to_gains);
 HWY_EXPORT(scale_frames);
 HWY_EXPORT(scale_cells);
+HWY_EXPORT(lower_highs);
 
 void frame_peaks(StereoBlock block, float* peaks) { HWY_DYNAMIC_DISPATCH(frame_peaks)(block, peaks); }
 void cell_peaks(StereoBlock block, Frames into_cell, float* peaks) {
@@ -151,6 +166,9 @@ void scale_frames(StereoBlock from, const float* gains, StereoBlock to) {
 }
 void scale_cells(StereoBlock from, const float* knots, Frames into_cell, StereoBlock to) {
     HWY_DYNAMIC_DISPATCH(scale_cells)(from, knots, into_cell, to);
+}
+void lower_highs(StereoBlock sound, StereoBlock highs, StereoBlock band, const float* roots) {
+    HWY_DYNAMIC_DISPATCH(lower_highs)(sound, highs, band, roots);
 }
 
 }  // namespace mixdown::kernels

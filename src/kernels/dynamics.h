@@ -24,7 +24,7 @@ struct CompressionCurve {
 /// Replaces each peak with the reduction that it asks for.
 void peaks_to_reductions(const CompressionCurve& curve, float* values, Frames count);
 
-/// Replaces each reduction r with the gain makeup * 2^-r.
+/// Replaces each reduction r with the gain makeup * 2^-r. A reduction may be as low as -100.
 void reductions_to_gains(float* values, float makeup, Frames count);
 
 /// `to` becomes `from` times `gains`. They may be the same block.
@@ -32,5 +32,8 @@ void scale_frames(StereoBlock from, const float* gains, StereoBlock to);
 
 /// The same, by a gain that runs in a straight line through each cell, from its knot to the next.
 void scale_cells(StereoBlock from, const float* knots, Frames into_cell, StereoBlock to);
+
+/// With a root r for each frame, adds (r^2 - 1) x highs + (r - 1) x band to `sound`.
+void lower_highs(StereoBlock sound, StereoBlock highs, StereoBlock band, const float* roots);
 
 }  // namespace mixdown::kernels

@@ -14,15 +14,15 @@ constexpr int kGroup = kNetworkLines / kNetworkRotors;
 
 using Returns = std::array<std::array<float, kNetworkFrames>, kNetworkLines>;
 
-HWY_INLINE FloatVec line_end(const NetworkLine& line, Frames spacing, Frame i) {
+/// `weight(tap)` gives the loss filter's taps.
+template <typename Weight>
+HWY_INLINE FloatVec line_end(const float* middle, Frames spacing, const Weight& weight) {
     const Floats d;
-    const float* middle = line.end + i;
     const auto either_side = [&](Frames offset) HWY_ATTR {
         return hn::Add(hn::LoadU(d, middle - offset), hn::LoadU(d, middle + offset));
     };
-    const auto outer = hn::Add(hn::Mul(either_side(spacing), hn::Set(d, line.loss[1])),
-                               hn::Mul(either_side(2 * spacing), hn::Set(d, line.loss[2])));
-    return hn::Add(hn::Mul(hn::LoadU(d, middle), hn::Set(d, line.loss[0])), outer);
+    const auto outer = hn::Add(hn::Mul(either_side(spacing), weight(1)), hn::Mul(either_side(2 * spacing), weight(2)));
+    return hn::Add(hn::Mul(hn::LoadU(d, middle), weight(0)), outer);
 }
 
 HWY_INLINE void butterfly(FloatVec& a, FloatVec& b) {
@@ -38,22 +38,36 @@ HWY_INLINE void rotate(FloatVec& a, FloatVec& b, FloatVec cosine, FloatVec sine)
 }
 
 /// Reads the ends of four neighbouring lines and mixes them among themselves.
-HWY_INLINE void mix_within_group(const Network& network, int group, Returns& returns, Frames frames) {
+template <bool Gliding>
+HWY_FLATTEN void mix_within_group(const Network& network, int group, Returns& returns, Frames frames) {
     const Floats d;
     const int first = kGroup * group;
-    const std::array lines{network.lines[first], network.lines[first + 1], network.lines[first + 2],
-                           network.lines[first + 3]};
-    const Rotor rotor = network.rotors[group];
+    const auto four_of = [first](const auto& all) {
+        return std::array{all[first], all[first + 1], all[first + 2], all[first + 3]};
+    };
+    const std::array lines = four_of(network.lines);
+    const std::array losses = four_of(network.losses);
+const Rotor rotor = network.rotors[group];
     const Frames spacing = network.loss_spacing;
     auto elapsed = hn::Iota(d, static_cast<float>(network.elapsed));
     for (Frame i = 0; i < frames; i += lanes(d), elapsed = hn::Add(elapsed, hn::Set(d, static_cast<float>(lanes(d))))) {
         const auto cosine = horner(d, elapsed, rotor.cosine, rotor.cosine_step);
         const auto sine = horner(d, elapsed, rotor.sine, rotor.sine_step);
-        auto v0 = line_end(lines[0], spacing, i);
-        auto v1 = line_end(lines[1], spacing, i);
-        auto v2 = line_end(lines[2], spacing, i);
-        auto v3 = line_end(lines[3], spacing, i);
-        rotate(v0, v1, cosine, sine);
+        const auto end_of = [&](int line) HWY_ATTR {
+            return line_end(lines[line].end + i, spacing, [&](int tap) HWY_ATTR {
+                if constexpr (Gliding) {
+                    return horner(d, hn::Iota(d, static_cast<float>(network.glided + i)), losses[line][tap],
+                                  network.loss_steps[first + line][tap]);
+                } else {
+                    return hn::Set(d, losses[line][tap]);
+                }
+            });
+        };
+        auto v0 = end_of(0);
+        auto v1 = end_of(1);
+        auto v2 = end_of(2);
+        auto v3 = end_of(3);
+rotate(v0, v1, cosine, sine);
         rotate(v2, v3, sine, cosine);  // The other way round, and a quarter turn on.
         butterfly(v0, v2);
         butterfly(v1, v3);
@@ -87,21 +101,33 @@ HWY_INLINE void mix_across_groups(const Network& network, int member, const Retu
     }
 }
 
-HWY_INLINE void listen(const Network& network, StereoBlock block) {
+}  // namespace
+
+void run_network(const Network& network, StereoBlock input) {
+    alignas(64) Returns returns;
+    for (int group = 0; group < kNetworkRotors; ++group) {
+        network.gliding ? mix_within_group<true>(network, group, returns, input.frames)
+                        : mix_within_group<false>(network, group, returns, input.frames);
+    }
+    for (int member = 0; member < kGroup; ++member) {
+        mix_across_groups(network, member, returns, member < kGroup / 2 ? input.left : input.right, input.frames);
+    }
+}
+
+void listen_to_network(const NetworkTaps& taps, StereoBlock block) {
     const Floats d;
-    std::array<const float*, kNetworkLines> taps{};
-    for (int n = 0; n < kNetworkLines; ++n) taps[n] = network.lines[n].tap;
-    for (Frame i = 0; i < block.frames; i += lanes(d)) {
+    const std::array places = taps.places;
+for (Frame i = 0; i < block.frames; i += lanes(d)) {
         const auto tap = [&](int n) HWY_ATTR {
-            return hn::Mul(hn::LoadU(d, taps[n] + i), hn::Set(d, network.lines[n].tap_gain));
+            return hn::Mul(hn::LoadU(d, places[n] + i), hn::Set(d, taps.gains[n]));
         };
         const auto four = [&](int n) HWY_ATTR {
             return hn::Add(hn::Add(tap(n), tap(n + 2)), hn::Add(tap(n + 4), tap(n + 6)));
         };
         const auto put = [&](float* side, FloatVec own, FloatVec other) HWY_ATTR {
             const auto wet =
-                hn::Add(hn::Mul(own, hn::Set(d, network.own_side)), hn::Mul(other, hn::Set(d, network.other_side)));
-            store_within(hn::Add(hn::Mul(hn::LoadU(d, side + i), hn::Set(d, network.dry)), wet), d, side + i,
+                hn::Add(hn::Mul(own, hn::Set(d, taps.own_side)), hn::Mul(other, hn::Set(d, taps.other_side)));
+            store_within(hn::Add(hn::Mul(hn::LoadU(d, side + i), hn::Set(d, taps.dry)), wet), d, side + i,
                          block.frames - i);
         };
         const auto left = hn::Add(four(0), four(8));
@@ -111,17 +137,6 @@ HWY_INLINE void listen(const Network& network, StereoBlock block) {
     }
 }
 
-}  // namespace
-
-void run_network(const Network& network, StereoBlock input, StereoBlock block) {
-    alignas(64) Returns returns;
-    for (int group = 0; group < kNetworkRotors; ++group) mix_within_group(network, group, returns, block.frames);
-    for (int member = 0; member < kGroup; ++member) {
-        mix_across_groups(network, member, returns, member < kGroup / 2 ? input.left : input.right, block.frames);
-    }
-    listen(network, block);
-}
-
 }  // namespace mixdown::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -129,9 +144,11 @@ HWY_AFTER_NAMESPACE();
 namespace mixdown::kernels {
 
 HWY_EXPORT(run_network);
+HWY_EXPORT(listen_to_network);
 
-void run_network(const Network& network, StereoBlock input, StereoBlock block) {
-    HWY_DYNAMIC_DISPATCH(run_network)(network, input, block);
+void run_network(const Network& network, StereoBlock input) { HWY_DYNAMIC_DISPATCH(run_network)(network, input); }
+void listen_to_network(const NetworkTaps& taps, StereoBlock block) {
+    HWY_DYNAMIC_DISPATCH(listen_to_network)(taps, block);
 }
 
 }  // namespace mixdown::kernels

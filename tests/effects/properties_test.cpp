@@ -58,6 +58,11 @@ private:
             std::visit([&](const auto& binding) { this->draw(binding, parameter.range); }, parameter.binding);
         }
     }
+    void draw(bool* flag, Range /*range*/) { *flag = next().below(2) > 0; }
+    void draw(const KeyInput& /*key*/, Range /*range*/) {}
+    void draw(const ResponseFile& file, Range /*range*/) {
+        *file.response = noise_response(1 << next().below(3), std::lround(scaled(1, 20'000)));
+    }
     void draw(double* value, Range range) { *value = number(range); }
     void draw(Decibels* level, Range range) { level->value = number(range); }
     void draw(Hertz* frequency, Range range) { frequency->value = number(range); }
@@ -93,7 +98,10 @@ EffectList one_of_each() {
             eq,
             ChorusSettings{},
             FlangerSettings{},
-            TremoloSettings{}};
+            TremoloSettings{},
+            GateSettings{},
+            DeesserSettings{},
+            ConvolutionSettings{noise_response(4, 17'000)}};
 }
 
 TEST_CASE("No bit of an effect depends on blocks or the target, and none is NaN or infinite") {
@@ -101,6 +109,7 @@ TEST_CASE("No bit of an effect depends on blocks or the target, and none is NaN 
         CAPTURE(seed);
         Dice dice(seed);
         const EffectSettings effect = dice.effect(seed % kEffectKinds);
+        if (std::holds_alternative<DenoiseSettings>(effect)) continue;  // No chain runs it.
         const int rate = dice.rate();
         const Stereo sound = with_a_gap(seed);
         const Stereo expected = through(effect, sound, rate);

@@ -52,6 +52,16 @@ Stereo drums(Frames frames, int rate) {
     return sound;
 }
 
+std::shared_ptr<const effects::ImpulseResponse> noise_response(int channels, Frames frames) {
+    effects::ImpulseResponse response;
+    for (int channel = 0; channel < channels; ++channel) {
+        Signal& taps = response.channels.emplace_back(noise(frames, 70 + channel, 0.02 * (1 + channel)));
+        for (Frame i = 0; i < frames; ++i)
+            taps[i] *= static_cast<float>(std::pow(0.01, static_cast<double>(i) / static_cast<double>(frames)));
+    }
+    return std::make_shared<const effects::ImpulseResponse>(std::move(response));
+}
+
 Stereo play(const Stereo& sound, const Process& process, Cuts cuts) {
     StereoBuffer buffer(sound.frames());
     const StereoBlock whole = buffer.block();

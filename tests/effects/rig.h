@@ -37,6 +37,9 @@ Stereo stereo_noise(Frames frames, std::uint64_t seed = 1, double gain = 0.25);
 /// Decaying hits of uneven size over a quiet bass note: peaky, as drums are.
 Stereo drums(Frames frames, int rate = kRate);
 
+/// Noise that falls by 40 dB.
+std::shared_ptr<const effects::ImpulseResponse> noise_response(int channels, Frames frames);
+
 /// Seed 0 cuts blocks of 2,048 frames, and any other seed blocks of random lengths from 1 to 4,096.
 struct Cuts {
     std::uint64_t seed = 0;

@@ -1,0 +1,21 @@
+#include "effects/denoise.h"
+
+#include "dsp/denoise.h"
+
+namespace mixdown::effects {
+
+Descriptor describe(DenoiseSettings& settings) {
+    return {"denoise",
+            {{"reduction_db", &settings.reduction, "How far the noise is lowered", {0, 40}}},
+            Hosts::voices_only,
+            R"(a bus's "defaults" can give it to each of its voices)"};
+}
+
+Traits traits(const DenoiseSettings& /*settings*/, SampleRate /*rate*/) { return {}; }
+
+std::unique_ptr<dsp::SoundStream> open_stage(const DenoiseSettings& settings, SampleRate rate, Frames frames,
+                                             const dsp::StreamFactory& open_input) {
+    return dsp::denoise(open_input, frames, settings.reduction, rate);
+}
+
+}  // namespace mixdown::effects

@@ -1,0 +1,82 @@
+#include "effects/effect_stream.h"
+
+#include <algorithm>
+
+#include "effects/chain.h"
+#include "kernels/pcm.h"
+
+namespace mixdown::effects {
+namespace {
+
+/// As for a decoded file, so that no sum of voices can overflow.
+constexpr float kLoudestClipSample = 1024;
+
+class ChainStream final : public dsp::SoundStream {
+public:
+    ChainStream(std::unique_ptr<SoundStream> input, const EffectList& list, SampleRate rate)
+        : SoundStream(std::max(input->channels(), widens(list) ? 2 : 1)),
+          input_(std::move(input)),
+          chain_(list, rate, std::max(channels(), 2)) {}
+
+    void read(AudioBlock to) override {
+        AudioBlock block = to;
+        to.channels = input_->channels();
+        input_->read(to);
+        // Effects work in stereo, even where only the left side is kept.
+        if (channels() == 1) {
+            if (spare_side_.size() < to.frames) spare_side_ = Buffer<float>(to.frames);
+            block = AudioBlock::of({to.planes[0], spare_side_.data(), to.frames});
+        }
+        if (to.channels == 1) std::copy_n(block.planes[0], block.frames, block.planes[1]);
+        chain_.process(block, position_);
+        for (float* plane : block.used()) kernels::bound(plane, block.frames, kLoudestClipSample);
+        position_ += to.frames;
+    }
+
+private:
+    std::unique_ptr<SoundStream> input_;
+    Chain chain_;
+    Buffer<float> spare_side_;
+    Frame position_ = 0;
+};
+
+/// The stages so far, and the effects that wait to become the next one.
+struct StreamPlan {
+    SampleRate rate;
+    Frames frames;
+    dsp::StreamFactory open;
+    EffectList waiting;
+
+    void close_chain() {
+        if (waiting.empty()) return;
+        frames += tail(waiting, rate);
+        open = [input = std::move(open), list = std::move(waiting), at = rate] {
+            return std::make_unique<ChainStream>(input(), list, at);
+        };
+        waiting.clear();
+    }
+
+    template <typename Settings>
+    void add(const Settings& settings) {
+        if constexpr (WholeClipEffect<Settings>) {
+            close_chain();
+            open = [input = std::move(open), settings, at = rate, length = frames] {
+                return open_stage(settings, at, length, input);
+            };
+        } else {
+            waiting.emplace_back(settings);
+        }
+    }
+};
+
+}  // namespace
+
+std::unique_ptr<dsp::SoundStream> open_stream(const EffectList& list, SampleRate rate, Frames input_frames,
+                                              dsp::StreamFactory open_input) {
+    StreamPlan plan{rate, input_frames, std::move(open_input), {}};
+    for (const EffectSettings& settings : list) std::visit([&](const auto& kind) { plan.add(kind); }, settings);
+    plan.close_chain();
+    return plan.open();
+}
+
+}  // namespace mixdown::effects
