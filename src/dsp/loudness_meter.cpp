@@ -7,6 +7,8 @@
 
 #include "base/assert.h"
 #include "dsp/grid.h"
+#include "dsp/surround.h"
+#include "kernels/samples.h"
 
 namespace mixdown::dsp {
 namespace {
@@ -17,6 +19,9 @@ constexpr double kLufsAtUnitPower = -0.691;
 constexpr double kAbsoluteGateLufs = -70;
 constexpr double kIntegratedGate = 0.1;  // -10 LU.
 constexpr double kRangeGate = 0.01;      // -20 LU.
+
+/// For speakers between 60 and 120 degrees from the front. The rears of 7.1 stand further back, and count as 1.
+constexpr double kSideWeight = 1.41;
 
 /// The analogue filters that give the standard's coefficients at 48 kHz, and so serve every rate.
 std::array<Svf, 2> k_weighting(SampleRate rate) {
@@ -68,28 +73,56 @@ std::optional<double> integrated_loudness(std::span<const double> powers, Decibe
     return windows.empty() ? std::nullopt : std::optional(lufs_of(mean_power(windows)) + gain.value);
 }
 
-LoudnessMeter::LoudnessMeter(SampleRate rate, int channels)
-    : channels_(channels), step_(rate.milliseconds(100)), weighting_(k_weighting(rate)) {
-    MIXDOWN_EXPECTS(channels == 1 || channels == 2);
+LoudnessMeter::LoudnessMeter(SampleRate rate, int channels) : step_(rate.milliseconds(100)) {
+    MIXDOWN_EXPECTS(channels == 1 || channels == 2 || channels == kChannels51 || channels == kChannels71);
+    const Cascade weighting(k_weighting(rate));
+    const auto add_pair = [&](int left, int right, double weight) {
+        pairs_.push_back({left, right, left == right ? weight / 2 : weight, weighting});
+    };
+    add_pair(0, channels == 1 ? 0 : 1, 1);
+    if (channels <= 2) return;
+    add_pair(2 * kCentrePair, 2 * kCentrePair, 1);  // The LFE does not count.
+    for (int left = 4; left < channels; left += 2) add_pair(left, left + 1, left + 2 == channels ? kSideWeight : 1);
 }
 
-void LoudnessMeter::add(StereoBlock block) {
-    if (channels_ == 1) block.right = block.left;
-    for_each_piece(block, frame_, weighted_.frames(), [&](StereoBlock piece, Frame first) {
+void LoudnessMeter::add(const AudioBlock& block) {
+    MIXDOWN_EXPECTS(block.channels > pairs_.back().right);
+    for (Frame done = 0; done < block.frames;) {
+        const AudioBlock part = block.part(done, std::min(block.frames - done, step_ - frame_ % step_));
+        for (ChannelPair& pair : pairs_)
+            add_to(pair, {part.planes[pair.left], part.planes[pair.right], part.frames}, frame_);
+        done += part.frames;
+        frame_ += part.frames;
+        if (frame_ % step_ != 0) continue;
+        powers_.push_back(open_energy() / static_cast<double>(step_));
+        for (ChannelPair& pair : pairs_) pair.energies = {};
+    }
+}
+
+void LoudnessMeter::add_to(ChannelPair& pair, StereoBlock block, Frame first) {
+    if (!pair.weighting.rings() && kernels::silent(block)) {
+        // All that zeros would do.
+        std::ranges::rotate(pair.energies, pair.energies.begin() + block.frames % std::ssize(pair.energies));
+        return;
+    }
+    for_each_piece(block, first, weighted_.frames(), [&](StereoBlock piece, Frame start) {
         const StereoBlock weighted = weighted_.first(piece.frames);
-        weighting_.process(piece, weighted, first);
-        for_each_piece(weighted, first, step_, [&](StereoBlock part, Frame start) {
-            kernels::add_squares(part, energies_);
-            if ((start + part.frames) % step_ == 0) close_step();
-        });
+        pair.weighting.process(piece, weighted, start);
+        kernels::add_squares(weighted, pair.energies);
     });
-    frame_ += block.frames;
 }
 
-void LoudnessMeter::close_step() {
-    const double of_both_sides = std::accumulate(energies_.begin(), energies_.end(), 0.0);
-    powers_.push_back(of_both_sides * channels_ / static_cast<double>(2 * step_));
-    energies_ = {};
+double LoudnessMeter::open_energy() const {
+    double energy = 0;
+    for (const ChannelPair& pair : pairs_)
+        energy += pair.weight * std::accumulate(pair.energies.begin(), pair.energies.end(), 0.0);
+    return energy;
+}
+
+std::optional<double> LoudnessMeter::ungated() const {
+    const double energy =
+        std::accumulate(powers_.begin(), powers_.end(), 0.0) * static_cast<double>(step_) + open_energy();
+    return energy > 0 ? std::optional(lufs_of(energy / static_cast<double>(frame_))) : std::nullopt;
 }
 
 std::optional<double> LoudnessMeter::loudness_range() const {

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "base/buffer.h"
+#include "base/audio_block.h"
 #include "dsp/cascade.h"
 
 namespace mixdown::dsp {
@@ -15,14 +15,16 @@ std::optional<double> integrated_loudness(std::span<const double> powers, Decibe
 
 class LoudnessMeter {
 public:
-    /// With one channel, only the left side counts.
+    /// `channels` is a layout. With one channel, only the first plane counts.
     LoudnessMeter(SampleRate rate, int channels);
 
     /// Takes a block of any length, and leaves it as it is.
-    void add(StereoBlock block);
+    void add(const AudioBlock& block);
 
     /// In LUFS. Nothing for a signal shorter than 400 ms, or one that never rises above -70 LUFS.
     [[nodiscard]] std::optional<double> integrated() const { return integrated_loudness(powers_); }
+    /// In LUFS, over every frame and with no gate, for a signal that is too short for one. Nothing for silence.
+    [[nodiscard]] std::optional<double> ungated() const;
     /// In LU. Nothing for a signal shorter than 3 s, or one that never rises above -70 LUFS.
     [[nodiscard]] std::optional<double> loudness_range() const;
 
@@ -33,17 +35,25 @@ public:
 
     /// 100 ms, to the nearest frame.
     [[nodiscard]] Frames step() const { return step_; }
-    /// The K-weighted power of each whole step so far, summed over the channels.
+    /// The K-weighted power of each whole step so far, summed over the channels by their weights.
     [[nodiscard]] std::span<const double> powers() const { return powers_; }
 
 private:
-    void close_step();
+    /// Two channels of equal weight, or one that is measured on both sides.
+    struct ChannelPair {
+        int left = 0;
+        int right = 0;
+        double weight = 1;
+        Cascade weighting;
+        kernels::PartialSums energies{};  ///< Of the open step.
+    };
 
-    int channels_;
+    void add_to(ChannelPair& pair, StereoBlock block, Frame first);
+    [[nodiscard]] double open_energy() const;
+
     Frames step_;
-    Cascade weighting_;
+    std::vector<ChannelPair> pairs_;
     StereoBuffer weighted_{1024};
-    kernels::PartialSums energies_{};  ///< Of the open step.
     Frame frame_ = 0;
     std::vector<double> powers_;
 };

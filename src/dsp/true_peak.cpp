@@ -5,8 +5,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "dsp/grid.h"
-#include "kernels/shapers.h"
+#include "base/math.h"
 
 namespace mixdown::dsp {
 namespace {
@@ -79,46 +78,66 @@ constexpr Frames kDetectorReach = 2 * kPeakCellFrames + kPeakReach;
 
 }  // namespace
 
-TruePeakDetector::TruePeakDetector(Frames reach)
-    : filters_(&peak_filters()),
-      left_(std::max(reach, kDetectorReach), kPiece),
-      right_(std::max(reach, kDetectorReach), kPiece) {}
+TruePeakDetector::TruePeakDetector(int channels, Frames reach) : filters_(&peak_filters()) {
+    for (int plane = 0; plane < std::max(channels, 2); ++plane)
+        planes_.emplace_back(std::max(reach, kDetectorReach), kPiece);
+}
+
+AudioBlock TruePeakDetector::head() noexcept {
+    AudioBlock block;
+    for (History<float>& plane : planes_) block.planes[block.channels++] = plane.head();
+    return block;
+}
+
+void TruePeakDetector::take(const AudioBlock& piece, kernels::GainTrim trim) noexcept {
+    const AudioBlock to = head().part(0, piece.frames);
+    MIXDOWN_EXPECTS(piece.pairs() == to.pairs() && piece.frames <= kPiece);
+    for (int pair = 0; pair < to.pairs(); ++pair) kernels::trim_block(trim, piece.pair(pair), to.pair(pair));
+}
 
 std::span<const float> TruePeakDetector::peaks(Frames frames, float floor) noexcept {
     static_assert(kPeakReach <= kPeakCellFrames, "one cell of look-ahead must serve the filters");
-    const Frames cells = (into_cell_ + frames) / kPeakCellFrames;
+    const Frames cells = (into_cell() + frames) / kPeakCellFrames;
     std::fill_n(peaks_.data(), cells, floor);
-    for (History<float>* side : {&left_, &right_}) {
-        kernels::raise_to_true_peaks(*filters_, side->head() - into_cell_ - kPeakCellFrames, floor, peaks_.data(),
+    for (const History<float>& plane : planes_) {
+        kernels::raise_to_true_peaks(*filters_, plane.head() - into_cell() - kPeakCellFrames, floor, peaks_.data(),
                                      cells);
     }
     return peaks_.span().first(cells);
 }
 
-float TruePeakDetector::highest(StereoBlock block, float floor) noexcept {
-    for_each_piece(block, 0, kPiece, [&](StereoBlock piece, Frame /*first*/) {
-        kernels::trim_block({}, piece, head(piece.frames));
-        for (const float peak : peaks(piece.frames, floor)) floor = std::max(floor, peak);
-        advance(piece.frames);
+TruePeak TruePeakDetector::highest_of(std::span<const float> peaks, TruePeak floor) const noexcept {
+    Frame cell_start = frame_ - into_cell() - kPeakCellFrames;
+    for (const float peak : peaks) {
+        if (peak > floor.level) floor = {peak, std::max<Frame>(cell_start, 0)};
+        cell_start += kPeakCellFrames;
+    }
+    return floor;
+}
+
+TruePeak TruePeakDetector::highest(const AudioBlock& block, TruePeak floor) noexcept {
+    mixdown::for_each_piece({0, block.frames}, kPiece, [&](FrameRange piece) {
+        take(block.part(piece.begin, piece.size()));
+        floor = highest_of(peaks(piece.size(), floor.level), floor);
+        advance(piece.size());
     });
     return floor;
 }
 
-float TruePeakDetector::last_peak(float floor) const noexcept {
+TruePeak TruePeakDetector::last_peak(TruePeak floor) const noexcept {
     constexpr Frames kCells = 3;  // The last whole cell, the open one, and the one that it rings into.
-    std::array<float, kCells> peaks{floor, floor, floor};
-    for (const History<float>* side : {&left_, &right_}) {
+    std::array<float, kCells> peaks{floor.level, floor.level, floor.level};
+    for (const History<float>& plane : planes_) {
         std::array<float, kCells * kPeakCellFrames + 2 * kPeakReach> ending{};
-        std::copy(side->head() - into_cell_ - kPeakCellFrames - kPeakReach, side->head(), ending.begin());
-        kernels::raise_to_true_peaks(*filters_, ending.data() + kPeakReach, floor, peaks.data(), kCells);
+        std::copy(plane.head() - into_cell() - kPeakCellFrames - kPeakReach, plane.head(), ending.begin());
+        kernels::raise_to_true_peaks(*filters_, ending.data() + kPeakReach, floor.level, peaks.data(), kCells);
     }
-    return *std::max_element(peaks.begin(), peaks.end());
+    return highest_of(peaks, floor);
 }
 
 void TruePeakDetector::advance(Frames frames) noexcept {
-    left_.advance(frames);
-    right_.advance(frames);
-    into_cell_ = (into_cell_ + frames) % kPeakCellFrames;
+    for (History<float>& plane : planes_) plane.advance(frames);
+    frame_ += frames;
 }
 
 }  // namespace mixdown::dsp

@@ -3,22 +3,26 @@
 
 #include <optional>
 
-#include "base/buffer.h"
+#include "base/audio_block.h"
 #include "dsp/true_peak.h"
 
 namespace mixdown::dsp {
 
 class TruePeakMeter {
 public:
-    /// Takes a block of any length, and leaves it as it is. For mono, give the same samples on both sides.
-    void add(StereoBlock block) noexcept;
+    explicit TruePeakMeter(int channels = 2) : detector_(channels) {}
 
-    /// In dBTP, as if silence came before and after. Nothing for silence.
+    /// Takes a block of any length, and leaves it as it is. Mono is one plane, or the same samples on two.
+    void add(const AudioBlock& block) noexcept { highest_ = detector_.highest(block, highest_); }
+
+    /// In dBTP, over all channels, as if silence came before and after. Nothing for silence.
     [[nodiscard]] std::optional<Decibels> peak() const;
+    /// Where it is first reached, to within a cell, counted from the first frame that was added.
+    [[nodiscard]] Frame peak_at() const { return detector_.last_peak(highest_).at; }
 
 private:
     TruePeakDetector detector_;
-    float highest_ = 0;
+    TruePeak highest_;
 };
 
 }  // namespace mixdown::dsp

@@ -1,7 +1,9 @@
 // A gain that is worked out once a cell and runs in a straight line through the next.
 #pragma once
 
-#include "base/buffer.h"
+#include <algorithm>
+
+#include "base/audio_block.h"
 #include "kernels/dynamics.h"
 
 namespace mixdown::effects {
@@ -18,12 +20,25 @@ public:
     /// Where a gain is to be written for each cell that the next piece completes.
     [[nodiscard]] float* next() noexcept { return knots_.data() + kOpenKnots; }
 
-    /// `to` becomes `from` times the gain. They may be the same block.
-    void apply(StereoBlock from, Frames into_cell, StereoBlock to) noexcept {
+    /// The lowest gain at the edges of the cells that the next piece touches.
+    [[nodiscard]] float lowest(Frames into_cell, Frames frames) const noexcept {
+        return std::ranges::min(knots_.span().first(kOpenKnots + (into_cell + frames - 1) / kernels::kPeakCellFrames));
+    }
+
+    /// `to` becomes `from` times the gain of the next piece. They may be the same block.
+    void scale(StereoBlock from, Frames into_cell, StereoBlock to) const noexcept {
         kernels::scale_cells(from, knots_.data(), into_cell, to);
+    }
+
+    /// The same on every channel, and then it moves on to the piece after.
+    void apply(const AudioBlock& from, Frames into_cell, const AudioBlock& to) noexcept {
+        for (int pair = 0; pair < to.pairs(); ++pair) scale(from.pair(pair), into_cell, to.pair(pair));
         const Frames completed = (into_cell + to.frames) / kernels::kPeakCellFrames;
         knots_[0] = knots_[completed];
         knots_[1] = knots_[completed + 1];
+    }
+    void apply(StereoBlock from, Frames into_cell, StereoBlock to) noexcept {
+        apply(AudioBlock::of(from), into_cell, AudioBlock::of(to));
     }
 
 private:

@@ -1,4 +1,4 @@
-// A look-ahead brickwall limiter, stereo-linked: one smooth gain holds the true peak under a ceiling.
+// A look-ahead brickwall limiter, with its channels linked: one smooth gain holds the true peak under a ceiling.
 #pragma once
 
 #include "dsp/true_peak.h"
@@ -10,12 +10,13 @@ namespace mixdown::effects {
 
 class Limiter {
 public:
-    Limiter(const LimiterSettings& settings, SampleRate rate);
+    Limiter(const LimiterSettings& settings, SampleRate rate, int channels);
 
     [[nodiscard]] Frames latency() const noexcept { return latency_; }
 
-    /// Trims, delays and limits a block of any length, in place.
-    void process(StereoBlock block, kernels::GainTrim trim) noexcept;
+    /// Trims, delays and limits a block of any length, in place. Returns the lowest gain of the cells that it touches.
+    /// Unless `gains` is null, it gets the gain of each frame.
+    float process(const AudioBlock& block, kernels::GainTrim trim, float* gains) noexcept;
 
 private:
     static constexpr Frames kPiece = dsp::TruePeakDetector::kPiece;
@@ -24,6 +25,7 @@ private:
     Frames latency_;
     dsp::TruePeakDetector detector_;
     CellGains gains_{kPiece, 1};
+    Buffer<float> ones_{kPiece};
 };
 
 }  // namespace mixdown::effects

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "dsp/grid.h"
 #include "effects/limiter_envelope.h"
 
 namespace mixdown::effects {
@@ -60,21 +59,28 @@ std::vector<double> deepest_limiting(std::span<const double> peaks, const Limite
 }  // namespace
 
 LoudnessSearch::LoudnessSearch(double target_lufs, const MasteringSettings& settings, SampleRate rate)
-    : target_(target_lufs), settings_(settings), rate_(rate), meter_(rate, settings.channels) {}
+    : target_(target_lufs),
+      settings_(settings),
+      rate_(rate),
+      meter_(rate, settings.channels),
+      detector_(settings.channels) {}
 
-void LoudnessSearch::add(StereoBlock block) {
-    dsp::for_each_piece(block, frame_, dsp::TruePeakDetector::kPiece, [&](StereoBlock piece, Frame first) {
+void LoudnessSearch::add(const AudioBlock& block) {
+    for (Frame done = 0; done < block.frames;) {
+        const Frames into_step = frame_ % meter_.step();
+        const Frames into_piece = frame_ % folded_.frames();
+        AudioBlock part =
+            block.part(done, std::min({block.frames - done, meter_.step() - into_step, folded_.frames() - into_piece}));
         if (settings_.channels == 1) {
-            kernels::trim_block({.mono = true}, piece, folded_.first(piece.frames));
-            piece = folded_.first(piece.frames);
+            kernels::trim_block({.mono = true}, part.pair(0), folded_.first(part.frames));
+            part = AudioBlock::of(folded_.first(part.frames));
         }
-        meter_.add(piece);
-        dsp::for_each_piece(piece, first, meter_.step(), [&](StereoBlock part, Frame start) {
-            if (start % meter_.step() == 0) open_step();
-            step_peaks_.back() = detector_.highest(part, step_peaks_.back());
-        });
-    });
-    frame_ += block.frames;
+        if (into_step == 0) open_step();
+        meter_.add(part);
+        step_peaks_.back() = detector_.highest(part, {step_peaks_.back()}).level;
+        done += part.frames;
+        frame_ += part.frames;
+    }
 }
 
 void LoudnessSearch::open_step() {
@@ -89,7 +95,7 @@ void LoudnessSearch::open_step() {
 LoudnessSearch::Result LoudnessSearch::finish(Replay replay) {
     const std::optional<Decibels> plain = plain_gain(meter_.powers(), target_);
     if (!plain) return {};
-    step_peaks_.back() = detector_.last_peak(step_peaks_.back());
+    step_peaks_.back() = detector_.last_peak({step_peaks_.back()}).level;
     if (passes_untouched(*plain)) return judged(*plain, dsp::integrated_loudness(meter_.powers(), *plain));
     return push_from(*plain, replay);
 }
@@ -120,12 +126,12 @@ LoudnessSearch::Result LoudnessSearch::measure(Decibels gain, Replay replay) con
     Mastering mastering(settings, rate_);
     dsp::LoudnessMeter meter(rate_, settings.channels);
     Frame fed = 0;
-    const auto listen = [&](StereoBlock block) {
+    const auto listen = [&](const AudioBlock& block) {
         meter.add(mastering.process_range(block, fed, {0, kNever}).sound);
         fed += block.frames;
     };
     replay(listen);
-    listen(StereoBuffer(mastering.latency()).block());
+    listen(AudioBuffer(std::max(settings.channels, 2), mastering.latency()).block());
     return judged(gain, meter.integrated());
 }
 

@@ -22,13 +22,13 @@ public:
     };
 
     /// Plays the whole unmastered mix again, in blocks that the listener may overwrite.
-    using Replay = FunctionRef<void(FunctionRef<void(StereoBlock)>)>;
+    using Replay = FunctionRef<void(FunctionRef<void(const AudioBlock&)>)>;
 
     /// The gain in `settings` is ignored.
     LoudnessSearch(double target_lufs, const MasteringSettings& settings, SampleRate rate);
 
     /// Takes the next block of the unmastered mix, and leaves it as it is.
-    void add(StereoBlock block);
+    void add(const AudioBlock& block);
 
     /// Replays only if the peaks are high enough for Mastering to change the loudness.
     Result finish(Replay replay);

@@ -5,25 +5,28 @@
 #include <memory>
 #include <optional>
 
-#include "base/buffer.h"
+#include "base/audio_block.h"
 #include "effects/settings.h"
 #include "kernels/shapers.h"
 
 namespace mixdown::effects {
 
 struct MasteringSettings {
-    /// With 1, both sides become (left + right) / 2 before anything else, so that what is limited is what is written.
+    /// A layout. Mono has two planes: both sides become (left + right) / 2 before anything else, so that what is
+    /// limited is what is written.
     int channels = 2;
     Decibels gain{0};
     std::optional<LimiterSettings> limiter;
     std::optional<double> soft_limit;
+    bool clamps = true;  ///< Only a track with no soft limit can do without.
 };
 
 /// The part of a block that is to be heard, with the limiter's latency taken out.
 struct MasteredPart {
     Frame first = 0;
-    StereoBlock sound;
+    AudioBlock sound;
     std::int64_t clamped = 0;  ///< As Mastering::process() counts.
+    float lowest_gain = 1;     ///< The limiter's.
 };
 
 class Limiter;
@@ -37,17 +40,23 @@ public:
     /// By how many frames process() delays the signal; 0 without a limiter. The driver runs that far ahead.
     [[nodiscard]] Frames latency() const noexcept;
 
-    /// Works in place on a block of any length, and never allocates. Leaves every sample in -1..1, zeros positive.
+    /// Works in place on a block of any length, and never allocates. Clamps to -1..1, and leaves zeros positive.
     /// Returns the number of samples that the clamp changed; in mono, each frame counts once.
-    std::int64_t process(StereoBlock block) noexcept;
+    std::int64_t process(const AudioBlock& block) noexcept;
 
     /// Takes the unmastered frames from `first` on, and returns those of the output that lie in `wanted`. The input
     /// has to run latency() frames past `wanted`. Without a limiter, threads may call it at once and in any order.
-    MasteredPart process_range(StereoBlock block, Frame first, FrameRange wanted) noexcept;
+    /// With one, `gains` gets its gain for each frame that is returned, unless it is null.
+    MasteredPart process_range(const AudioBlock& block, Frame first, FrameRange wanted,
+                               float* gains = nullptr) noexcept;
 
 private:
+    /// All that follows the limiter.
+    [[nodiscard]] std::int64_t finish(const AudioBlock& block) const noexcept;
+
     kernels::GainTrim trim_;
     std::optional<float> soft_limit_;
+    bool clamps_;
     std::unique_ptr<Limiter> limiter_;
 };
 

@@ -29,7 +29,7 @@ LiveFiles::LiveFiles(const Job& job, const LiveRequest& live, Frame first)
 void LiveFiles::save(live::Player& player, const live::Streams& streams) {
     if (record_ != nullptr) save_streams(streams);
     if (!sound_) return;
-    player.tap()->drain([&](StereoBlock block) {
+    player.tap()->drain([&](const AudioBlock& block) {
         sound_->write(encode(*encoder_, block, next_frame_));
         next_frame_ += block.frames;
     });
@@ -44,11 +44,11 @@ void LiveFiles::save_streams(const live::Streams& streams) {
     }
     for (const SavedStream& saved : streams_) {
         const audio::PcmEncoder encoder(saved_format(*saved.stream));
-        saved.stream->tap()->drain([&](StereoBlock block) { saved.file.write(encode(encoder, block, 0)); });
+        saved.stream->tap()->drain([&](const AudioBlock& block) { saved.file.write(encode(encoder, block, 0)); });
     }
 }
 
-std::span<const std::byte> LiveFiles::encode(const audio::PcmEncoder& encoder, StereoBlock block, Frame first) {
+std::span<const std::byte> LiveFiles::encode(const audio::PcmEncoder& encoder, const AudioBlock& block, Frame first) {
     bytes_.resize(encoder.format().bytes(block.frames));
     return encoder.encode(block, first, bytes_);
 }

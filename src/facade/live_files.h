@@ -30,7 +30,7 @@ private:
     };
 
     void save_streams(const live::Streams& streams);
-    std::span<const std::byte> encode(const audio::PcmEncoder& encoder, StereoBlock block, Frame first);
+    std::span<const std::byte> encode(const audio::PcmEncoder& encoder, const AudioBlock& block, Frame first);
     void write_record(live::Player& player, scene::ControlCompiler& control);
 
     audio::OutputSet outputs_;

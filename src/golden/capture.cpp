@@ -10,18 +10,18 @@
 namespace mixdown::golden {
 namespace {
 
-constexpr std::size_t kFrameBytes = 2 * sizeof(float);
-
 /// Digests one track a second at a time. Silence that is skipped and zeros that are given come to the same.
 class SecondDigester {
 public:
-    explicit SecondDigester(SampleRate rate) : rate_(rate) {}
+    explicit SecondDigester(const mixer::Setup& setup)
+        : rate_(setup.rate), encoder_({audio::Encoding::f32, setup.channels}) {}
 
-    void add(render::TileJob& job, Frame first, StereoBlock block) {
+    void add(render::TileJob& job, Frame first, const AudioBlock& block) {
         for (Frame at = first; at < first + block.frames;) {
             const std::int64_t second = at / rate_.hz;
             const Frames frames = std::min(first + block.frames, (second + 1) * rate_.hz) - at;
-            const auto bytes = encoder_.encode(block.part(at - first, frames), at, job.scratch(frames * kFrameBytes));
+            const auto bytes =
+                encoder_.encode(block.part(at - first, frames), at, job.scratch(encoder_.format().bytes(frames)));
             if (std::any_of(bytes.begin(), bytes.end(), [](std::byte byte) { return byte != std::byte{0}; })) {
                 if (second != std::ssize(seconds_) - 1) open(second);
                 pad_to(at);
@@ -54,13 +54,14 @@ private:
 
     void pad_to(Frame frame) {
         constexpr Frames kPiece = 512;
-        static constexpr std::array<std::byte, kPiece * kFrameBytes> kZeros{};
-        for_each_piece({reached_, frame}, kPiece,
-                       [&](FrameRange piece) { sha256_.update(std::span(kZeros).first(piece.size() * kFrameBytes)); });
+        static constexpr std::array<std::byte, kPiece * kMostChannels * sizeof(float)> kZeros{};
+        for_each_piece({reached_, frame}, kPiece, [&](FrameRange piece) {
+            sha256_.update(std::span(kZeros).first(encoder_.format().bytes(piece.size())));
+        });
     }
 
     SampleRate rate_;
-    audio::PcmEncoder encoder_{{audio::Encoding::f32, 2}};
+    audio::PcmEncoder encoder_;
     audio::Sha256 sha256_;
     Frame reached_ = 0;
     SecondDigests seconds_;
@@ -68,20 +69,20 @@ private:
 
 class Digester final : public render::BusListener, public render::SoundListener {
 public:
-    explicit Digester(const mixer::Setup& setup) : stages_(setup.buses), output_(setup.rate) {
-        for (std::size_t bus = 0; bus < setup.buses; ++bus) buses_.emplace_back(setup.rate);
+    explicit Digester(const mixer::Setup& setup) : stages_(setup.buses), output_(setup) {
+        for (std::size_t bus = 0; bus < setup.buses; ++bus) buses_.emplace_back(setup);
     }
 
     void hear(render::TileJob& job, mixer::Tile& tile, FrameRange part) override {
         for (std::size_t index = 0; index < buses_.size(); ++index) {
             const auto bus = static_cast<mixer::BusId>(index);
             job.in_order(stages_[bus], [&] {
-                if (!tile.buses[bus].silent) buses_[bus].add(job, part.begin, tile.sound(bus, part));
+                if (!tile.buses[bus].silent) buses_[bus].add(job, part.begin, tile.all(bus, part));
             });
         }
     }
 
-    void hear(render::TileJob& job, Frame first, StereoBlock block) override {
+    void hear(render::TileJob& job, Frame first, const AudioBlock& block) override {
         job.in_order(output_stage_, [&] { output_.add(job, first, block); });
     }
 

@@ -16,7 +16,7 @@ CallbackDriver::CallbackDriver(const mixer::Setup& setup, const effects::Masteri
       clips_(queue_),
       commands_(setup, mixer_.planner.buses(), clips_),
       pins_(loader, setup.rate),
-      silence_(kLongestTile),
+      silence_(setup.channels, kLongestTile),
       position_(extent.range.begin) {
     mixer_.planner.reserve();
     worker_.tile.reserve();
@@ -29,11 +29,11 @@ bool CallbackDriver::approach() noexcept {
     return true;
 }
 
-StereoBlock CallbackDriver::next(Frames most) noexcept {
+AudioBlock CallbackDriver::next(Frames most) noexcept {
     while (ready_.frames == 0 && position_ < end()) {
         if (!step(std::min(position_ + most, end()) + mastering_.latency())) return {};
     }
-    const StereoBlock block = ready_.part(0, std::clamp<Frames>(end() - position_, 0, std::min(most, ready_.frames)));
+    const AudioBlock block = ready_.part(0, std::clamp<Frames>(end() - position_, 0, std::min(most, ready_.frames)));
     ready_ = ready_.part(block.frames, ready_.frames - block.frames);
     position_ += block.frames;
     return block;
@@ -48,7 +48,7 @@ bool CallbackDriver::step(Frame until) {
     if (!tile_waits_) {
         if (!send_back_retired()) return false;
         if (mixed_ >= extent_.length) {
-            const StereoBlock zeros = silence_.first(std::min(until - mixed_, kLongestTile));
+            const AudioBlock zeros = silence_.first(std::min(until - mixed_, kLongestTile));
             zeros.clear();
             master(zeros);
             return true;
@@ -63,7 +63,7 @@ bool CallbackDriver::step(Frame until) {
     mixer_.buses.run(tile, worker_.scratch);
     send_back_retired();
 
-    const StereoBlock mix = tile.sound(mixer::kMaster);
+    const AudioBlock mix = tile.all(mixer::kMaster);
     master(mix.part(0, std::min(mix.frames, extent_.length - mixed_)));
     return true;
 }
@@ -110,7 +110,7 @@ bool CallbackDriver::send_back_retired() {
     return retired.empty();
 }
 
-void CallbackDriver::master(StereoBlock block) {
+void CallbackDriver::master(const AudioBlock& block) {
     const effects::MasteredPart part = mastering_.process_range(block, mixed_, {position_, kNever});
     ready_ = part.sound;
     channel_.clipped += part.clamped;

@@ -31,7 +31,7 @@ public:
     /// Works up to the start of the range. False if it has stalled.
     [[nodiscard]] bool approach() noexcept;
     /// The next frames, no more than `most`. None at the end, or if it has stalled.
-    [[nodiscard]] StereoBlock next(Frames most) noexcept;
+    [[nodiscard]] AudioBlock next(Frames most) noexcept;
     /// Ends the mix on `frame`, or as soon after it as it can, as if that had always been its length.
     void end_at(Frame frame) noexcept;
     /// Sends back all commands, once nothing more will be played.
@@ -47,7 +47,7 @@ private:
     bool plan(Frame until);
     void look_for_end();
     bool send_back_retired();
-    void master(StereoBlock block);
+    void master(const AudioBlock& block);
 
     Extent extent_;
     CommandChannel& channel_;
@@ -59,11 +59,11 @@ private:
     LiveClips clips_;
     mixer::TailTracker commands_;
     LivePins pins_;
-    StereoBuffer silence_;
+    AudioBuffer silence_;
 
     Frame mixed_ = 0;  ///< How far the mastering has been fed.
     Frame position_;
-    StereoBlock ready_;  ///< Mastered frames, from position_ on.
+    AudioBlock ready_;  ///< Mastered frames, from position_ on.
     bool tile_waits_ = false;
 };
 

@@ -29,7 +29,7 @@ Player::Player(const scene::Score& score, const Settings& settings, Warnings& wa
       monitor_(settings.volume),
       playhead_(rate_, settings.extent.range.begin),
       housekeeping_([this] { return keep_house(); }) {
-    if (settings.saved) tap_.emplace(rate_);
+    if (settings.saved) tap_.emplace(rate_, score.setup.channels);
 }
 
 Frames Player::fill(const DeviceBlock& block) noexcept {
@@ -58,7 +58,7 @@ Frames Player::give(std::span<float> samples, int channels) noexcept {
     const Frames wanted = std::min(std::ssize(samples) / channels, tap_ ? tap_->room() : kNever);
     Frames given = 0;
     while (given < wanted) {
-        const StereoBlock block = driver_.next(wanted - given);
+        const AudioBlock block = driver_.next(wanted - given);
         if (block.frames == 0) break;
         if (tap_) tap_->push(block);
         monitor_.pass(block, driver_.position() - block.frames, samples.subspan(given * channels), channels);

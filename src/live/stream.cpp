@@ -54,7 +54,7 @@ void Stream::make(Frame end) {
         const Frames real = conditioner_.process(block, [&](StereoBlock wanted) { return pull(wanted); });
         if (conditioner_.finished() && !was_finished) plan_end(made_ + real);
         block.frames = std::min(block.frames, run_out_ - made_);
-        if (tap_) tap_->push(block);
+        if (tap_) tap_->push(AudioBlock::of(block));
         made_ += block.frames;
     }
     consumed_ = conditioner_.consumed();

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "base/buffer.h"
+#include <deque>
+
+#include "base/audio_block.h"
 #include "base/function_ref.h"
 #include "base/ring.h"
 #include "live/timing.h"
@@ -15,36 +17,51 @@ struct alignas(8) StereoFrame {
 /// Carries sound from the callback to a thread that saves it. While it is full the timeline stalls, so none is lost.
 class Tap {
 public:
-    explicit Tap(SampleRate rate) : ring_(rate.frames(Seconds{5})), drained_(4 * kLongestTile) {}
+    /// `channels` is even.
+    explicit Tap(SampleRate rate, int channels = 2) : drained_(channels, 4 * kLongestTile) {
+        for (int pair = 0; pair < channels / 2; ++pair) rings_.emplace_back(rate.frames(Seconds{5}));
+    }
+
+    // The first pair is pushed last and popped first: a frame that is in its ring is in all of them, and the last
+    // ring has the least room.
 
     /// For the callback.
-    [[nodiscard]] Frames room() const { return static_cast<Frames>(ring_.room()); }
-    void push(StereoBlock block) {
-        for (Frame i = 0; i < block.frames; ++i) ring_.push({block.left[i], block.right[i]});
+    [[nodiscard]] Frames room() const { return static_cast<Frames>(rings_.back().room()); }
+    void push(const AudioBlock& block) {
+        for (int pair = block.pairs() - 1; pair >= 0; --pair) {
+            const StereoBlock sides = block.pair(pair);
+            Ring<StereoFrame>& ring = rings_[pair];
+            for (Frame i = 0; i < sides.frames; ++i) ring.push({sides.left[i], sides.right[i]});
+        }
     }
 
     /// Hands over all that it holds, a block at a time.
-    void drain(FunctionRef<void(StereoBlock)> save) {
-        for (StereoBlock block = next_block(); block.frames > 0; block = next_block()) {
+    void drain(FunctionRef<void(const AudioBlock&)> save) {
+        for (AudioBlock block = next_block(); block.frames > 0; block = next_block()) {
             save(block);
             if (block.frames < drained_.frames()) return;
         }
     }
 
 private:
-    StereoBlock next_block() {
-        StereoBlock block = drained_.first(0);
-        for (; block.frames < drained_.frames(); ++block.frames) {
-            const auto frame = ring_.pop();
-            if (!frame) break;
-            block.left[block.frames] = frame->left;
-            block.right[block.frames] = frame->right;
-        }
+    AudioBlock next_block() {
+        AudioBlock block = drained_.block();
+        for (int pair = 0; pair < block.pairs(); ++pair) block.frames = pop(rings_[pair], block.pair(pair));
         return block;
     }
 
-    Ring<StereoFrame> ring_;
-    StereoBuffer drained_;
+    static Frames pop(Ring<StereoFrame>& ring, StereoBlock to) {
+        for (Frame i = 0; i < to.frames; ++i) {
+            const auto frame = ring.pop();
+            if (!frame) return i;
+            to.left[i] = frame->left;
+            to.right[i] = frame->right;
+        }
+        return to.frames;
+    }
+
+    std::deque<Ring<StereoFrame>> rings_;  ///< One for each pair of channels.
+    AudioBuffer drained_;
 };
 
 }  // namespace mixdown::live

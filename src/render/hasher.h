@@ -13,7 +13,7 @@ class Hasher final : public SoundListener {
 public:
     explicit Hasher(int channels) : encoder_({audio::Encoding::f32, channels}) {}
 
-    void hear(TileJob& job, Frame first, StereoBlock block) override {
+    void hear(TileJob& job, Frame first, const AudioBlock& block) override {
         const auto bytes = encoder_.encode(block, first, job.scratch(encoder_.format().bytes(block.frames)));
         job.in_order(stage_, [&] { sha256_.update(bytes); });
     }

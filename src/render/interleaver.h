@@ -14,7 +14,7 @@ public:
     Interleaver(std::span<float> samples, int channels, Frame first)
         : encoder_({audio::Encoding::f32, channels}), bytes_(std::as_writable_bytes(samples)), first_(first) {}
 
-    void hear(TileJob& /*job*/, Frame first, StereoBlock block) override {
+    void hear(TileJob& /*job*/, Frame first, const AudioBlock& block) override {
         if (block.frames > 0) encoder_.encode(block, first, bytes_.subspan(encoder_.format().bytes(first - first_)));
     }
 

@@ -15,12 +15,17 @@ public:
     virtual void hear(TileJob& job, mixer::Tile& tile, FrameRange part) = 0;
 };
 
-/// Hears finished sound, in -1..1, and leaves it as it is.
+/// Hears finished sound, in -1..1 unless it is a stem that is not clamped, and leaves it as it is. Mono comes as the
+/// same samples on two planes.
 class SoundListener {
 public:
     virtual ~SoundListener() = default;
     /// `first` counts from the start of the full render.
-    virtual void hear(TileJob& job, Frame first, StereoBlock block) = 0;
+    virtual void hear(TileJob& job, Frame first, const AudioBlock& block) = 0;
+
+    /// Whether it is to be told, after each block of a mix with a limiter, the gain that each frame was given.
+    [[nodiscard]] virtual bool hears_limiter() const { return false; }
+    virtual void hear_limiter(TileJob& /*job*/, Frame /*first*/, std::span<const float> /*gains*/) {}
 };
 
 }  // namespace mixdown::render

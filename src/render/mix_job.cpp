@@ -3,12 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <atomic>
+#include <deque>
+#include <iterator>
 
 #include "base/assert.h"
 #include "base/text.h"
 #include "effects/loudness_search.h"
-#include "kernels/samples.h"
+#include "kernels/dynamics.h"
+#include "render/finisher.h"
 #include "render/premix.h"
 
 namespace mixdown::render {
@@ -18,40 +20,6 @@ void tell(const Progress& progress, std::string_view pass, Frame reached, Frame 
     if (progress)
         progress(pass, std::min(static_cast<double>(reached) / static_cast<double>(std::max<Frame>(end, 1)), 1.0));
 }
-
-/// Takes one track of the premix through Mastering, and hands what lies in a range to its listeners.
-class Finisher {
-public:
-    Finisher(const effects::MasteringSettings& settings, SampleRate rate, FrameRange range,
-             std::vector<SoundListener*> listeners)
-        : mastering_(settings, rate), stateful_(settings.limiter), range_(range), listeners_(std::move(listeners)) {}
-
-    [[nodiscard]] Frames latency() const { return mastering_.latency(); }
-    [[nodiscard]] std::int64_t clipped() const { return clipped_; }
-    [[nodiscard]] bool silent() const { return !heard_; }
-
-    void take(TileJob& job, FrameRange frames, StereoBlock block) {
-        effects::MasteredPart part;
-        const auto master = [&] { part = mastering_.process_range(block, frames.begin, range_); };
-        if (stateful_) {
-            job.in_order(stage_, master);
-        } else {
-            master();
-        }
-        clipped_ += part.clamped;
-        if (!heard_ && !kernels::silent(part.sound)) heard_ = true;
-        for (SoundListener* listener : listeners_) listener->hear(job, part.first, part.sound);
-    }
-
-private:
-    effects::Mastering mastering_;
-    bool stateful_;
-    FrameRange range_;
-    std::vector<SoundListener*> listeners_;
-    OrderedStage stage_;
-    std::atomic<std::int64_t> clipped_ = 0;
-    std::atomic<bool> heard_ = false;
-};
 
 /// The first pass of a score with a loudness.
 MixOutcome measure(const scene::Score& score, const MixJob& mix, Premix& premix) {
@@ -63,7 +31,7 @@ MixOutcome measure(const scene::Score& score, const MixJob& mix, Premix& premix)
             tell(mix.progress, "mixing", tracks.frames.end, mix.length);
         });
     });
-    const auto result = search.finish([&](FunctionRef<void(StereoBlock)> listen) {
+    const auto result = search.finish([&](FunctionRef<void(const AudioBlock&)> listen) {
         OrderedStage replaying;
         premix.again({0, mix.length}, [&](TileJob& job, const Tracks& tracks) {
             job.in_order(replaying, [&] {
@@ -88,21 +56,40 @@ MixOutcome measure(const scene::Score& score, const MixJob& mix, Premix& premix)
 /// The finishers of the mix and of its stems.
 class Finishers {
 public:
-    Finishers(const scene::Score& score, const MixJob& mix, Decibels gain)
+    Finishers(const scene::Score& score, const MixJob& mix, Decibels gain, SpeedOptions speed)
         : score_(score), mix_job_(mix), mix_(with_gain(score.mastering, gain), score.setup.rate, mix.range, mix.mix) {
-        const effects::MasteringSettings plain{.channels = score.mastering.channels, .gain = gain};
-        for (const Stem& stem : mix.stems) {
-            stems_.push_back(
-                std::make_unique<Finisher>(plain, score.setup.rate, mix.range, std::vector{stem.listener}));
-        }
+        const effects::MasteringSettings plain{
+            .channels = score.mastering.channels, .gain = gain, .clamps = mix.clamp_stems};
+        for (const Stem& stem : mix.stems)
+            stems_.emplace_back(plain, score.setup.rate, mix.range, std::vector{stem.listener});
+        if (!score.mastering.limiter) return;
+        while (mix.stems_limited && delays_.size() < stems_.size())
+            delays_.emplace_back(score.setup.channels, mix_.latency());
+        std::ranges::copy_if(mix.mix, std::back_inserter(limiter_listeners_), &SoundListener::hears_limiter);
+        if (delays_.empty() && limiter_listeners_.empty()) return;
+        for (int worker = 0; worker < speed.threads; ++worker) gains_.emplace_back(speed.block);
     }
 
     /// What they need of the premix.
     [[nodiscard]] FrameRange input() const { return {mix_job_.range.begin, mix_job_.range.end + mix_.latency()}; }
 
     void take(TileJob& job, const Tracks& tracks) {
-        mix_.take(job, tracks.frames, tracks.mix);
-        for (std::size_t i = 0; i < stems_.size(); ++i) stems_[i]->take(job, tracks.frames, tracks.stems[i]);
+        float* gains = gains_.empty() ? nullptr : gains_[job.worker()].data();
+        const effects::MasteredPart heard = mix_.take(job, tracks.frames.begin, tracks.mix, gains);
+        for (SoundListener* listener : limiter_listeners_)
+            listener->hear_limiter(job, heard.first, std::span(gains, heard.sound.frames));
+        for (std::size_t i = 0; i < stems_.size(); ++i) {
+            if (delays_.empty()) {
+                stems_[i].take(job, tracks.frames.begin, tracks.stems[i]);
+                continue;
+            }
+            delays_[i].process(job, tracks.stems[i]);
+            const AudioBlock part =
+                tracks.stems[i].part(heard.first + mix_.latency() - tracks.frames.begin, heard.sound.frames);
+            for (int pair = 0; pair < part.pairs(); ++pair)
+                kernels::scale_frames(part.pair(pair), gains, part.pair(pair));
+            stems_[i].take(job, heard.first, part);
+        }
         if (!mix_job_.progress) return;
         job.in_order(telling_, [&] {
             const Frame start = score_.mastering.limiter ? 0 : mix_job_.range.begin;
@@ -112,16 +99,17 @@ public:
     }
 
     void conclude(MixOutcome& outcome) const {
+        if (mix_.lowest_gain() < 1) outcome.limiter_reduction = {-Decibels::from_gain(mix_.lowest_gain()).value};
         outcome.clipped_samples = mix_.clipped();
         if (mix_.clipped() > 0) outcome.warnings.push_back(clipping_warning(mix_.clipped()));
         // A silent stretch is nothing unusual, and must not fail a strict render in chunks.
         if (mix_.silent() && mix_job_.range.size() == mix_job_.length)
             outcome.warnings.emplace_back("the mix is silent");
         for (std::size_t i = 0; i < stems_.size(); ++i) {
-            if (stems_[i]->clipped() == 0) continue;
+            if (stems_[i].clipped() == 0) continue;
             outcome.warnings.push_back(fmt::format("the stem \"{}\" clips on {}",
                                                    score_.buses[mix_job_.stems[i].bus].name,
-                                                   counted(stems_[i]->clipped(), "sample")));
+                                                   counted(stems_[i].clipped(), "sample")));
         }
     }
 
@@ -134,7 +122,10 @@ private:
     const scene::Score& score_;
     const MixJob& mix_job_;
     Finisher mix_;
-    std::vector<std::unique_ptr<Finisher>> stems_;
+    std::deque<Finisher> stems_;
+    std::deque<StemDelay> delays_;  ///< One for each stem, if they are limited.
+    std::vector<SoundListener*> limiter_listeners_;
+    std::vector<Buffer<float>> gains_;  ///< The limiter's, for each thread, if anyone wants them.
     OrderedStage telling_;
 };
 
@@ -152,7 +143,7 @@ MixOutcome run_mix(const scene::Score& score, const MixJob& mix) {
     Premix premix(score, mix.length, std::move(stems), mix.speed);
 
     MixOutcome outcome = score.loudness ? measure(score, mix, premix) : MixOutcome{};
-    Finishers finishers(score, mix, outcome.loudness_gain);
+    Finishers finishers(score, mix, outcome.loudness_gain, premix.speed());
     const auto finish = [&](TileJob& job, const Tracks& tracks) { finishers.take(job, tracks); };
     if (score.loudness) {
         premix.again(finishers.input(), finish);

@@ -28,12 +28,16 @@ struct MixJob {
     std::vector<SoundListener*> mix;
     std::vector<Stem> stems;  ///< In order of BusId.
     Progress progress;
+    bool stems_limited =
+        false;                ///< Each stem also takes the gain of the mix's limiter, so that they add up to the mix.
+    bool clamp_stems = true;  ///< Stems that are not clamped may leave -1..1, and get no warning for it.
 };
 
 struct MixOutcome {
     Decibels loudness_gain;
     std::int64_t clipped_samples = 0;
     std::vector<std::string> warnings;
+    Decibels limiter_reduction{0};  ///< The most in the range. It is positive, or 0.
 };
 
 MixOutcome run_mix(const scene::Score& score, const MixJob& mix);

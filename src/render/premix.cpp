@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "kernels/samples.h"
 #include "render/offline_driver.h"
 
 namespace mixdown::render {
@@ -32,15 +33,14 @@ std::size_t stem_of(const mixer::BusPlan& plan, mixer::BusId bus, std::span<cons
 }
 
 void gather_stems(mixer::MixEngine::Worker& worker, std::span<const mixer::BusId> stems,
-                  std::span<const StereoBlock> blocks) {
+                  std::span<const AudioBlock> blocks) {
     mixer::Tile& tile = worker.tile;
     for (const mixer::Route& route : tile.plan.routes) {
         if (route.to != mixer::kMaster || tile.buses[route.from].silent) continue;
         const std::size_t stem = stem_of(tile.plan, route.from, stems);
-        if (stem < stems.size()) mixer::BusStage::follow(tile, route, AudioBlock::of(blocks[stem]), worker.scratch);
+        if (stem < stems.size()) mixer::BusStage::follow(tile, route, blocks[stem], worker.scratch);
     }
-    for (const StereoBlock& block : blocks)
-        mixer::BusStage::apply_fader(tile, mixer::kMaster, AudioBlock::of(block), worker.scratch);
+    for (const AudioBlock& block : blocks) mixer::BusStage::apply_fader(tile, mixer::kMaster, block, worker.scratch);
 }
 
 }  // namespace
@@ -50,11 +50,12 @@ Premix::Premix(const scene::Score& score, Frames length, std::vector<mixer::BusI
       length_(length),
       stems_(std::move(stems)),
       speed_(speed.settled(length, score.setup.buses)),
-      rooms_(speed_.threads) {}
+      rooms_(speed_.threads),
+      saved_ends_((1 + stems_.size()) * score.setup.channels / 2) {}
 
-std::span<const StereoBlock> Premix::blank_blocks(const TileJob& job, std::size_t count, Frames frames) {
+std::span<const AudioBlock> Premix::blank_blocks(const TileJob& job, std::size_t count, Frames frames) {
     Room& room = rooms_[job.worker()];
-    while (room.buffers.size() < count) room.buffers.emplace_back(speed_.block);
+    while (room.buffers.size() < count) room.buffers.emplace_back(score_.setup.channels, speed_.block);
     room.blocks.clear();
     for (std::size_t i = 0; i < count; ++i) room.blocks.emplace_back(room.buffers[i].first(frames)).clear();
     return room.blocks;
@@ -70,34 +71,56 @@ void Premix::make(FrameRange range, std::span<BusListener* const> listeners, Fra
         const auto stems = blank_blocks(job, stems_.size(), tile.frames.size());
         if (!stems.empty()) gather_stems(worker, stems_, stems);
 
-        const StereoBlock mix = tile.sound(mixer::kMaster);
+        const AudioBlock mix = tile.all(mixer::kMaster);
         const Frames within = std::clamp<Frames>(length_ - tile.frames.begin, 0, mix.frames);
         mix.part(within, mix.frames - within).clear();
         visit(job, {tile.frames, mix, stems});
     });
 }
 
-void Premix::for_each_plane(const Tracks& tracks, FunctionRef<void(std::int64_t, std::span<std::byte>)> visit) const {
+void Premix::for_each_pair(const Tracks& tracks, FunctionRef<void(std::size_t, StereoBlock)> visit) const {
     const FrameRange frames = tracks.frames.within({0, length_});
     if (frames.empty()) return;
-    std::int64_t plane = 0;
-    const auto visit_sides = [&](StereoBlock block) {
-        for (float* side : {block.left, block.right}) {
-            visit(plane++ * plane_bytes(length_) + frames.begin * kSampleBytes,
-                  std::as_writable_bytes(std::span(side, frames.size())));
-        }
+    std::size_t number = 0;
+    const auto visit_track = [&](const AudioBlock& block) {
+        for (int pair = 0; pair < block.pairs(); ++pair) visit(number++, block.pair(pair).part(0, frames.size()));
     };
-    visit_sides(tracks.mix);
-    for (const StereoBlock& stem : tracks.stems) visit_sides(stem);
+    visit_track(tracks.mix);
+    for (const AudioBlock& stem : tracks.stems) visit_track(stem);
+}
+
+std::int64_t Premix::place_of(std::size_t pair, int side, Frame frame) const {
+    return (2 * static_cast<std::int64_t>(pair) + side) * plane_bytes(length_) + frame * kSampleBytes;
+}
+
+void Premix::save(const Tracks& tracks) {
+    const Frame first = tracks.frames.begin;
+    for_each_pair(tracks, [&](std::size_t pair, StereoBlock block) {
+        if (kernels::silent(block)) return;
+        saved_.write_at(place_of(pair, 0, first), std::as_bytes(std::span(block.left, block.frames)));
+        saved_.write_at(place_of(pair, 1, first), std::as_bytes(std::span(block.right, block.frames)));
+        const Frame end = first + block.frames;
+        Frame known = saved_ends_[pair];
+        while (known < end && !saved_ends_[pair].compare_exchange_weak(known, end)) continue;
+    });
+}
+
+void Premix::restore(const Tracks& tracks) const {
+    const Frame first = tracks.frames.begin;
+    for_each_pair(tracks, [&](std::size_t pair, StereoBlock block) {
+        const Frames frames = std::min(block.frames, saved_ends_[pair] - first);
+        if (frames <= 0) return;
+        saved_.read_at(place_of(pair, 0, first), std::as_writable_bytes(std::span(block.left, frames)));
+        saved_.read_at(place_of(pair, 1, first), std::as_writable_bytes(std::span(block.right, frames)));
+    });
 }
 
 void Premix::make_and_keep(std::span<BusListener* const> listeners, FrameRange heard, TrackVisitor visit) {
-    const std::int64_t all_bytes = 2 * plane_bytes(length_) * (1 + std::ssize(stems_));
+    const std::int64_t all_bytes = place_of(saved_ends_.size(), 0, 0);
     kept_ = all_bytes <= kMostSavedBytes;
     if (kept_ && all_bytes > 0) saved_.reserve(all_bytes);
     make({0, length_}, listeners, heard, [&](TileJob& job, const Tracks& tracks) {
-        if (kept_)
-            for_each_plane(tracks, [&](std::int64_t at, std::span<std::byte> bytes) { saved_.write_at(at, bytes); });
+        if (kept_) save(tracks);
         visit(job, tracks);
     });
 }
@@ -115,7 +138,7 @@ void Premix::again(FrameRange range, TrackVisitor visit) {
         if (frames.empty()) return false;
         const auto blocks = blank_blocks(job, 1 + stems_.size(), frames.size());
         const Tracks tracks{frames, blocks.front(), blocks.subspan(1)};
-        for_each_plane(tracks, [&](std::int64_t at, std::span<std::byte> bytes) { saved_.read_at(at, bytes); });
+        restore(tracks);
         visit(job, tracks);
         return true;
     });

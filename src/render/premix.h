@@ -1,6 +1,7 @@
 // The mix and its stems as the master's fader leaves them, before the loudness gain and the limiter.
 #pragma once
 
+#include <atomic>
 #include <span>
 #include <vector>
 
@@ -14,8 +15,8 @@ namespace mixdown::render {
 /// One job's share of a Premix. The visitor may overwrite it.
 struct Tracks {
     FrameRange frames;
-    StereoBlock mix;
-    std::span<const StereoBlock> stems;
+    AudioBlock mix;
+    std::span<const AudioBlock> stems;
 };
 using TrackVisitor = FunctionRef<void(TileJob&, const Tracks&)>;
 
@@ -31,18 +32,23 @@ public:
     /// After make_and_keep(). The frames come from the disk if they are there, and else from the mixer once more.
     void again(FrameRange range, TrackVisitor visit);
 
-    [[nodiscard]] int threads() const { return speed_.threads; }
+    [[nodiscard]] SpeedOptions speed() const { return speed_; }
 
 private:
     /// One thread's memory.
     struct Room {
-        std::vector<StereoBuffer> buffers;
-        std::vector<StereoBlock> blocks;
+        std::vector<AudioBuffer> buffers;
+        std::vector<AudioBlock> blocks;
     };
 
-    std::span<const StereoBlock> blank_blocks(const TileJob& job, std::size_t count, Frames frames);
-    /// Visits the planes of `frames` with their places in the scratch file.
-    void for_each_plane(const Tracks& tracks, FunctionRef<void(std::int64_t, std::span<std::byte>)> visit) const;
+    std::span<const AudioBlock> blank_blocks(const TileJob& job, std::size_t count, Frames frames);
+    /// Visits each pair of channels of each track, as far as it lies in the timeline, and numbers them.
+    void for_each_pair(const Tracks& tracks, FunctionRef<void(std::size_t, StereoBlock)> visit) const;
+    /// The place in the scratch file of `frame` on a side of a pair.
+    [[nodiscard]] std::int64_t place_of(std::size_t pair, int side, Frame frame) const;
+    void save(const Tracks& tracks);
+    /// Into blank blocks.
+    void restore(const Tracks& tracks) const;
 
     const scene::Score& score_;
     Frames length_;
@@ -50,6 +56,8 @@ private:
     SpeedOptions speed_;
     std::vector<Room> rooms_;
     audio::ScratchFile saved_;
+    /// For each pair, the end of its last sound. Silence is not written: the holes that it leaves read as zeros.
+    std::vector<std::atomic<Frame>> saved_ends_;
     bool kept_ = false;
 };
 

@@ -16,7 +16,7 @@ public:
               std::optional<std::uint64_t> dither_seed)
         : encoder_(settings.format, dither_seed), writer_(audio::SoundWriter::open(file, settings)) {}
 
-    void hear(TileJob& job, Frame first, StereoBlock block) override {
+    void hear(TileJob& job, Frame first, const AudioBlock& block) override {
         const auto bytes = encoder_.encode(block, first, job.scratch(encoder_.format().bytes(block.frames)));
         job.in_order(stage_, [&] {
             if (!bytes.empty()) writer_->write(bytes);

@@ -20,32 +20,44 @@ void Overview::for_each_column(Lane& lane, FrameRange frames, FunctionRef<void(C
     }
 }
 
-void Overview::add_sound(Lane& lane, Frame first, StereoBlock block) const {
+void Overview::add_sound(Lane& lane, Frame first, const AudioBlock& block) const {
     for_each_column(lane, {first, first + block.frames}, [&](Column& column, FrameRange share) {
         Column sum = column;
-        for (Frame i = share.begin; i < share.end; ++i) {
-            sum.peak = std::max(sum.peak, std::max(std::abs(block.left[i]), std::abs(block.right[i])));
-            sum.energy += (double{block.left[i]} * block.left[i] + double{block.right[i]} * block.right[i]) / 2;
+        for (int pair = 0; pair < block.pairs(); ++pair) {
+            const auto [left, right, frames] = block.pair(pair);
+            for (Frame i = share.begin; i < share.end; ++i) {
+                sum.peak = std::max(sum.peak, std::max(std::abs(left[i]), std::abs(right[i])));
+                sum.energy += (double{left[i]} * left[i] + double{right[i]} * right[i]) / 2;
+            }
         }
         column = sum;
+    });
+}
+
+void Overview::add_gains(Lane& lane, Frame first, std::span<const float> gains) const {
+    for_each_column(lane, {first, first + std::ssize(gains)}, [&](Column& column, FrameRange share) {
+        column.duck = std::min(column.duck, std::ranges::min(gains.subspan(share.begin, share.size())));
     });
 }
 
 void Overview::hear(render::TileJob& job, mixer::Tile& tile, FrameRange part) {
     job.in_order(buses_stage_, [&] {
         for (const mixer::BusId id : tile.plan.order) {
-            if (id != mixer::kMaster && !tile.buses[id].silent) add_sound(buses_[id], part.begin, tile.sound(id, part));
+            if (id != mixer::kMaster && !tile.buses[id].silent)
+                add_sound(buses_[id], part.begin, tile.written(id, part));
             if (!tile.buses[id].ducked) continue;
-            const float* gains = tile.duck_gains(id) + (part.begin - tile.frames.begin);
-            for_each_column(buses_[id], part, [&](Column& column, FrameRange share) {
-                column.duck = std::min(column.duck, *std::min_element(gains + share.begin, gains + share.end));
-            });
+            add_gains(buses_[id], part.begin,
+                      std::span(tile.duck_gains(id) + (part.begin - tile.frames.begin), part.size()));
         }
     });
 }
 
-void Overview::hear(render::TileJob& job, Frame first, StereoBlock block) {
+void Overview::hear(render::TileJob& job, Frame first, const AudioBlock& block) {
     job.in_order(mix_stage_, [&] { add_sound(mix_, first, block); });
+}
+
+void Overview::hear_limiter(render::TileJob& job, Frame first, std::span<const float> gains) {
+    job.in_order(limiter_stage_, [&] { add_gains(limiter_, first, gains); });
 }
 
 }  // namespace mixdown::report

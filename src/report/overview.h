@@ -13,8 +13,8 @@ public:
 
     struct Column {
         float peak = 0;
-        float duck = 1;  ///< The lowest gain that ducking gave.
-        double energy = 0;
+        float duck = 1;     ///< The lowest gain that ducking gave.
+        double energy = 0;  ///< Half of the sum over the channels, so a plain voice draws alike in every layout.
     };
     /// Empty for a bus that was neither heard nor ducked.
     using Lane = std::vector<Column>;
@@ -22,23 +22,31 @@ public:
     Overview(std::size_t buses, FrameRange range) : range_(range), buses_(buses) {}
 
     void hear(render::TileJob& job, mixer::Tile& tile, FrameRange part) override;
-    void hear(render::TileJob& job, Frame first, StereoBlock block) override;
+    void hear(render::TileJob& job, Frame first, const AudioBlock& block) override;
+
+    [[nodiscard]] bool hears_limiter() const override { return true; }
+    void hear_limiter(render::TileJob& job, Frame first, std::span<const float> gains) override;
 
     [[nodiscard]] const Lane& bus(mixer::BusId id) const { return buses_[id]; }
     [[nodiscard]] const Lane& mix() const { return mix_; }
+    /// Only its ducks are set, to the limiter's gain. Empty if there is no limiter.
+    [[nodiscard]] const Lane& limiter() const { return limiter_; }
     /// Never empty: in a very short range, neighbours share a frame.
     [[nodiscard]] FrameRange frames_of(int column) const;
 
 private:
     /// Visits each column that `frames` touches, with its share counted from the first of them.
     void for_each_column(Lane& lane, FrameRange frames, FunctionRef<void(Column&, FrameRange)> visit) const;
-    void add_sound(Lane& lane, Frame first, StereoBlock block) const;
+    void add_sound(Lane& lane, Frame first, const AudioBlock& block) const;
+    void add_gains(Lane& lane, Frame first, std::span<const float> gains) const;
 
     FrameRange range_;
     std::vector<Lane> buses_;
     Lane mix_;
+    Lane limiter_;
     render::OrderedStage buses_stage_;
     render::OrderedStage mix_stage_;
+    render::OrderedStage limiter_stage_;
 };
 
 }  // namespace mixdown::report

@@ -37,12 +37,12 @@ struct Searched {
 
 Searched search_for(double lufs, const MasteringSettings& settings, const Stereo& mix, Cuts cuts = {}) {
     LoudnessSearch search(lufs, settings, {});
-    const auto add = [&](StereoBlock block, Frame /*first*/) { search.add(block); };
+    const auto add = [&](StereoBlock block, Frame /*first*/) { search.add(AudioBlock::of(block)); };
     CHECK(same_sound(play(mix, add, cuts), mix));
     Searched searched;
-    searched.result = search.finish([&](FunctionRef<void(StereoBlock)> listen) {
+    searched.result = search.finish([&](FunctionRef<void(const AudioBlock&)> listen) {
         ++searched.replays;
-        const auto replay = [&](StereoBlock block, Frame /*first*/) { listen(block); };
+        const auto replay = [&](StereoBlock block, Frame /*first*/) { listen(AudioBlock::of(block)); };
         play(mix, replay, cuts);
     });
     return searched;
@@ -52,13 +52,15 @@ TEST_CASE("The clamp counts what it changes, and lets no NaN or negative zero ou
     const Stereo sound{{-0.0F, 1, 1.5, -HUGE_VALF, NAN}, {0.5, -1, 2, 0, 0.25}};
     effects::Mastering stereo({}, {});
     std::int64_t clamped = 0;
-    const Stereo out = play(sound, [&](StereoBlock block, Frame /*first*/) { clamped += stereo.process(block); });
+    const Stereo out =
+        play(sound, [&](StereoBlock block, Frame /*first*/) { clamped += stereo.process(AudioBlock::of(block)); });
     CHECK(same_sound(out, {{0, 1, 1, -1, 0}, {0.5, -1, 1, 0, 0.25}}));
     CHECK(clamped == 3);
 
     effects::Mastering mono({.channels = 1}, {});
-    CHECK(same_sound(play(sound, [&](StereoBlock block, Frame /*first*/) { clamped = mono.process(block); }),
-                     {{0.25, 0, 1, -1, 0}}));
+    CHECK(same_sound(
+        play(sound, [&](StereoBlock block, Frame /*first*/) { clamped = mono.process(AudioBlock::of(block)); }),
+        {{0.25, 0, 1, -1, 0}}));
     CHECK(clamped == 2);
 }
 

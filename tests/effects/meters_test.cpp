@@ -20,7 +20,7 @@ dsp::LoudnessMeter meter_of_tones(const std::vector<ToneStep>& steps) {
     dsp::LoudnessMeter meter({}, 2);
     for (const ToneStep& step : steps) {
         const auto add = [&](StereoBlock block, Frame /*first*/) {
-            for (long i = 0; i < std::lround(step.seconds * 50); ++i) meter.add(block);
+            for (long i = 0; i < std::lround(step.seconds * 50); ++i) meter.add(AudioBlock::of(block));
         };
         play({sine(1000, 960, std::pow(10, step.dbfs / 20))}, add);
     }
@@ -29,14 +29,14 @@ dsp::LoudnessMeter meter_of_tones(const std::vector<ToneStep>& steps) {
 
 dsp::LoudnessMeter meter_of(const Stereo& sound, int rate = kRate, int channels = 2, Cuts cuts = {}) {
     dsp::LoudnessMeter meter({rate}, channels);
-    const auto add = [&](StereoBlock block, Frame /*first*/) { meter.add(block); };
+    const auto add = [&](StereoBlock block, Frame /*first*/) { meter.add(AudioBlock::of(block)); };
     CHECK(same_sound(play(sound, add, cuts), sound));
     return meter;
 }
 
 double true_peak_of(const Stereo& sound, Cuts cuts = {}) {
     dsp::TruePeakMeter meter;
-    const auto add = [&](StereoBlock block, Frame /*first*/) { meter.add(block); };
+    const auto add = [&](StereoBlock block, Frame /*first*/) { meter.add(AudioBlock::of(block)); };
     play(sound, add, cuts);
     return meter.peak().value_or(Decibels{-HUGE_VAL}).value;
 }

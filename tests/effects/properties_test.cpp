@@ -183,7 +183,7 @@ struct Rack {
         swept.process(block, first, dsp::Ramp::over({0, 1'000'000}, 9000, 500, dsp::Shape::exponential));
         chain.process(block, first);
         duck.process(block, block.left);
-        mastering.process(block);
+        mastering.process(AudioBlock::of(block));
     }
 };
 

@@ -85,8 +85,8 @@ Stereo through(const effects::EffectSettings& effect, const Stereo& sound, int r
 Stereo mastered(const effects::MasteringSettings& settings, const Stereo& sound, int rate, Cuts cuts) {
     effects::Mastering mastering(settings, {rate});
     Stereo out = play(
-        sound.then_silence(mastering.latency()), [&](StereoBlock block, Frame /*first*/) { mastering.process(block); },
-        cuts);
+        sound.then_silence(mastering.latency()),
+        [&](StereoBlock block, Frame /*first*/) { mastering.process(AudioBlock::of(block)); }, cuts);
     for (Signal* side : {&out.left, &out.right}) side->erase(side->begin(), side->begin() + mastering.latency());
     return out;
 }

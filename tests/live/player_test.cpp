@@ -204,7 +204,7 @@ TEST_CASE("the volume and the last fade reach the listener, and not the saved mi
 
     Signal saved;
     stage.player.tap()->drain(
-        [&](StereoBlock block) { saved.insert(saved.end(), block.left, block.left + block.frames); });
+        [&](const AudioBlock& block) { saved.insert(saved.end(), block.planes[0], block.planes[0] + block.frames); });
     CHECK(same_bits(saved, std::span(mix).first(7'200)));
 }
 
@@ -213,7 +213,7 @@ TEST_CASE("a saved mix that is not drained stalls the timeline") {
     stage.play(stage.player.tap()->room(), 4'096);
     Signal block(2 * 64);
     CHECK(stage.player.fill({block}) == 0);
-    stage.player.tap()->drain([](StereoBlock) {});
+    stage.player.tap()->drain([](const AudioBlock&) {});
     CHECK(stage.play(64).size() == block.size());
 }
 

@@ -13,7 +13,7 @@ class Collector final : public render::SoundListener {
 public:
     explicit Collector(Frames frames) : samples(2 * frames) {}
 
-    void hear(render::TileJob& /*job*/, Frame first, StereoBlock block) override {
+    void hear(render::TileJob& /*job*/, Frame first, const AudioBlock& block) override {
         if (block.frames == 0) return;
         audio::PcmEncoder({audio::Encoding::f32})
             .encode(block, first, std::as_writable_bytes(std::span(samples).subspan(2 * first)));

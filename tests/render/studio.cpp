@@ -14,7 +14,8 @@ class Recorder final : public render::SoundListener {
 public:
     Recorder(Sound& sound, Frame first) : sound_(sound), next_(first) {}
 
-    void hear(render::TileJob& job, Frame first, StereoBlock block) override {
+    void hear(render::TileJob& job, Frame first, const AudioBlock& all) override {
+        const StereoBlock block = all.pair(0);
         job.in_order(stage_, [&] {
             if (block.frames > 0 && first != next_) throw std::logic_error("a block came out of its place");
             next_ += block.frames;

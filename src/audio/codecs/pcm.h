@@ -6,7 +6,7 @@
 #include <optional>
 #include <span>
 
-#include "base/buffer.h"
+#include "base/audio_block.h"
 #include "base/random.h"
 #include "kernels/pcm.h"
 
@@ -34,17 +34,23 @@ Frames decode_pcm(std::span<const std::byte> bytes, PcmFormat format, std::span<
 /// Turns a mix into the bytes of a file. It has no state, so threads may encode different blocks at once.
 class PcmEncoder {
 public:
-    /// `format` is little-endian s16, s24 or f32, of two channels or of one, which is (left + right) / 2.
+    /// `format` is little-endian s16, s24 or f32, of 1, 2, 6 or 8 channels. Mono from two planes is their mean.
     /// With a seed, integers get triangular dither that depends on that, the channel and the frame alone.
     explicit PcmEncoder(PcmFormat format, std::optional<std::uint64_t> dither_seed = {});
 
     [[nodiscard]] const PcmFormat& format() const { return format_; }
 
-    /// `block` lies in -1..1 and starts at frame `first` of the full render. Fills and returns the first
+    /// `block` starts at frame `first` of the full render, and for integers lies in -1..1. Fills and returns the first
     /// format().bytes(block.frames) of `to`, which starts a whole number of frames into an allocation.
-    std::span<const std::byte> encode(StereoBlock block, Frame first, std::span<std::byte> to) const;
+    std::span<const std::byte> encode(const AudioBlock& block, Frame first, std::span<std::byte> to) const;
+    std::span<const std::byte> encode(StereoBlock block, Frame first, std::span<std::byte> to) const {
+        return encode(AudioBlock::of(block), first, to);
+    }
 
 private:
+    /// As a file of that pair alone, but with the dither of its own channels.
+    void encode_pair(StereoBlock block, int pair, Frame first, std::byte* to) const;
+
     PcmFormat format_;
     std::optional<RandomKey> dither_;
 };

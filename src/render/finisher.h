@@ -1,0 +1,55 @@
+// The last steps of one track of the premix, the mix or a stem, on its way to its listeners.
+#pragma once
+
+#include <atomic>
+#include <vector>
+
+#include "dsp/history.h"
+#include "effects/mastering.h"
+#include "render/listener.h"
+
+namespace mixdown::render {
+
+/// Takes a track through Mastering, and hands what lies in a range to its listeners.
+class Finisher {
+public:
+    Finisher(const effects::MasteringSettings& settings, SampleRate rate, FrameRange range,
+             std::vector<SoundListener*> listeners)
+        : mastering_(settings, rate), stateful_(settings.limiter), range_(range), listeners_(std::move(listeners)) {}
+
+    [[nodiscard]] Frames latency() const { return mastering_.latency(); }
+    [[nodiscard]] std::int64_t clipped() const { return clipped_; }
+    [[nodiscard]] bool silent() const { return !heard_; }
+    [[nodiscard]] float lowest_gain() const { return lowest_gain_; }
+
+    /// `block` starts on frame `first`. With `gains`, the limiter writes its gain there for each frame that is heard.
+    effects::MasteredPart take(TileJob& job, Frame first, const AudioBlock& block, float* gains = nullptr);
+
+private:
+    effects::Mastering mastering_;
+    bool stateful_;
+    FrameRange range_;
+    std::vector<SoundListener*> listeners_;
+    OrderedStage stage_;
+    float lowest_gain_ = 1;
+    std::atomic<std::int64_t> clipped_ = 0;
+    std::atomic<bool> heard_ = false;
+};
+
+/// Holds a stem back by the latency of the mix's limiter, so that it can take the same gains.
+class StemDelay {
+public:
+    StemDelay(int channels, Frames latency);
+
+    /// In place.
+    void process(TileJob& job, const AudioBlock& block);
+
+private:
+    static constexpr Frames kPiece = 1024;
+
+    Frames latency_;
+    std::vector<dsp::History<float>> planes_;
+    OrderedStage stage_;
+};
+
+}  // namespace mixdown::render
