@@ -62,6 +62,14 @@ Signal biquad(const EqBand& band, const Signal& signal, int rate) {
     return out;
 }
 
+void add_convolution(const Signal& input, const Signal& taps, std::vector<double>& sum) {
+    for (std::size_t i = 0; i < input.size(); ++i) {
+        const double sample = input[i];
+        for (std::size_t k = 0; sample != 0 && k < taps.size() && i + k < sum.size(); ++k)
+            sum[i + k] += sample * taps[k];
+    }
+}
+
 double error_db(const Signal& signal, const Signal& expected) {
     Signal difference(signal.size());
     std::transform(signal.begin(), signal.end(), expected.begin(), difference.begin(), std::minus());

@@ -9,6 +9,8 @@ double decibels(double gain);
 
 /// `signal` through the band's textbook biquad (Bristow-Johnson's formulas), in long double.
 Signal biquad(const effects::EqBand& band, const Signal& signal, int rate = kRate);
+/// Adds as much of the convolution as `sum` has room for. Zeros in `input` cost nothing.
+void add_convolution(const Signal& input, const Signal& taps, std::vector<double>& sum);
 /// The RMS level of the difference, relative to that of `expected`.
 double error_db(const Signal& signal, const Signal& expected);
 
