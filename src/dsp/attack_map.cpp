@@ -3,6 +3,7 @@
 #include <numeric>
 #include <utility>
 
+#include "kernels/correlation.h"
 
 namespace mixdown::dsp {
 namespace {
@@ -12,7 +13,7 @@ namespace {
 constexpr Seconds kAttackCell{0.001};
 constexpr std::int64_t kBurstCells = 4;
 constexpr std::int64_t kPastCells = 40;
-constexpr float kAttackRise = 3;
+
 constexpr std::int64_t kCellsBetweenAttacks = 50;
 
 /// A hold takes at most one part in this many of the time to the next knot. So the tempo between two holds stays within
@@ -21,25 +22,25 @@ constexpr Frames kPartsPerHold = 4;
 
 }  // namespace
 
-AttackFinder::AttackFinder(SampleRate rate)
-    : cell_(rate.frames(kAttackCell)), cells_(kBurstCells), bursts_(kPastCells) {}
+AttackFinder::AttackFinder(Decibels rise, SampleRate rate)
+    : rise_(static_cast<float>(rise.gain() * rise.gain())),
+      cell_(rate.frames(kAttackCell)),
+      cells_(kBurstCells),
+      bursts_(kPastCells) {}
 
 std::optional<Frame> AttackFinder::next(SlidingInput& input, Frame limit) {
     while (index_ * cell_ < limit) {
         const std::int64_t index = index_++;
         const AudioBlock cell = input.at({index * cell_ - 1, (index + 1) * cell_});
         float energy = 0;
-        for (const float* plane : cell.used()) {
-            for (Frame i = 0; i < cell_; ++i) energy += (plane[i + 1] - plane[i]) * (plane[i + 1] - plane[i]);
-        }
-        float& oldest = cells_[index % kBurstCells];
-        oldest = energy;
+        for (const float* plane : cell.used()) energy += kernels::slope_energy(plane, cell_);
+        cells_[index % kBurstCells] = energy;
         const float burst = std::accumulate(cells_.begin(), cells_.end(), 0.0F);
         bursts_[index % kPastCells] = burst;
         if (index - last_attack_ < kCellsBetweenAttacks) continue;
         bool sudden = true;
         for (std::int64_t age = kBurstCells; sudden && age < kPastCells; ++age) {
-            sudden = burst > kAttackRise * bursts_[(index - age) % kPastCells];
+            sudden = burst > rise_ * bursts_[(index - age) % kPastCells];
         }
         if (!sudden) continue;
         last_attack_ = index;
@@ -48,11 +49,11 @@ std::optional<Frame> AttackFinder::next(SlidingInput& input, Frame limit) {
     return std::nullopt;
 }
 
-AttackMap::AttackMap(TimeScale scale, Frames hold, SampleRate rate)
+AttackMap::AttackMap(TimeScale scale, AttackHold hold, SampleRate rate)
     : scale_(scale),
-      hold_(hold),
-      stride_(math::ceil(static_cast<double>(kPartsPerHold * hold) * std::clamp(scale.tempo(), 1.0, 2.0))),
-      finder_(rate) {}
+      hold_(rate.frames(hold.reach)),
+      stride_(math::ceil(static_cast<double>(kPartsPerHold * hold_) * std::clamp(scale.tempo(), 1.0, 2.0))),
+      finder_(hold.rise, rate) {}
 
 AttackMap::Place AttackMap::at(Frame output, SlidingInput& input) {
     while (output > next_.output) last_ = std::exchange(next_, knot_after(next_.input, input));
@@ -72,8 +73,9 @@ AttackMap::Place AttackMap::at(Frame output, SlidingInput& input) {
 AttackMap::Knot AttackMap::knot_after(Frame place, SlidingInput& input) {
     const Frame horizon = place + 2 * stride_;
     const bool near_end = place < scale_.from && scale_.from <= horizon + hold_;
-    const std::optional<Frame> attack = finder_.next(input, near_end ? scale_.from - hold_ : horizon);
-    if (attack && *attack > place) return {*attack, scale_.output_at(*attack)};
+    while (const std::optional<Frame> attack = finder_.next(input, near_end ? scale_.from - hold_ : horizon)) {
+        if (*attack > place) return {*attack, scale_.output_at(*attack)};
+    }
     if (near_end) return {scale_.from, scale_.to};
     return {place + stride_, scale_.output_at(place + stride_), false};
 }

@@ -1,4 +1,4 @@
-// Where a stretch of music reads its input, so that attacks are on time and are not themselves stretched.
+// Where a stretch reads its input, so that attacks are on time and are not themselves stretched.
 #pragma once
 
 #include <optional>
@@ -12,17 +12,23 @@ namespace mixdown::dsp {
 /// Finds sudden rises in the energy of the signal's slope, which favours the treble that makes an attack sharp.
 class AttackFinder {
 public:
-    explicit AttackFinder(SampleRate rate);
+    AttackFinder(Decibels rise, SampleRate rate);
 
     /// The next attack, if there is one before `limit`. It reads a millisecond further at most.
     std::optional<Frame> next(SlidingInput& input, Frame limit);
 
 private:
+    float rise_;
     Frames cell_;
     std::vector<float> cells_;   ///< The energies of the last few cells, as a ring.
     std::vector<float> bursts_;  ///< Their sums, likewise.
     std::int64_t index_ = 0;
     std::int64_t last_attack_ = 0;
+};
+
+struct AttackHold {
+    Decibels rise;  ///< The least that makes an attack.
+    Seconds reach;  ///< Of tempo 1 on each side of an attack, if the next leaves room.
 };
 
 /// A map from output to input that runs at tempo 1 round each attack, and makes up the time between attacks.
@@ -34,8 +40,7 @@ public:
         std::optional<Frame> attack;  ///< The one that is being held, if any.
     };
 
-    /// `hold` is how far tempo 1 reaches on each side of an attack, if the next leaves room.
-    AttackMap(TimeScale scale, Frames hold, SampleRate rate);
+    AttackMap(TimeScale scale, AttackHold hold, SampleRate rate);
 
     /// How far at() may read beyond the frame that it returns.
     [[nodiscard]] Frames look_ahead() const { return 3 * stride_; }

@@ -9,7 +9,7 @@ namespace {
 
 constexpr Seconds kDenoiseWindow{0.032};
 constexpr Frames kDenoiseOverlap = 4;
-constexpr float kRatioMemory = 0.97F;
+constexpr float kRatioMemory = 0.96F;
 
 /// Each channel is cleaned by itself, because each may be another microphone.
 class Denoiser final : public HopStream {

@@ -8,7 +8,8 @@
 
 namespace mixdown::dsp {
 
-/// For each channel, the noise's mean power in each bin of `analysis`, which is above 0.
+/// For each channel, the noise's mean power in each bin of `analysis`. It is 0 where there is too little
+/// sound to learn from.
 std::vector<Buffer<float>> learn_noise_floor(std::unique_ptr<SoundStream> input, Frames frames, WindowedFft& analysis);
 
 }  // namespace mixdown::dsp

@@ -9,11 +9,11 @@ namespace {
 constexpr Seconds kVocoderWindow{0.080};
 /// Windows overlap this many times in the input or the output, and more in the other.
 constexpr double kVocoderOverlap = 4;
-/// The share of a window, on each side of its centre, in which an attack would be heard.
-constexpr double kHeldShare = 0.375;
+/// A window whose centre is further than this from an attack holds next to nothing of it.
+constexpr AttackHold kVocoderHold{.rise = {4}, .reach = {0.030}};
 /// An attack owns the bins whose power it raises by this factor.
 constexpr float kOwningRise = 3;
-/// A peak is the strongest within this many bins.
+/// A peak is the strongest within this many bins of an unpadded window, which no side lobe is.
 constexpr Frames kPeakBins = 2;
 
 }  // namespace
@@ -22,7 +22,7 @@ PhaseVocoder::PhaseVocoder(std::unique_ptr<SoundStream> input, TimeScale scale, 
     : HopStream(input->channels()),
       window_(rate.frames(kVocoderWindow)),
       hop_(math::nearest(static_cast<double>(window_) / (kVocoderOverlap * std::max(1.0, scale.tempo())))),
-      map_(scale, math::nearest(kHeldShare * static_cast<double>(window_)), rate),
+      map_(scale, kVocoderHold, rate),
       input_(std::move(input), map_.look_ahead() + 3 * window_),
       analysis_(window_),
       synthesis_(analysis_, hop_, channels()),
@@ -104,7 +104,8 @@ void PhaseVocoder::measure_powers(Frame centre, Buffer<float>& to) {
 // Going from strongest neighbour to strongest neighbour leads to a peak, and never turns back. So one sweep in each
 // direction carries every peak's angle down its slopes.
 void PhaseVocoder::lock_angles_to_peaks() {
-    kernels::find_strongest_neighbours(powers(), kPeakBins, neighbours_.data(), bins_);
+    const Frames reach = (kPeakBins * analysis_.size() + window_ / 2) / window_;
+    kernels::find_strongest_neighbours(powers(), reach, neighbours_.data(), bins_);
     float* angles = angles_.data();
     const std::int32_t* neighbours = neighbours_.data();
     for (Frame bin = 0; bin < bins_; ++bin) angles[bin] = angles[neighbours[bin]];

@@ -12,7 +12,8 @@ namespace {
 constexpr Seconds kWsolaHop{0.010};
 /// Twice this holds a period of a deep voice.
 constexpr Seconds kWsolaTolerance{0.007};
-constexpr Seconds kWsolaMargin{0.003};
+/// No jump is needed this near an attack, so a plosive is neither doubled nor dropped.
+constexpr AttackHold kWsolaHold{.rise = {15}, .reach = {0.010}};
 
 }  // namespace
 
@@ -21,11 +22,11 @@ Wsola::Wsola(std::unique_ptr<SoundStream> input, TimeScale scale, SampleRate rat
       scale_(scale),
       hop_(rate.frames(kWsolaHop)),
       tolerance_(rate.frames(kWsolaTolerance)),
-      margin_(rate.frames(kWsolaMargin)),
-      input_(std::move(input), 2 * scale.input_at(hop_) + 4 * (hop_ + tolerance_ + margin_)),
+      map_(scale, kWsolaHold, rate),
+      input_(std::move(input), map_.look_ahead() + 2 * scale.input_at(hop_) + 4 * (hop_ + tolerance_)),
       rise_(hop_),
       spliced_(channels(), hop_),
-      fft_(fft_size_for(hop_ + 2 * (margin_ + tolerance_))),
+      fft_(fft_size_for(hop_ + 2 * tolerance_)),
       padded_(fft_.size()),
       squares_(fft_.size()),
       energies_(2 * tolerance_ + 1),
@@ -57,9 +58,9 @@ AudioBlock Wsola::next_hop() {
     return spliced;
 }
 
-FrameRange Wsola::allowed_places() const {
+FrameRange Wsola::allowed_places() {
     // What enters now is loudest at the end of the hop, so that is the frame to keep on time.
-    Frame last = scale_.input_at(output_place_ + hop_) - hop_ + tolerance_;
+    Frame last = map_.at(output_place_ + hop_, input_).input - hop_ + tolerance_;
     // It is heard for two hops, and must not run off the sound's end before the output does.
     if (output_place_ < scale_.to) last = std::min(last, scale_.from - std::min(2 * hop_, scale_.to - output_place_));
     const Frame first = std::max<Frame>(last - 2 * tolerance_, 0);
@@ -67,9 +68,8 @@ FrameRange Wsola::allowed_places() const {
 }
 
 Wsola::Match Wsola::best_match(FrameRange places) {
-    const Frames compared = hop_ + 2 * margin_;
-    const FrameRange wanted_range{input_place_ - margin_, input_place_ - margin_ + compared};
-    const FrameRange offered_range{places.begin - margin_, places.end - 1 - margin_ + compared};
+    const FrameRange wanted_range{input_place_, input_place_ + hop_};
+    const FrameRange offered_range{places.begin, places.end - 1 + hop_};
     const Frame first = std::min(wanted_range.begin, offered_range.begin);
     const AudioBlock both = input_.at({first, std::max(wanted_range.end, offered_range.end)});
 
@@ -79,21 +79,21 @@ Wsola::Match Wsola::best_match(FrameRange places) {
     for (const float* plane : both.used()) {
         const float* wanted = plane + (wanted_range.begin - first);
         const float* offered = plane + (offered_range.begin - first);
-        transform(wanted, compared, wanted_);
+        transform(wanted, hop_, wanted_);
         transform(offered, offered_range.size(), offered_);
         kernels::add_cross_spectrum(offered_.bins(), wanted_.bins(), cross_.bins(), fft_.bins());
         kernels::add_sample_powers(offered, squares_.data(), offered_range.size());
-        for (Frame i = 0; i < compared; ++i) wanted_energy += wanted[i] * wanted[i];
+        for (Frame i = 0; i < hop_; ++i) wanted_energy += wanted[i] * wanted[i];
     }
     float* correlations = padded_.data();
     fft_.inverse(cross_.bins(), correlations);
 
     // The floor keeps the transform's rounding from passing for a match in a silent place.
     double energy = 0;
-    for (Frame i = 0; i < compared - 1; ++i) energy += squares_[i];
+    for (Frame i = 0; i < hop_ - 1; ++i) energy += squares_[i];
     const double floor = 1e-6 * (energy + wanted_energy) + 1e-30;
     for (Frame i = 0; i < places.size(); ++i) {
-        energy += squares_[i + compared - 1];
+        energy += squares_[i + hop_ - 1];
         energies_[i] = static_cast<float>(std::max(energy, floor));
         energy -= squares_[i];
     }

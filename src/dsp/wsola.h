@@ -1,9 +1,8 @@
 // Waveform-similarity overlap-add (Verhelst and Roelands, 1993): the stretch for one voice.
 #pragma once
 
+#include "dsp/attack_map.h"
 #include "dsp/fft.h"
-#include "dsp/hop_stream.h"
-#include "dsp/time_scale.h"
 
 namespace mixdown::dsp {
 
@@ -22,14 +21,14 @@ private:
 
     AudioBlock next_hop() override;
     /// Where in the input the next hop may begin.
-    [[nodiscard]] FrameRange allowed_places() const;
+    FrameRange allowed_places();
     Match best_match(FrameRange places);
     void transform(const float* samples, Frames frames, Spectrum& to);
 
     TimeScale scale_;
     Frames hop_;
     Frames tolerance_;
-    Frames margin_;  ///< How much is compared on either side of a hop.
+    AttackMap map_;
     SlidingInput input_;
     Frame output_place_ = 0;
     Frame input_place_ = 0;

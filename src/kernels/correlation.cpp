@@ -1,7 +1,9 @@
 #include "kernels/correlation.h"
 
 #include <algorithm>
+#include <array>
 #include <limits>
+#include <numeric>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/correlation.cpp"
@@ -11,6 +13,25 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace mixdown::kernels::HWY_NAMESPACE {
+
+// Every target keeps the same eight partial sums.
+float slope_energy(const float* samples, Frames frames) {
+    constexpr Frames kSums = 8;
+    const hn::CappedTag<float, kSums> d;
+    const Frames whole = frames - frames % kSums;
+    std::array<float, kSums> sums{};
+    for (Frame lane = 0; lane < kSums; lane += lanes(d)) {
+        auto sum = hn::Zero(d);
+        for (Frame i = lane; i < whole; i += kSums) {
+            const auto slope = hn::Sub(hn::LoadU(d, samples + i + 1), hn::LoadU(d, samples + i));
+            sum = hn::Add(sum, hn::Mul(slope, slope));
+        }
+        hn::StoreU(sum, d, &sums[lane]);
+    }
+    float energy = std::accumulate(sums.begin(), sums.end(), 0.0F);
+    for (Frame i = whole; i < frames; ++i) energy += (samples[i + 1] - samples[i]) * (samples[i + 1] - samples[i]);
+    return energy;
+}
 
 void add_sample_powers(const float* samples, float* sums, Frames frames) {
     const Floats d;
@@ -51,9 +72,12 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace mixdown::kernels {
 
+HWY_EXPORT(slope_energy);
 HWY_EXPORT(add_sample_powers);
 HWY_EXPORT(normalise_correlations);
 HWY_EXPORT(splice);
+
+float slope_energy(const float* samples, Frames frames) { return HWY_DYNAMIC_DISPATCH(slope_energy)(samples, frames); }
 
 void add_sample_powers(const float* samples, float* sums, Frames frames) {
     HWY_DYNAMIC_DISPATCH(add_sample_powers)(samples, sums, frames);

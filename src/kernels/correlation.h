@@ -6,6 +6,9 @@
 
 namespace mixdown::kernels {
 
+/// The sum of (samples[i + 1] - samples[i])^2, for i below `frames`.
+float slope_energy(const float* samples, Frames frames);
+
 /// sums += samples^2.
 void add_sample_powers(const float* samples, float* sums, Frames frames);
 

@@ -31,14 +31,18 @@ void suppress_noise(const NoiseSuppression& suppression, Bins bins, Frames count
     for (Frame i = 0; i < count; i += lanes(d)) {
         const auto real = hn::LoadU(d, bins.real + i);
         const auto imaginary = hn::LoadU(d, bins.imaginary + i);
-        const auto ratio = hn::Div(squared_size(real, imaginary), hn::Max(hn::LoadU(d, suppression.noise + i), hn::Set(d, 1e-24F)));
+        const auto ratio =
+            hn::Div(squared_size(real, imaginary), hn::Max(hn::LoadU(d, suppression.noise + i), hn::Set(d, 1e-24F)));
         const auto observed = hn::Min(hn::Max(ratio, least_ratio), hn::Set(d, 1e8F));
         const auto fresh = hn::Max(hn::Sub(observed, hn::Set(d, 1.0F)), least_ratio);
-        const auto expected = hn::Add(hn::Mul(memory, hn::LoadU(d, suppression.last_ratios + i)), hn::Mul(novelty, fresh));
-        const auto gain = log_mmse_gain(expected, observed);
-        hn::StoreU(hn::Mul(hn::Mul(gain, gain), observed), d, suppression.last_ratios + i);
-        hn::StoreU(hn::Mul(real, hn::Max(gain, least_gain)), d, bins.real + i);
-        hn::StoreU(hn::Mul(imaginary, hn::Max(gain, least_gain)), d, bins.imaginary + i);
+        const auto expected =
+            hn::Add(hn::Mul(memory, hn::LoadU(d, suppression.last_ratios + i)), hn::Mul(novelty, fresh));
+        const auto first_gain = log_mmse_gain(expected, observed);
+        const auto left = hn::Mul(hn::Mul(first_gain, first_gain), observed);
+        hn::StoreU(left, d, suppression.last_ratios + i);
+        const auto gain = hn::Max(log_mmse_gain(left, observed), least_gain);
+        hn::StoreU(hn::Mul(real, gain), d, bins.real + i);
+        hn::StoreU(hn::Mul(imaginary, gain), d, bins.imaginary + i);
     }
 }
 
@@ -50,7 +54,9 @@ namespace mixdown::kernels {
 
 HWY_EXPORT(suppress_noise);
 
-void suppress_noise(const NoiseSuppression& suppression, Bins bins, Frames count) { HWY_DYNAMIC_DISPATCH(suppress_noise)(suppression, bins, count); }
+void suppress_noise(const NoiseSuppression& suppression, Bins bins, Frames count) {
+    HWY_DYNAMIC_DISPATCH(suppress_noise)(suppression, bins, count);
+}
 
 }  // namespace mixdown::kernels
 #endif

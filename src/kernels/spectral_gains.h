@@ -6,13 +6,15 @@
 namespace mixdown::kernels {
 
 struct NoiseSuppression {
-    const float* noise = nullptr;  ///< Each bin's mean power when there is only noise. Above 0.
+    const float* noise = nullptr;  ///< Each bin's mean power when there is only noise.
     float* last_ratios = nullptr;  ///< The power that was left in each bin of the last window, over the noise's.
     float memory = 0;              ///< The weight of last_ratios in the estimate of this window's.
     float least_gain = 0;
 };
 
 /// Ephraim and Malah's log-spectral amplitude estimator (1985), with their decision-directed signal-to-noise ratio.
+/// That ratio lags by a window, which blurs the start and end of each sound, so it is estimated again from the first
+/// result (Plapous, Marro and Scalart, 2006).
 void suppress_noise(const NoiseSuppression& suppression, Bins bins, Frames count);
 
 }  // namespace mixdown::kernels
