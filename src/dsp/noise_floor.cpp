@@ -94,7 +94,7 @@ Buffer<float> mean_of_pauses(const Glimpses& glimpses, Frames bins) {
     if (glimpses.empty()) return noise;
     const std::vector<double> weights = whitening_weights(glimpses, bins);
     std::vector<double> levels(glimpses.size());
-    for_each_piece({0, bins}, kGroupBins, [&](FrameRange group) {
+    mixdown::for_each_piece({0, bins}, kGroupBins, [&](FrameRange group) {
         const FrameRange band = FrameRange{group.begin - kBandReach, group.end + kBandReach}.within({0, bins});
         std::ranges::transform(glimpses, levels.begin(), [&](const Buffer<float>& glimpse) {
             return std::inner_product(&glimpse[band.begin], &glimpse[band.end], &weights[band.begin], 0.0);
