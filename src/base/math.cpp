@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cmath>
 #include <cstddef>
 #include <limits>
 #include <numbers>
@@ -66,6 +67,20 @@ double shifted_sine(double turns, std::int64_t quarters) {
 double sin_turns(double turns) { return shifted_sine(turns, 0); }
 double cos_turns(double turns) { return shifted_sine(turns, 1); }
 double tan_turns(double turns) { return sin_turns(turns) / cos_turns(turns); }
+
+double atan2_turns(double y, double x) {
+    const double longer = std::max(std::abs(x), std::abs(y));
+    if (longer == 0) return 0;
+    // Halving the angle three times leaves a tangent under 0.1, for which Gregory's series is short.
+    double tangent = std::min(std::abs(x), std::abs(y)) / longer;
+    for (int halving = 0; halving < 3; ++halving) tangent /= 1 + std::sqrt(1 + tangent * tangent);
+    double series = 0;
+    for (int power = 17; power > 0; power -= 2) series = 1.0 / power - tangent * tangent * series;
+    double turns = 4 * tangent * series / std::numbers::pi;
+    if (std::abs(y) > std::abs(x)) turns = 0.25 - turns;
+    if (x < 0) turns = 0.5 - turns;
+    return y < 0 ? -turns : turns;
+}
 
 double exp2(double x) {
     if (x < 2 - kExponentBias) return 0;

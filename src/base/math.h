@@ -1,5 +1,5 @@
 // Elementary functions that give the same bits on every platform, which the C library's do not.
-// They use only + - * / and are within a few units in the last place.
+// They use only + - * / and the square root, and are within a few units in the last place.
 #pragma once
 
 #include <cstdint>
@@ -19,6 +19,8 @@ constexpr std::int64_t nearest(double x) { return floor(x + 0.5); }
 double sin_turns(double turns);
 double cos_turns(double turns);
 double tan_turns(double turns);
+/// The angle of the point (x, y), from -1/2 to 1/2; 0 at the origin.
+double atan2_turns(double y, double x);
 
 /// Exact for whole `x`. Gives 0 rather than a denormal, and saturates rather than overflows.
 double exp2(double x);

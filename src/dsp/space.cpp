@@ -37,6 +37,12 @@ double Bearing::pan(const Vector& right) const {
     return length > 0 ? std::clamp(along(right) / length, -1.0, 1.0) : 0;
 }
 
+double Bearing::azimuth(const Vector& right, const Vector& up) const {
+    const Vector front{up[1] * right[2] - up[2] * right[1], up[2] * right[0] - up[0] * right[2],
+                       up[0] * right[1] - up[1] * right[0]};
+    return 360 * math::atan2_turns(pan(right), pan(front));
+}
+
 double doppler_ratio(double metres_per_second) {
     constexpr double kSpeedOfSound = 343;
     return kSpeedOfSound / (kSpeedOfSound - std::clamp(metres_per_second, -kSpeedOfSound, kSpeedOfSound / 2));

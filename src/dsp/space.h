@@ -37,6 +37,9 @@ struct Bearing {
     /// `right` may have any length.
     [[nodiscard]] double pan(const Vector& right) const;
 
+    /// In degrees clockwise from the front, which is `up` x `right`; from -180 to 180. Either may have any length.
+    [[nodiscard]] double azimuth(const Vector& right, const Vector& up) const;
+
     Vector offset;
     double distance;
 };

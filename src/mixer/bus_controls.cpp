@@ -21,10 +21,15 @@ void BusControls::set(const SetValue& set, KeepAlive& keep, Frames usual_glide, 
         case Control::gain: return move(gain_);
         case Control::pitch: return move(pitch);
         case Control::audible: return move(audible_);
+        case Control::lfe: return move(lfe_);
         case Control::lowpass: return move(lowpass_);
         case Control::highpass: return move(highpass_);
         default: return;
     }
+}
+
+void BusControls::set(const SetEffectValue& set, KeepAlive& keep, Frames usual_glide, Frame now) {
+    if (present().state != nullptr) present().state->set(set, keep, usual_glide, now);
 }
 
 void BusControls::remove_layer(std::size_t index) {
@@ -33,14 +38,15 @@ void BusControls::remove_layer(std::size_t index) {
 }
 
 // The new chain fades in at its input, so that no echo repeats a hard start, and the old one out at its output.
-void BusControls::set_effects(effects::Chain* chain, KeepAlive& keep, Frames fade, Frame now) {
-    if (chain == nullptr && present().chain == nullptr) return;
+void BusControls::set_effects(BusEffects* state, KeepAlive& keep, Frames fade, Frame now) {
+    if (state != nullptr) state->start(now);
+    if (state == nullptr && present().state == nullptr) return;
     const bool unheard = fade == 0 || present().input.origin == now;
     present().output = dsp::Ramp::over({now, now + fade}, present().output.at(now), 0);
     if (unheard || layer_count_ == kMostLayers) remove_layer(unheard ? layer_count_ - 1 : 0);
 
     Layer& layer = layers_[layer_count_++];
-    layer.effects = {chain, dsp::Ramp::over({now, now + fade}, 0, 1)};
+    layer.effects = {state, dsp::Ramp::over({now, now + fade}, 0, 1)};
     std::swap(layer.keep, keep);
     clear_due_ = kNever;
 }
@@ -62,22 +68,24 @@ void BusControls::set_ducking(Ducking* ducking, KeepAlive& keep, Frames fade, Fr
 }
 
 void BusControls::cut_tails(Frames fade, Frame now) {
-    if (present().chain == nullptr || clear_due_ <= now + fade) return;
+    if (present().state == nullptr || clear_due_ <= now + fade) return;
     present().output = dsp::Ramp::over({now, now + fade}, present().output.at(now), 0, dsp::Shape::equal_power);
     clear_due_ = now + fade;
 }
 
-Frame BusControls::settle(Frame now, Frames fade_back, Tile& tile, FunctionRef<bool(BusId)> is_active) {
+Frame BusControls::settle(Frame now, Frames fade_back, Tile& tile,
+                          FunctionRef<Activity(const ActivityDuck&)> activity) {
     SpanEnd span_end(now);
-    for (dsp::Automation* automation : {&gain_, &audible_, &lowpass_, &highpass_}) span_end.watch(*automation);
+    for (dsp::Automation* automation : {&gain_, &audible_, &lfe_, &lowpass_, &highpass_}) span_end.watch(*automation);
 
     if (clears_at(now)) {
-        present() = {present().chain, dsp::Ramp::over({now, now + fade_back}, 0, 1), dsp::Ramp::steady(1), now};
+        present() = {present().state, dsp::Ramp::over({now, now + fade_back}, 0, 1), dsp::Ramp::steady(1), now};
         clear_due_ = kNever;
     }
     span_end.until(clear_due_);
     for (std::size_t i = layer_count_; i-- > 0;) {
         span_end.watch(layers_[i].effects.input);
+        if (layers_[i].effects.state != nullptr) layers_[i].effects.state->settle(span_end);
         if (span_end.watch(layers_[i].effects.output) || i + 1 == layer_count_) continue;
         tile.retire(layers_[i].keep);
         remove_layer(i);
@@ -85,7 +93,11 @@ Frame BusControls::settle(Frame now, Frames fade_back, Tile& tile, FunctionRef<b
 
     span_end.watch(last_dip_);
     if (ducking_ != nullptr) {
-        for (ActivityDuck& duck : ducking_->by_activity) duck.settle(span_end, is_active(duck.by()));
+        for (ActivityDuck& duck : ducking_->by_activity) {
+            const Activity source = activity(duck);
+            span_end.until(source.until);
+            duck.settle(span_end, source.active);
+        }
     }
     return change_ = span_end.frame();
 }
@@ -94,9 +106,14 @@ void BusControls::describe(BusSpan& span, Tile& tile, Frame now) const {
     span.frames = {now, change_};
     span.lowpass = lowpass_.ramp();
     span.highpass = highpass_.ramp();
+    span.lfe = lfe_.ramp();
     span.first_layer = static_cast<std::uint32_t>(tile.layers.size());
     span.layers = static_cast<std::uint32_t>(layer_count_);
-    for (std::size_t i = 0; i < layer_count_; ++i) tile.layers.push_back(layers_[i].effects);
+    for (std::size_t i = 0; i < layer_count_; ++i) {
+        EffectLayer& layer = tile.layers.emplace_back(layers_[i].effects);
+        layer.first_ramp = static_cast<std::uint32_t>(tile.ramps.size());
+        if (layer.state != nullptr) layer.state->describe(tile.ramps);
+    }
 
     span.fader = tile.new_level();
     tile.multiply(span.fader, gain_.ramp(), now);
@@ -113,8 +130,8 @@ void BusControls::describe(BusSpan& span, Tile& tile, Frame now) const {
 }
 
 Frames BusControls::tail() const {
-    const effects::Chain* chain = layers_[layer_count_ - 1].effects.chain;
-    return chain != nullptr ? chain->tail() : 0;
+    const BusEffects* state = layers_[layer_count_ - 1].effects.state;
+    return state != nullptr ? state->tail() : 0;
 }
 
 }  // namespace mixdown::mixer

@@ -3,6 +3,7 @@
 
 #include <array>
 
+#include "mixer/bus_effects.h"
 #include "mixer/ducking.h"
 #include "mixer/tile.h"
 
@@ -14,15 +15,16 @@ public:
 
     // Each of these swaps `keep` for what the bus no longer needs. A `fade` of 0 is for a bus that has been silent.
     void set(const SetValue& set, KeepAlive& keep, Frames usual_glide, Frame now);
-    void set_effects(effects::Chain* chain, KeepAlive& keep, Frames fade, Frame now);
+    void set(const SetEffectValue& set, KeepAlive& keep, Frames usual_glide, Frame now);
+    void set_effects(BusEffects* state, KeepAlive& keep, Frames fade, Frame now);
     void set_ducking(Ducking* ducking, KeepAlive& keep, Frames fade, Frame now);
     void cut_tails(Frames fade, Frame now);
 
     /// Whether a cut of the tails ends on this frame, for which settle() must know if sound is still coming in.
     [[nodiscard]] bool clears_at(Frame now) const { return now >= clear_due_; }
     /// Works out the piece that starts at `now`, and returns its end. `fade_back` is the way in after a cut.
-    /// `is_active` tells whether a bus has voices.
-    Frame settle(Frame now, Frames fade_back, Tile& tile, FunctionRef<bool(BusId)> is_active);
+    /// `activity` tells a duck about its source.
+    Frame settle(Frame now, Frames fade_back, Tile& tile, FunctionRef<Activity(const ActivityDuck&)> activity);
     void describe(BusSpan& span, Tile& tile, Frame now) const;
 
     [[nodiscard]] Ducking* ducking() const { return ducking_; }
@@ -43,9 +45,10 @@ private:
 
     dsp::Automation gain_{1};
     dsp::Automation audible_{1};
+    dsp::Automation lfe_{0};
     dsp::Automation lowpass_;
     dsp::Automation highpass_;
-    std::array<KeepAlive, 7> keys_;  ///< By Control.
+    std::array<KeepAlive, kControls> keys_;  ///< By Control.
 
     std::array<Layer, kMostLayers> layers_;
     std::size_t layer_count_ = 1;

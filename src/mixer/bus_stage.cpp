@@ -1,10 +1,13 @@
 #include "mixer/bus_stage.h"
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 #include <iterator>
 #include <utility>
 
 #include "kernels/mix.h"
+#include "mixer/bus_effects.h"
 #include "mixer/ducking.h"
 
 namespace mixdown::mixer {
@@ -39,48 +42,74 @@ void apply_level(const Tile& tile, const GainProduct& level, FrameRange part, co
     for (float* plane : block.used()) kernels::scale(std::span(plane, block.frames), sample_gain(level.steady));
 }
 
-void apply_ramp(const dsp::Ramp& ramp, FrameRange part, StereoBlock block, float* curve) {
+void apply_ramp(const dsp::Ramp& ramp, FrameRange part, const AudioBlock& block, float* curve) {
     if (!ramp.moves_at(part.begin)) return;
     ramp.fill(part, curve);
-    kernels::scale_along(block, curve);
+    scale_along(block, curve);
 }
 
-void run_layer(const EffectLayer& layer, FrameRange part, StereoBlock block, float* curve) {
+/// Only the `present` layer has key inputs: nothing puts those of a leaving one before its bus.
+void run_layer(Tile& tile, const EffectLayer& layer, bool present, FrameRange part, const AudioBlock& block,
+               float* curve) {
     apply_ramp(layer.input, part, block, curve);
-    if (layer.chain != nullptr) layer.chain->process(block, part.begin);
+    if (layer.state != nullptr) {
+        const std::span<const BusId> sources = present ? layer.state->key_buses() : std::span<const BusId>();
+        std::array<AudioBlock, EffectPlan::kMostKeyBuses> keys;
+        std::ranges::transform(sources, keys.begin(), [&](BusId source) { return tile.written(source, part); });
+        layer.state->chain.process(block, part.begin,
+                                   {std::span(tile.ramps).subspan(layer.first_ramp, layer.state->parameters()),
+                                    std::span(keys).first(sources.size())});
+    }
     apply_ramp(layer.output, part, block, curve);
 }
 
 void run_effects(Tile& tile, BusId bus, const BusSpan& span, FrameRange part, BusStage::Scratch& scratch) {
     const std::span layers(&tile.layers[span.first_layer], span.layers);
-    bool ringing = false;
+    if (layers.size() == 1 && layers.front().state == nullptr && !layers.front().input.moves_at(part.begin)) return;
+    bool awake = !tile.buses[bus].silent;
     for (const EffectLayer& layer : layers) {
-        if (layer.chain != nullptr && layer.cleared_at == part.begin) layer.chain->clear();
-        ringing = ringing || (layer.chain != nullptr && !layer.chain->at_rest());
+        if (layer.state == nullptr) continue;
+        if (layer.cleared_at == part.begin) layer.state->chain.clear();
+        awake = awake || !layer.state->chain.at_rest() || !layer.state->key_buses().empty();
     }
-    if (tile.buses[bus].silent && !ringing) return;
+    if (!awake) return;
 
-    const StereoBlock block = tile.sound(bus, part);
-    const StereoBlock dry = scratch.dry.first(block.frames);
-    const StereoBlock wet = scratch.wet.first(block.frames);
+    const AudioBlock block = tile.all(bus, part);
+    const AudioBlock dry = scratch.dry.first(block.frames);
+    const AudioBlock wet = scratch.wet.first(block.frames);
     if (layers.size() > 1) dry.copy_from(block);
-    run_layer(layers.front(), part, block, scratch.curve.data());
+    run_layer(tile, layers.front(), layers.size() == 1, part, block, scratch.curve.data());
     for (const EffectLayer& layer : layers.subspan(1)) {
         wet.copy_from(dry);
-        run_layer(layer, part, wet, scratch.curve.data());
-        const kernels::MixInput input{kernels::samples_of(wet)};
-        kernels::mix({&input, 1}, block);
+        run_layer(tile, layer, &layer == &layers.back(), part, wet, scratch.curve.data());
+        for (int pair = 0; pair < block.pairs(); ++pair) add_scaled(wet.pair(pair), 1, block.pair(pair));
     }
+}
+
+/// For a duck by level: the greatest size among the left channels, and among the right ones.
+StereoBlock loudest_pair(const AudioBlock& block, StereoBlock room) {
+    if (block.pairs() == 1) return block.pair(0);
+    room.clear();
+    for (int channel = 0; channel < block.channels; ++channel) {
+        float* side = channel % 2 == 0 ? room.left : room.right;
+        for (Frame i = 0; i < block.frames; ++i) side[i] = std::max(side[i], std::abs(block.planes[channel][i]));
+    }
+    return room;
 }
 
 }  // namespace
 
-BusStage::Scratch::Scratch() : curve(kBusPiece), dry(kBusPiece), wet(kBusPiece) {}
+BusStage::Scratch::Scratch(const Setup& setup)
+    : curve(kBusPiece), dry(setup.channels, kBusPiece), wet(setup.channels, kBusPiece) {}
 
-BusStage::BusStage(const Setup& setup) : reroute_(MoveTimes(setup).reroute), arithmetic_(setup.arithmetic) {
-    std::generate_n(std::back_inserter(states_), setup.buses, [&] {
-        return State{{dsp::FilterKind::highpass, setup.rate}, {dsp::FilterKind::lowpass, setup.rate}};
-    });
+BusStage::BusStage(const Setup& setup)
+    : states_(setup.buses), reroute_(MoveTimes(setup).reroute), arithmetic_(setup.arithmetic) {
+    for (State& state : states_) {
+        for (int pair = 0; pair < setup.channels / 2; ++pair) {
+            state.filters.push_back({{dsp::FilterKind::highpass, setup.rate}, {dsp::FilterKind::lowpass, setup.rate}});
+        }
+        if (setup.channels > 2) state.lfe.emplace(setup.rate);
+    }
 }
 
 void BusStage::run(Tile& tile, Scratch& scratch) noexcept {
@@ -104,15 +133,24 @@ void BusStage::run(Tile& tile, BusId bus, Scratch& scratch) noexcept {
 }
 
 void BusStage::process(Tile& tile, BusId bus, const BusSpan& span, FrameRange part, Scratch& scratch) {
-    const bool& silent = tile.buses[bus].silent;
-    const auto filter = [&](dsp::SweptFilter& state, const dsp::Ramp& cutoff) {
-        if (!silent || !state.skip_silence(part, cutoff)) state.process(tile.sound(bus, part), part.begin, cutoff);
-    };
-    filter(states_[bus].highpass, span.highpass);
-    filter(states_[bus].lowpass, span.lowpass);
+    const Tile::Bus& flags = tile.buses[bus];
+    State& state = states_[bus];
+    for (int pair = 0; pair < std::ssize(state.filters); ++pair) {
+        const auto filter = [&](dsp::SweptFilter& swept, const dsp::Ramp& cutoff) {
+            if ((pair == 0 ? flags.silent : !flags.surround) && swept.skip_silence(part, cutoff)) return;
+            swept.process(pair == 0 ? tile.sound(bus, part) : tile.all(bus, part).pair(pair), part.begin, cutoff);
+        };
+        filter(state.filters[pair].highpass, span.highpass);
+        filter(state.filters[pair].lowpass, span.lowpass);
+    }
     run_effects(tile, bus, span, part, scratch);
-    if (!silent) apply_level(tile, span.fader, part, tile.written(bus, part), scratch.curve.data());
+    if (!flags.silent) apply_level(tile, span.fader, part, tile.written(bus, part), scratch.curve.data());
     duck(tile, bus, span, part, scratch);
+
+    const bool feeds_lfe = !flags.silent && (span.lfe.to != 0 || span.lfe.moves_at(part.begin));
+    if (state.lfe && (feeds_lfe || state.lfe->rings())) {
+        state.lfe->process(tile.all(bus, part), part.begin, span.lfe, scratch.dry.first(part.size()).pair(0));
+    }
 }
 
 void BusStage::duck(Tile& tile, BusId bus, const BusSpan& span, FrameRange part, Scratch& scratch) {
@@ -130,7 +168,7 @@ void BusStage::duck(Tile& tile, BusId bus, const BusSpan& span, FrameRange part,
     float* all_gains = tile.duck_gains(bus);
     if (!std::exchange(tile.buses[bus].ducked, true)) kernels::fill(std::span(all_gains, tile.frames.size() + 16), 1);
     float* gains = all_gains + (part.begin - tile.frames.begin);
-    if (by_level) duck_by_level(tile, bus, span, part, gains);
+    if (by_level) duck_by_level(tile, bus, span, part, gains, scratch);
     if (span.dip.count > 0) {
         tile.fill(span.dip, part, scratch.curve.data());
         kernels::scale_along(std::span(gains, part.size()), scratch.curve.data());
@@ -139,7 +177,8 @@ void BusStage::duck(Tile& tile, BusId bus, const BusSpan& span, FrameRange part,
     scale_along(tile.written(bus, part), gains);
 }
 
-void BusStage::duck_by_level(Tile& tile, BusId bus, const BusSpan& span, FrameRange part, float* gains) {
+void BusStage::duck_by_level(Tile& tile, BusId bus, const BusSpan& span, FrameRange part, float* gains,
+                             Scratch& scratch) {
     const State& state = states_[bus];
     for (Frame frame = part.begin; frame < part.end && state.last_level.moves_at(frame); ++frame) {
         gains[frame - part.begin] = static_cast<float>(state.last_level.at(frame));
@@ -147,7 +186,7 @@ void BusStage::duck_by_level(Tile& tile, BusId bus, const BusSpan& span, FrameRa
     if (span.ducking != nullptr) {
         for (auto& [by, follower] : span.ducking->by_level) {
             if (!tile.buses[by].silent) {
-                follower.process(tile.sound(by, part), gains);
+                follower.process(loudest_pair(tile.written(by, part), scratch.dry.first(part.size()).pair(0)), gains);
             } else if (!follower.at_rest()) {
                 follower.process({nullptr, nullptr, part.size()}, gains);
             }

@@ -1,9 +1,11 @@
 // The third stage: each bus's filters, effects, fader and ducks, and its way to its parent and sends.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "dsp/swept_filter.h"
+#include "mixer/lfe_feed.h"
 #include "mixer/tile.h"
 
 namespace mixdown::mixer {
@@ -14,10 +16,11 @@ class BusStage {
 public:
     /// Working memory, one for each thread.
     struct Scratch {
-        Scratch();
+        explicit Scratch(const Setup& setup);
+
         Buffer<float> curve;
-        StereoBuffer dry;
-        StereoBuffer wet;
+        AudioBuffer dry;
+        AudioBuffer wet;
     };
 
     explicit BusStage(const Setup& setup);
@@ -33,15 +36,20 @@ public:
     static void follow(Tile& tile, const Route& route, const AudioBlock& block, Scratch& scratch) noexcept;
 
 private:
-    struct alignas(64) State {
+    struct Filters {
         dsp::SweptFilter highpass;
         dsp::SweptFilter lowpass;
+    };
+
+    struct alignas(64) State {
+        std::vector<Filters> filters;  ///< For each pair of channels.
+        std::optional<LfeFeed> lfe;
         dsp::Ramp last_level = dsp::Ramp::steady(1);  ///< What replaced level ducks left behind, on its way back to 1.
     };
 
     void process(Tile& tile, BusId bus, const BusSpan& span, FrameRange part, Scratch& scratch);
     void duck(Tile& tile, BusId bus, const BusSpan& span, FrameRange part, Scratch& scratch);
-    void duck_by_level(Tile& tile, BusId bus, const BusSpan& span, FrameRange part, float* gains);
+    void duck_by_level(Tile& tile, BusId bus, const BusSpan& span, FrameRange part, float* gains, Scratch& scratch);
 
     std::vector<State> states_;
     Frames reroute_;

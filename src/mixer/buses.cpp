@@ -1,5 +1,6 @@
 #include "mixer/buses.h"
 
+#include <algorithm>
 #include <numeric>
 
 namespace mixdown::mixer {
@@ -11,6 +12,7 @@ Buses::Buses(const Setup& setup, const MoveTimes& timing)
       changes_(setup.buses) {
     changed_.reserve(setup.buses);
     ducked_.reserve(setup.buses);
+    ducked_by_words_.reserve(setup.buses);
 }
 
 void Buses::begin_tile(Tile& tile) {
@@ -20,8 +22,11 @@ void Buses::begin_tile(Tile& tile) {
     for (Bus& bus : buses_) bus.changed = true;
 }
 
-void Buses::settle_due(Frame now) {
+void Buses::settle_due(Frame now, FunctionRef<Activity(const ActivityDuck&)> words) {
     const auto is_active = [&](BusId bus) { return buses_[bus].voices_within > 0; };
+    const auto activity = [&](const ActivityDuck& duck) {
+        return is_active(duck.by()) && duck.follows_words() ? words(duck) : Activity{is_active(duck.by())};
+    };
     if (activity_changed_) {
         for (const BusId bus : ducked_) {
             for (const ActivityDuck& duck : buses_[bus].controls.ducking()->by_activity) {
@@ -37,7 +42,7 @@ void Buses::settle_due(Frame now) {
         // After a cut of its tails, what was sounding all along fades back in. What starts just now needs no fade.
         const bool interrupted =
             bus.controls.clears_at(now) && ((is_active(id) && bus.active_since < now) || routing_.receives_sends(id));
-        changes_.schedule(id, bus.controls.settle(now, interrupted ? timing_.reroute : 0, *tile_, is_active));
+        changes_.schedule(id, bus.controls.settle(now, interrupted ? timing_.reroute : 0, *tile_, activity));
         if (!bus.changed) changed_.push_back(id);
         bus.changed = true;
     }
@@ -74,14 +79,22 @@ void Buses::apply(const SetParent& set, KeepAlive& /*keep*/, Frame now) {
     if (!routing_.set_parent(set.bus, set.parent, now)) return;
     add_within(set.parent, buses_[set.bus].voices_within, now);
     add_within(former, -buses_[set.bus].voices_within, now);
+    voice_changed(former, now);
 }
 
-void Buses::apply(const SetSends& set, KeepAlive& /*keep*/, Frame now) {
-    routing_.set_sends(set.bus, set.sends != nullptr ? *set.sends : std::span<const Send>(), now);
+void Buses::apply(const SetSends& set, KeepAlive& keep, Frame now) {
+    routing_.set_sends(set.bus, *set.sends, set.over, now);
+    std::swap(buses_[set.bus].send_keys, keep);
+}
+
+void Buses::apply(const SetEffectValue& set, KeepAlive& keep, Frame now) {
+    buses_[set.bus].controls.set(set, keep, routing_.reached(set.bus) ? timing_.glide : 0, now);
+    changes_.schedule(set.bus, now);
 }
 
 void Buses::apply(const SetEffects& set, KeepAlive& keep, Frame now) {
-    buses_[set.bus].controls.set_effects(set.chain, keep, fade_for(set.bus), now);
+    routing_.set_key_inputs(set.bus, set.plan->key_buses, now);
+    buses_[set.bus].controls.set_effects(set.state, keep, fade_for(set.bus), now);
     changes_.schedule(set.bus, now);
 }
 
@@ -89,8 +102,11 @@ void Buses::apply(const SetDucks& set, KeepAlive& keep, Frame now) {
     buses_[set.bus].controls.set_ducking(set.ducking, keep, fade_for(set.bus), now);
     routing_.set_ducking(set.bus, set.ducking, now);
     std::erase(ducked_, set.bus);
+    std::erase(ducked_by_words_, set.bus);
     if (set.ducking != nullptr && !set.ducking->by_activity.empty()) {
         ducked_.push_back(set.bus);
+        if (std::ranges::any_of(set.ducking->by_activity, &ActivityDuck::follows_words))
+            ducked_by_words_.push_back(set.bus);
         for (ActivityDuck& duck : set.ducking->by_activity) duck.expect(buses_[duck.by()].announced, now);
     }
     changes_.schedule(set.bus, now);
@@ -103,7 +119,7 @@ void Buses::apply(const Announce& announce, KeepAlive& /*keep*/, Frame now) {
     }
     for (const BusId bus : ducked_) {
         for (ActivityDuck& duck : buses_[bus].controls.ducking()->by_activity) {
-            if (routing_.lies_within(announce.bus, duck.by()) && duck.announce(announce.lead, now)) {
+            if (routing_.lies_within(announce.bus, duck.by()) && duck.announce(announce, now)) {
                 changes_.schedule(bus, now);
             }
         }
@@ -120,10 +136,22 @@ void Buses::cut_tails(BusId root, Frames fade, Frame now) {
 }
 
 void Buses::count_voice(BusId bus, bool sounding, Frame now) {
+    count_send(bus, sounding, now);
+    add_within(bus, sounding ? 1 : -1, now);
+}
+
+void Buses::count_send(BusId bus, bool sounding, Frame now) {
     buses_[bus].voices += sounding ? 1 : -1;
     buses_[bus].last_voice = now;
     routing_.reach(bus);
-    add_within(bus, sounding ? 1 : -1, now);
+}
+
+void Buses::review_words(BusId source, Frame now) {
+    for (const BusId bus : ducked_by_words_) {
+        for (const ActivityDuck& duck : buses_[bus].controls.ducking()->by_activity) {
+            if (duck.follows_words() && routing_.lies_within(source, duck.by())) changes_.schedule(bus, now);
+        }
+    }
 }
 
 void Buses::add_within(BusId bus, std::int32_t voices, Frame now) {

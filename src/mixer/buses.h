@@ -24,13 +24,15 @@ public:
     void begin_tile(Tile& tile);
     [[nodiscard]] Frame next_change() const { return std::min(changes_.next_frame(), routing_.next_change()); }
     /// Comes after the frame's commands, so that a voice that follows another at once leaves no gap in the activity.
-    void settle_due(Frame now);
+    /// `words` tells a duck that has a threshold about its source.
+    void settle_due(Frame now, FunctionRef<Activity(const ActivityDuck&)> words);
     void describe(Frame now);
 
     void apply(const SetValue& set, KeepAlive& keep, Frame now);
     void apply(const SetParent& set, KeepAlive& keep, Frame now);
     void apply(const SetSends& set, KeepAlive& keep, Frame now);
     void apply(const SetEffects& set, KeepAlive& keep, Frame now);
+    void apply(const SetEffectValue& set, KeepAlive& keep, Frame now);
     void apply(const SetDucks& set, KeepAlive& keep, Frame now);
     void apply(const Announce& announce, KeepAlive& keep, Frame now);
     void cut_tails(BusId root, Frames fade, Frame now);
@@ -38,9 +40,16 @@ public:
     /// A voice on `bus` begins or ceases to sound.
     void count_voice(BusId bus, bool sounding, Frame now);
 
+    /// The same for one that only sends to it, and so sets off no duck.
+    void count_send(BusId bus, bool sounding, Frame now);
+    /// A voice on `bus` has begun a new piece.
+    void voice_changed(BusId bus, Frame now) {
+        if (!ducked_by_words_.empty()) review_words(bus, now);
+    }
+
     /// Whether the pitch that the bus and its parents give a voice is moving.
     bool watch_pitch(BusId bus, SpanEnd& span_end) { return any_pitch_ && watch_pitch_chain(bus, span_end); }
-    /// That pitch, up to the span_end of the last watch_pitch().
+    /// That pitch, up to the end found by the last watch_pitch().
     [[nodiscard]] double pitch_at(BusId bus, Frame frame) const { return any_pitch_ ? chain_pitch(bus, frame) : 1; }
 
 private:
@@ -48,12 +57,14 @@ private:
         BusControls controls;
         std::int32_t voices = 0;
         std::int32_t voices_within = 0;  ///< Its children's too.
+        KeepAlive send_keys;
         Frame active_since = 0;
         Frame last_voice = -kNever;
         Frame announced = -kNever;  ///< The latest start that has been foretold, its children's too.
         bool changed = true;
     };
 
+    void review_words(BusId source, Frame now);
     void add_within(BusId bus, std::int32_t voices, Frame now);
     [[nodiscard]] Frames fade_for(BusId bus) const { return routing_.reached(bus) ? timing_.reroute : 0; }
     bool watch_pitch_chain(BusId bus, SpanEnd& span_end);
@@ -63,7 +74,8 @@ private:
     Tile* tile_ = nullptr;
     std::vector<Bus> buses_;
     std::vector<BusId> changed_;
-    std::vector<BusId> ducked_;  ///< The buses that duck by activity.
+    std::vector<BusId> ducked_;           ///< The buses that duck by activity.
+    std::vector<BusId> ducked_by_words_;  ///< Those of them that have a threshold.
     Routing routing_;
     ChangeQueue changes_;
     bool activity_changed_ = false;

@@ -1,9 +1,14 @@
 // Recorded sound, as the mixer sees it.
 #pragma once
 
+#include <atomic>
 #include <memory>
+#include <mutex>
+#include <span>
+#include <vector>
 
 #include "base/buffer.h"
+#include "base/function_ref.h"
 #include "kernels/samples.h"
 
 namespace mixdown::mixer {
@@ -12,6 +17,9 @@ struct ClipFormat {
     SampleRate rate;
     int channels = 1;  ///< 1 or 2.
     Frames frames = 0;
+
+    /// The stretch over which a level is measured.
+    [[nodiscard]] Frames level_window() const { return rate.milliseconds(10); }
 };
 
 /// A stretch of a clip that lies in one piece of memory.
@@ -37,6 +45,15 @@ public:
     [[nodiscard]] virtual Frame file_frame(Frame frame) const { return frame; }
     [[nodiscard]] virtual FrameRange file_loop(FrameRange loop) const { return loop; }
 
+    /// From here on it holds only what effects have added to the end of its sound.
+    [[nodiscard]] virtual Frame tail_start() const { return format_.frames; }
+
+    /// Reads all of it, unless that has been done. It may wait, allocate and throw.
+    void measure_levels() const;
+    [[nodiscard]] bool has_levels() const noexcept { return measured_; }
+    /// After measure_levels(): the mean square of each level_window().
+    [[nodiscard]] std::span<const float> levels() const noexcept { return levels_; }
+
     /// A streamed clip is only partly in memory. The driver pins what a tile reads before the voice stage runs.
     [[nodiscard]] virtual bool streamed() const noexcept { return false; }
     /// Reads the file if need be, and throws InputError, with nothing pinned, if that fails.
@@ -47,6 +64,9 @@ public:
 
 private:
     ClipFormat format_;
+    mutable std::mutex measuring_;
+    mutable std::vector<float> levels_;
+    mutable std::atomic<bool> measured_ = false;
 };
 
 /// A clip that is all in memory, as floats.
@@ -79,5 +99,8 @@ inline void read(const Clip& clip, FrameRange frames, float* left, float* right)
         at += count;
     }
 }
+
+/// Visits the mean square of each level_window() of `frames`, for as long as `visit` returns true.
+void for_each_window_power(const Clip& clip, FrameRange frames, FunctionRef<bool(float)> visit);
 
 }  // namespace mixdown::mixer

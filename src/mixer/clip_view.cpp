@@ -62,6 +62,22 @@ Cut ClipView::file_cut() const {
     return cut;
 }
 
+Frames ClipView::part_frames() const {
+    if (cut_.loop || cut_.reverse || cut_.part.end <= clip_->tail_start()) return frames_;
+    const Frames part = std::max<Frames>(clip_->tail_start() - cut_.part.begin, 0);
+    return converter_ ? converter_->length(part) : part;
+}
+
+ClipView::Level ClipView::level_at(Frame frame) const {
+    const Frame index = converter_ ? converter_->input_frame(frame) : frame;
+    const FrameRange stretch = stretch_at(index);
+    if (stretch.empty() || !clip_->has_levels()) return {0, std::max(frames_, frame + 1)};
+    const Frames length = clip_->format().level_window();
+    const std::int64_t window = (cut_.reverse ? stretch.end - 1 : stretch.begin) / length;
+    const Frame end = index + stretch.within({window * length, (window + 1) * length}).size();
+    return {clip_->levels()[window], std::max(converter_ ? converter_->length(end) : end, frame + 1)};
+}
+
 std::int64_t ClipView::baked_bytes() const {
     const bool direct = !converter_ && !cut_.reverse && !clip_->streamed();
     if (baked_ || cut_.loop || (direct && frames_ > kBriefFrames)) return 0;
@@ -147,6 +163,21 @@ void ClipView::for_each_source(FrameRange frames, FunctionRef<void(FrameRange)> 
         visit({first, first + count});
         at += count;
     }
+}
+
+Frame first_frame_above(std::span<const ClipView> pairs, FrameRange frames, float power) {
+    frames.end = std::min(frames.end, pairs.front().frames());
+    Frame at = frames.begin;
+    while (at < frames.end) {
+        Frame next = kNever;
+        for (const ClipView& view : pairs) {
+            const ClipView::Level level = view.level_at(at);
+            if (level.power > power) return at;
+            next = std::min(next, level.until);
+        }
+        at = next;
+    }
+    return at < pairs.front().frames() ? std::max(at, frames.end) : kNever;
 }
 
 }  // namespace mixdown::mixer

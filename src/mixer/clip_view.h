@@ -37,6 +37,12 @@ public:
 
     /// kNever for a loop.
     [[nodiscard]] Frames frames() const { return frames_; }
+    /// The same without the tail of its effects. Played backward, the tail comes first, and so it counts.
+    [[nodiscard]] Frames part_frames() const;
+    /// Cuts or pads a view that is no loop, by the frame or so that rounding has left it off. One with a tail stays.
+    void end_at(Frames frames) {
+        if (part_frames() == frames_) frames_ = frames;
+    }
     [[nodiscard]] bool stereo() const { return clip_->format().channels == 2; }
     [[nodiscard]] const Clip& clip() const { return *clip_; }
     /// Whether what is read has to be pinned first.
@@ -49,6 +55,13 @@ public:
     [[nodiscard]] Frame clip_frame(Frame frame) const;
     /// The cut, with its loop where it lies in the file.
     [[nodiscard]] Cut file_cut() const;
+
+    struct Level {
+        float power = 0;
+        Frame until = 0;  ///< The first view frame that may have another.
+    };
+    /// From the clip's levels(); 0 where it has none.
+    [[nodiscard]] Level level_at(Frame frame) const;
 
     /// The memory that bake() would take, or 0 if it has nothing to offer.
     [[nodiscard]] std::int64_t baked_bytes() const;
@@ -76,5 +89,9 @@ private:
     Frames first_pass_;  ///< Clip frames up to the end, or up to the first wrap.
     Frames frames_;
 };
+
+/// The first of `frames` on which any of a voice's `pairs` has a level above `power`. Failing that, the frame at which
+/// the search stopped, or kNever if that is the view's end.
+Frame first_frame_above(std::span<const ClipView> pairs, FrameRange frames, float power);
 
 }  // namespace mixdown::mixer

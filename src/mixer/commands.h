@@ -17,10 +17,6 @@
 
 namespace mixdown::mixer {
 
-/// Below Setup::buses.
-using BusId = std::uint16_t;
-inline constexpr BusId kMaster = 0;
-
 /// A voice's id, below Setup::names. It stands for the voice that was last started with it.
 using VoiceName = std::uint32_t;
 inline constexpr VoiceName kUnnamed = ~VoiceName{0};
@@ -53,7 +49,7 @@ struct Start {
     const Patch* patch = nullptr;
     const ClipSet* clips = nullptr;  ///< Null for a tone.
     dsp::ControlValue gain{1};
-    dsp::ControlValue pan{0};
+    dsp::ControlValue pan{0};  ///< In degrees, if it is `by_azimuth`.
     dsp::ControlValue pitch{1};
     dsp::ControlValue hz{440};
     const Location* location = nullptr;
@@ -68,10 +64,9 @@ struct Start {
     BusId bus = kMaster;
     bool music = false;  ///< It takes over from the last music voice.
     bool pinned = false;
+    bool by_azimuth = false;
 
-    [[nodiscard]] std::uint32_t files() const {
-        return clips != nullptr ? static_cast<std::uint32_t>(clips->views.size()) : 0;
-    }
+    [[nodiscard]] std::uint32_t files() const { return clips != nullptr ? clips->files() : 0; }
 };
 
 /// Which of its `files` a start that is pinned to `key` plays.
@@ -95,9 +90,10 @@ struct Glide {
     dsp::Shape shape = dsp::Shape::linear;
 };
 
-/// A voice has gain, pan, pitch and hz. A bus has gain, pitch, `audible` (0 mutes, 1 does not) and the two cutoffs,
-/// which dsp::open_cutoff() turns off.
-enum class Control : std::uint8_t { gain, pan, pitch, hz, audible, lowpass, highpass };
+/// A voice has gain, pan, azimuth, pitch and hz. A bus has gain, pitch, `audible` (0 mutes, 1 does not), the gain of
+/// its feed to the LFE, and the two cutoffs, which dsp::open_cutoff() turns off.
+enum class Control : std::uint8_t { gain, pan, azimuth, pitch, hz, audible, lfe, lowpass, highpass };
+inline constexpr auto kControls = static_cast<std::size_t>(Control::highpass) + 1;
 
 struct SetValue {
     CommandTarget target;
@@ -106,8 +102,8 @@ struct SetValue {
     Glide glide;
 };
 
-/// A voice has a position and a velocity (a constant, taken at once); the listener has a position and a right.
-enum class VectorControl : std::uint8_t { position, velocity, right };
+/// A voice has a position and a velocity (a constant, taken at once); the listener has the rest.
+enum class VectorControl : std::uint8_t { position, velocity, right, up };
 
 struct SetVector {
     CommandTarget target;
@@ -140,21 +136,47 @@ struct SetParent {
     BusId parent = kMaster;
 };
 
-struct Send {
-    BusId to = kMaster;
-    double gain = 1;
-};
-
 /// Replaces all of a bus's sends.
 struct SetSends {
     BusId bus = 0;
     const std::vector<Send>* sends = nullptr;  ///< At most one to each bus.
+    std::optional<Frames> over;                ///< Unset: as long as any other change of routes.
 };
+
+/// The number of an effect's id.
+using EffectName = std::uint32_t;
+
+/// A bus's effects, with what steers them.
+struct EffectPlan {
+    static constexpr std::size_t kMostMoving = 128;
+    static constexpr std::size_t kMostKeyBuses = 8;
+
+    struct MovingValue {
+        dsp::ControlValue first;
+        EffectName effect = kUnnamed;
+    };
+
+    effects::EffectList list;
+    std::vector<effects::MovingParameter> moving;
+    std::vector<MovingValue> values;  ///< One for each of those.
+    std::vector<BusId> key_buses;     ///< By KeyInput index.
+};
+
+class BusEffects;
 
 struct SetEffects {
     BusId bus = 0;
-    const effects::EffectList* list = nullptr;
-    effects::Chain* chain = nullptr;  ///< Filled in by prepare().
+    const EffectPlan* plan = nullptr;
+    BusEffects* state = nullptr;  ///< Filled in by prepare().
+};
+
+/// Moves a parameter of one of the bus's present effects.
+struct SetEffectValue {
+    BusId bus = 0;
+    EffectName effect = 0;
+    std::string_view parameter;
+    dsp::ControlValue value;
+    Glide glide;
 };
 
 struct ActivityDuckSettings {
@@ -163,12 +185,19 @@ struct ActivityDuckSettings {
     Frames release = 0;
     Frames hold = 0;
     Frames lookahead = 0;
+    /// With one, a clip that has levels counts only where its level is above it.
+    std::optional<Decibels> threshold;
     bool operator==(const ActivityDuckSettings&) const = default;
 };
 
 struct DuckSettings {
     BusId by = 0;
     std::variant<ActivityDuckSettings, dsp::LevelDuckSettings> mode;
+    [[nodiscard]] bool follows_words() const {
+        const auto* activity = std::get_if<ActivityDuckSettings>(&mode);
+        return activity != nullptr && activity->threshold;
+    }
+
     bool operator==(const DuckSettings&) const = default;
 };
 
@@ -185,6 +214,8 @@ struct SetDucks {
 struct Announce {
     BusId bus = 0;
     Frames lead = 0;
+    const ClipSet* clips = nullptr;  ///< The voice's.
+    double pitch = 1;                ///< About what it will start with.
 };
 
 /// These three take a voice, or a bus for every voice on it and on its children.
@@ -208,7 +239,10 @@ struct RunOut {
 };
 
 using Action = std::variant<Start, SetValue, SetVector, SetEnvelope, SetResampler, SetClips, SetParent, SetSends,
-                            SetEffects, SetDucks, Announce, Stop, Pause, Resume, RunOut>;
+                            SetEffects, SetEffectValue, SetDucks, Announce, Stop, Pause, Resume, RunOut>;
+
+/// Those that the action gives a voice, or null.
+const ClipSet* clips_of(const Action& action);
 
 /// Owns what a command points to. The mixer never frees one: when it is done with it, it hands it back in a Tile.
 using KeepAlive = std::shared_ptr<const void>;
@@ -221,7 +255,7 @@ struct Command {
 
 /// Gives SetEffects and SetDucks fresh state, owned by `command.keep`, and leaves other commands as they are.
 /// It allocates, so the control side calls it, on every command that it is about to send.
-void prepare(Command& command, SampleRate rate);
+void prepare(Command& command, const Setup& setup);
 
 /// Commands in order of time. The mixer calls it from whichever thread plans.
 class CommandSource {

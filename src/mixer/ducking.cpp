@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <utility>
 
 namespace mixdown::mixer {
 namespace {
@@ -23,12 +24,17 @@ void for_each_pair(std::vector<Duck>& heirs, const std::vector<Duck>& formers, S
 }  // namespace
 
 ActivityDuck::ActivityDuck(BusId by, const ActivityDuckSettings& settings)
-    : by_(by), settings_(settings), floor_(Decibels{-settings.depth.value}.gain()) {}
+    : by_(by),
+      settings_(settings),
+      floor_(Decibels{-settings.depth.value}.gain()),
+      threshold_power_(static_cast<float>(Decibels{2 * settings.threshold.value_or(Decibels{}).value}.gain())) {}
 
 void ActivityDuck::settle(SpanEnd& span_end, bool source_active) {
     const Frame now = span_end.now();
     if (source_active_ && !source_active) held_until_ = std::max(held_until_, now + settings_.hold);
     source_active_ = source_active;
+    if (now >= awaited_.begin) held_until_ = std::max(held_until_, std::exchange(awaited_, {kNever, -kNever}).end);
+    span_end.until(awaited_.begin);
 
     const bool down = source_active || now < held_until_;
     if (down != down_) {
@@ -52,15 +58,30 @@ void ActivityDuck::succeed(const ActivityDuck& former, Frame now) {
     turn(former.down_, depth < settings_.depth.value ? depth / settings_.depth.value : 1, now);
     source_active_ = former.source_active_;
     held_until_ = former.held_until_;
+    awaited_ = former.awaited_;
 }
 
 void ActivityDuck::expect(Frame start, Frame now) {
-    if (start - now <= settings_.lookahead) held_until_ = std::max(held_until_, start);
+    if (!follows_words() && start - now <= settings_.lookahead) held_until_ = std::max(held_until_, start);
 }
 
-bool ActivityDuck::announce(Frames lead, Frame now) {
-    if (lead != settings_.lookahead) return false;
-    held_until_ = std::max(held_until_, now + lead);
+bool ActivityDuck::announce(const Announce& voice, Frame now) {
+    if (voice.lead != settings_.lookahead) return false;
+    Frames quiet = 0;  // How long the voice will play before its first words.
+    if (follows_words() && voice.clips != nullptr && voice.clips->views.front().clip().has_levels()) {
+        const Frames reach = math::ceil(static_cast<double>(voice.lead) * voice.pitch);
+        Frame words = reach;
+        for (std::uint32_t file = 0; file < voice.clips->files(); ++file) {
+            words = std::min(words, first_frame_above(voice.clips->of_file(file), {0, reach}, threshold_power_));
+        }
+        if (words == reach) return false;
+        quiet = math::floor(static_cast<double>(words) / voice.pitch);
+    }
+    if (quiet == 0) {
+        held_until_ = std::max(held_until_, now + voice.lead);
+    } else {
+        awaited_ = {std::min(awaited_.begin, now + quiet), std::max(awaited_.end, now + voice.lead)};
+    }
     return true;
 }
 

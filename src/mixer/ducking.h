@@ -13,6 +13,9 @@ public:
     ActivityDuck(BusId by, const ActivityDuckSettings& settings);
 
     [[nodiscard]] BusId by() const { return by_; }
+    [[nodiscard]] bool follows_words() const { return settings_.threshold.has_value(); }
+    [[nodiscard]] float threshold_power() const { return threshold_power_; }
+    [[nodiscard]] Frames lookahead() const { return settings_.lookahead; }
     [[nodiscard]] const dsp::Ramp& gain() const { return gain_; }
     /// What it was last told of its source.
     [[nodiscard]] bool source_active() const { return source_active_; }
@@ -20,8 +23,8 @@ public:
     void settle(SpanEnd& span_end, bool source_active);
     /// Carries on from where `former` stands, as far as its own depth reaches.
     void succeed(const ActivityDuck& former, Frame now);
-    /// A voice starts on the source in `lead` frames. True if that concerns this duck.
-    bool announce(Frames lead, Frame now);
+    /// For a voice on the source. True if that concerns this duck.
+    bool announce(const Announce& voice, Frame now);
     /// For a new duck: the source's last announced voice starts on `start`.
     void expect(Frame start, Frame now);
 
@@ -32,10 +35,13 @@ private:
     BusId by_;
     ActivityDuckSettings settings_;
     double floor_;
+    float threshold_power_;
     dsp::Ramp gain_ = dsp::Ramp::steady(1);
     bool down_ = false;
     bool source_active_ = false;
     Frame held_until_ = -kNever;
+    /// From where the first words of announced voices come within the look-ahead, to the last of their starts.
+    FrameRange awaited_{kNever, -kNever};
 };
 
 class Ducking {

@@ -61,11 +61,16 @@ void Emitter::settle(SpanEnd& span_end, Listener& listener, const Setup& setup, 
     const Frame now = span_end.now();
     if (now < due_) return span_end.until(due_);
 
+    const bool surround = setup.channels > 2;
     const auto heard_at = [&](Frame frame) {
         const dsp::Bearing bearing(position_.at(frame), listener.position.at(frame));
-        const dsp::SideGains sides = dsp::pan_law(bearing.pan(listener.right.at(frame)));
         distance_ = bearing.distance;
         distance_gain_ = placement_.falloff.gain(distance_);
+        if (surround) {
+            const double azimuth = bearing.azimuth(listener.right.at(frame), listener.up.at(frame));
+            return std::array{distance_gain_, azimuth, doppler_at(frame, bearing, setup)};
+        }
+        const dsp::SideGains sides = dsp::pan_law(bearing.pan(listener.right.at(frame)));
         return std::array{sides.left * distance_gain_, sides.right * distance_gain_, doppler_at(frame, bearing, setup)};
     };
     SpanEnd still(now);
@@ -74,8 +79,10 @@ void Emitter::settle(SpanEnd& span_end, Listener& listener, const Setup& setup, 
         moving = vector->watch(still) || moving;
     }
 
-    const auto from = jump_ ? heard_at(now) : std::array{left_.at(now), right_.at(now), doppler_.at(now)};
+    if (surround) moving = listener.up.watch(still) || moving;
+    auto from = jump_ ? heard_at(now) : std::array{left_.at(now), right_.at(now), doppler_.at(now)};
     const auto to = heard_at(moving ? now + cell : now);
+    if (surround) from[1] += 360 * static_cast<double>(math::nearest((to[1] - from[1]) / 360));
     left_ = dsp::Ramp::over({now, now + cell}, from[0], to[0]);
     right_ = dsp::Ramp::over({now, now + cell}, from[1], to[1]);
     doppler_ = dsp::Ramp::over({now, now + cell}, from[2], to[2]);

@@ -28,6 +28,8 @@ private:
 struct Listener {
     MovingVector position{{}, 0};
     MovingVector right{{{{1}, {0}, {0}}}, 0};
+    MovingVector up{{{{0}, {1}, {0}}}, 0};
+    KeepAlive up_keys;
     KeepAlive position_keys;
     KeepAlive right_keys;
 };
@@ -49,6 +51,9 @@ public:
     /// The two sides' gains include the distance's.
     [[nodiscard]] const dsp::Ramp& left() const { return left_; }
     [[nodiscard]] const dsp::Ramp& right() const { return right_; }
+    /// In surround, these two take their place. The azimuth is in degrees, and takes the shorter way round.
+    [[nodiscard]] const dsp::Ramp& gain() const { return left_; }
+    [[nodiscard]] const dsp::Ramp& azimuth() const { return right_; }
     [[nodiscard]] const dsp::Ramp& doppler() const { return doppler_; }
     [[nodiscard]] double distance_gain() const { return distance_gain_; }
     /// For integer arithmetic.

@@ -18,7 +18,7 @@ class MixEngine {
 public:
     /// What one thread needs for its tiles.
     struct Worker {
-        Worker(const Setup& setup, Frames tile_frames) : tile(setup, tile_frames), voices(setup) {}
+        Worker(const Setup& setup, Frames tile_frames) : tile(setup, tile_frames), voices(setup), scratch(setup) {}
 
         Tile tile;
         VoiceStage voices;

@@ -55,6 +55,12 @@ private:
     Frame frame_ = kNever;
 };
 
+/// Whether something plays, and up to which frame that is sure unless it changes.
+struct Activity {
+    bool active = false;
+    Frame until = kNever;
+};
+
 /// Carries out a `set`: `usual` is the length for a glide that names none.
 inline void steer(dsp::Automation& automation, dsp::ControlValue value, Glide glide, Frames usual, Frame now) {
     if (value.keys != nullptr) return automation.follow(*value.keys, now);

@@ -12,14 +12,25 @@
 
 namespace mixdown::mixer {
 
+/// Below Setup::buses.
+using BusId = std::uint16_t;
+inline constexpr BusId kMaster = 0;
+
 enum class Source : std::uint8_t { clip, sine, square, saw, white, pink };
 enum class Resampler : std::uint8_t { sinc, cubic, linear };
 
 /// What a voice may play. With several clips, each start picks one, never the same twice running.
 struct ClipSet {
+    /// For each file in turn, one for each of its `pairs` of channels.
     std::vector<ClipView> views;
     double pitch_shift = 1;  ///< The product of the voice's pitch_shift effects.
     bool faded_out = false;  ///< The voice's fade-out is in their samples already.
+    std::uint8_t pairs = 1;  ///< More for surround clips.
+
+    [[nodiscard]] std::uint32_t files() const { return static_cast<std::uint32_t>(views.size() / pairs); }
+    [[nodiscard]] std::span<const ClipView> of_file(std::uint32_t file) const {
+        return std::span(views).subspan(std::size_t{file} * pairs, pairs);
+    }
 };
 
 /// x, y and z. Either all have keys or none has.
@@ -49,10 +60,20 @@ struct VoiceCap {
     bool operator==(const VoiceCap&) const = default;
 };
 
+struct Send {
+    BusId to = kMaster;
+    dsp::ControlValue gain{1};
+    dsp::Shape shape = dsp::Shape::linear;  ///< Of a bus's move to a constant gain.
+};
+
 struct Patch {
+    static constexpr std::size_t kMostSends = 16;
+
     Source source = Source::clip;
     Resampler resampler = Resampler::sinc;
     bool fixed_pitch = false;  ///< For streams: nothing changes the speed.
+    float spread = 30;         ///< How many degrees a stereo clip's sides lie from its azimuth.
+    std::span<const Send> sends;
 
     // The named sound's, which multiply the start's.
     dsp::ControlValue gain{1};

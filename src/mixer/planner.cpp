@@ -53,7 +53,9 @@ bool Planner::settle_frame(Tile& tile, CommandSource& commands) {
         std::visit([&](const auto& action) { apply(action, command); }, command.action);
         tile.retire(command.keep);
     }
-    buses_.settle_due(now_);
+    buses_.settle_due(now_, [&](const ActivityDuck& duck) {
+        return voices_.activity(duck.by(), duck.threshold_power(), duck.lookahead(), now_);
+    });
     return true;
 }
 
@@ -83,7 +85,10 @@ void Planner::apply(const Start& start, Command& command) { voices_.start(start,
 
 void Planner::apply(const SetValue& set, Command& command) {
     if (set.target.kind == CommandTarget::Kind::voice) {
-        return change_voices(set.target, [&](VoiceState& voice) { voice.set(set, command.keep, timing_, now_); });
+        const VoiceSlot* slot = voices_.named(set.target.index);
+        const Frames crossfade = slot != nullptr && slot->voice->changes_panning(set) ? timing_.reroute : 0;
+        return voices_.cross_over(set.target.index, crossfade, now_,
+                                  [&](VoiceState& voice) { voice.set(set, command.keep, timing_, now_); });
     }
     buses_.apply(set, command.keep, now_);
     if (set.control == Control::pitch) change_voices(set.target, [](VoiceState&) {});
@@ -91,17 +96,28 @@ void Planner::apply(const SetValue& set, Command& command) {
 
 void Planner::apply(const SetVector& set, Command& command) {
     if (set.target.kind == CommandTarget::Kind::voice) {
-        return change_voices(set.target, [&](VoiceState& voice) { voice.set(set, command.keep, timing_, now_); });
+        const VoiceSlot* slot = voices_.named(set.target.index);
+        const Frames crossfade = slot != nullptr && slot->voice->changes_panning(set, setup_) ? timing_.reroute : 0;
+        return voices_.cross_over(set.target.index, crossfade, now_, [&](VoiceState& voice) {
+            voice.set(set, command.keep, {setup_, timing_, buses_, listener_}, now_);
+        });
     }
-    const bool turn = set.control == VectorControl::right;
     const Frames usual = buses_.routing().reached(kMaster) ? timing_.glide : 0;
-    (turn ? listener_.right : listener_.position).steer(set.value, set.glide, usual, now_);
-    std::swap(turn ? listener_.right_keys : listener_.position_keys, command.keep);
+    const auto move = [&](MovingVector& vector, KeepAlive& keys) {
+        vector.steer(set.value, set.glide, usual, now_);
+        std::swap(keys, command.keep);
+    };
+    if (set.control == VectorControl::position) move(listener_.position, listener_.position_keys);
+    if (set.control == VectorControl::right) move(listener_.right, listener_.right_keys);
+    if (set.control == VectorControl::up) move(listener_.up, listener_.up_keys);
     const bool jump = set.value[0].keys == nullptr && set.glide.over.value_or(usual) == 0;
     voices_.change(CommandTarget::bus(kMaster), now_, [&](VoiceState& voice) { return voice.listener_moved(jump); });
 }
 
-void Planner::apply(const SetClips& set, Command& command) { voices_.set_clips(set, command.keep, now_); }
+void Planner::apply(const SetClips& set, Command& command) {
+    voices_.cross_over(set.voice, set.clips != nullptr ? set.crossfade : 0, now_,
+                       [&](VoiceState& voice) { voice.set(set, command.keep, now_); });
+}
 
 void Planner::apply(const SetParent& set, Command& command) {
     buses_.apply(set, command.keep, now_);

@@ -1,6 +1,7 @@
 #include "mixer/routing.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace mixdown::mixer {
 namespace {
@@ -11,15 +12,18 @@ bool is_open(const Route& route, Frame now) { return route.gain.origin <= now; }
 
 Routing::Routing(std::size_t buses, Frames fade) : nodes_(buses), fade_(fade) {
     for (std::size_t bus = 1; bus < buses; ++bus) {
-        nodes_[bus].routes.push_back({static_cast<BusId>(bus), kMaster, true, dsp::Ramp::steady(1)});
+        nodes_[bus].routes.push_back({{static_cast<BusId>(bus), kMaster, true, dsp::Ramp::steady(1)}});
     }
-    ducked_.reserve(buses);
+
     pending_.reserve(buses);
     plan_.order.reserve(buses);
 }
 
 void Routing::reserve() {
-    for (Node& node : nodes_) node.routes.reserve(2 * nodes_.size());
+    for (Node& node : nodes_) {
+        node.routes.reserve(2 * nodes_.size());
+        node.followers.reserve(2 * nodes_.size());
+    }
     plan_.routes.reserve(2 * nodes_.size() * nodes_.size());
 }
 
@@ -33,52 +37,94 @@ void Routing::spread_from(BusId bus) {
     for (pending_.assign(1, bus); !pending_.empty();) {
         const Node& node = nodes_[pending_.back()];
         pending_.pop_back();
-        for (const Route& route : node.routes) {
-            if (route.gain.to == 0 || reached(route.to)) continue;
+        for (const Link& route : node.routes) {
+            if (route.leaving() || reached(route.to)) continue;
             nodes_[route.to].reached = true;
             pending_.push_back(route.to);
         }
     }
 }
 
-void Routing::retarget(Route& route, double gain, Frame now) const {
-    if (route.gain.to == gain) return;
-    route.gain = dsp::Ramp::over({now, reached(route.from) ? now + fade_ : now}, route.gain.at(now), gain);
+void Routing::retarget(Link& route, double gain, Glide glide, Frame now) {
+    if (std::exchange(route.keys, nullptr) != nullptr || route.gain.to != gain || glide.over) {
+        const Frames length = glide.over.value_or(reached(route.from) ? fade_ : 0);
+        route.gain = dsp::Ramp::over({now, now + length}, route.gain.at(now), gain, glide.shape);
+    }
 }
 
-void Routing::open(BusId from, BusId to, bool to_parent, double gain, Frame now) {
-    auto& routes = nodes_[from].routes;
-    const auto known = std::find_if(routes.begin(), routes.end(),
-                                    [&](const Route& route) { return route.to == to && route.to_parent == to_parent; });
-    retarget(known != routes.end() ? *known : routes.emplace_back(Route{from, to, to_parent, dsp::Ramp::steady(0)}),
-             gain, now);
+Routing::Link& Routing::link(BusId from, BusId to, bool to_parent) {
     if (reached(from)) reach(to);
+    auto& routes = nodes_[from].routes;
+    const auto known = std::ranges::find_if(
+        routes, [&](const Route& route) { return route.to == to && route.to_parent == to_parent; });
+    return known != routes.end() ? *known : routes.emplace_back(Link{{from, to, to_parent, dsp::Ramp::steady(0)}});
 }
 
 bool Routing::set_parent(BusId bus, BusId parent, Frame now) {
     if (lies_within(parent, bus)) return false;
-    open(bus, nodes_[bus].parent, true, 0, now);
-    open(bus, parent, true, 1, now);
+    retarget(link(bus, nodes_[bus].parent, true), 0, {}, now);
+    retarget(link(bus, parent, true), 1, {}, now);
     nodes_[bus].parent = parent;
     change_ = now;
     return true;
 }
 
-void Routing::set_sends(BusId bus, std::span<const Send> sends, Frame now) {
-    for (Route& route : nodes_[bus].routes) {
-        const bool stays =
-            std::any_of(sends.begin(), sends.end(), [&](const Send& send) { return send.to == route.to; });
-        if (!route.to_parent && !stays) retarget(route, 0, now);
+void Routing::set_sends(BusId bus, std::span<const Send> sends, std::optional<Frames> over, Frame now) {
+    if (now >= change_) follow_keys(now);
+    for (Link& route : nodes_[bus].routes) {
+        const bool stays = std::ranges::find(sends, route.to, &Send::to) != sends.end();
+        if (!route.to_parent && !stays && !route.leaving()) retarget(route, 0, {over}, now);
     }
-    for (const Send& send : sends) open(bus, send.to, false, send.gain, now);
+    for (const Send& send : sends) {
+        Link& route = link(bus, send.to, false);
+        retarget(route, send.gain.constant, {over, send.shape}, now);
+        route.keys = send.gain.keys;
+        route.keys_start = now;
+    }
     change_ = now;
 }
 
+bool Routing::drop_follower(Follower follower) {
+    std::size_t dropped = 0;
+    for (Node& node : nodes_) {
+        dropped += std::erase_if(
+            node.followers, [&](Follower other) { return other.bus == follower.bus && other.keyed == follower.keyed; });
+    }
+    return dropped > 0;
+}
+
+void Routing::add_follower(BusId source, Follower follower) {
+    std::vector<Follower>& followers = nodes_[source].followers;
+    const bool known =
+        !followers.empty() && followers.back().bus == follower.bus && followers.back().keyed == follower.keyed;
+    if (!known) followers.push_back(follower);
+}
+
 void Routing::set_ducking(BusId bus, const Ducking* ducking, Frame now) {
-    nodes_[bus].ducking = ducking;
-    std::erase(ducked_, bus);
-    if (ducking != nullptr && !ducking->by_level.empty()) ducked_.push_back(bus);
+    drop_follower({bus, false});
+    if (ducking != nullptr) {
+        for (const Ducking::ByLevel& duck : ducking->by_level) add_follower(duck.by, {bus, false});
+    }
     change_ = now;
+}
+
+void Routing::set_key_inputs(BusId bus, std::span<const BusId> sources, Frame now) {
+    if (drop_follower({bus, true}) || !sources.empty()) change_ = now;
+    for (const BusId source : sources) add_follower(source, {bus, true});
+}
+
+Frame Routing::follow_keys(Frame now) {
+    Frame next = kNever;
+    for (Node& node : nodes_) {
+        for (Link& route : node.routes) {
+            if (route.keys == nullptr) continue;
+            dsp::Automation gain({0, route.keys}, route.keys_start);
+            gain.advance(now);
+            route.gain = gain.ramp();
+            next = std::min(next, gain.next_change());
+        }
+    }
+    return next;
 }
 
 void Routing::settle(Frame now) {
@@ -86,20 +132,23 @@ void Routing::settle(Frame now) {
     const auto drop = [&](auto is_over) {
         for (Node& node : nodes_) std::erase_if(node.routes, is_over);
     };
-    drop([&](const Route& route) { return route.gain.to == 0 && !route.gain.moves_at(now); });
+    const Frame next_key = follow_keys(now);
+    drop([&](const Link& route) { return route.leaving() && !route.gain.moves_at(now); });
     // Old and new routes fade across each other, unless together they form a cycle: then the new ones wait their turn.
     if (!sort(now)) {
         for (Node& node : nodes_) {
-            for (Route& route : node.routes) {
-                if (route.gain.origin == now && route.gain.from == 0) route.gain.origin += fade_;
+            for (Link& route : node.routes) {
+                if (route.keys == nullptr && route.gain.origin == now && route.gain.from == 0)
+                    route.gain.origin += fade_;
             }
         }
         if (!sort(now)) {
-            drop([](const Route& route) { return route.gain.to == 0; });
+            drop([](const Link& route) { return route.leaving(); });
             sort(now);
         }
     }
     list_routes(now);
+    change_ = std::min(change_, next_key);
     ++plan_.version;
 }
 
@@ -109,11 +158,7 @@ bool Routing::sort(Frame now) {
         for (const Route& route : nodes_[bus].routes) {
             if (is_open(route, now)) visit(route.to);
         }
-        for (const BusId ducked : ducked_) {
-            for (const auto& duck : nodes_[ducked].ducking->by_level) {
-                if (duck.by == bus) visit(ducked);
-            }
-        }
+        for (const Follower& follower : nodes_[bus].followers) visit(follower.bus);
     };
     const auto buses = static_cast<BusId>(nodes_.size());
     auto& order = plan_.order;

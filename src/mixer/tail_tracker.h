@@ -29,7 +29,9 @@ public:
         } else if (const auto* effects = std::get_if<SetEffects>(&action)) {
             commit(now + reroute_);
             rings_[effects->bus].emptied_at = now;
-        } else if (std::holds_alternative<SetParent>(action) || std::holds_alternative<SetSends>(action)) {
+        } else if (const auto* sends = std::get_if<SetSends>(&action)) {
+            commit(now + sends->over.value_or(reroute_));
+        } else if (std::holds_alternative<SetParent>(action)) {
             commit(now + reroute_);
         }
         return command;

@@ -10,8 +10,8 @@ namespace {
 
 /// A tile ends once one of its lists is this long.
 constexpr std::size_t kListBudget = 8192;
-constexpr std::size_t kRampsOfAVoice = 11;
-constexpr std::size_t kRampsOfABus = 64;
+constexpr std::size_t kRampsOfAVoice = 12;
+constexpr std::size_t kRampsOfABus = 64 + 4 * EffectPlan::kMostMoving;
 constexpr std::size_t kKeepsOfAVoice = 7;
 
 }  // namespace
@@ -42,6 +42,7 @@ void Tile::reserve() {
     // Each list may be just short of its budget when one frame changes every voice and every bus.
     const std::size_t voices = limits::kVoices;
     voice_spans.reserve(kListBudget + 2 * voices);
+    voice_sends.reserve(kListBudget + (1 + Patch::kMostSends) * voices);
     bus_spans.reserve(kListBudget + buses.size());
     ramps.reserve(kListBudget + (1 + kRampsOfAVoice) * voices + kRampsOfABus * buses.size());
     layers.reserve(4 * bus_spans.capacity());
@@ -54,6 +55,7 @@ void Tile::reserve() {
 void Tile::reset(Frame first) {
     frames = {first, first};
     voice_spans.clear();
+    voice_sends.clear();
     bus_spans.clear();
     ramps.clear();
     layers.clear();
@@ -65,7 +67,7 @@ void Tile::reset(Frame first) {
 bool Tile::full() const {
     // A tile starts with a span for every voice, and is worth its while only if it can take as many again.
     return std::max({bus_spans.size(), notices.size(), retired.size()}) >= kListBudget ||
-           voice_spans.size() >= kListBudget + limits::kVoices || ramps.size() >= kListBudget + limits::kVoices;
+           std::max({voice_spans.size(), voice_sends.size(), ramps.size()}) >= kListBudget + limits::kVoices;
 }
 
 StereoBlock Tile::sound(BusId bus) {
@@ -99,11 +101,13 @@ StereoBlock Tile::overwrite(BusId bus) {
 void Tile::for_each_streamed(FunctionRef<void(const Clip&, FrameRange)> visit, Frames ahead) const {
     for (const VoiceSpan& span : voice_spans) {
         const FrameRange part = span.frames.within(frames);
-        if (span.view == nullptr || !span.view->streamed() || part.empty()) continue;
+        if (span.view == nullptr || (span.pairs == 1 && !span.view->streamed()) || part.empty()) continue;
         if (ahead == 0 && !span.audible()) continue;
         FrameRange window = span.window(part);
         window.end += Cursor{0, std::max(span.cursor.step, kernels::kUnitStep)}.after(ahead).whole();
-        span.view->for_each_source(window, [&](FrameRange source) { visit(span.view->clip(), source); });
+        for (const ClipView& view : std::span(span.view, span.pairs)) {
+            if (view.streamed()) view.for_each_source(window, [&](FrameRange source) { visit(view.clip(), source); });
+        }
     }
 }
 

@@ -25,9 +25,10 @@ struct GainProduct {
 /// Frames over which all of a voice is in closed form, so that any part can be rendered alone.
 struct VoiceSpan {
     enum class Panning : std::uint8_t {
-        steady,       ///< `left` and `right` hold it.
-        moving_pan,   ///< The ramp after the level's is a pan.
-        moving_sides  ///< The two ramps after the level's are gains for the left and the right.
+        steady,        ///< `left` and `right` hold it.
+        moving_pan,    ///< The ramp after the level's is a pan.
+        moving_sides,  ///< The two ramps after the level's are gains for the left and the right.
+        round,         ///< They are the azimuths of the voice's two sides.
     };
 
     FrameRange frames;  ///< It may run on past the tile.
@@ -43,18 +44,28 @@ struct VoiceSpan {
     Source source = Source::clip;
     std::optional<Resampler> resampler;  ///< Unset while the view plays sample for sample.
     Panning panning = Panning::steady;
+    std::uint8_t pairs = 1;  ///< A surround clip has that many views, from `view` on.
 
     [[nodiscard]] bool audible() const { return left != 0 || right != 0; }
     /// The view frames that `part` of the span reads.
     [[nodiscard]] FrameRange window(FrameRange part) const;
 };
 
+/// A span also goes to another bus than its own.
+struct VoiceSend {
+    std::uint64_t order = 0;  ///< The same for all spans of one voice, and rising with each voice that starts.
+    SpanIndex span = 0;
+    BusId to = 0;
+    dsp::Ramp gain;
+};
+
 /// One chain of a bus. While effects change, the leaving chains sound beside the new one.
 struct EffectLayer {
-    effects::Chain* chain = nullptr;  ///< Null for no effects.
+    BusEffects* state = nullptr;  ///< Null for no effects.
     dsp::Ramp input = dsp::Ramp::steady(1);
     dsp::Ramp output = dsp::Ramp::steady(1);
     Frame cleared_at = -kNever;
+    std::uint32_t first_ramp = 0;  ///< Of its moving parameters, in Tile::ramps.
 };
 
 /// Frames over which all of a bus's controls are in closed form.
@@ -62,6 +73,7 @@ struct BusSpan {
     FrameRange frames;  ///< It may run on past the tile.
     dsp::Ramp lowpass;
     dsp::Ramp highpass;
+    dsp::Ramp lfe;
     std::uint32_t first_layer = 0;
     std::uint32_t layers = 0;
     GainProduct fader;  ///< Gain and mute.
@@ -100,6 +112,8 @@ struct Notice {
     VoiceName name = kUnnamed;
     BusId bus = 0;
     Kind kind = Kind::started;
+    const ClipView* view = nullptr;
+    Frame natural_end = kNever;  ///< For `ended`, in a tile with no capacity: see VoiceState::natural_end().
 };
 
 class Tile {
@@ -113,6 +127,7 @@ public:
     FrameRange frames;
     BusPlan plan;
     std::vector<VoiceSpan> voice_spans;
+    std::vector<VoiceSend> voice_sends;
     std::vector<BusSpan> bus_spans;
     std::vector<dsp::Ramp> ramps;
     std::vector<EffectLayer> layers;

@@ -41,14 +41,15 @@ void Voices::make_room(const Start& start, Frame now) {
     if (start.name != kUnnamed && names_[start.name] != kNone) dismiss(names_[start.name], context_.timing.cut, now);
     if (const auto& cap = start.patch->cap; cap && start.family != kNoFamily) {
         const Family& family = families_[start.family];
-        while (family.counted.size >= cap->voices) dismiss(victim(family, cap->steal, now), cap->fade, now);
+        while (family.counted.size >= cap->voices) dismiss(victim(start.family, cap->steal, now), cap->fade, now);
     }
 }
 
 /// Among equals, the oldest.
-Voices::Index Voices::victim(const Family& family, VoiceCap::Steal steal, Frame now) const {
-    Index victim = family.counted.first;
+Voices::Index Voices::victim(FamilyId family, VoiceCap::Steal steal, Frame now) {
+    Index victim = families_[family].counted.first;
     if (steal == VoiceCap::Steal::oldest) return victim;
+    if (families_[family].counted.size >= StealRanking::kFewestVoices) return quietest_of_many(family, now);
     double least = slots_[victim].voice->worth(now);
     for (Index i = slots_[victim].by_family.next; i != kNone; i = slots_[i].by_family.next) {
         const double worth = slots_[i].voice->worth(now);
@@ -57,6 +58,23 @@ Voices::Index Voices::victim(const Family& family, VoiceCap::Steal steal, Frame 
         victim = i;
     }
     return victim;
+}
+
+Voices::Index Voices::quietest_of_many(FamilyId family, Frame now) {
+    auto* ranking = std::ranges::find(rankings_, family, &StealRanking::family);
+    if (ranking == rankings_.end()) ranking = &rankings_[rankings_taken_++ % rankings_.size()];
+    if (!ranking->holds(family, now)) {
+        const Frame last = ranking->restart(family, now);
+        for (Index i = families_[family].counted.first; i != kNone; i = slots_[i].by_family.next) {
+            ranking->add_floor({slots_[i].voice->least_worth(now, last), slots_[i].serial, i});
+        }
+    }
+    return ranking->quietest([&](StealRanking::Entry& entry) {
+        const VoiceSlot& slot = slots_[entry.slot];
+        if (slot.serial != entry.serial || slot.counted_in != family) return false;
+        entry.worth = slot.voice->worth(now);
+        return true;
+    });
 }
 
 void Voices::dismiss(Index index, Frames fade, Frame now) {

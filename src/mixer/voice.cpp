@@ -16,11 +16,13 @@ bool is_periodic(Source source) { return source == Source::sine || source == Sou
 
 VoiceState::VoiceState(const Start& start, const RandomDraw& draw, const MoveTimes& timing, Frame now)
     : patch_(start.patch),
-      view_(start.clips != nullptr ? &start.clips->views[draw.view] : nullptr),
+      view_(start.clips != nullptr ? start.clips->of_file(draw.view).data() : nullptr),
       draw_(draw),
       pitch_shift_(start.clips != nullptr ? start.clips->pitch_shift : 1),
       bus_(start.bus),
       resampler_(patch_->resampler),
+      pairs_(start.clips != nullptr ? start.clips->pairs : 1),
+      by_azimuth_(start.by_azimuth),
       started_(now),
       length_end_(start.length == kNever ? kNever : now + start.length),
       origin_(now),
@@ -52,17 +54,18 @@ bool VoiceState::settle(Frame now, const VoiceContext& context) {
 
     SpanEnd span_end(now);
     envelope_.settle(span_end);
-    if (now >= length_end_ && !reach_length(now, context.timing)) return false;
+    if (now >= length_end_ && !length_reached_ && !reach_length(now, context.timing)) return false;
     span_end.until(length_end_);
     span_end.until(end_);
     span_end.watch(sound_gain_);
     span_end.watch(gain_);
     span_end.watch(entry_);
+    for (const Send& send : patch_->sends) span_end.until(send_gain(send, now).next_change());
     held_ = !span_end.watch(gate_) && gate_.to == 0;
 
     if (emitter_) {
         emitter_->settle(span_end, context.listener, context.setup, context.timing.cell);
-    } else if (!span_end.watch(pan_) && pan_.ramp().to != sides_pan_) {
+    } else if (!span_end.watch(pan_) && !by_azimuth_ && pan_.ramp().to != sides_pan_) {
         sides_pan_ = pan_.ramp().to;
         sides_ = dsp::pan_law(sides_pan_);
     }
@@ -75,7 +78,7 @@ bool VoiceState::settle(Frame now, const VoiceContext& context) {
         const Frame runs_out = view_frames == kNever ? kNever : view_end(now, span_end.frame());
         span_end.until(runs_out);
         fades_.settle(span_end, {.started = started_,
-                                 .cut_at = length_end_ < runs_out ? length_end_ : kNever,
+                                 .cut_at = length_end_ < runs_out && !length_reached_ ? length_end_ : kNever,
                                  .cut_fade = envelope_.present() ? 0 : context.timing.cut,
                                  .place = view_ != nullptr ? cursor_.frames() : static_cast<double>(now - started_),
                                  .speed = speed,
@@ -88,7 +91,7 @@ bool VoiceState::settle(Frame now, const VoiceContext& context) {
 /// `for` has run out. True if a release follows.
 bool VoiceState::reach_length(Frame now, const MoveTimes& timing) {
     if (!envelope_.present() || fades_.cutting() || held_) return false;
-    length_end_ = kNever;
+    length_reached_ = true;
     if (!envelope_.released()) end_ = std::min(end_, envelope_.release(timing.edge, now));
     return true;
 }
@@ -147,10 +150,11 @@ Frame VoiceState::view_end(Frame now, Frame cell_end) const {
     return now + frames;
 }
 
-void VoiceState::describe(VoiceSpan& span, Tile& tile, Frame now, Arithmetic arithmetic) const {
+void VoiceState::describe(VoiceSpan& span, Tile& tile, Frame now, const Setup& setup) const {
     span.frames = {now, change_};
     span.cursor = cursor(now);
     span.view = view_;
+    span.pairs = pairs_;
     span.sinc = sinc_;
     span.noise = draw_.key;
     span.edge = edge_;
@@ -161,8 +165,11 @@ void VoiceState::describe(VoiceSpan& span, Tile& tile, Frame now, Arithmetic ari
     GainProduct level = tile.new_level();
     level.steady = draw_.gain;
     for_each_gain([&](const dsp::Ramp& ramp) { tile.multiply(level, ramp, origin_); });
+    const bool floating = setup.arithmetic == Arithmetic::floating;
+    const bool round = floating && (emitter_ ? setup.channels > 2 : by_azimuth_);
+    if (round && emitter_) tile.multiply(level, emitter_->gain(), origin_);
     span.level = level;
-    if (arithmetic == Arithmetic::floating) return describe_panning(span, tile);
+    if (floating) return round ? describe_round(span, tile) : describe_panning(span, tile);
 
     const std::int64_t percent = whole_percent(100 * span.level.steady);
     const std::int64_t heard = emitter_ ? percent * emitter_->distance_percent() / 100 : percent;
@@ -187,13 +194,55 @@ void VoiceState::describe_panning(VoiceSpan& span, Tile& tile) const {
     span.right = sample_gain(span.level.steady * steady.right);
 }
 
-double VoiceState::worth(Frame now) const {
-    double worth = draw_.gain * sound_gain_.at(now) * gain_.at(now) * exit_.at(now) * fades_.cut.at(now);
+void VoiceState::describe_round(VoiceSpan& span, Tile& tile) const {
+    span.panning = VoiceSpan::Panning::round;
+    span.left = span.right = sample_gain(span.level.steady);
+    const dsp::Ramp& azimuth = emitter_ ? emitter_->azimuth() : pan_.ramp();
+    const double spread = view_ != nullptr && view_->stereo() ? patch_->spread : 0;
+    for (const double offset : {-spread, spread}) {
+        dsp::Ramp& side = tile.ramps.emplace_back(azimuth);
+        side.from += offset;
+        side.to += offset;
+    }
+}
+
+dsp::Automation VoiceState::send_gain(const Send& send, Frame now) const {
+    dsp::Automation gain(send.gain, started_);
+    gain.advance(now);
+    return gain;
+}
+
+Frame VoiceState::natural_end(Frame now) const {
+    if (view_ == nullptr || view_->frames() == kNever) return length_end_;
+    const Cursor here = cursor(now);
+    const double left = static_cast<double>(view_->part_frames()) - here.frames();
+    const double speed = here.step > 0 ? static_cast<double>(here.step) * 0x1p-32 : 1;
+    return std::min(length_end_, now + math::ceil(left / speed));
+}
+
+template <typename ValueOf>
+double VoiceState::worth_by(const ValueOf& value, Frame frame) const {
+    double worth = draw_.gain * value(sound_gain_) * value(gain_) * value(exit_) * value(fades_.cut);
     // What is still on its way in counts as it will be, or a new voice would always be the first to go.
-    worth *= fades_.out.at(now) * (envelope_.attacking() ? 1 : envelope_level(now));
+    worth *= value(fades_.out) * (envelope_.attacking() ? 1 : value(envelope_.level()));
     if (emitter_) worth *= emitter_->distance_gain();
     if (view_ == nullptr || view_->frames() == kNever) return worth;
-    return worth * (1 - cursor(now).frames() / static_cast<double>(view_->frames()));
+    return worth * (1 - cursor(frame).frames() / static_cast<double>(view_->frames()));
+}
+
+double VoiceState::worth(Frame now) const {
+    return worth_by([now](const auto& ramp) { return ramp.at(now); }, now);
+}
+
+double VoiceState::least_worth(Frame now, Frame last) const {
+    last = std::max(now, std::min(last, change_ - 1));
+    const auto least = [&](const auto& ramp) {
+        // A ramp is monotonic, but for its rounding.
+        const double first = ramp.at(now);
+        const double then = ramp.at(last);
+        return first == then ? first : std::min(first, then) * (1 - 1e-9);
+    };
+    return worth_by(least, last);
 }
 
 }  // namespace mixdown::mixer

@@ -39,16 +39,26 @@ public:
     /// The frame on which the piece ends, or kNever.
     [[nodiscard]] Frame next_change() const { return change_; }
     /// The rest of the piece from `now`. Its moving ramps go into `tile`.
-    void describe(VoiceSpan& span, Tile& tile, Frame now, Arithmetic arithmetic) const;
+    void describe(VoiceSpan& span, Tile& tile, Frame now, const Setup& setup) const;
+    /// The gain of one of its patch's sends.
+    [[nodiscard]] dsp::Automation send_gain(const Send& send, Frame now) const;
 
     // Each of these swaps `keep` for what the voice no longer needs.
     void set(const SetValue& set, KeepAlive& keep, const MoveTimes& timing, Frame now);
-    void set(const SetVector& set, KeepAlive& keep, const MoveTimes& timing, Frame now);
+    void set(const SetVector& set, KeepAlive& keep, const VoiceContext& context, Frame now);
     void set(const SetEnvelope& set, KeepAlive& keep, const MoveTimes& timing, Frame now);
     void set(const SetResampler& set, KeepAlive& keep, const MoveTimes& timing, Frame now);
     void set(const SetClips& set, KeepAlive& keep, Frame now);
 
-    // For a crossfade between a copy of the voice and the voice with other clips.
+    /// Whether that would change how the voice is panned, which it cannot do smoothly by itself.
+    [[nodiscard]] bool changes_panning(const SetValue& set) const {
+        return set.control == Control::azimuth && !by_azimuth_ && !emitter_;
+    }
+    [[nodiscard]] bool changes_panning(const SetVector& set, const Setup& setup) const {
+        return set.control == VectorControl::position && !emitter_ && (by_azimuth_ || setup.channels > 2);
+    }
+
+    // For a crossfade between a copy of the voice and the voice after a change.
     [[nodiscard]] bool can_cross_over(Frame now) const;
     void cross_out(Frames crossfade, Frame now);
     void cross_in(Frames crossfade, Frame now);
@@ -67,6 +77,13 @@ public:
     [[nodiscard]] bool leaving() const { return end_ != kNever; }
     /// Gain x fade x the share of its view that is left: what is lost if it is stolen.
     [[nodiscard]] double worth(Frame now) const;
+    /// No more than its worth on any of those frames that lie in its present piece.
+    [[nodiscard]] double least_worth(Frame now, Frame last) const;
+    /// Whether its clip's level is above `power` now or within `lookahead`, at its present pitch.
+    [[nodiscard]] Activity activity(float power, Frames lookahead, Frame now) const;
+    /// Where its `for` or its clip's part, without a tail, has ended, or would end at its present pitch. It may be
+    /// kNever.
+    [[nodiscard]] Frame natural_end(Frame now) const;
     [[nodiscard]] double envelope_level(Frame now) const { return envelope_.level().at(now); }
     [[nodiscard]] const Patch& patch() const { return *patch_; }
     [[nodiscard]] const ClipView* view() const { return view_; }
@@ -95,6 +112,10 @@ private:
     [[nodiscard]] double pitch_at(Frame frame, const VoiceContext& context) const;
     [[nodiscard]] Frame view_end(Frame now, Frame cell_end) const;
     void describe_panning(VoiceSpan& span, Tile& tile) const;
+    void describe_round(VoiceSpan& span, Tile& tile) const;
+    /// `value` gives each ramp's factor.
+    template <typename ValueOf>
+    [[nodiscard]] double worth_by(const ValueOf& value, Frame frame) const;
 
     const Patch* patch_;
     const ClipView* view_;
@@ -102,7 +123,10 @@ private:
     double pitch_shift_;
     BusId bus_;
     Resampler resampler_;
+    std::uint8_t pairs_;
+    bool by_azimuth_;  ///< Then pan_ is in degrees.
     bool interpolated_ = false;
+    bool length_reached_ = false;
     bool held_ = false;
     bool above_nyquist_ = false;
 
@@ -128,7 +152,7 @@ private:
     Fades fades_;
     dsp::Ramp entry_;  ///< A music crossfade's way in.
     dsp::Ramp exit_ = dsp::Ramp::steady(1);
-    dsp::Ramp gate_ = dsp::Ramp::steady(1);  ///< Closed by a pause, and moved by a change of clips.
+    dsp::Ramp gate_ = dsp::Ramp::steady(1);  ///< Closed by a pause, and moved by a crossfade.
     std::optional<Emitter> emitter_;
 };
 

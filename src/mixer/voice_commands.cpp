@@ -12,14 +12,19 @@ void VoiceState::set(const SetValue& set, KeepAlive& keep, const MoveTimes& timi
     };
     switch (set.control) {
         case Control::gain: return move(gain_, for_gain);
-        case Control::pan: return move(pan_, for_pan);
+        case Control::pan: return by_azimuth_ ? void() : move(pan_, for_pan);
+        case Control::azimuth:
+            // The front speakers stand where the ends of a pan are.
+            if (!std::exchange(by_azimuth_, true)) pan_ = dsp::Automation(30 * pan_.at(now));
+            return move(pan_, for_pan);
         case Control::pitch: return move(pitch_, for_pitch);
         case Control::hz: return move(hz_, for_hz);
         default: return;
     }
 }
 
-void VoiceState::set(const SetVector& set, KeepAlive& keep, const MoveTimes& timing, Frame now) {
+void VoiceState::set(const SetVector& set, KeepAlive& keep, const VoiceContext& context, Frame now) {
+    const MoveTimes& timing = context.timing;
     if (set.control == VectorControl::velocity && emitter_) {
         emitter_->set_velocity({set.value[0].constant, set.value[1].constant, set.value[2].constant});
     }
@@ -27,7 +32,8 @@ void VoiceState::set(const SetVector& set, KeepAlive& keep, const MoveTimes& tim
     if (emitter_) {
         emitter_->move(set.value, set.glide, timing.glide, now);
     } else {
-        const bool at_once = now == started_ || set.glide.over.value_or(timing.glide) == 0;
+        const bool at_once =
+            now == started_ || changes_panning(set, context.setup) || set.glide.over.value_or(timing.glide) == 0;
         const auto sides = at_once ? std::nullopt : std::optional(dsp::pan_law(pan_.at(now)));
         emitter_.emplace(Location{set.value}, patch_->placement, sides, now);
     }
@@ -45,8 +51,8 @@ void VoiceState::set(const SetResampler& set, KeepAlive& /*keep*/, const MoveTim
 }
 
 void VoiceState::set(const SetClips& set, KeepAlive& keep, Frame /*now*/) {
-    if (view_ == nullptr || set.clips == nullptr || draw_.view >= set.clips->views.size()) return;
-    const ClipView* view = &set.clips->views[draw_.view];
+    if (view_ == nullptr || set.clips == nullptr || draw_.view >= set.clips->files()) return;
+    const ClipView* view = set.clips->of_file(draw_.view).data();
     // Played backward, a tail comes first, so a longer one moves every place on the view.
     const Frames growth = view->cut().loop || view_->cut().loop ? 0 : view->frames() - view_->frames();
     if (view->cut().reverse) {
@@ -56,11 +62,12 @@ void VoiceState::set(const SetClips& set, KeepAlive& keep, Frame /*now*/) {
     }
     fades_.set_faded_out(set.clips->faded_out);
     view_ = view;
+    pairs_ = set.clips->pairs;
     pitch_shift_ = set.clips->pitch_shift;
     std::swap(keeps[for_clips], keep);
 }
 
-bool VoiceState::can_cross_over(Frame now) const { return view_ != nullptr && now > started_ && gate_.to != 0; }
+bool VoiceState::can_cross_over(Frame now) const { return now > started_ && gate_.to != 0; }
 
 void VoiceState::cross_out(Frames crossfade, Frame now) {
     gate_ = dsp::Ramp::over({now, now + crossfade}, gate_.at(now), 0);

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/prefetch.h"
+#include "dsp/surround.h"
 #include "kernels/curves.h"
 
 namespace mixdown::mixer {
@@ -44,7 +45,11 @@ void for_each_audible(const Tile& tile, BusId bus, FrameRange within, const Visi
 }  // namespace
 
 VoiceStage::VoiceStage(const Setup& setup)
-    : arithmetic_(setup.arithmetic), reader_(setup.rate), level_(SpanReader::kPiece), sides_(SpanReader::kPiece) {
+    : arithmetic_(setup.arithmetic),
+      reader_(setup.rate),
+      panner_(setup.channels, SpanReader::kPiece),
+      level_(SpanReader::kPiece),
+      sides_(SpanReader::kPiece) {
     for (StereoBuffer& room : rooms_) room = StereoBuffer(SpanReader::kPiece);
     for (auto* sums : {&bus_sums_, &master_sums_}) {
         for (Buffer<double>& side : *sums) side = Buffer<double>(SpanReader::kPiece);
@@ -56,15 +61,27 @@ void VoiceStage::run(Tile& tile) noexcept {
         return for_each_piece(tile.frames, SpanReader::kPiece, [&](FrameRange part) { run_integer(tile, part); });
     }
     for (std::size_t bus = 0; bus < tile.buses.size(); ++bus) run_bus(tile, static_cast<BusId>(bus));
+    run_sends(tile);
+}
+
+/// After each bus's own voices, in the order in which the senders started.
+void VoiceStage::run_sends(Tile& tile) {
+    std::ranges::sort(tile.voice_sends, {}, &VoiceSend::order);
+    for (const VoiceSend& send : tile.voice_sends) {
+        const VoiceSpan& span = tile.voice_spans[send.span];
+        const FrameRange frames = span.frames.within(tile.frames);
+        const bool open = send.gain.moves_at(frames.begin) || send.gain.to != 0;
+        if (open && span.audible()) add_alone(tile, send.to, span, frames, &send.gain);
+    }
 }
 
 void VoiceStage::run_bus(Tile& tile, BusId bus) {
     for_each_audible(tile, bus, tile.frames, [&](const VoiceSpan& span, FrameRange frames) {
         const bool steady = span.level.count == 0 && span.panning == VoiceSpan::Panning::steady;
         const bool lasting = frames.size() >= std::min(kWorthBatching, tile.frames.size());
-        // A long filter requests long pieces, and the cache for its own table.
+        // A long filter needs long pieces, and the cache for its own table.
         const bool filtered = span.sinc != nullptr || (span.view != nullptr && span.view->converts());
-        if (steady && lasting && !filtered) return add_steady(tile, bus, span, frames);
+        if (steady && lasting && !filtered && span.pairs == 1) return add_steady(tile, bus, span, frames);
         flush(tile, bus);
         add_alone(tile, bus, span, frames);
     });
@@ -132,14 +149,60 @@ void VoiceStage::mix_batch(StereoBlock block, FrameRange frames, kernels::Onto o
     kernels::mix({inputs.data(), count}, block, onto);
 }
 
-void VoiceStage::add_alone(Tile& tile, BusId bus, const VoiceSpan& span, FrameRange frames) {
+void VoiceStage::add_alone(Tile& tile, BusId bus, const VoiceSpan& span, FrameRange frames, const dsp::Ramp* send) {
+    add_pair(tile, bus, span, 0, frames, send);
+    for (int pair = 1; pair < span.pairs; ++pair) {
+        VoiceSpan further = span;
+        further.view += pair;
+        if (further.view->frames() == 0) continue;
+        // A pan balances the surrounds as it does the fronts, and leaves the centre and the LFE alone.
+        if (pair == dsp::kCentrePair || span.panning == VoiceSpan::Panning::round) {
+            further.panning = VoiceSpan::Panning::steady;
+            further.left = further.right = sample_gain(span.level.steady);
+        }
+        add_pair(tile, bus, further, pair, frames, send);
+    }
+}
+
+void VoiceStage::add_pair(Tile& tile, BusId bus, const VoiceSpan& span, int pair, FrameRange frames,
+                          const dsp::Ramp* send) {
     for_each_piece(frames, SpanReader::kPiece, [&](FrameRange part) {
-        const kernels::MixInput input{reader_.read(span, part, rooms_[0].block()), span.left, span.right};
-        const StereoBlock block = tile.sound(bus, part);
+        kernels::MixInput input{reader_.read(span, part, rooms_[0].block()), span.left, span.right};
+        if (send != nullptr) {
+            const AudioBlock sent = unpacked(input.samples, part, rooms_[1]);
+            for (float* plane : sent.used()) {
+                if (send->moves_at(part.begin)) {
+                    send->multiply(part, plane);
+                } else {
+                    kernels::scale(std::span(plane, sent.frames), sample_gain(send->to));
+                }
+            }
+            input.samples = sent.channels == 2 ? kernels::samples_of(sent.pair(0))
+                                               : kernels::Samples{kernels::SampleLayout::f32_mono, sent.planes[0]};
+        }
+        if (span.panning == VoiceSpan::Panning::round) return add_round(tile, bus, span, part, input.samples);
+        const StereoBlock block = pair == 0 ? tile.sound(bus, part) : tile.all(bus, part).pair(pair);
         if (span.level.count == 0 && span.panning == VoiceSpan::Panning::steady)
             return kernels::mix({&input, 1}, block);
         add_moving(tile, span, part, input, block);
     });
+}
+
+AudioBlock VoiceStage::unpacked(kernels::Samples samples, FrameRange part, StereoBuffer& room) {
+    AudioBlock block = AudioBlock::of(room.first(part.size()));
+    kernels::unpack(samples, block.planes[0], block.planes[1], block.frames);
+    block.channels = samples.stereo() ? 2 : 1;
+    return block;
+}
+
+void VoiceStage::add_round(Tile& tile, BusId bus, const VoiceSpan& span, FrameRange part, kernels::Samples samples) {
+    const AudioBlock sides = unpacked(samples, part, rooms_[2]);
+    for (int side = 0; side < sides.channels; ++side) {
+        if (span.level.count > 0)
+            kernels::scale_along(std::span(sides.planes[side], sides.frames), trace_level(tile, span.level, part));
+        const dsp::Ramp& azimuth = tile.ramps[span.level.first + span.level.count + side];
+        panner_.add(sides.planes[side], span.left, azimuth, part, tile.all(bus, part));
+    }
 }
 
 void VoiceStage::add_moving(const Tile& tile, const VoiceSpan& span, FrameRange part, const kernels::MixInput& input,

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "kernels/mix.h"
+#include "mixer/round_panner.h"
 #include "mixer/span_reader.h"
 
 namespace mixdown::mixer {
@@ -32,7 +33,13 @@ private:
     void batch(Tile& tile, BusId bus, const Batched& batched);
     void flush(Tile& tile, BusId bus);
     void mix_batch(StereoBlock block, FrameRange frames, kernels::Onto onto);
-    void add_alone(Tile& tile, BusId bus, const VoiceSpan& span, FrameRange frames);
+    void run_sends(Tile& tile);
+    /// With a `send`, it has that gain too.
+    void add_alone(Tile& tile, BusId bus, const VoiceSpan& span, FrameRange frames, const dsp::Ramp* send = nullptr);
+    void add_pair(Tile& tile, BusId bus, const VoiceSpan& span, int pair, FrameRange frames, const dsp::Ramp* send);
+    void add_round(Tile& tile, BusId bus, const VoiceSpan& span, FrameRange part, kernels::Samples samples);
+    /// A copy of the samples of `part` that may be changed. For mono it has one channel.
+    static AudioBlock unpacked(kernels::Samples samples, FrameRange part, StereoBuffer& room);
     void add_moving(const Tile& tile, const VoiceSpan& span, FrameRange part, const kernels::MixInput& input,
                     StereoBlock block);
     const float* trace_level(const Tile& tile, const GainProduct& level, FrameRange part);
@@ -40,6 +47,7 @@ private:
 
     Arithmetic arithmetic_;
     SpanReader reader_;
+    RoundPanner panner_;
     std::array<Batched, kBatch> batch_{};
     std::size_t batched_ = 0;
     std::array<StereoBuffer, kBatch> rooms_;

@@ -17,6 +17,7 @@ Voices::Voices(const VoiceContext& context)
     slots_.reserve(limits::kVoices);
     free_.reserve(limits::kVoices);
     changed_.reserve(limits::kVoices);
+    for (StealRanking& ranking : rankings_) ranking.reserve();
 }
 
 void Voices::append(List& list, VoiceSlot::Links VoiceSlot::*links, Index index) {
@@ -50,6 +51,7 @@ Voices::Index Voices::add_slot() {
     }
     const Index index = free_.back();
     free_.pop_back();
+    slots_[index].order = slots_added_++;
     append(playing_, &VoiceSlot::by_start, index);
     if (first_new_ == kNone) first_new_ = index;
     return index;
@@ -80,22 +82,28 @@ void Voices::start(const Start& start, std::uint32_t tag, KeepAlive& keep, Frame
     settle(index, now);
 }
 
-void Voices::set_clips(const SetClips& set, KeepAlive& keep, Frame now) {
-    const Index index = names_[set.voice];
+void Voices::cross_over(VoiceName name, Frames crossfade, Frame now, FunctionRef<void(VoiceState&)> change) {
+    const Index index = names_[name];
     if (index == kNone) return;
     VoiceState& voice = *slots_[index].voice;
-    if (set.clips != nullptr && set.crossfade > 0 && voice.can_cross_over(now) && playing_.size < limits::kVoices) {
+    if (crossfade > 0 && voice.can_cross_over(now) && playing_.size < limits::kVoices) {
         const Index former = add_slot();
         VoiceSlot& slot = slots_[former];
-        slot.voice.emplace(voice).cross_out(set.crossfade, now);
+        slot.voice.emplace(voice).cross_out(crossfade, now);
         slot.tag = slots_[index].tag;
         slot.name = kUnnamed;
         slot.copy = true;
         settle(former, now);
-        voice.cross_in(set.crossfade, now);
+        voice.cross_in(crossfade, now);
     }
-    voice.set(set, keep, now);
+    change(voice);
     settle(index, now);
+}
+
+void Voices::for_each(FunctionRef<void(const VoiceSlot&)> visit) const {
+    for (Index i = playing_.first; i != kNone; i = slots_[i].by_start.next) {
+        if (!slots_[i].copy) visit(slots_[i]);
+    }
 }
 
 void Voices::change(CommandTarget target, Frame now, FunctionRef<bool(VoiceState&)> change) {
@@ -125,7 +133,16 @@ void Voices::settle(Index index, Frame now) {
     changes_.schedule(index, alive ? playing.voice->next_change() : kNever);
 
     const bool sounding = alive && !playing.voice->held();
-    if (sounding != playing.sounding) context_.buses.count_voice(playing.voice->bus(), sounding, now);
+    if (sounding != playing.sounding) {
+        context_.buses.count_voice(playing.voice->bus(), sounding, now);
+        for (const Send& send : playing.voice->patch().sends) context_.buses.count_send(send.to, sounding, now);
+    }
+    context_.buses.voice_changed(playing.voice->bus(), now);
+    if (rankings_taken_ > 0 && playing.counted_in != kNoFamily) {
+        for (StealRanking& ranking : rankings_) {
+            if (ranking.family() == playing.counted_in) ranking.add_changed({0, playing.serial, index});
+        }
+    }
     playing.sounding = sounding;
 
     if (playing.span != kNoSpan) {
@@ -172,13 +189,20 @@ void Voices::add_span(VoiceSlot& playing, Frame now) {
     const SpanIndex before = playing.span != kNoSpan ? playing.span : bus.last_voice_span;
     playing.span = static_cast<SpanIndex>(spans.size());
     VoiceSpan& span = spans.emplace_back();
-    playing.voice->describe(span, *tile_, now, context_.setup.arithmetic);
+    playing.voice->describe(span, *tile_, now, context_.setup);
+    for (const Send& send : playing.voice->patch().sends) {
+        tile_->voice_sends.push_back(
+            {playing.order, playing.span, send.to, playing.voice->send_gain(send, now).ramp()});
+    }
     span.next = std::exchange(before == kNoSpan ? bus.first_voice_span : spans[before].next, playing.span);
     if (span.next == kNoSpan) bus.last_voice_span = playing.span;
 }
 
 void Voices::notify(Notice::Kind kind, const VoiceSlot& playing, Frame now) {
-    tile_->notices.push_back({now, playing.serial, playing.tag, playing.name, playing.voice->bus(), kind});
+    const VoiceState& voice = *playing.voice;
+    const bool surveyed = kind == Notice::Kind::ended && tile_->capacity() == 0;
+    tile_->notices.push_back({now, playing.serial, playing.tag, playing.name, voice.bus(), kind, voice.view(),
+                              surveyed ? voice.natural_end(now) : kNever});
 }
 
 }  // namespace mixdown::mixer

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "mixer/change_queue.h"
+#include "mixer/steal_ranking.h"
 #include "mixer/voice.h"
 
 namespace mixdown::mixer {
@@ -21,13 +22,14 @@ struct VoiceSlot {
 
     std::optional<VoiceState> voice;  ///< Unset while the slot is free.
     std::uint64_t serial = 0;
+    std::uint64_t order = 0;  ///< Like the serial, but copies count too.
     std::uint32_t tag = 0;
     VoiceName name = kUnnamed;
     FamilyId counted_in = kNoFamily;  ///< The family whose cap it counts toward.
     Links by_start;
     Links by_family;
     SpanIndex span = kNoSpan;  ///< Its latest in the tile being planned.
-    bool copy = false;         ///< It only fades out what a voice played before its clips changed.
+    bool copy = false;         ///< It only fades out what a voice played before a change.
     bool changed = false;      ///< It is among those that need a new span.
     bool sounding = false;     ///< It counts toward its bus's activity.
 };
@@ -46,12 +48,17 @@ public:
     void describe(Frame now);
 
     void start(const Start& start, std::uint32_t tag, KeepAlive& keep, Frame now);
-    void set_clips(const SetClips& set, KeepAlive& keep, Frame now);
+    /// Calls `change` on a voice. With a `crossfade`, a copy plays on as the voice was, and the two cross over.
+    void cross_over(VoiceName name, Frames crossfade, Frame now, FunctionRef<void(VoiceState&)> change);
     /// Calls `change` on each voice of `target`, and settles those for which it returns true.
     void change(CommandTarget target, Frame now, FunctionRef<bool(VoiceState&)> change);
 
     [[nodiscard]] const VoiceSlot* named(VoiceName name) const { return slot_or_null(names_[name]); }
     [[nodiscard]] const VoiceSlot* music() const { return slot_or_null(music_); }
+    /// Of the voices on `bus` and its children; see VoiceState::activity().
+    [[nodiscard]] Activity activity(BusId bus, float power, Frames lookahead, Frame now) const;
+    /// In the order in which they started.
+    void for_each(FunctionRef<void(const VoiceSlot&)> visit) const;
     /// The oldest voice that is not paused.
     [[nodiscard]] const VoiceSlot* first_sounding() const;
 
@@ -79,7 +86,8 @@ private:
     Index add_slot();
     RandomDraw draw_for(const Start& start);
     void make_room(const Start& start, Frame now);
-    [[nodiscard]] Index victim(const Family& family, VoiceCap::Steal steal, Frame now) const;
+    [[nodiscard]] Index victim(FamilyId family, VoiceCap::Steal steal, Frame now);
+    [[nodiscard]] Index quietest_of_many(FamilyId family, Frame now);
     void dismiss(Index index, Frames fade, Frame now);
     void uncount(Index index);
 
@@ -100,6 +108,9 @@ private:
     Index music_ = kNone;
     ChangeQueue changes_;
     std::uint64_t starts_ = 0;
+    std::uint64_t slots_added_ = 0;
+    std::array<StealRanking, 4> rankings_;
+    std::size_t rankings_taken_ = 0;
 };
 
 }  // namespace mixdown::mixer

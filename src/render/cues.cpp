@@ -12,11 +12,22 @@ std::vector<Cue> cues_of(const scene::Score& score, Frames length, FrameRange ra
     while (planner.now() < length) {
         planner.skip(tile, length, *commands);
         for (const mixer::Notice& notice : tile.notices) {
-            const Frame frame = std::max<Frame>(notice.frame, 0);
-            if (notice.kind == mixer::Notice::Kind::started) cues.push_back({{frame, length}, notice.tag, notice.bus});
-            if (notice.kind == mixer::Notice::Kind::ended) cues[notice.serial].frames.end = frame;
+            if (notice.kind == mixer::Notice::Kind::started) {
+                const mixer::Clip* clip = notice.view != nullptr ? &notice.view->clip() : nullptr;
+                cues.push_back({.frames = {std::max<Frame>(notice.frame, 0), length},
+                                .tag = notice.tag,
+                                .bus = notice.bus,
+                                .is_clip = clip != nullptr,
+                                .prepared = clip != nullptr ? audio::as_prepared(*clip) : nullptr});
+            } else if (notice.kind == mixer::Notice::Kind::ended) {
+                cues[notice.serial].frames.end = notice.frame;
+                cues[notice.serial].natural_end = notice.natural_end;
+            }
         }
     }
+    planner.voices().for_each(
+        [&](const mixer::VoiceSlot& slot) { cues[slot.serial].natural_end = slot.voice->natural_end(length); });
+    for (Cue& cue : cues) cue.part_end = std::min(cue.frames.end, cue.natural_end);
     std::erase_if(cues, [&](const Cue& cue) { return cue.frames.within(range).empty(); });
     return cues;
 }

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "render/length.h"
+#include "render/overflow.h"
 #include "render/wiring.h"
 
 namespace mixdown::render {
@@ -80,7 +81,10 @@ private:
             worker->voices.run(tile);
         }
         for (const mixer::BusId bus : tile.plan.order) {
-            job.in_order(bus_stages_[bus], [&] { mixer_.buses.run(tile, bus, worker->scratch); });
+            job.in_order(bus_stages_[bus], [&] {
+                mixer_.buses.run(tile, bus, worker->scratch);
+                if (bus == mixer::kMaster) check_overflow(score_, tile);
+            });
         }
         visit_(job, *worker);
         return true;

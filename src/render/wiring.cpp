@@ -1,5 +1,6 @@
 #include "render/wiring.h"
 
+#include "mixer/connections.h"
 #include "mixer/planner.h"
 
 namespace mixdown::render {
@@ -12,20 +13,23 @@ Wiring::Wiring(const scene::Score& score) : score_(score), nodes_(score.setup.bu
     score.for_each_action([&](const mixer::Action& action, std::int64_t /*times*/) {
         if (const auto* start = std::get_if<mixer::Start>(&action)) {
             plays_on_master_ = plays_on_master_ || start->bus == kMaster;
-        } else if (const auto* set = std::get_if<mixer::SetValue>(&action)) {
-            const bool filter = set->control == mixer::Control::lowpass || set->control == mixer::Control::highpass;
-            if (filter) nodes_[set->target.index].stateful = true;
-        } else if (const auto* effects = std::get_if<mixer::SetEffects>(&action)) {
-            if (!effects->list->empty()) nodes_[effects->bus].stateful = true;
-        } else if (const auto* ducks = std::get_if<mixer::SetDucks>(&action)) {
-            for (const mixer::DuckSettings& duck : *ducks->list) {
-                if (std::holds_alternative<dsp::LevelDuckSettings>(duck.mode)) nodes_[duck.by].stateful = true;
+            for (const mixer::Send& send : start->patch->sends) {
+                plays_on_master_ = plays_on_master_ || send.to == kMaster;
+                nodes_[send.to].feeders.insert(start->bus);
             }
-        } else if (const auto* parent = std::get_if<mixer::SetParent>(&action)) {
-            nodes_[parent->parent].feeders.push_back(parent->bus);
-            if (parent->parent == kMaster) nodes_[parent->bus].moved_to_master = true;
-        } else if (const auto* sends = std::get_if<mixer::SetSends>(&action)) {
-            for (const mixer::Send& send : *sends->sends) nodes_[send.to].feeders.push_back(sends->bus);
+            return;
+        }
+        if (const std::optional<BusId> bus = mixer::gives_state_to(action)) nodes_[*bus].stateful = true;
+        const std::optional<mixer::Connections> change = mixer::Connections::of(action);
+        if (!change) return;
+        for (const BusId other : change->others) {
+            if (change->listens()) {
+                nodes_[other].stateful = true;
+            } else {
+                nodes_[other].feeders.insert(change->bus);
+            }
+            if (change->kind == mixer::Connections::Kind::parent && other == kMaster)
+                nodes_[change->bus].moved_to_master = true;
         }
     });
 }

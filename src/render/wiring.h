@@ -1,6 +1,7 @@
 // What a score's commands ever do to its buses, whenever they do it.
 #pragma once
 
+#include <set>
 #include <vector>
 
 #include "scene/compile/score.h"
@@ -21,7 +22,8 @@ public:
 
 private:
     struct Node {
-        std::vector<mixer::BusId> feeders;  ///< Those that name it as their parent or send to it.
+        std::set<mixer::BusId>
+            feeders;  ///< Those that name it as their parent, or that send to it or have voices that do.
         bool stateful = false;
         bool moved_to_master = false;
     };

@@ -115,7 +115,7 @@ TEST_CASE("effects are put in order of priority, over their presets") {
     const scene::Score& score = desk.load(
         R"("master": {"loudness": -16, "effects": [{"type": "echo", "time": "1beat"}, {"type": "chorus", "enabled": false},
         {"type": "Reverb", "preset": "room", "mix": 1, "priority": 1}, {"type": "eq", "bands": [{"shape": "low shelf", "gain_db": 3}]}]}, "bpm": 120)");
-    const effects::EffectList list = *desk.all<mixer::SetEffects>().at(0).second.list;
+    const effects::EffectList list = desk.all<mixer::SetEffects>().at(0).second.plan->list;
     REQUIRE(list.size() == 3);
     const auto& reverb = std::get<effects::ReverbSettings>(list[0]);
     CHECK(std::pair(reverb.decay.value < 1, reverb.mix) == std::pair(true, 1.0));

@@ -1,4 +1,5 @@
 #include "audio/clips/prepared_clip.h"
+#include "kernels/mix.h"
 
 #include <algorithm>
 #include <thread>
@@ -124,7 +125,7 @@ bool PreparedClip::make_ahead(Frame end) const {
     // A mutex is not fair: without this, a reader could wait until the whole clip was made.
     while (readers_waiting_ > 0) std::this_thread::yield();
     const std::lock_guard lock(mutex_);
-    if (evicted_ || made_ * kBlockFrames >= std::min(end, format().frames)) return false;
+    if (evicted_ || (made_ * kBlockFrames >= std::min(end, format().frames) && !awaits_loudness())) return false;
     make_block();
     return true;
 }
@@ -134,14 +135,19 @@ void PreparedClip::make_block() const try {
     if (!making_) {
         making_ = std::make_unique<Making>();
         making_->stream = open_recipe(*dry_, recipe_);
-        making_->samples = AudioBuffer(format().channels, std::min(left, kBlockFrames));
+        making_->samples = AudioBuffer(making_->stream->channels(), std::min(left, kBlockFrames));
+        if (awaits_loudness()) making_->loudness.emplace(format().rate, making_->stream->channels());
     }
     const AudioBlock block = making_->samples.first(std::min(left, kBlockFrames));
     making_->stream->read(block);
+    if (making_->loudness) making_->loudness->add(block);
     if (made_++ >= first_kept_) {
-        for (const float* plane : block.used()) stored_.push_back(pool_->store.put(std::span(plane, block.frames)));
+        for (const float* plane : block.used().subspan(std::size_t{2} * recipe_.pair, format().channels))
+            stored_.push_back(pool_->store.put(std::span(plane, block.frames)));
     }
-    if (left <= kBlockFrames) making_.reset();
+    if (left > kBlockFrames) return;
+    if (making_->loudness) loudness_gain_ = making_->loudness->gain_for(recipe_.loudness.value_or(0));
+    making_.reset();
 } catch (...) {
     discard();  // A stream cannot go on from where it has failed.
     throw;
@@ -155,11 +161,19 @@ void PreparedClip::copy_block(std::int64_t block, const AudioBlock& to) const {
         discard();
         first_kept_ = 0;
     }
-    while (made_ <= block) make_block();
+    while (made_ <= block || awaits_loudness()) make_block();
     for (int channel = 0; channel < to.channels; ++channel) {
-        pool_->store.get(stored_[(block - first_kept_) * to.channels + channel],
-                         std::span(to.planes[channel], to.frames));
+        const std::span samples(to.planes[channel], to.frames);
+        pool_->store.get(stored_[(block - first_kept_) * to.channels + channel], samples);
+        if (loudness_gain_) kernels::scale(samples, static_cast<float>(loudness_gain_->gain()));
     }
+}
+
+Decibels PreparedClip::loudness_gain() const {
+    const Lease held = lease();
+    const std::lock_guard lock(mutex_);
+    while (awaits_loudness()) make_block();
+    return loudness_gain_.value_or(Decibels{});
 }
 
 void PreparedClip::pin_absent(std::int64_t chunk) const {

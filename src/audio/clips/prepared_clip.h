@@ -9,6 +9,7 @@
 
 #include "audio/clips/block_store.h"
 #include "audio/clips/chunked_clip.h"
+#include "audio/clips/clip_loudness.h"
 #include "audio/clips/recipe.h"
 
 namespace mixdown::audio {
@@ -59,6 +60,11 @@ public:
         return dry_->file_loop(recipe_.seam ? recipe_.excerpt.loop : loop);
     }
 
+    [[nodiscard]] Frame tail_start() const override { return recipe_.tail_start(); }
+
+    /// What the recipe's loudness comes to, for which all of the clip has to be made once.
+    [[nodiscard]] Decibels loudness_gain() const;
+
     /// Says that a voice plays it from `frame` on. What lies before the earliest such frame is not kept.
     void expect_from(Frame frame) const;
 
@@ -90,11 +96,13 @@ private:
     // These need the lock.
     void make_block() const;
     void discard() const;
+    [[nodiscard]] bool awaits_loudness() const { return recipe_.loudness && !loudness_gain_ && format().frames > 0; }
 
     /// A recipe that is being carried out.
     struct Making {
         std::unique_ptr<dsp::SoundStream> stream;
         AudioBuffer samples;
+        std::optional<ClipLoudness> loudness;
     };
 
     std::shared_ptr<const mixer::Clip> dry_;
@@ -107,6 +115,7 @@ private:
     mutable std::int64_t made_ = 0;                  ///< Blocks, kept or not.
     mutable std::vector<BlockStore::Block> stored_;  ///< For each kept block, one for each channel.
     mutable std::weak_ptr<const void> lease_;
+    mutable std::optional<Decibels> loudness_gain_;
     mutable bool evicted_ = false;
     mutable std::atomic<int> readers_waiting_ = 0;
 

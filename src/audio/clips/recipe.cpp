@@ -1,9 +1,7 @@
 #include "audio/clips/recipe.h"
+#include "effects/effect_stream.h"
 
 #include <algorithm>
-
-#include "audio/clips/clip_reader.h"
-#include "kernels/samples.h"
 
 namespace mixdown::audio {
 namespace {
@@ -13,7 +11,10 @@ using Stream = std::unique_ptr<dsp::SoundStream>;
 class ExcerptStream final : public dsp::SoundStream {
 public:
     ExcerptStream(const mixer::Clip& dry, const Recipe& recipe)
-        : SoundStream(dry.format().channels), dry_(dry), recipe_(recipe) {}
+        : SoundStream(recipe.surround.empty() ? dry.format().channels
+                                              : 2 + 2 * static_cast<int>(recipe.surround.size())),
+          dry_(dry),
+          recipe_(recipe) {}
 
     void read(AudioBlock to) override {
         const FrameRange frames{position_, position_ + to.frames};
@@ -21,10 +22,13 @@ public:
         while (position_ < end) {
             FrameRange run = recipe_.excerpt.run_at(position_);
             run.end = std::min(run.end, run.begin + end - position_);
-            const StereoBlock piece = to.pair(0).part(position_ - frames.begin, run.size());
-            dry_.pin(run);
-            mixer::read(dry_, run, piece.left, piece.right);
-            dry_.unpin(run);
+            for (int pair = 0; pair < to.pairs(); ++pair) {
+                const mixer::Clip& clip = pair == 0 ? dry_ : *recipe_.surround[pair - 1];
+                const StereoBlock piece = to.pair(pair).part(position_ - frames.begin, run.size());
+                clip.pin(run);
+                mixer::read(clip, run, piece.left, piece.right);
+                clip.unpin(run);
+            }
             position_ += run.size();
         }
         to.part(end - frames.begin, frames.end - end).clear();
@@ -43,30 +47,6 @@ private:
 
     const mixer::Clip& dry_;
     const Recipe& recipe_;
-    Frame position_ = 0;
-};
-
-class EffectsStream final : public dsp::SoundStream {
-public:
-    EffectsStream(Stream input, const effects::EffectList& list, SampleRate rate)
-        : SoundStream(effects::widens(list) ? 2 : input->channels()), input_(std::move(input)), chain_(list, rate) {}
-
-    void read(AudioBlock to) override {
-        // Effects work in stereo, even where only the left side is kept.
-        if (channels() == 1 && spare_side_.size() < to.frames) spare_side_ = Buffer<float>(to.frames);
-        const StereoBlock sides{to.planes[0], channels() == 2 ? to.planes[1] : spare_side_.data(), to.frames};
-        to.channels = input_->channels();
-        input_->read(to);
-        if (to.channels == 1) std::copy_n(sides.left, sides.frames, sides.right);
-        chain_.process(sides, position_);
-        for (float* plane : {sides.left, sides.right}) kernels::bound(plane, sides.frames, kLoudestSample);
-        position_ += to.frames;
-    }
-
-private:
-    Stream input_;
-    effects::Chain chain_;
-    Buffer<float> spare_side_;
     Frame position_ = 0;
 };
 
@@ -130,17 +110,27 @@ FrameRange Excerpt::run_at(Frame index) const {
 }
 
 mixer::ClipFormat Recipe::format(const mixer::ClipFormat& dry) const {
-    return {dry.rate, effects::widens(effects) ? 2 : dry.channels, excerpt.frames + tail};
+    return {dry.rate, effects::widens(effects) ? 2 : dry.channels, frames()};
 }
 
-Frame Recipe::dry_frame(Frame frame) const { return excerpt.run_at(std::min(frame, excerpt.frames)).begin; }
+Frame Recipe::stretched(Frame frame) const {
+    return stretch ? static_cast<Frame>((2 * Int128{frame} * stretch->to + stretch->from) / (Int128{2} * stretch->from))
+                   : frame;
+}
+
+Frame Recipe::dry_frame(Frame frame) const {
+    return excerpt.run_at(std::min(math::nearest(static_cast<double>(frame) * tempo()), excerpt.frames)).begin;
+}
 
 Frames seam_frames(SampleRate rate, FrameRange loop) { return std::min(rate.milliseconds(10), loop.size() / 2); }
 
 Stream open_recipe(const mixer::Clip& dry, const Recipe& recipe) {
     const SampleRate rate = dry.format().rate;
-    Stream stream = std::make_unique<ExcerptStream>(dry, recipe);
-    if (!recipe.effects.empty()) stream = std::make_unique<EffectsStream>(std::move(stream), recipe.effects, rate);
+    const dsp::StreamFactory open_excerpt = [&dry, &recipe] { return std::make_unique<ExcerptStream>(dry, recipe); };
+    Stream stream = recipe.effects.empty()
+                        ? open_excerpt()
+                        : effects::open_stream(recipe.effects, rate, recipe.excerpt.frames, open_excerpt);
+    if (recipe.stretch) stream = dsp::stretch(std::move(stream), *recipe.stretch, rate);
     if (recipe.seam) stream = std::make_unique<SeamStream>(std::move(stream), *recipe.seam, rate);
     return stream;
 }

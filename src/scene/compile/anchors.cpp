@@ -13,10 +13,10 @@ std::optional<Rational> read_marker(const Context& context, Node marker) {
 
 void Anchors::need(AnchorName name, const Entry& user) {
     if (names_.anchor(name).state == Anchor::State::pending) {
-        const bool marker = name.of == AnchorName::Of::marker;
-        const std::string_view ending = marker ? "" : name.of == AnchorName::Of::start ? ".start" : ".end";
-        const std::string text =
-            std::string(marker ? names_.markers.name(name.number) : names_.ids.name(name.number)) += ending;
+        std::string text = "end";
+        if (name.of == AnchorName::Of::marker) text = names_.markers.name(name.number);
+        if (name.of == AnchorName::Of::start) text = std::string(names_.ids.name(name.number)) + ".start";
+        if (name.of == AnchorName::Of::end) text = std::string(names_.ids.name(name.number)) + ".end";
         const bool muted = context_.faults.set_muted(false);
         user.refuse("a cycle of references: " + in_quotes(text) + " depends on this time");
         context_.faults.set_muted(muted);
@@ -28,6 +28,11 @@ void Anchors::need(AnchorName name, const Entry& user) {
 }
 
 Anchor Anchors::trial(AnchorName name) {
+    if (name.of == AnchorName::Of::scene_end) {
+        const Entry duration{names_.scene_end.node, scene_form().find(Key::duration, use::kAny), &context_.faults};
+        return {read_length(context_, duration).value_or(Rational()),
+                duration ? Anchor::State::known : Anchor::State::automatic};
+    }
     if (name.of == AnchorName::Of::marker) {
         return {read_marker(context_, names_.markers[name.number].node).value_or(Rational()), Anchor::State::known};
     }
@@ -55,6 +60,7 @@ void Anchors::settle(AnchorName name) {
 }
 
 void Anchors::settle_all() {
+    settle({AnchorName::Of::scene_end});
     for (std::uint32_t marker = 0; marker < names_.markers.size(); ++marker) settle({AnchorName::Of::marker, marker});
     for (std::uint32_t id = 0; id < names_.ids.size(); ++id) {
         settle({AnchorName::Of::start, id});

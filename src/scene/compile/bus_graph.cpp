@@ -4,43 +4,37 @@
 
 namespace mixdown::scene {
 
-bool Reroute::is_in(const mixer::Action& action) {
-    return std::holds_alternative<mixer::SetParent>(action) || std::holds_alternative<mixer::SetSends>(action) ||
-           std::holds_alternative<mixer::SetDucks>(action);
+Key key_of(mixer::Connections::Kind kind) {
+    switch (kind) {
+        case mixer::Connections::Kind::sends: return Key::sends;
+        case mixer::Connections::Kind::level_ducks: return Key::duck;
+        case mixer::Connections::Kind::key_inputs: return Key::effects;
+        case mixer::Connections::Kind::parent: break;
+    }
+    return Key::parent;
 }
 
-std::optional<Reroute> Reroute::of(const mixer::Action& action) {
-    if (const auto* set = std::get_if<mixer::SetParent>(&action)) return Reroute{set->bus, Key::parent, {set->parent}};
-    if (const auto* set = std::get_if<mixer::SetSends>(&action)) {
-        Reroute change{set->bus, Key::sends};
-        for (const mixer::Send& send : *set->sends) change.others.push_back(send.to);
-        return change;
-    }
-    const auto* set = std::get_if<mixer::SetDucks>(&action);
-    if (set == nullptr) return std::nullopt;
-    Reroute change{set->bus, Key::duck};
-    for (const mixer::DuckSettings& duck : *set->list) {
-        if (std::holds_alternative<dsp::LevelDuckSettings>(duck.mode)) change.others.push_back(duck.by);
-    }
-    return change;
+BusGraph::BusGraph(std::size_t buses) : links_(buses) {
+    for (std::size_t bus = 1; bus < buses; ++bus)
+        apply({static_cast<mixer::BusId>(bus), mixer::Connections::Kind::parent, {mixer::kMaster}});
 }
 
-bool BusGraph::apply(const Reroute& change) {
-    Links& links = links_[change.bus];
-    std::vector<mixer::BusId>& list = change.field == Key::parent  ? links.parent
-                                      : change.field == Key::sends ? links.sends
-                                                                   : links.ducked_by;
+bool BusGraph::apply(const mixer::Connections& change) {
+    std::vector<mixer::BusId>& list = links_[change.bus].own[static_cast<std::size_t>(change.kind)];
     if (list == change.others) return false;
-    if (change.field == Key::duck) {
-        for (const mixer::BusId source : list) std::erase(links_[source].ducks, change.bus);
-        for (const mixer::BusId source : change.others) links_[source].ducks.push_back(change.bus);
+    if (change.listens()) {
+        for (const mixer::BusId source : list) {
+            std::vector<mixer::BusId>& listeners = links_[source].listeners;
+            listeners.erase(std::ranges::find(listeners, change.bus));
+        }
+        for (const mixer::BusId source : change.others) links_[source].listeners.push_back(change.bus);
     }
     list = change.others;
     return true;
 }
 
 bool BusGraph::lies_within(mixer::BusId bus, mixer::BusId ancestor) const {
-    while (bus != ancestor && bus != mixer::kMaster) bus = links_[bus].parent.front();
+    while (bus != ancestor && bus != mixer::kMaster) bus = links_[bus].of(mixer::Connections::Kind::parent).front();
     return bus == ancestor;
 }
 
@@ -57,9 +51,9 @@ std::string BusGraph::cycle_through(mixer::BusId bus, const Names& names) const 
                 queue.push_back(to);
             }
         };
-        if (from != mixer::kMaster) follow(links_[from].parent);
-        follow(links_[from].sends);
-        follow(links_[from].ducks);
+        follow(links_[from].of(mixer::Connections::Kind::parent));
+        follow(links_[from].of(mixer::Connections::Kind::sends));
+        follow(links_[from].listeners);
     }
     if (!reached_from[bus]) return "";
     std::string path(names.buses.name(bus));

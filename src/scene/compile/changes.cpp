@@ -1,5 +1,6 @@
 #include "scene/compile/changes.h"
 
+#include <fmt/format.h>
 #include <algorithm>
 
 #include "scene/compile/effect_list.h"
@@ -8,11 +9,12 @@
 
 namespace mixdown::scene {
 
-Changes::Changes(const Context& context, const Object& object, Occasion occasion, Store& store,
+Changes::Changes(const Context& context, const Object& object, Occasion occasion, Files& files, Store& store,
                  std::vector<mixer::Action>& actions)
     : context_(context),
       object_(object),
       occasion_(occasion),
+      files_(files),
       store_(store),
       actions_(actions),
       keys_(context, store,
@@ -20,20 +22,20 @@ Changes::Changes(const Context& context, const Object& object, Occasion occasion
       over_(occasion == Occasion::set_up ? 0 : read_frames(context, object[Key::over])),
       curve_(read_curve(object[Key::curve])) {}
 
-mixer::Glide Changes::glide(Key key, dsp::Shape usual) const {
+mixer::Glide Changes::glide(const Entry& entry, dsp::Shape usual) const {
     const dsp::Shape shape = curve_.value_or(usual);
-    return {over_, shape == dsp::Shape::exponential && !has_ratios(key) ? dsp::Shape::linear : shape};
+    return {over_, shape == dsp::Shape::exponential && !has_ratios(*entry.field) ? dsp::Shape::linear : shape};
 }
 
 void Changes::move(mixer::CommandTarget target, Key key, mixer::Control control) {
     if (const std::optional<Motion> motion = keys_.scalar(object_[key])) {
-        actions_.emplace_back(mixer::SetValue{target, control, motion->value, glide(key, motion->curve)});
+        actions_.emplace_back(mixer::SetValue{target, control, motion->value, glide(object_[key], motion->curve)});
     }
 }
 
 void Changes::move(mixer::CommandTarget target, Key key, mixer::VectorControl control) {
     if (const std::optional<mixer::VectorValue> value = keys_.vector(object_[key])) {
-        actions_.emplace_back(mixer::SetVector{target, control, *value, glide(key, dsp::Shape::linear)});
+        actions_.emplace_back(mixer::SetVector{target, control, *value, glide(object_[key], dsp::Shape::linear)});
     }
 }
 
@@ -41,6 +43,7 @@ void Changes::of_voice(mixer::VoiceName voice) {
     const auto target = mixer::CommandTarget::voice(voice);
     move(target, Key::gain, mixer::Control::gain);
     move(target, Key::pan, mixer::Control::pan);
+    move(target, Key::azimuth, mixer::Control::azimuth);
     move(target, Key::pitch, mixer::Control::pitch);
     move(target, Key::hz, mixer::Control::hz);
     move(target, Key::position, mixer::VectorControl::position);
@@ -55,7 +58,7 @@ void Changes::of_voice(mixer::VoiceName voice) {
         actions_.emplace_back(mixer::SetResampler{voice, resample.word_or(mixer::Resampler::sinc)});
     }
     if (const Entry effects = object_[Key::effects]) {
-        read_effects(context_, effects, EffectHost::voice, context_.clock.rate);
+        read_effects(context_, effects, {files_, context_.clock.rate});
         const Frames crossfade = context_.behaviours.effects_follow_cut ? context_.clock.rate.milliseconds(5) : 0;
         actions_.emplace_back(mixer::SetClips{voice, nullptr, crossfade});
     }
@@ -65,26 +68,44 @@ void Changes::of_bus(mixer::BusId bus) {
     const auto target = mixer::CommandTarget::bus(bus);
     move(target, Key::gain, mixer::Control::gain);
     move(target, Key::pitch, mixer::Control::pitch);
+    move(target, Key::lfe, mixer::Control::lfe);
     move(target, Key::lowpass, mixer::Control::lowpass);
     move(target, Key::highpass, mixer::Control::highpass);
     if (const std::optional<bool> mute = object_[Key::mute].flag()) {
         actions_.emplace_back(mixer::SetValue{
-            target, mixer::Control::audible, {*mute ? 0.0 : 1.0}, glide(Key::mute, dsp::Shape::linear)});
+            target, mixer::Control::audible, {*mute ? 0.0 : 1.0}, glide(object_[Key::mute], dsp::Shape::linear)});
     }
     if (const Entry effects = object_[Key::effects]) {
-        ReadEffects read = read_effects(context_, effects, EffectHost::bus, context_.clock.rate);
-        actions_.emplace_back(mixer::SetEffects{bus, store_.keep(std::move(read.list))});
+        ReadEffects read = read_effects(context_, effects, {files_, context_.clock.rate, bus, &keys_});
+        actions_.emplace_back(mixer::SetEffects{bus, store_.keep(std::move(read.plan))});
     }
     if (const Entry parent = object_[Key::parent]) actions_.emplace_back(mixer::SetParent{bus, read_parent(parent)});
-    if (const Entry sends = object_[Key::sends])
-        actions_.emplace_back(mixer::SetSends{bus, store_.keep(read_sends(sends))});
+    if (const Entry sends = object_[Key::sends]) change_sends(bus, sends);
     if (const Entry ducks = object_[Key::duck])
         actions_.emplace_back(mixer::SetDucks{bus, store_.keep(read_ducks(ducks))});
+}
+
+void Changes::of_effect(mixer::EffectName name) {
+    const NamedEffect& effect = context_.names.effects[name];
+    for (const Node member : object_.node()) {
+        Entry entry = object_[member.key()];
+        if (!entry || (entry.field->uses & use::kAny) != use::kSetEffect) continue;
+        entry.field = effect_form().find(member.key(), use::variant(effect.type));
+        if (entry.field == nullptr ||
+            (entry.field->type != Type::keyed_number && entry.field->type != Type::keyed_length)) {
+            const std::string_view type = effect_form().find(Key::type, use::kAny)->words[effect.type];
+            entry.refuse(fmt::format("{} has no {} that can move", type, in_quotes(member.name())));
+        } else if (const std::optional<Motion> motion = keys_.scalar(entry)) {
+            actions_.emplace_back(mixer::SetEffectValue{effect.bus, name, spelling(member.key()), motion->value,
+                                                        glide(entry, motion->curve)});
+        }
+    }
 }
 
 void Changes::of_listener() {
     move(mixer::CommandTarget::listener(), Key::position, mixer::VectorControl::position);
     move(mixer::CommandTarget::listener(), Key::right, mixer::VectorControl::right);
+    move(mixer::CommandTarget::listener(), Key::up, mixer::VectorControl::up);
 }
 
 void Changes::check_over() const {
@@ -116,18 +137,13 @@ mixer::BusId Changes::read_parent(const Entry& entry) const {
     return mixer::kMaster;
 }
 
-std::vector<mixer::Send> Changes::read_sends(const Entry& entry) const {
-    std::vector<mixer::Send> sends;
-    if (entry.node.is(Kind::null)) return sends;
-    entry.for_each_named([&](Node send) {
-        const std::optional<std::uint32_t> bus = context_.names.buses.find(send.name());
-        if (!bus) entry.part(send).refuse(context_.names.no_such_bus(send.name()));
-        const std::optional<Quantity> gain = read_quantity(context_, entry.part(send));
-        if (bus && gain) sends.push_back({static_cast<mixer::BusId>(*bus), gain->value});
-    });
-    // As with the buses themselves, their order in the file must not reach the sums.
-    std::sort(sends.begin(), sends.end(), [](const mixer::Send& a, const mixer::Send& b) { return a.to < b.to; });
-    return sends;
+void Changes::change_sends(mixer::BusId bus, const Entry& entry) {
+    std::vector<mixer::Send> sends = read_sends(context_, entry, keys_);
+    const std::optional<Frames> over =
+        context_.behaviours.sends_move && occasion_ != Occasion::set_up ? over_ : std::nullopt;
+    // Without a time of their own, they cross over linearly like any other change of routes.
+    for (mixer::Send& send : sends) send.shape = over ? curve_.value_or(send.shape) : dsp::Shape::linear;
+    actions_.emplace_back(mixer::SetSends{bus, store_.keep(std::move(sends)), over});
 }
 
 std::vector<mixer::DuckSettings> Changes::read_ducks(const Entry& entry) const {
@@ -142,8 +158,9 @@ std::vector<mixer::DuckSettings> Changes::read_ducks(const Entry& entry) const {
 
 mixer::DuckSettings Changes::read_duck(Node node) const {
     Object duck(node, duck_form(), context_.faults);
-    const std::optional<std::size_t> mode = duck.has(Key::mode) ? duck[Key::mode].word() : 0;
-    const bool by_level = mode == 1U;
+    const std::optional<std::size_t> mode =
+        duck.has(Key::mode) ? duck[Key::mode].word() : static_cast<std::size_t>(DuckMode::activity);
+    const bool by_level = mode == static_cast<std::size_t>(DuckMode::peak);
     duck.check(mode ? use::variant(*mode) : use::kAny,
                by_level ? "a duck by level" : R"(a duck by activity; one by level has "mode": "peak")");
     const mixer::BusId by = context_.names.bus(duck[Key::by]).value_or(kDialogBus);
@@ -159,6 +176,7 @@ mixer::DuckSettings Changes::read_duck(Node node) const {
     activity.depth.value = duck[Key::depth_db].number().value_or(activity.depth.value);
     activity.attack = read_frames(context_, duck[Key::attack]).value_or(context_.clock.rate.milliseconds(150));
     activity.release = read_frames(context_, duck[Key::release]).value_or(context_.clock.rate.milliseconds(600));
+    if (const auto threshold = duck[Key::threshold_db].number()) activity.threshold = Decibels{*threshold};
     activity.hold = read_frames(context_, duck[Key::hold]).value_or(0);
     activity.lookahead = read_frames(context_, duck[Key::lookahead]).value_or(0);
     return {by, activity};

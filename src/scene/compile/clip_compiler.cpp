@@ -1,42 +1,41 @@
 #include "scene/compile/clip_compiler.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
+#include "base/limits.h"
 #include "scene/compile/cut_reader.h"
 #include "scene/compile/effect_list.h"
-#include "scene/compile/preparation.h"
-#include "scene/compile/voice_templates.h"
 #include "scene/time/times.h"
 
 namespace mixdown::scene {
 namespace {
 
-audio::ChannelPick read_pick(const Entry& entry) {
-    audio::ChannelPick pick;
-    if (!entry.expect(Kind::list)) return pick;
-    if (const std::size_t count = entry.node.count(); count < 1 || count > 2) {
-        entry.refuse("expected one or two channels, counted from 0");
-        return pick;
-    }
-    for (const Node channel : entry.node) pick.push_back(static_cast<int>(entry.part(channel).whole().value_or(0)));
-    return pick;
-}
-
 /// What a voice's clips depend on, besides their files and a fade-out that comes before effects.
-constexpr std::array kClipKeys{Key::use_channels, Key::effects, Key::from, Key::to, Key::reverse, Key::loop, Key::sync};
+constexpr std::array kClipKeys{Key::track,    Key::use_channels, Key::from,        Key::to,      Key::trim,
+                               Key::effects,  Key::tempo,        Key::tempo_range, Key::stretch, Key::transpose,
+                               Key::loudness, Key::reverse,      Key::loop,        Key::sync};
 
 Entry files_of(const Object& voice) {
     return voice[voice.has(Key::file) ? Key::file : voice.has(Key::play) ? Key::play : Key::music];
 }
 
+bool is_looped(const Object& voice) {
+    const Node loop = voice[Key::loop].node;
+    return loop.is(Kind::object) || (loop.is(Kind::boolean) && loop.text() == "true");
+}
+
 }  // namespace
 
-std::shared_ptr<CompiledClip> ClipCompiler::of(const Object& voice) {
+std::shared_ptr<CompiledClip> ClipCompiler::of(const Object& voice, const ClipUsage& usage) {
     // The clips are compiled from the very fields that they are cached under, so the two cannot disagree.
     Object fields({}, event_form(), context_.faults);
-    key_.clear();
+    // A voice that has a direction is a mono or stereo sound there.
+    const bool steered = voice.has(Key::azimuth) || voice.has(Key::position);
+    const int layout = steered || context_.integer ? 2 : context_.channels;
+    key_.assign({static_cast<char>(layout), static_cast<char>(usage.speech)});
+    if (usage.fit) key_ += fmt::format("{} {} {};", usage.fit->frames, usage.fit->after_sync, usage.fit->pitch);
     const auto take = [&](Key key) {
         if (!voice.has(key)) return;
         voice.fingerprint(key, key_);
@@ -47,7 +46,8 @@ std::shared_ptr<CompiledClip> ClipCompiler::of(const Object& voice) {
     if (voice.has(Key::effects) && voice.has(Key::fade_out) && context_.behaviours.effects_follow_cut) {
         for (const Key key : {Key::fade_out, Key::fade_shape, Key::lasting}) take(key);
     }
-    const auto compile = [&] { return make(fields); };
+
+    const auto compile = [&] { return make(fields, usage, layout); };
     std::shared_ptr<CompiledClip> compiled = cache_.get(key_, context_.faults, compile);
     const auto current = [](const auto& input) { return audio::ClipLibrary::is_current(*input); };
     if (!follows_files_ || std::ranges::all_of(compiled->inputs, current)) return compiled;
@@ -55,112 +55,183 @@ std::shared_ptr<CompiledClip> ClipCompiler::of(const Object& voice) {
     return compile();
 }
 
-std::shared_ptr<CompiledClip> ClipCompiler::make(const Object& voice) {
+void ClipCompiler::check(const Object& voice) {
+    read_clip_fields(context_, voice);
+    read_effects(context_, voice[Key::effects], {files_, context_.clock.rate});
+    const CutReader reader(context_, voice, {context_.clock.rate, 1, kNever});
+    static_cast<void>(reader.sync(reader.with_loop(reader.part(), {}).part));
+}
+
+std::shared_ptr<CompiledClip> ClipCompiler::make(const Object& voice, const ClipUsage& usage, int layout) {
     auto compiled = std::make_shared<CompiledClip>();
     const std::uint64_t gaps = context_.faults.gaps();
-    const audio::ChannelPick pick = read_pick(voice[Key::use_channels]);
-    const auto add = [&](const Entry& name) {
-        if (const auto input = files_.open(name, pick)) {
-            if (follows_files_) compiled->inputs.push_back(input);
-            return add_view(voice, *input, *compiled);
-        }
-        // The other fields still get what checks they can, against a clip without an end.
-        read_effects(context_, voice[Key::effects], EffectHost::voice, context_.clock.rate);
-        const CutReader reader(context_, voice, {context_.clock.rate, 1, kNever});
-        static_cast<void>(reader.lead(reader.cut({})));
+    Order order{voice, usage, read_clip_fields(context_, voice), *compiled};
+    order.fields.selection.layout = layout;
+
+    std::vector<std::shared_ptr<const audio::Input>> inputs;
+    const auto open = [&](const Entry& name) {
+        auto input = files_.open(name, order.fields.selection);
+        if (!input) return check(voice);
+        if (!input->surround_pairs.empty()) compiled->clips->pairs = static_cast<std::uint8_t>(layout / 2);
+        inputs.push_back(std::move(input));
     };
     const Entry names = files_of(voice);
     if (!voice.has(Key::file) && names.node.is(Kind::string) && context_.sounds.find(names.node.text())) {
-        add(voice[Key::file]);  // The sound lacks one, which is reported there; its name is no path.
+        open(voice[Key::file]);  // The sound lacks one, which is reported there; its name is no path.
     } else if (!voice.has(Key::file) || !names.node.is(Kind::list)) {
-        add(names);
+        open(names);
     } else {
         if (names.node.count() == 0) names.refuse("the list of files is empty");
-        for (const Node name : names.node) add(names.part(name));
+        for (const Node name : names.node) open(names.part(name));
     }
+    for (const auto& input : inputs) {
+        try {
+            add_file(order, *input);
+        } catch (const SceneError&) {
+            throw;
+        } catch (const InputError& damage) {
+            names.refuse(damage.what());  // A trim reads the file.
+        }
+    }
+    if (follows_files_) compiled->inputs = std::move(inputs);
     if (compiled->clips->views.empty()) context_.faults.note_gap();
     if (context_.faults.gaps() != gaps) compiled->clips->views.clear();
     return compiled;
 }
 
-std::shared_ptr<const mixer::Clip> ClipCompiler::prepare(const Object& voice,
-                                                         const std::shared_ptr<const mixer::Clip>& dry,
-                                                         audio::Recipe recipe) {
-    std::string hint;
-    if (voice.has(Key::effects)) voice[Key::effects].node.fingerprint(hint);
-    has_prepared_ = true;
-    return files_.library().prepare(dry, std::move(recipe), hint);
-}
-
-ClipCompiler::CutClip ClipCompiler::cut_after_effects(const Object& voice, const audio::Input& input,
-                                                      effects::EffectList effects) {
-    const mixer::ClipFormat& dry = input.clip->format();
-    const Node loop = voice[Key::loop].node;
-    const bool looped = loop.is(Kind::object) || (loop.is(Kind::boolean) && loop.text() == "true");
-    CutClip made{effects.empty() ? input.clip
-                                 : prepare(voice, input.clip, whole_file_recipe(dry, std::move(effects), looped))};
-    const CutReader reader(context_, voice, made.clip->format());
-    made.cut = reader.cut(input.loop);
-    made.lead = reader.lead(made.cut);
-    made.tail = std::max<Frames>(made.cut.part.end - std::max(made.cut.part.begin, dry.frames), 0);
-    return made;
-}
-
-ClipCompiler::CutClip ClipCompiler::cut_before_effects(const Object& voice, const audio::Input& input,
-                                                       effects::EffectList effects) {
+void ClipCompiler::add_file(const Order& order, const audio::Input& input) {
     const std::uint64_t gaps = context_.faults.gaps();
-    const mixer::ClipFormat& dry = input.clip->format();
-    const CutReader reader(context_, voice, dry);
-    CutClip made{input.clip, reader.cut(input.loop)};
-    made.lead = reader.lead(made.cut);
-    if (effects.empty() || context_.faults.gaps() != gaps) return made;
+    const mixer::ClipFormat& format = input.clip->format();
+    ReadEffects effects = read_effects(context_, order.voice[Key::effects], {files_, format.rate});
+    order.compiled.clips->pitch_shift = effects.pitch_shift;
 
-    Treatment treatment{std::move(effects)};
-    const auto in_clip = [&](Key key) {
-        return read_length(context_, voice[key]).value_or(0) * Rational(dry.rate.hz, context_.clock.rate.hz);
-    };
-    // The mixer fades a voice that ends anywhere but at the end of its part.
-    made.faded_out = voice.has(Key::fade_out) && !made.cut.loop && !made.cut.reverse &&
-                     (!voice.has(Key::lasting) || in_clip(Key::lasting).nearest() >= made.cut.part.size());
-    if (made.faded_out && context_.faults.gaps() == gaps) {
-        treatment.fade_out = dsp::Ramp::over({0, in_clip(Key::fade_out).nearest()}, 1, 0, read_fade_shape(voice));
+    Draft draft{{input.clip}};
+    draft.pairs.insert(draft.pairs.end(), input.surround_pairs.begin(), input.surround_pairs.end());
+    const ClipPairs dry = draft.pairs;
+    if (context_.behaviours.effects_follow_cut) {
+        draft.treatment.effects = std::move(effects.plan.list);
+    } else if (!effects.plan.list.empty() && context_.faults.gaps() == gaps) {
+        draft.pairs =
+            prepare(order.voice, dry, whole_file_recipe(format, std::move(effects.plan.list), is_looped(order.voice)));
     }
-    Preparation preparation = prepare_cut(dry, made.cut, std::move(treatment));
-    made.cut = preparation.cut;
-    made.tail = preparation.recipe.tail;
-    if (made.cut.reverse && voice.has(Key::sync)) made.lead += made.tail;
-    made.clip = prepare(voice, input.clip, std::move(preparation.recipe));
-    return made;
-}
-
-void ClipCompiler::add_view(const Object& voice, const audio::Input& input, CompiledClip& compiled) {
-    const std::uint64_t gaps = context_.faults.gaps();
-    const SampleRate clip_rate = input.clip->format().rate;
-    const SampleRate rate = context_.clock.rate;
-    ReadEffects effects = read_effects(context_, voice[Key::effects], EffectHost::voice, clip_rate);
-    if (context_.faults.gaps() != gaps) effects.list = {};
-    CutClip made = context_.behaviours.effects_follow_cut ? cut_before_effects(voice, input, std::move(effects.list))
-                                                          : cut_after_effects(voice, input, std::move(effects.list));
+    const Frames lead = cut(order, input, draft);
     if (context_.faults.gaps() != gaps) return;
 
-    mixer::Cut& cut = made.cut;
-    if (const audio::PreparedClip* prepared = audio::as_prepared(*made.clip)) {
-        prepared->expect_from(std::min(cut.part.begin, cut.loop.value_or(cut.part).begin));
+    choose_tempo(order, lead, draft);
+    move_fade_before_effects(order, draft);
+    if (order.fields.loudness) {
+        const bool silent = is_silent(dry, draft.cut.part.within({0, format.frames}));
+        order.compiled.silent = order.compiled.silent || silent;
+        if (!silent) draft.treatment.loudness = order.fields.loudness;
     }
-    Frames frames = compiled.clips->views.emplace_back(made.clip, cut, rate).frames();
-    // Played backward, the tail comes first, and so it counts.
-    if (made.tail > 0 && !cut.reverse) {
-        cut.part.end -= made.tail;
-        frames = mixer::ClipView(made.clip, cut, rate).frames();
+    if (!draft.treatment.empty()) {
+        Preparation preparation = prepare_cut(*draft.pairs.front(), draft.cut, std::move(draft.treatment));
+        draft.pairs = prepare(order.voice, draft.pairs, std::move(preparation.recipe));
+        draft.cut = preparation.cut;
     }
-    const double sync = static_cast<double>(made.lead * rate.hz) / clip_rate.hz;
-    compiled.clips->faded_out = made.faded_out;
-    const bool first = compiled.clips->views.size() == 1;
-    if (!first && sync != compiled.sync)
-        voice[Key::sync].refuse(R"("sync" falls at different times in this sound's files)");
+    add_views(order, draft);
+}
+
+Frames ClipCompiler::cut(const Order& order, const audio::Input& input, Draft& draft) const {
+    const std::uint64_t gaps = context_.faults.gaps();
+    const mixer::ClipFormat& format = draft.pairs.front()->format();
+    const CutReader reader(context_, order.voice, format);
+    const FrameRange written = reader.part();
+    const auto expect_from = [&](Frame frame) {
+        for (const auto& pair : draft.pairs) {
+            if (const audio::PreparedClip* prepared = audio::as_prepared(*pair)) prepared->expect_from(frame);
+        }
+    };
+    if (order.fields.trim) expect_from(written.begin);
+    const bool trims = order.fields.trim && context_.faults.gaps() == gaps;
+    const FrameRange part = trims ? trimmed_part(draft.pairs, written, *order.fields.trim) : written;
+    draft.treatment.soften_begin = part.begin != written.begin;
+    draft.treatment.soften_end = part.end != written.end;
+    draft.cut = reader.with_loop(part, input.loop);
+    expect_from(std::min(part.begin, draft.cut.loop.value_or(part).begin));
+
+    const std::optional<Frame> sync = reader.sync(written);
+    if (!sync) return 0;
+    if (!draft.cut.reverse) return *sync - part.begin;
+    const Frames tail =
+        draft.cut.loop ? 0 : sounding_frames(*draft.pairs.front(), draft.cut, draft.treatment.effects) - part.size();
+    return tail + part.end - 1 - std::min(*sync, written.end - 1);
+}
+
+void ClipCompiler::choose_tempo(const Order& order, Frames lead, Draft& draft) const {
+    const ClipFields& fields = order.fields;
+    const SampleRate clip_rate = draft.pairs.front()->format().rate;
+    const SampleRate rate = context_.clock.rate;
+    Treatment& treatment = draft.treatment;
+    treatment.method =
+        fields.method.value_or(order.usage.speech ? dsp::StretchMethod::speech : dsp::StretchMethod::music);
+    treatment.transpose = fields.transpose;
+
+    FitAnswer fit{fields.tempo};
+    FitSlot slot = order.usage.fit.value_or(FitSlot{});
+    slot.pitch =
+        std::clamp(slot.pitch * order.compiled.clips->pitch_shift, limits::kLowestPitch, limits::kHighestPitch);
+    if (order.usage.fit) {
+        const Frames part = sounding_frames(*draft.pairs.front(), draft.cut, treatment.effects);
+        fit = solve_fit({slot, part, lead, clip_rate, rate, fields.slowest, fields.fastest});
+    }
+    treatment.tempo = fit.tempo;
+    order.compiled.overrun = std::max(order.compiled.overrun, fit.overrun);
+    draft.lead = static_cast<double>(lead * rate.hz) / clip_rate.hz / fit.tempo;
+    if (!fit.exact) return;
+    treatment.length = fit.exact->clip_frames;
+    draft.view_frames = fit.exact->view_frames;
+    draft.lead = static_cast<double>(fit.exact->lead) * slot.pitch;
+}
+
+void ClipCompiler::move_fade_before_effects(const Order& order, Draft& draft) const {
+    const Object& voice = order.voice;
+    if (draft.treatment.effects.empty() || !voice.has(Key::fade_out) || draft.cut.loop || draft.cut.reverse) return;
+    const Rational to_clip(draft.pairs.front()->format().rate.hz, context_.clock.rate.hz);
+    const auto in_clip = [&](Key key) {
+        return math::nearest((read_length(context_, voice[key]).value_or(0) * to_clip).to_double() *
+                             draft.treatment.tempo);
+    };
+    // The mixer fades a voice that ends anywhere but at the end of its part.
+    if (voice.has(Key::lasting) && in_clip(Key::lasting) < draft.cut.part.size()) return;
+    draft.treatment.fade_out =
+        dsp::Ramp::over({0, in_clip(Key::fade_out)}, 1, 0, voice[Key::fade_shape].word_or(dsp::Shape::equal_power));
+    order.compiled.clips->faded_out = true;
+}
+
+ClipPairs ClipCompiler::prepare(const Object& voice, const ClipPairs& dry, audio::Recipe recipe) {
+    has_prepared_ = true;
+    std::string hint = fmt::format("{} {} {}", recipe.frames(), recipe.stretch.value_or(dsp::Stretch{}).transpose,
+                                   recipe.loudness.value_or(0));
+    if (voice.has(Key::effects)) voice[Key::effects].node.fingerprint(hint);
+    recipe.surround.assign(dry.begin() + 1, dry.end());
+    ClipPairs prepared;
+    for (; recipe.pair < std::ssize(dry); ++recipe.pair)
+        prepared.push_back(files_.library().prepare(dry.front(), recipe, hint));
+    return prepared;
+}
+
+void ClipCompiler::add_views(const Order& order, const Draft& draft) const {
+    CompiledClip& compiled = order.compiled;
+    std::vector<mixer::ClipView>& views = compiled.clips->views;
+    const bool first = views.empty();
+    for (const auto& pair : draft.pairs) {
+        if (const audio::PreparedClip* prepared = audio::as_prepared(*pair)) {
+            prepared->expect_from(std::min(draft.cut.part.begin, draft.cut.loop.value_or(draft.cut.part).begin));
+        }
+        views.emplace_back(pair, draft.cut, context_.clock.rate);
+        if (draft.view_frames) views.back().end_at(*draft.view_frames);
+    }
+    const Frames frames = draft.view_frames.value_or(views.back().part_frames());
+    // Among a sound's surround files, a stereo one has nothing on the other pairs.
+    while (views.size() % compiled.clips->pairs != 0)
+        views.emplace_back(draft.pairs.front(), mixer::Cut{}, context_.clock.rate);
+
+    if (!first && draft.lead != compiled.sync) {
+        order.voice[Key::sync].refuse(R"("sync" falls at different times in this sound's files)");
+    }
     compiled.frames = first || compiled.frames == frames ? std::optional(frames) : std::nullopt;
-    compiled.sync = sync;
-    compiled.clips->pitch_shift = effects.pitch_shift;
+    compiled.sync = draft.lead;
 }
 
 }  // namespace mixdown::scene

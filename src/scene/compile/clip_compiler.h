@@ -1,8 +1,16 @@
-// From a voice's files, effects and cut to its clips.
+// From a voice's files, cut and preparation to its clips.
 #pragma once
 
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
 #include "scene/compile/cache.h"
+#include "scene/compile/clip_fields.h"
 #include "scene/compile/files.h"
+#include "scene/compile/fit.h"
+#include "scene/compile/preparation.h"
 
 namespace mixdown::scene {
 
@@ -12,8 +20,16 @@ struct CompiledClip {
     /// At pitch 1, without a tail: kNever for a loop, and nothing if the files differ in it.
     std::optional<Frames> frames;
     double sync = 0;         ///< The output frames that play before the sync point, at pitch 1.
+    Frames overrun = 0;      ///< By how much it misses its `fit`.
+    bool silent = false;     ///< So it cannot have its `loudness`.
     std::int64_t plays = 0;  ///< For the loader to count.
     std::vector<std::shared_ptr<const audio::Input>> inputs;
+};
+
+/// What a voice's clips depend on beyond its own fields.
+struct ClipUsage {
+    bool speech = false;         ///< It plays on `dialog`, or on one of its children.
+    std::optional<FitSlot> fit;  ///< Its pitch leaves out that of the voice's effects.
 };
 
 class ClipCompiler {
@@ -21,27 +37,41 @@ public:
     ClipCompiler(const Context& context, Files& files) : context_(context), files_(files) {}
 
     /// For an event that plays a file, or for one that has inherited a named sound's.
-    std::shared_ptr<CompiledClip> of(const Object& voice);
+    std::shared_ptr<CompiledClip> of(const Object& voice, const ClipUsage& usage = {});
+
+    /// Reports what faults it can find in a voice's fields without a file.
+    void check(const Object& voice);
+
     void forget() { cache_.clear(); }
     void follow_files() { follows_files_ = true; }
     [[nodiscard]] bool has_prepared() const { return has_prepared_; }
 
 private:
-    /// A clip and a cut of it, before they are brought to the mixer's rate.
-    struct CutClip {
-        std::shared_ptr<const mixer::Clip> clip;
-        mixer::Cut cut;
-        Frames tail = 0;  ///< The frames at the cut's end that only the effects add.
-        Frames lead = 0;  ///< Those that play before the one that `sync` names.
-        bool faded_out = false;
+    /// One voice's clips as they are being compiled.
+    struct Order {
+        const Object& voice;
+        const ClipUsage& usage;
+        ClipFields fields;
+        CompiledClip& compiled;
     };
 
-    std::shared_ptr<CompiledClip> make(const Object& voice);
-    CutClip cut_after_effects(const Object& voice, const audio::Input& input, effects::EffectList effects);
-    CutClip cut_before_effects(const Object& voice, const audio::Input& input, effects::EffectList effects);
-    std::shared_ptr<const mixer::Clip> prepare(const Object& voice, const std::shared_ptr<const mixer::Clip>& dry,
-                                               audio::Recipe recipe);
-    void add_view(const Object& voice, const audio::Input& input, CompiledClip& compiled);
+    /// One of its files, on the way to a view.
+    struct Draft {
+        ClipPairs pairs;
+        mixer::Cut cut;
+        double lead = 0;  ///< The frames at the mixer's rate that play before the one that `sync` names.
+        Treatment treatment;
+        std::optional<Frames> view_frames;
+    };
+
+    std::shared_ptr<CompiledClip> make(const Object& voice, const ClipUsage& usage, int layout);
+    void add_file(const Order& order, const audio::Input& input);
+    /// Returns the clip's frames that play before the sync point.
+    Frames cut(const Order& order, const audio::Input& input, Draft& draft) const;
+    void choose_tempo(const Order& order, Frames lead, Draft& draft) const;
+    void move_fade_before_effects(const Order& order, Draft& draft) const;
+    void add_views(const Order& order, const Draft& draft) const;
+    ClipPairs prepare(const Object& voice, const ClipPairs& dry, audio::Recipe recipe);
 
     const Context& context_;
     Files& files_;

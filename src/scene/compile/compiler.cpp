@@ -1,11 +1,13 @@
 #include "scene/compile/compiler.h"
 
+#include <fmt/format.h>
 #include <algorithm>
 
 #include "base/limits.h"
 #include "scene/compile/anchors.h"
 #include "scene/compile/changes.h"
 #include "scene/compile/lookahead_passes.h"
+#include "scene/compile/lost_cues.h"
 #include "scene/compile/pinned.h"
 #include "scene/compile/settings.h"
 #include "scene/time/times.h"
@@ -34,6 +36,7 @@ public:
 
     void run() {
         read_settings();
+        files_.preload(data_.document);
         read_duration();
         read_markers();
         read_sounds();
@@ -48,8 +51,13 @@ public:
         add_announcements(data_, faults_);
         anchors_.settle_all();
         faults_.throw_if_failed();
-        if (data_.overrides.read_streams) bake();
+        const bool will_play = data_.overrides.read_streams;
+        if (will_play) bake();
         list_prepared_uses();
+        if (will_play) measure_words(data_);
+        describe_setup();
+        if (score_.duration && (data_.overrides.picture || !data_.overrides.duration))
+            remark_on_lost_cues(context_, data_, score_);
         sum_up();
     }
 
@@ -64,7 +72,7 @@ private:
         const Overrides& overrides = data_.overrides;
         score_.seed = overrides.seed.value_or(scene_[Key::seed].seed().value_or(0));
         score_.mastering.channels = overrides.channels.value_or(read_channels(scene_[Key::channels]));
-        score_.setup.channels = data_.channels = std::max(score_.mastering.channels, 2);
+        score_.setup.channels = context_.channels = std::max(score_.mastering.channels, 2);
         score_.setup.arithmetic = scene_[Key::arithmetic].word_or(mixer::Arithmetic::floating);
         context_.integer = score_.setup.arithmetic == mixer::Arithmetic::int16;
         data_.clock = read_clock(scene_, overrides.picture, context_);
@@ -78,10 +86,39 @@ private:
             faults_.watch(duration_.emplace(Document::of_string(*data_.overrides.duration, "--duration")));
             entry.node = duration_->root();
         }
+        const std::optional<Picture>& picture = data_.overrides.picture;
+        NamedPlace& end = data_.names.scene_end;
+        end.node = entry.node;
+        if (picture) end.anchor = {picture->seconds * data_.clock.rate.hz, Anchor::State::known};
         score_.duration = read_frames(context_, entry);
-        if (const std::optional<Picture>& picture = data_.overrides.picture)
-            score_.duration = (picture->seconds * data_.clock.rate.hz).nearest();
-        if (score_.duration) reader_.set_duration(*score_.duration, data_.document.root());
+        if (picture) follow_picture(*picture, entry.node, end.anchor.frames.nearest());
+
+        if (const std::optional<Frames> needed = frames_needed()) reader_.set_duration(*needed, data_.document.root());
+    }
+
+    void follow_picture(const Picture& picture, Node duration, Frames frames) {
+        const SampleRate rate = data_.clock.rate;
+        if (score_.duration && Rational(rate.hz) / picture.fps < Rational(std::abs(*score_.duration - frames))) {
+            context_.remark(
+                duration,
+                fmt::format("the picture lasts {:.3f} s, and the mix takes that length in place of these {:.3f} s",
+                            rate.seconds(frames).value, rate.seconds(*score_.duration).value));
+        }
+        score_.duration = frames;
+    }
+
+    /// How much of the timeline can be heard, if that is known yet.
+    std::optional<Frames> frames_needed() {
+        const std::optional<std::string>& until = data_.overrides.needed_until;
+        // A loudness depends on all of the mix.
+        if (!until || scene_[Key::master].node.find(Key::loudness)) return score_.duration;
+        const Document time = Document::of_string(*until, "");
+        const Diagnostics::Trial muted(faults_);
+        const std::optional<Rational> place =
+            read_place(context_, {time.root(), event_form().find(Key::at, use::kEvent), &faults_});
+        // The limiter looks a little further.
+        return place ? std::min(place->nearest() + data_.clock.rate.hz, score_.duration.value_or(kNever))
+                     : score_.duration;
     }
 
     void read_markers() {
@@ -102,13 +139,15 @@ private:
     void read_buses() {
         const NameTable<Node>& buses = data_.names.buses;
         for (std::uint32_t bus = 0; bus < buses.size(); ++bus) {
-            score_.buses.push_back({std::string(buses.name(bus)), static_cast<bool>(buses[bus])});
+            score_.buses.push_back(
+                {std::string(buses.name(bus)), static_cast<bool>(buses[bus]), data_.names.bus_facts[bus].parent});
             const bool master = bus == mixer::kMaster;
             Object object(buses[bus], event_form(), faults_);
             context_.check(object, master ? use::kMaster : use::kBus, master ? "the master" : "a bus");
             if (master) read_mastering(context_, object, score_);
+            reader_.check_defaults(object[Key::defaults]);
             std::vector<mixer::Action> actions;
-            Changes(context_, object, Changes::Occasion::set_up, data_.store, actions)
+            Changes(context_, object, Changes::Occasion::set_up, files_, data_.store, actions)
                 .of_bus(static_cast<mixer::BusId>(bus));
             data_.schedule.add(actions, data_.tag_of_bus(bus), Phase::set_up);
         }
@@ -119,7 +158,7 @@ private:
         context_.check(listener, use::kListener, "the listener");
         score_.setup.units_per_metre = listener[Key::units_per_metre].number().value_or(1);
         std::vector<mixer::Action> actions;
-        Changes(context_, listener, Changes::Occasion::set_up, data_.store, actions).of_listener();
+        Changes(context_, listener, Changes::Occasion::set_up, files_, data_.store, actions).of_listener();
         data_.schedule.add(actions, data_.tag_of_listener(), Phase::set_up);
     }
 
@@ -182,12 +221,15 @@ private:
         }
     }
 
-    void sum_up() {
+    void describe_setup() {
         const Names& names = data_.names;
         score_.setup.rate = data_.clock.rate;
         score_.setup.buses = names.buses.size();
         score_.setup.names = names.ids.size() + data_.overrides.spare_names;
         score_.setup.families = names.families.size() + data_.overrides.spare_families;
+    }
+
+    void sum_up() {
         score_.ruler = ruler_of(data_.clock);
         score_.inputs = files_.inputs();
         score_.streams = files_.streams();

@@ -8,12 +8,15 @@
 
 namespace mixdown::scene {
 
-mixer::Cut CutReader::cut(const std::optional<FrameRange>& own_loop) const {
-    mixer::Cut cut{.reverse = voice_[Key::reverse].flag().value_or(false)};
-    cut.part.begin = place_inside(voice_[Key::from]).value_or(0);
-    cut.part.end = std::min(place(voice_[Key::to]).value_or(kNever), clip_.frames);
-    if (cut.part.end < cut.part.begin) voice_[Key::to].refuse(R"("to" lies before "from")");
+FrameRange CutReader::part() const {
+    const FrameRange part{place_inside(voice_[Key::from]).value_or(0),
+                          std::min(place(voice_[Key::to]).value_or(kNever), clip_.frames)};
+    if (part.end < part.begin) voice_[Key::to].refuse(R"("to" lies before "from")");
+    return part;
+}
 
+mixer::Cut CutReader::with_loop(FrameRange part, const std::optional<FrameRange>& own_loop) const {
+    mixer::Cut cut{part, voice_[Key::reverse].flag().value_or(false)};
     const Entry loop = voice_[Key::loop];
     if (loop.node.is(Kind::object)) {
         cut.loop = written_loop(loop, cut);
@@ -27,13 +30,10 @@ mixer::Cut CutReader::cut(const std::optional<FrameRange>& own_loop) const {
     return cut;
 }
 
-Frames CutReader::lead(const mixer::Cut& cut) const {
+std::optional<Frame> CutReader::sync(FrameRange part) const {
     const std::optional<Frame> sync = place_inside(voice_[Key::sync]);
-    if (!sync) return 0;
-    if (*sync < cut.part.begin || *sync > cut.part.end) {
-        voice_[Key::sync].refuse(R"("sync" lies outside "from" and "to"; it is a place in the whole, forward clip)");
-    }
-    return std::max<Frames>(cut.reverse ? cut.part.end - 1 - *sync : *sync - cut.part.begin, 0);
+    if (!sync || (*sync >= part.begin && *sync <= part.end)) return sync;
+    return voice_[Key::sync].refuse(R"("sync" lies outside "from" and "to"; it is a place in the whole, forward clip)");
 }
 
 std::optional<Frame> CutReader::place(const Entry& entry) const {
@@ -62,7 +62,9 @@ FrameRange CutReader::written_loop(const Entry& entry, const mixer::Cut& cut) co
     if (loop.empty()) {
         entry.refuse("the loop's end must lie after its start");
     } else if (loop.within(cut.part).empty() || loop.within(reach(cut)) != loop) {
-        entry.refuse(R"(the loop lies outside "from" and "to"; its points are places in the whole, forward clip)");
+        entry.refuse(
+            fmt::format(R"(the loop lies outside {}; its points are places in the whole, forward clip)",
+                        voice_.has(Key::trim) ? R"(what "from", "to" and "trim" leave)" : R"("from" and "to")"));
     }
     return loop;
 }

@@ -13,11 +13,14 @@ public:
     CutReader(const Context& context, const Object& voice, const mixer::ClipFormat& clip)
         : context_(context), voice_(voice), clip_(clip) {}
 
-    /// `own_loop` is the file's.
-    [[nodiscard]] mixer::Cut cut(const std::optional<FrameRange>& own_loop) const;
+    /// From `from` to `to`.
+    [[nodiscard]] FrameRange part() const;
 
-    /// The clip frames that play before the one that `sync` names.
-    [[nodiscard]] Frames lead(const mixer::Cut& cut) const;
+    /// `own_loop` is the file's.
+    [[nodiscard]] mixer::Cut with_loop(FrameRange part, const std::optional<FrameRange>& own_loop) const;
+
+    /// The frame that `sync` names, which has to lie in `part`.
+    [[nodiscard]] std::optional<Frame> sync(FrameRange part) const;
 
 private:
     [[nodiscard]] std::optional<Frame> place(const Entry& entry) const;

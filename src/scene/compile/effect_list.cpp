@@ -3,35 +3,51 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "scene/time/times.h"
 
 namespace mixdown::scene {
 namespace {
 
-void read_parameters(const Context& context, const Object& object, const std::vector<effects::Parameter>& parameters,
-                     SampleRate rate);
+/// One effect as it is being read.
+struct EffectReading {
+    const Context& context;
+    const EffectSite& site;
+    mixer::EffectName name = mixer::kUnnamed;
+    std::vector<std::pair<effects::MovingParameter, dsp::ControlValue>> moving;
+    std::vector<mixer::BusId>& key_buses;
+};
+
+void read_parameters(EffectReading& reading, const Object& object, const std::vector<effects::Parameter>& parameters,
+                     std::optional<std::size_t> element = {});
 
 /// Puts the value of `entry`, if it has a sound one, in the place of a parameter's default.
 struct ParameterReader {
-    const Context& context;
+    EffectReading& reading;
+    const effects::Parameter& parameter;
+    std::optional<std::size_t> element;
+    Node owner;
     Entry entry;
-    SampleRate rate;  ///< The one at which the effect runs.
 
     void operator()(bool* flag) const { *flag = entry.flag().value_or(*flag); }
-    void operator()(const effects::KeyInput& /*input*/) const {}
-    void operator()(const effects::ResponseFile& /*file*/) const {}
-    void operator()(double* value) const { *value = entry.number().value_or(*value); }
+    void operator()(double* value) const {
+        if (!read_keys(*value)) *value = entry.number().value_or(*value);
+        note_constant(*value);
+    }
     void operator()(Decibels* level) const { (*this)(&level->value); }
     void operator()(Hertz* frequency) const { (*this)(&frequency->value); }
-    void operator()(Seconds* time) const { *time = read_seconds(context, entry).value_or(*time); }
+    void operator()(Seconds* time) const {
+        if (!read_keys(time->value)) *time = read_seconds(reading.context, entry).value_or(*time);
+        note_constant(time->value);
+    }
 
     void operator()(const effects::WholeFrames& time) const {
-        const SampleRate output = context.clock.rate;
+        const SampleRate output = reading.context.clock.rate;
         const Rational length =
-            read_length(context, entry).value_or(Rational(output.hz * time.default_milliseconds, 1000));
+            read_length(reading.context, entry).value_or(Rational(output.hz * time.default_milliseconds, 1000));
         if (length.nearest() < 1) entry.refuse(std::string(time.too_short));
-        *time.frames = std::max<Frames>((length * Rational(rate.hz, output.hz)).nearest(), 1);
+        *time.frames = std::max<Frames>((length * Rational(reading.site.rate.hz, output.hz)).nearest(), 1);
     }
 
     void operator()(const effects::Choice& choice) const {
@@ -40,16 +56,72 @@ struct ParameterReader {
 
     void operator()(const effects::ObjectList& list) const {
         if (!entry.expect(Kind::list)) return;
+        std::size_t index = 0;
         for (const Node node : entry.node)
-            read_parameters(context, Object(entry.part(node), list.element), list.append(), rate);
+            read_parameters(reading, Object(entry.part(node), list.element), list.append(), index++);
+    }
+
+    void operator()(const effects::KeyInput& input) const {
+        if (entry && !reading.site.bus) {
+            entry.refuse(R"(only an effect on a bus can follow another bus; a voice's effects run before it plays)");
+        } else if (const std::optional<mixer::BusId> bus = reading.context.names.bus(entry)) {
+            std::vector<mixer::BusId>& buses = reading.key_buses;
+            *input.index = std::ranges::find(buses, *bus) - buses.begin();
+            if (*input.index == buses.size()) buses.push_back(*bus);
+        }
+    }
+
+    void operator()(const effects::ResponseFile& file) const {
+        if (!entry) return reading.context.faults.error(owner, "this effect needs a " + in_quotes(parameter.name));
+        *file.response = reading.site.files.response(entry, reading.site.rate);
+    }
+
+    [[nodiscard]] bool movable() const { return parameter.mobility == effects::Mobility::movable; }
+
+    /// False if the value has no keys. `first` gets the first key's value.
+    bool read_keys(double& first) const {
+        if (!movable() || !entry.node.is(Kind::list)) return false;
+        if (!reading.site.bus) {
+            entry.refuse("only an effect on a bus or the master takes keys; a voice's effects run before it plays");
+        } else if (const std::optional<Motion> motion = reading.site.keys->scalar(entry)) {
+            first = motion->value.constant;
+            reading.moving.push_back({{0, parameter.name, element.value_or(0)}, motion->value});
+        }
+        return true;
+    }
+
+    /// An effect that has an id may have its constants moved by a `set`.
+    void note_constant(double value) const {
+        const bool settable = movable() && reading.name != mixer::kUnnamed && !element;
+        if (settable && !entry.node.is(Kind::list)) reading.moving.push_back({{0, parameter.name}, {value}});
     }
 };
 
-void read_parameters(const Context& context, const Object& object, const std::vector<effects::Parameter>& parameters,
-                     SampleRate rate) {
+void read_parameters(EffectReading& reading, const Object& object, const std::vector<effects::Parameter>& parameters,
+                     std::optional<std::size_t> element) {
     for (const effects::Parameter& parameter : parameters) {
-        std::visit(ParameterReader{context, object[key_spelled(parameter.name)], rate}, parameter.binding);
+        std::visit(ParameterReader{reading, parameter, element, object.node(), object[key_spelled(parameter.name)]},
+                   parameter.binding);
     }
+}
+
+mixer::EffectName read_effect_name(const Context& context, const Entry& id, std::size_t type,
+                                   std::optional<mixer::BusId> bus) {
+    const std::optional<std::string_view> text = id.name();
+    if (!text) return mixer::kUnnamed;
+    const std::optional<std::uint32_t> name = context.names.effects.find(*text);
+    if (!bus) {
+        id.refuse(R"(only an effect on a bus or the master can have an "id"; a voice's effects run before it plays)");
+    } else if (context.names.buses.find(*text) || *text == kListenerName) {
+        id.refuse(in_quotes(*text) + " is taken: ids, buses, master and listener share one set of names");
+    } else if (!name) {
+        id.refuse("an effect's id has to stand in the scene before a control event can use it");
+    } else if (context.names.effects[*name].bus != *bus || context.names.effects[*name].type != type) {
+        id.refuse(in_quotes(*text) + " is taken by an effect of another type, or on another bus");
+    } else {
+        return *name;
+    }
+    return mixer::kUnnamed;
 }
 
 /// The defaults of the effect's type, against which its members are checked.
@@ -66,8 +138,7 @@ std::optional<effects::EffectSettings> checked_defaults(const Context& context, 
     return defaults[*type];
 }
 
-void check_host(const Entry& type, const effects::Descriptor& descriptor, EffectHost host) {
-    const bool on_bus = host == EffectHost::bus;
+void check_host(const Entry& type, const effects::Descriptor& descriptor, bool on_bus) {
     if (descriptor.hosts != (on_bus ? effects::Hosts::voices_only : effects::Hosts::buses_only)) return;
     type.refuse(fmt::format("{} is for {} only{}{}", descriptor.name, on_bus ? "voices" : "buses",
                             descriptor.alternative.empty() ? "" : "; ", descriptor.alternative));
@@ -81,31 +152,67 @@ void apply_behaviours(const Behaviours& behaviours, effects::EffectSettings& set
 
 }  // namespace
 
-ReadEffects read_effects(const Context& context, const Entry& entry, EffectHost host, SampleRate rate) {
+ReadEffects read_effects(const Context& context, const Entry& entry, const EffectSite& site) {
     ReadEffects result;
     if (!entry.expect(Kind::list)) return result;
-    effects::EffectList enabled;
-    std::vector<std::pair<double, std::size_t>> ranks;
+
+    struct Enabled {
+        double priority;
+        effects::EffectSettings settings;
+        mixer::EffectName name;
+        decltype(EffectReading::moving) moving;
+    };
+    mixer::EffectPlan& plan = result.plan;
+    std::vector<Enabled> enabled;
+    std::set<mixer::EffectName> names;
     for (const Node node : entry.node) {
         Object effect(node, effect_form(), context.faults);
         std::optional<effects::EffectSettings> settings = checked_defaults(context, effect);
         const bool on = effect[Key::enabled].flag().value_or(true);
         const double priority = effect[Key::priority].number().value_or(0);
         if (!settings) continue;
+
         const effects::Descriptor descriptor = effects::descriptor_of(*settings);
-        check_host(effect[Key::type], descriptor, host);
-        read_parameters(context, effect, descriptor.parameters, rate);
+        check_host(effect[Key::type], descriptor, site.bus.has_value());
+        std::vector<mixer::BusId> unused_keys;
+        EffectReading reading{context,
+                              site,
+                              read_effect_name(context, effect[Key::id], settings->index(), site.bus),
+                              {},
+                              on ? plan.key_buses : unused_keys};
+        if (reading.name != mixer::kUnnamed && !names.insert(reading.name).second)
+            effect[Key::id].refuse("another effect in this list has that id");
+        read_parameters(reading, effect, descriptor.parameters);
         apply_behaviours(context.behaviours, *settings);
         if (!on) continue;
+
         if (const auto* shift = std::get_if<effects::PitchShiftSettings>(&*settings)) {
             result.pitch_shift = std::clamp(result.pitch_shift * shift->ratio, 1e-6, 1e6);
         } else {
-            ranks.emplace_back(-priority, enabled.size());
-            enabled.push_back(std::move(*settings));
+            enabled.push_back({priority, std::move(*settings), reading.name, std::move(reading.moving)});
         }
     }
-    std::sort(ranks.begin(), ranks.end());
-    for (const auto& rank : ranks) result.list.push_back(std::move(enabled[rank.second]));
+
+    std::vector<Enabled*> order;
+    order.reserve(enabled.size());
+    for (Enabled& effect : enabled) order.push_back(&effect);
+    std::ranges::stable_sort(order, std::greater<>(), &Enabled::priority);
+    for (Enabled* effect : order) {
+        for (auto [parameter, value] : effect->moving) {
+            parameter.effect = plan.list.size();
+            plan.moving.push_back(parameter);
+            plan.values.push_back({value, effect->name});
+        }
+        plan.list.push_back(std::move(effect->settings));
+    }
+    if (plan.moving.size() > mixer::EffectPlan::kMostMoving) {
+        entry.refuse(fmt::format("more than {} of these effects' parameters can move, which is the limit for one bus",
+                                 mixer::EffectPlan::kMostMoving));
+    }
+    if (plan.key_buses.size() > mixer::EffectPlan::kMostKeyBuses) {
+        entry.refuse(fmt::format("these effects follow more than {} buses, which is the limit",
+                                 mixer::EffectPlan::kMostKeyBuses));
+    }
     return result;
 }
 

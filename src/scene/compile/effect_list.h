@@ -1,18 +1,26 @@
 #pragma once
 
-#include "effects/settings.h"
-#include "scene/time/context.h"
+#include "scene/compile/files.h"
+#include "scene/compile/values.h"
 
 namespace mixdown::scene {
 
 struct ReadEffects {
-    effects::EffectList list;
+    mixer::EffectPlan plan;  ///< A voice's has only its list.
     double pitch_shift = 1;
 };
 
-enum class EffectHost : std::uint8_t { voice, bus };
+/// Where a list of effects runs.
+struct EffectSite {
+    Files& files;
+    SampleRate rate;
 
-/// The enabled effects in `entry`, in the order in which they run, for a signal at `rate`.
-ReadEffects read_effects(const Context& context, const Entry& entry, EffectHost host, SampleRate rate);
+    // For a bus.
+    std::optional<mixer::BusId> bus;
+    const KeyframeReader* keys = nullptr;
+};
+
+/// The enabled effects in `entry`, in the order in which they run.
+ReadEffects read_effects(const Context& context, const Entry& entry, const EffectSite& site);
 
 }  // namespace mixdown::scene

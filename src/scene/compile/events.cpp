@@ -14,6 +14,7 @@ struct EventTarget {
     std::optional<mixer::CommandTarget> target;  ///< Nothing if it is at fault, or if there is nothing to do.
     Uses set_uses = use::kSet;
     std::string_view what = "a set";
+    std::optional<mixer::EffectName> effect;  ///< On the bus that is the target.
 };
 
 EventTarget voice_target(const VoiceIds::Member& voice) {
@@ -39,12 +40,20 @@ EventTarget read_target(const Context& context, const Entry& verb, const VoiceId
         verb.refuse("the listener can only be set");
         return {};
     }
+    if (const auto effect = context.names.effects.find(*name)) {
+        if (verb.node.key() == Key::set)
+            return {mixer::CommandTarget::bus(context.names.effects[*effect].bus), use::kSetEffect,
+                    R"(a "set" on an effect)", effect};
+        verb.refuse("an effect can only be set");
+        return {};
+    }
     if (const std::optional<VoiceIds::Member> voice = ids.find(*name)) {
         return voice_target({voice->name, recorded ? use::kSetVoice : voice->kinds});
     }
     if (recorded) return {};
     NearMiss near(*name);
     context.names.buses.offer_to(near);
+    context.names.effects.offer_to(near);
     near.consider(kListenerName);
     ids.offer_to(near);
     const std::string advice =
@@ -99,11 +108,15 @@ void EventReader::read_command(Node node, const EventHead& head, const EventScop
                                                command[Key::cut_tails].flag().value_or(false)});
     }
     if (verb == Key::set && aimed.target) {
-        Changes changes(context_, command, scope.now ? Changes::Occasion::control : Changes::Occasion::set, scope.store,
-                        event.actions);
+        Changes changes(context_, command, scope.now ? Changes::Occasion::control : Changes::Occasion::set, files_,
+                        scope.store, event.actions);
         if (!event.live && event.timing.count == 1) changes.set_frame(event.timing.first.nearest());
         if (at_voice) changes.of_voice(target.index);
-        if (target.kind == mixer::CommandTarget::Kind::bus) changes.of_bus(static_cast<mixer::BusId>(target.index));
+        if (aimed.effect) {
+            changes.of_effect(*aimed.effect);
+        } else if (target.kind == mixer::CommandTarget::Kind::bus) {
+            changes.of_bus(static_cast<mixer::BusId>(target.index));
+        }
         if (target.kind == mixer::CommandTarget::Kind::listener) changes.of_listener();
         changes.check_over();
         if (event.actions.empty() && context_.faults.gaps() == gaps) {

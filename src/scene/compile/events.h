@@ -75,15 +75,22 @@ public:
     /// Has each later event look whether its files have changed.
     void follow_files() { clips_.follow_files(); }
 
+    /// The same for the `defaults` of a bus.
+    void check_defaults(const Entry& defaults);
+
     /// For when a name comes to stand for another sound.
     void forget();
 
 private:
-    /// The checked fields of a start, its sound's included.
+    /// The checked fields of a start, with its sound's and its bus's defaults.
     [[nodiscard]] Object voice_fields(Node node, const EventHead& head) const;
     void check_one_verb(Object& event, Node first) const;
-    [[nodiscard]] std::optional<double> fixed_pitch(const Object& voice, Node sound,
-                                                    const CompiledClip& compiled) const;
+    [[nodiscard]] mixer::BusId bus_of(const Object& voice) const;
+    /// The event's times the sound's, times `shift`. Nothing if either has keys.
+    [[nodiscard]] std::optional<double> fixed_pitch(const Object& voice, Node sound, double shift) const;
+    [[nodiscard]] std::optional<FitSlot> fit_slot(const Object& voice, const EventHead& head, bool live) const;
+    std::shared_ptr<CompiledClip> clips_of(const Object& voice, const EventHead& head, bool live);
+    void warn_of_clips(const Object& voice, const CompiledClip& compiled) const;
     /// The voice's timing, less what `sync` asks. `compiled` may be null.
     [[nodiscard]] std::optional<EventTiming> start_timing(const Object& voice, const EventHead& head,
                                                           const CompiledClip* compiled, std::optional<Frame> now) const;

@@ -40,13 +40,13 @@ std::string Files::advice_on(const Entry& name) const {
     return near.advice();
 }
 
-std::shared_ptr<const audio::Input> Files::open_file(const Entry& name, const audio::ChannelPick& pick) {
-    const std::pair request{std::string(name.node.text()), pick};
+std::shared_ptr<const audio::Input> Files::open_file(const Entry& name, const audio::Selection& selection) {
+    const std::pair request{std::string(name.node.text()), selection};
     if (const auto known = opened_.find(request); known != opened_.end()) return known->second;
     auto failure = failures_.find(request);
     if (failure == failures_.end()) {
         try {
-            return opened_.emplace(request, library_.open(resolve(request.first), pick)).first->second;
+            return opened_.emplace(request, library_.open(resolve(request.first), selection)).first->second;
         } catch (const InputError& error) {
             failure = failures_.emplace(request, error.what() + advice_on(name)).first;
         }
@@ -55,29 +55,52 @@ std::shared_ptr<const audio::Input> Files::open_file(const Entry& name, const au
     return nullptr;
 }
 
-std::shared_ptr<const audio::Input> Files::open(const Entry& name, const audio::ChannelPick& pick) {
+std::shared_ptr<const audio::Input> Files::open(const Entry& name, const audio::Selection& selection) {
     const std::optional<std::string_view> text = name.name();
     if (!text) return nullptr;
     const auto named = named_.find(*text);
-    const bool in_memory = named != named_.end();
-    std::shared_ptr<const audio::Input> input = in_memory ? named->second : open_file(name, pick);
+    const bool held = named != named_.end();
+    std::shared_ptr<const audio::Input> input = held ? named->second : open_file(name, selection);
     if (!input) return nullptr;
-    if (in_memory && !pick.empty()) name.refuse(R"("use_channels" does not apply to a sound in memory)");
+    if (held && selection.track) name.refuse(R"("track" does not apply to a sound in memory)");
+    if (held && !selection.channels.empty()) name.refuse(R"("use_channels" does not apply to a sound in memory)");
 
-    const bool first = !in_memory && listed_.insert(input->path.lexically_normal()).second;
-    if (first) {
-        inputs_.push_back(input);
-        for (const std::string& warning : input->warnings) context_.faults.warning(name.node, warning);
+    const bool first = !held && listed_.insert(input->path.lexically_normal()).second;
+    if (first) inputs_.push_back(input);
+    // Another track or pick of a file may have more to say, but each thing is said once.
+    for (const std::string& warning : input->warnings) {
+        if (!held && said_.insert(warning).second) context_.faults.warning(name.node, warning);
+    }
+    for (const std::string& remark : input->remarks) {
+        if (!held && said_.insert(remark).second) context_.remark(name.node, remark);
     }
     if (!context_.integer) return input;
     if (const SampleRate rate = input->clip->format().rate; rate != context_.clock.rate) {
         name.refuse(fmt::format("{} is at {} Hz, and an int16 scene plays clips only at its own rate, {} Hz",
                                 in_quotes(*text), rate.hz, context_.clock.rate.hz));
-    } else if (!input->is_16_bit && (first || in_memory)) {
+    } else if (!input->is_16_bit && (first || held)) {
         context_.faults.warning(name.node,
                                 in_quotes(*text) + " is not a 16-bit clip, so an int16 scene rounds its samples");
     }
     return input;
+}
+
+void Files::preload(const Document& document) {
+    if (overrides_.threads < 2 || !overrides_.read_files) return;
+    // Beyond this many events, looking through them twice costs more than it is likely to save.
+    constexpr std::uint32_t kMostEvents = 20'000;
+    std::set<std::string_view> seen;
+    std::vector<Path> paths;
+    for (std::uint32_t index = 0; index < std::min(document.event_count(), kMostEvents); ++index) {
+        const Node event = document.event(index);
+        const EventHead head(event, context_.sounds);
+        const bool plain = head.kind == use::kSetClip && !head.sound && head.verb.is(Kind::string) &&
+                           !event.find(Key::track) && !event.find(Key::use_channels);
+        if (!plain || named_.contains(head.verb.text()) || !seen.insert(head.verb.text()).second) continue;
+        if (head.verb.text().find('\0') == std::string_view::npos) paths.push_back(resolve(head.verb.text()));
+    }
+    if (paths.size() > 1)
+        library_.preload(paths, overrides_.threads, {.layout = context_.integer ? 2 : context_.channels});
 }
 
 StreamRequest Files::read_request(const Object& event, std::uint32_t tag) const {
@@ -91,7 +114,7 @@ StreamRequest Files::read_request(const Object& event, std::uint32_t tag) const 
     format.channels = static_cast<int>(event[Key::channels].whole().value_or(format.channels));
     format.rate.hz = static_cast<std::int32_t>(event[Key::rate].whole().value_or(context_.clock.rate.hz));
     format.resampler = event[Key::resample].word_or(format.resampler);
-    format.fades = event[Key::underrun].word().value_or(0) == 0;
+    format.fades = event[Key::underrun].word_or(Underrun::fade) == Underrun::fade;
 
     const SampleRate output = context_.clock.rate;
     const Rational capacity = read_length(context_, event[Key::capacity]).value_or(Frames{10} * output.hz);

@@ -19,7 +19,13 @@ public:
           named_(overrides.inputs) {}
 
     /// Null, with a fault, if the file that `name` gives cannot be played.
-    std::shared_ptr<const audio::Input> open(const Entry& name, const audio::ChannelPick& pick);
+    std::shared_ptr<const audio::Input> open(const Entry& name, const audio::Selection& selection);
+    /// The same for an impulse response, which it brings to `rate`.
+    std::shared_ptr<const effects::ImpulseResponse> response(const Entry& name, SampleRate rate);
+
+    /// Opens the files that the scene's events play, on several threads.
+    void preload(const Document& document);
+
     /// The clip of the `stream` event `event`, cut after `most` frames. It is read once, however often it is asked for.
     /// Null if there is a fault, its own or an earlier one.
     std::shared_ptr<const mixer::Clip> stream(const Object& event, std::uint32_t tag, Frames most);
@@ -46,8 +52,11 @@ private:
         StreamInfo info;
     };
 
+    [[nodiscard]] bool in_memory(const Entry& name) const {
+        return name.node.is(Kind::string) && named_.contains(name.node.text());
+    }
     [[nodiscard]] Path resolve(std::string_view name) const;
-    std::shared_ptr<const audio::Input> open_file(const Entry& name, const audio::ChannelPick& pick);
+    std::shared_ptr<const audio::Input> open_file(const Entry& name, const audio::Selection& selection);
     [[nodiscard]] std::string advice_on(const Entry& name) const;
     [[nodiscard]] StreamRequest read_request(const Object& event, std::uint32_t tag) const;
     Stream connect(const StreamRequest& request, Node node, Frames most);
@@ -59,8 +68,12 @@ private:
     NamedInputs named_;
     std::vector<std::shared_ptr<const audio::Input>> inputs_;
     std::set<std::string> listed_;
-    std::map<std::pair<std::string, audio::ChannelPick>, std::shared_ptr<const audio::Input>> opened_;
-    std::map<std::pair<std::string, audio::ChannelPick>, std::string> failures_;
+    std::set<std::string> said_;
+    std::map<std::pair<std::shared_ptr<const audio::Input>, std::int32_t>,
+             std::weak_ptr<const effects::ImpulseResponse>>
+        responses_;
+    std::map<std::pair<std::string, audio::Selection>, std::shared_ptr<const audio::Input>> opened_;
+    std::map<std::pair<std::string, audio::Selection>, std::string> failures_;
     std::map<std::uint32_t, Stream> streams_;
     std::map<std::uint32_t, std::string> stream_failures_;
     std::optional<std::uint32_t> standard_input_;  ///< The tag of the stream that has it.

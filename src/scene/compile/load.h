@@ -11,12 +11,13 @@
 #include "base/paths.h"
 #include "base/rational.h"
 #include "scene/compile/score.h"
+#include "scene/format/fields.h"
 
 namespace mixdown::scene {
 
 /// A `stream` event, as a live driver needs it.
 struct StreamRequest {
-    enum class Overflow : std::uint8_t { refuse, drop_oldest };
+    using Overflow = OverflowPolicy;
 
     std::uint32_t tag = 0;  ///< That of the event's start.
     Path path;              ///< From the working folder; "-" is standard input.
@@ -52,7 +53,8 @@ struct Overrides {
     std::optional<Picture> picture;
     /// A time. Nothing after it will be asked for, so streams need not be read any further.
     std::optional<std::string> needed_until;
-    /// False for a check: a stream is then not read, and counts as empty.
+    int threads = 1;  ///< For reading and measuring files.
+                      /// False for a check: a stream is then not read, and counts as empty.
     bool read_streams = true;
 
     // The rest hold for a ControlCompiler of the Score too.

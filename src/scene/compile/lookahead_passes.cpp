@@ -10,10 +10,11 @@
 namespace mixdown::scene {
 namespace {
 
+using Link = mixer::Connections::Kind;
 using Slots = std::vector<Schedule::Slot>;
 
 Slots own_reroutes(const Schedule& schedule) {
-    Slots slots = schedule.select(&Reroute::is_in);
+    Slots slots = schedule.select(&mixer::Connections::are_in);
     std::erase_if(slots, [](const Schedule::Slot& slot) { return slot.phase == Phase::live; });
     return slots;
 }
@@ -53,7 +54,7 @@ private:
         for (const Schedule::Slot& slot : slots) {
             auto* set = data_.schedule.find<mixer::SetParent>(slot);
             if (set == nullptr || slot.phase != Phase::set_up) continue;
-            parents.apply({set->bus, Key::parent, {set->parent}});
+            parents.apply({set->bus, Link::parent, {set->parent}});
             sets.emplace_back(slot, set);
         }
         for (const auto& [slot, set] : sets) {
@@ -64,9 +65,10 @@ private:
     void follow(const Schedule::Slot& slot) {
         auto* set = data_.schedule.find<mixer::SetParent>(slot);
         if (set != nullptr && graph_.lies_within(set->parent, set->bus)) orphan(slot, *set);
-        const Reroute change = Reroute::of(data_.schedule.step(slot).action).value_or(Reroute{});
+        const mixer::Connections change =
+            mixer::Connections::of(data_.schedule.step(slot).action).value_or(mixer::Connections{});
         if (graph_.apply(change) && !change.others.empty())
-            changed_[{change.field != Key::parent, change.bus, change.field}] = slot;
+            changed_[{change.kind != Link::parent, change.bus, change.kind}] = slot;
     }
 
     /// Sends and ducks are blamed before parents. What is blamed is taken away, so that each cycle is reported once.
@@ -75,7 +77,8 @@ private:
             const auto [removable, bus, field] = change.first;
             const std::string cycle = graph_.cycle_through(bus, data_.names);
             if (cycle.empty()) continue;
-            faults_.error(field_of(change.second, field), "a cycle through sends or level ducks: " + cycle);
+            faults_.error(field_of(change.second, key_of(field)),
+                          "a cycle through sends, level ducks or key inputs: " + cycle);
             graph_.apply({bus, field, removable ? std::vector<mixer::BusId>() : std::vector{mixer::kMaster}});
         }
         changed_.clear();
@@ -84,8 +87,26 @@ private:
     ScoreData& data_;
     Diagnostics& faults_;
     BusGraph graph_;
-    std::map<std::tuple<bool, mixer::BusId, Key>, Schedule::Slot, std::greater<>> changed_;
+    std::map<std::tuple<bool, mixer::BusId, Link>, Schedule::Slot, std::greater<>> changed_;
 };
+
+/// The buses whose voices may at some time play within one of `roots`.
+std::vector<bool> buses_within(const ScoreData& data, const std::set<mixer::BusId>& roots) {
+    BusGraph tree(data.names.buses.size());
+    std::vector<bool> within(data.names.buses.size(), !roots.empty());
+    for (const Schedule::Slot& slot : data.schedule.select(&mixer::Connections::are_in)) {
+        const mixer::Action action = data.schedule.step(slot).action;
+        const auto* set = std::get_if<mixer::SetParent>(&action);
+        if (set == nullptr) continue;
+        if (slot.phase != Phase::set_up) return within;
+        tree.apply({set->bus, Link::parent, {set->parent}});
+    }
+    for (std::size_t bus = 0; bus < within.size(); ++bus) {
+        within[bus] = std::ranges::any_of(
+            roots, [&](mixer::BusId root) { return tree.lies_within(static_cast<mixer::BusId>(bus), root); });
+    }
+    return within;
+}
 
 /// For each bus, the look-aheads of the ducks that its voices may set off.
 std::vector<std::set<Frames>> leads_by_bus(const ScoreData& data) {
@@ -96,7 +117,7 @@ std::vector<std::set<Frames>> leads_by_bus(const ScoreData& data) {
     for (const Schedule::Slot& slot : own_reroutes(schedule)) {
         const mixer::Action action = schedule.step(slot).action;
         if (const auto* set = std::get_if<mixer::SetParent>(&action)) {
-            if (slot.phase == Phase::set_up) tree.apply({set->bus, Key::parent, {set->parent}});
+            if (slot.phase == Phase::set_up) tree.apply({set->bus, Link::parent, {set->parent}});
             reparented = reparented || slot.phase != Phase::set_up;
         } else if (const auto* ducks = std::get_if<mixer::SetDucks>(&action)) {
             for (const mixer::DuckSettings& duck : *ducks->list) {
@@ -153,6 +174,38 @@ void bind_effect_sets(ScoreData& data, EventReader& reader, Diagnostics& faults)
         if (known->second != clips)
             faults.error(effects, "the repeats of this event meet different clips; give each clip an event of its own");
     }
+}
+
+void measure_words(ScoreData& data) {
+    const Schedule& schedule = data.schedule;
+    std::set<mixer::BusId> sources;
+    for (const Schedule::Slot& slot : schedule.slots()) {
+        const auto* set = data.schedule.find<mixer::SetDucks>(slot);
+        if (set == nullptr) continue;
+        for (const mixer::DuckSettings& duck : *set->list) {
+            if (duck.follows_words()) sources.insert(duck.by);
+        }
+    }
+    data.follows_words = !sources.empty();
+    if (!data.follows_words) return;
+
+    // A control event can make any bus a source.
+    if (data.overrides.spare_names > 0) sources = {mixer::kMaster};
+    const std::vector<bool> heard = buses_within(data, sources);
+    const Preparers preparers(data.prepared, {-kNever, kNever}, data.clock.rate, data.overrides.threads - 1);
+    for (const Schedule::Slot& slot : schedule.slots()) {
+        const mixer::Action action = schedule.step(slot).action;
+        const auto* start = std::get_if<mixer::Start>(&action);
+        if (start == nullptr || heard[start->bus]) measure_levels(action);
+    }
+}
+
+void measure_levels(const mixer::Action& action) {
+    const auto* start = std::get_if<mixer::Start>(&action);
+    const mixer::ClipSet* clips = mixer::clips_of(action);
+    // A stream counts as playing throughout.
+    if (clips == nullptr || (start != nullptr && start->patch->fixed_pitch)) return;
+    for (const mixer::ClipView& view : clips->views) view.clip().measure_levels();
 }
 
 void add_announcements(ScoreData& data, Diagnostics& faults) {

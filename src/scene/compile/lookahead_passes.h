@@ -17,4 +17,8 @@ void bind_effect_sets(ScoreData& data, EventReader& reader, Diagnostics& faults)
 /// Announces the voices that ducks with a look-ahead wait for.
 void add_announcements(ScoreData& data, Diagnostics& faults);
 
+/// Measures the clips that a duck with a threshold may have to follow.
+void measure_words(ScoreData& data);
+void measure_levels(const mixer::Action& action);
+
 }  // namespace mixdown::scene

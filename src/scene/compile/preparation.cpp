@@ -10,48 +10,89 @@ namespace {
 /// No more than can ever be heard.
 Frames bounded(Frames frames, SampleRate rate) { return std::min(frames, limits::kSeconds * rate.hz); }
 
-Preparation unrolled_loop(const mixer::Cut& cut, FrameRange loop, Frames settling) {
-    audio::Excerpt excerpt{.loop = loop};
-    mixer::Cut prepared{.reverse = cut.reverse};
+Frames tail_of(const effects::EffectList& effects, SampleRate rate) {
+    return bounded(effects::tail(effects, rate), rate);
+}
+
+Frames at_tempo(Frames frames, double tempo) {
+    return std::max<Frames>(math::nearest(static_cast<double>(frames) / tempo), 1);
+}
+
+std::optional<dsp::Stretch> stretch_of(const Treatment& treatment, Frames from, Frames to) {
+    if (from == 0 || (from == to && treatment.transpose == 1)) return std::nullopt;
+    return dsp::Stretch{treatment.method, from, to, treatment.transpose};
+}
+
+Preparation one_shot(const mixer::Clip& dry, const mixer::Cut& cut, const Treatment& treatment) {
+    const SampleRate rate = dry.format().rate;
+    const Frames sounding = sounding_frames(dry, cut, treatment.effects);
+    audio::Recipe recipe{.excerpt = {cut.part.begin, cut.part.size()}, .tail = tail_of(treatment.effects, rate)};
+    recipe.dry_tail = std::clamp<Frames>(cut.part.end - dry.tail_start(), 0, cut.part.size());
+    recipe.stretch = stretch_of(treatment, sounding, treatment.length.value_or(at_tempo(sounding, treatment.tempo)));
+
+    const Frames edge = std::min(rate.milliseconds(5), cut.part.size() / 2);
+    const auto fade_toward_end = [&](dsp::Ramp fade) {
+        fade.origin = cut.part.size() - fade.end();
+        recipe.fades.push_back(fade);
+    };
+    if (treatment.soften_begin) recipe.fades.push_back(dsp::Ramp::over({0, edge}, 0, 1, dsp::Shape::smooth));
+    if (treatment.soften_end) fade_toward_end(dsp::Ramp::over({0, edge}, 1, 0, dsp::Shape::smooth));
+    if (treatment.fade_out) fade_toward_end(*treatment.fade_out);
+    return {recipe, {{0, recipe.frames()}, cut.reverse}};
+}
+
+Preparation unrolled_loop(SampleRate rate, const mixer::Cut& cut, FrameRange loop, const Treatment& treatment) {
+    // A stretch works on windows, which need sound on both sides of the pass that is looped.
+    const bool stretches = treatment.tempo != 1 || treatment.transpose != 1;
+    const Frames margin = stretches ? rate.milliseconds(300) : 0;
+    const Frames settling =
+        bounded(effects::memory(treatment.effects, rate), rate) + audio::seam_frames(rate, loop) + margin + 1;
+
+    audio::Recipe recipe;
+    audio::Excerpt& excerpt = recipe.excerpt = {.loop = loop};
+    Frame looped = settling;  // Where that pass begins.
+    FrameRange part;
     if (cut.reverse) {
         // Effects run forward, so the passes that settle them come before the loop, and the way into it after.
         excerpt.first = loop.end - 1 - (settling - 1) % loop.size();
-        excerpt.looping = settling + loop.size();
-        prepared.loop = {settling, excerpt.looping};
-        prepared.part = {settling, settling + cut.part.end - loop.begin};
-        excerpt.frames = std::max(excerpt.looping, prepared.part.end);
+        part = {settling, settling + cut.part.end - loop.begin};
     } else {
-        const Frame settled = std::max<Frames>(loop.begin - cut.part.begin, 0) + settling;
         excerpt.first = cut.part.begin;
-        excerpt.frames = excerpt.looping = settled + loop.size();
-        prepared.loop = {settled, excerpt.frames};
-        prepared.part = {0, excerpt.frames};
+        looped += std::max<Frames>(loop.begin - cut.part.begin, 0);
+        part = {0, looped + loop.size()};
     }
-    return {{.excerpt = excerpt, .seam = prepared.loop}, prepared};
+    const bool has_way_in = part.end > looped + loop.size();
+    excerpt.looping = looped + loop.size() + (has_way_in ? 0 : margin);
+    excerpt.frames = std::max(excerpt.looping, part.end);
+    recipe.stretch = stretch_of(treatment, excerpt.frames, at_tempo(excerpt.frames, treatment.tempo));
+
+    const Frame begin = recipe.stretched(looped);
+    recipe.seam = {begin, std::min(begin + at_tempo(loop.size(), treatment.tempo), recipe.frames())};
+    part = {recipe.stretched(part.begin),
+            cut.reverse ? std::max(recipe.stretched(part.end), begin + 1) : recipe.seam->end};
+    const Frames edge = std::min(rate.milliseconds(5), loop.size() / 2);
+    if (treatment.soften_begin && !cut.reverse)
+        recipe.fades.push_back(dsp::Ramp::over({0, edge}, 0, 1, dsp::Shape::smooth));
+    return {recipe, {part, cut.reverse, recipe.seam}};
 }
 
 }  // namespace
 
 audio::Recipe whole_file_recipe(const mixer::ClipFormat& dry, effects::EffectList effects, bool looped) {
-    const Frames tail = looped ? 0 : bounded(effects::tail(effects, dry.rate), dry.rate);
+    const Frames tail = looped ? 0 : tail_of(effects, dry.rate);
     return {.excerpt = {0, dry.frames}, .effects = std::move(effects), .tail = tail};
 }
 
-Preparation prepare_cut(const mixer::ClipFormat& dry, const mixer::Cut& cut, Treatment treatment) {
-    Preparation made;
-    if (cut.loop) {
-        const Frames memory = bounded(effects::memory(treatment.effects, dry.rate), dry.rate);
-        made = unrolled_loop(cut, *cut.loop, memory + audio::seam_frames(dry.rate, *cut.loop) + 1);
-    } else {
-        made.recipe.excerpt = {cut.part.begin, cut.part.size()};
-        made.recipe.tail = bounded(effects::tail(treatment.effects, dry.rate), dry.rate);
-        made.cut = {{0, cut.part.size() + made.recipe.tail}, cut.reverse};
-    }
-    if (std::optional<dsp::Ramp>& fade = treatment.fade_out) {
-        fade->origin = cut.part.size() - fade->end();
-        made.recipe.fades.push_back(*fade);
-    }
+Frames sounding_frames(const mixer::Clip& dry, const mixer::Cut& cut, const effects::EffectList& effects) {
+    if (cut.reverse) return cut.part.size() + tail_of(effects, dry.format().rate);
+    return std::clamp<Frames>(dry.tail_start() - cut.part.begin, 0, cut.part.size());
+}
+
+Preparation prepare_cut(const mixer::Clip& dry, const mixer::Cut& cut, Treatment treatment) {
+    Preparation made =
+        cut.loop ? unrolled_loop(dry.format().rate, cut, *cut.loop, treatment) : one_shot(dry, cut, treatment);
     made.recipe.effects = std::move(treatment.effects);
+    made.recipe.loudness = treatment.loudness;
     return made;
 }
 

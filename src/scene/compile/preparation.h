@@ -7,8 +7,21 @@ namespace mixdown::scene {
 
 /// What is to be done to the part of a clip that a voice plays.
 struct Treatment {
-    effects::EffectList effects;
+    /// Whether a trim has cut into the sound at that end, which then gets a brief fade.
+    bool soften_begin = false;
+    bool soften_end = false;
     std::optional<dsp::Ramp> fade_out;  ///< From frame 0; it is moved so that it ends with the part.
+    effects::EffectList effects;
+    dsp::StretchMethod method = dsp::StretchMethod::music;
+    double tempo = 1;
+    std::optional<Frames> length;  ///< What the tempo is to bring sounding_frames() to, exactly.
+    double transpose = 1;
+    std::optional<double> loudness;
+
+    /// Whether it changes no sample.
+    [[nodiscard]] bool empty() const {
+        return !soften_begin && !soften_end && effects.empty() && tempo == 1 && transpose == 1 && !loudness;
+    }
 };
 
 struct Preparation {
@@ -19,8 +32,11 @@ struct Preparation {
 /// Effects over the whole file, which keeps its places.
 audio::Recipe whole_file_recipe(const mixer::ClipFormat& dry, effects::EffectList effects, bool looped);
 
+/// How long a cut that is no loop lasts after `effects`. A tail counts only if it is played first, backward.
+Frames sounding_frames(const mixer::Clip& dry, const mixer::Cut& cut, const effects::EffectList& effects);
+
 /// A treatment of the cut alone. In a loop, the recipe plays on until its effects have settled, and one pass from there
 /// is what is looped; so a tail wraps round.
-Preparation prepare_cut(const mixer::ClipFormat& dry, const mixer::Cut& cut, Treatment treatment);
+Preparation prepare_cut(const mixer::Clip& dry, const mixer::Cut& cut, Treatment treatment);
 
 }  // namespace mixdown::scene

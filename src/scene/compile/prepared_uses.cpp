@@ -16,9 +16,7 @@ Frames at_rate(Frames frames, SampleRate from, SampleRate to) {
 
 void for_each_prepared(const mixer::Action& action,
                        FunctionRef<void(const mixer::ClipView&, const audio::PreparedClip&)> visit) {
-    const mixer::ClipSet* clips = nullptr;
-    if (const auto* start = std::get_if<mixer::Start>(&action)) clips = start->clips;
-    if (const auto* set = std::get_if<mixer::SetClips>(&action)) clips = set->clips;
+    const mixer::ClipSet* clips = mixer::clips_of(action);
     if (clips == nullptr) return;
     for (const mixer::ClipView& view : clips->views) {
         if (const auto* clip = view.streamed() ? audio::as_prepared(view.clip()) : nullptr) visit(view, *clip);

@@ -1,4 +1,5 @@
 #include "scene/compile/schedule.h"
+#include "base/limits.h"
 
 #include <algorithm>
 
@@ -32,8 +33,13 @@ void Schedule::add(std::span<const mixer::Action> actions, std::uint32_t tag, Ph
 
 void Schedule::announce(Slot slot, Frames lead) {
     const Step start = step(slot);
-    add_step({mixer::Announce{std::get<mixer::Start>(start.action).bus, lead}, start.tag}, steps_[slot.step].repeat,
-             slot.frame - lead, Phase::announcement);
+    const auto& voice = std::get<mixer::Start>(start.action);
+    const double pitch =
+        voice.pitch.constant * voice.patch->pitch.constant * (voice.clips != nullptr ? voice.clips->pitch_shift : 1);
+    add_step(
+        {mixer::Announce{voice.bus, lead, voice.clips, std::clamp(pitch, limits::kLowestPitch, limits::kHighestPitch)},
+         start.tag},
+        steps_[slot.step].repeat, slot.frame - lead, Phase::announcement);
 }
 
 void Schedule::finish() {

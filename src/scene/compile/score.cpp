@@ -11,11 +11,8 @@ namespace {
 
 class ScoreCommands final : public mixer::CommandSource {
 public:
-    explicit ScoreCommands(const ScoreData& data)
-        : schedule_(data.schedule),
-          walk_(schedule_, schedule_.slots()),
-          rate_(data.clock.rate),
-          leases_(data.prepared) {}
+    ScoreCommands(const ScoreData& data, const mixer::Setup& setup)
+        : schedule_(data.schedule), walk_(schedule_, schedule_.slots()), setup_(setup), leases_(data.prepared) {}
 
     Frame next_frame() override { return walk_.next_frame(); }
 
@@ -26,7 +23,7 @@ public:
         leases_.attach_to(command);
         auto* start = std::get_if<mixer::Start>(&command.action);
         if (start == nullptr) {
-            mixer::prepare(command, rate_);
+            mixer::prepare(command, setup_);
         } else if (start->pinned && schedule_.times(occurrence.slot) > 1) {
             const auto seeds =
                 seeds_.try_emplace(step.tag, schedule_.repeat(occurrence.slot)->seed, start->files()).first;
@@ -39,7 +36,7 @@ public:
 private:
     const Schedule& schedule_;
     ScheduleCursor walk_;
-    SampleRate rate_;
+    mixer::Setup setup_;
     PreparedLeases leases_;
     std::map<std::uint32_t, RepeatSeeds> seeds_;  ///< By tag, while repeats are left.
 };
@@ -57,7 +54,7 @@ VoiceLabel label_of(Node event, const Sounds& sounds) {
 Score::Score(std::unique_ptr<const ScoreData> data) : data_(std::move(data)) {}
 Score::~Score() = default;
 
-std::unique_ptr<mixer::CommandSource> Score::commands() const { return std::make_unique<ScoreCommands>(*data_); }
+std::unique_ptr<mixer::CommandSource> Score::commands() const { return std::make_unique<ScoreCommands>(*data_, setup); }
 
 std::shared_ptr<void> Score::prepare_ahead(FrameRange range, int threads) const {
     return std::make_shared<Preparers>(data_->prepared, range, setup.rate, threads);

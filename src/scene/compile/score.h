@@ -34,7 +34,8 @@ struct Marker {
 
 struct BusInfo {
     std::string name;
-    bool in_use = false;  ///< The scene declares it, or plays on it.
+    bool in_use = false;                   ///< The scene declares it, or plays on it.
+    mixer::BusId parent = mixer::kMaster;  ///< As it is set up.
 };
 
 struct StreamInfo {

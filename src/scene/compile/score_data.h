@@ -22,13 +22,14 @@ struct ScoreData {
     Vars vars;
     Document document;
     Behaviours behaviours;
-    int channels = 2;  ///< The mixer's.
+
     TimeBase clock;
     Names names;
     Schedule schedule;
     PreparedUses prepared;
     Store store;
     bool from_standard_input = false;
+    bool follows_words = false;  ///< It has a duck with a threshold, so its clips have been measured.
 
     // The events have the first tags. Then each bus's set-up has one, and then the listener's.
     [[nodiscard]] std::uint32_t tag_of_bus(std::uint32_t bus) const { return document.event_count() + bus; }

@@ -1,4 +1,5 @@
 // The events that start voices.
+#include <fmt/format.h>
 #include <algorithm>
 
 #include "base/limits.h"
@@ -8,10 +9,23 @@
 namespace mixdown::scene {
 namespace {
 
-/// As the mixer counts it, with a step that is rounded up to 32 binary places.
-Frames frames_at_pitch(Frames frames, double pitch) {
-    const std::int64_t step = math::ceil(pitch * 0x1p32);
-    return static_cast<Frames>(((Int128{frames} << 32) + step - 1) / step);
+/// Of these pairs, a voice takes the field that is given nearest to it.
+constexpr std::array<std::pair<Key, Key>, 3> kRivalKeys{
+    {{Key::tempo, Key::fit}, {Key::pan, Key::azimuth}, {Key::azimuth, Key::position}}};
+
+void withhold_rivals(Object& voice) {
+    for (const auto& [one, other] : kRivalKeys) {
+        if (voice.has(one)) voice.withhold(other);
+        if (voice.has(other)) voice.withhold(one);
+    }
+}
+
+void check_rivals(const Object& voice) {
+    for (const auto& [one, other] : kRivalKeys) {
+        if (!voice.has(one) || !voice.has(other)) continue;
+        voice[other].refuse(
+            fmt::format(R"("{}" takes the place of "{}": give only one of them)", spelling(other), spelling(one)));
+    }
 }
 
 std::string_view family_of(const EventHead& head, const mixer::Patch& patch) {
@@ -30,24 +44,79 @@ Object EventReader::voice_fields(Node node, const EventHead& head) const {
     if (head.kind == use::kSetClip) context_.check(voice, use::kStartClip | music, music != 0 ? "music" : "a clip");
     if (head.kind == use::kSetTone) context_.check(voice, use::kStartTone | music, "a tone");
     if (head.kind == use::kSetStream) context_.check(voice, use::kStartStream, "a stream");
-    inherit_sound(voice, head.sound);
+    if (head.sound) {
+        withhold_rivals(voice);
+        inherit_sound(voice, head.sound);
+    }
+    const Uses kind = head.kind == use::kSetClip   ? use::kStartClip
+                      : head.kind == use::kSetTone ? use::kStartTone
+                                                   : use::kStartStream;
+    if (const std::vector<Node>& defaults = context_.names.bus_facts[bus_of(voice)].defaults; !defaults.empty()) {
+        withhold_rivals(voice);
+        for (const Node member : defaults) {
+            if (event_form().find(member.key(), kind) != nullptr) voice.adopt(member);
+            withhold_rivals(voice);
+        }
+    }
+    check_rivals(voice);
     return voice;
 }
 
-std::optional<double> EventReader::fixed_pitch(const Object& voice, Node sound, const CompiledClip& compiled) const {
+mixer::BusId EventReader::bus_of(const Object& voice) const {
+    return context_.names.bus(voice[Key::bus]).value_or(voice.has(Key::music) ? kMusicBus : kEffectsBus);
+}
+
+std::optional<double> EventReader::fixed_pitch(const Object& voice, Node sound, double shift) const {
     double pitch = 1;
     for (const Entry& factor : {sound_entry(context_, sound, Key::pitch), voice[Key::pitch]}) {
         if (factor.node.is(Kind::list)) return std::nullopt;
         pitch *= read_quantity(context_, factor).value_or(Quantity{1}).value;
     }
-    return std::clamp(pitch * compiled.clips->pitch_shift, limits::kLowestPitch, limits::kHighestPitch);
+    return std::clamp(pitch * shift, limits::kLowestPitch, limits::kHighestPitch);
+}
+
+std::optional<FitSlot> EventReader::fit_slot(const Object& voice, const EventHead& head, bool live) const {
+    const Entry fit = voice[Key::fit];
+    if (!fit) return std::nullopt;
+    const std::optional<Time> time = read_time(context_, fit);
+    if (!time || !within_time_limit(context_, fit, time->frames, "the time")) return std::nullopt;
+    const std::optional<double> pitch = fixed_pitch(voice, head.sound, 1);
+    if (!pitch) return fit.refuse(R"("fit" needs a fixed pitch, not keys)");
+    if (const Node loop = voice[Key::loop].node; loop && !(loop.is(Kind::boolean) && loop.text() == "false")) {
+        return fit.refuse(R"(a loop has no end to fit; give it a "tempo")");
+    }
+    if (!time->absolute) return FitSlot{time->frames.nearest(), false, *pitch};
+
+    if (live)
+        return fit.refuse(R"(in a control event "fit" is a length, since the frame on which it starts is not known)");
+    const std::optional<EventTiming> timing = read_timing(context_, voice, {});
+    if (!timing) return std::nullopt;
+    if (timing->count > 1)
+        return fit.refuse(R"(the repeats of an event cannot all end at one place; write "fit" as a length)");
+    return FitSlot{time->frames.nearest() - timing->first.nearest(), voice.has(Key::sync), *pitch};
+}
+
+std::shared_ptr<CompiledClip> EventReader::clips_of(const Object& voice, const EventHead& head, bool live) {
+    return clips_.of(voice, {context_.names.bus_facts[bus_of(voice)].speech, fit_slot(voice, head, live || head.live)});
+}
+
+void EventReader::warn_of_clips(const Object& voice, const CompiledClip& compiled) const {
+    if (compiled.overrun > 0) {
+        context_.faults.warning(
+            voice.node(),
+            fmt::format(
+                R"(this clip ends {:.3f} s after its "fit", even at the fastest tempo that "tempo_range" allows)",
+                context_.clock.rate.seconds(compiled.overrun).value));
+    }
+    if (compiled.silent)
+        context_.faults.warning(voice.node(), R"(this clip is silent, so it cannot be given a "loudness")");
 }
 
 std::optional<EventTiming> EventReader::start_timing(const Object& voice, const EventHead& head,
                                                      const CompiledClip* compiled, std::optional<Frame> now) const {
     std::optional<EventTiming> timing = read_timing(context_, voice, now);
     if (compiled == nullptr || compiled->sync == 0 || head.live || now) return timing;
-    const std::optional<double> pitch = fixed_pitch(voice, head.sound, *compiled);
+    const std::optional<double> pitch = fixed_pitch(voice, head.sound, compiled->clips->pitch_shift);
     if (!pitch) return voice[Key::sync].refuse(R"("sync" needs a fixed pitch, not keys)");
     if (timing) timing->first = timing->first - math::nearest(compiled->sync / *pitch);
     return timing;
@@ -76,10 +145,13 @@ void EventReader::read_start_values(const Object& voice, const VoiceTemplate& sh
     if (!event.live && event.timing.count == 1) keys.set_frame(event.timing.first.nearest());
     start.gain = keys.scalar_or(voice[Key::gain], start.gain);
     start.pitch = keys.scalar_or(voice[Key::pitch], start.pitch);
-    start.pan = voice.owns(Key::pan) ? keys.scalar_or(voice[Key::pan], start.pan) : shared.pan;
-    start.hz = voice.owns(Key::hz) ? keys.scalar_or(voice[Key::hz], start.hz) : shared.hz;
-    const bool placed_here = voice.owns(Key::position) || voice.owns(Key::velocity);
-    start.location = placed_here ? read_location(voice, keys, scope.store) : shared.location;
+    start.by_azimuth = voice.has(Key::azimuth);
+    const Key pan = start.by_azimuth ? Key::azimuth : Key::pan;
+    start.pan = voice.inherits(pan) ? shared.pan : keys.scalar_or(voice[pan], start.pan);
+    start.hz = voice.inherits(Key::hz) ? shared.hz : keys.scalar_or(voice[Key::hz], start.hz);
+    const bool placed_here = !voice.inherits(Key::position) || voice.owns(Key::velocity);
+    if (voice.has(Key::position) || voice.has(Key::velocity))
+        start.location = placed_here ? read_location(voice, keys, scope.store) : shared.location;
     if (voice.owns(Key::velocity) && !voice.has(Key::position))
         voice[Key::velocity].refuse(R"("velocity" needs a "position")");
 
@@ -88,7 +160,7 @@ void EventReader::read_start_values(const Object& voice, const VoiceTemplate& sh
     start.fade_in = read_frames(context_, voice[Key::fade_in]).value_or(0);
     start.fade_out = read_frames(context_, voice[Key::fade_out]).value_or(0);
     start.music = voice.has(Key::music);
-    start.bus = context_.names.bus(voice[Key::bus]).value_or(start.music ? kMusicBus : kEffectsBus);
+    start.bus = bus_of(voice);
     if (const Entry id = voice[Key::id]; id.name() && context_.names.is_free(id)) start.name = scope.ids.name_for(id);
 }
 
@@ -96,9 +168,12 @@ void EventReader::read_start(Node node, const EventHead& head, const EventScope&
     const std::uint64_t gaps = context_.faults.gaps();
     const Object voice = voice_fields(node, head);
     static_cast<void>(voice[Key::live].flag());
-    const VoiceTemplate& shared = *scope.store.hold(templates_.of(voice, head.sound));
+    const VoiceTemplate& shared = *scope.store.hold(templates_.of(voice, head.sound, bus_of(voice)));
     const bool clip = shared.patch.source == mixer::Source::clip && !voice.has(Key::stream);
-    if (clip) event.compiled = clips_.of(voice);
+    if (clip) {
+        event.compiled = clips_of(voice, head, scope.now.has_value());
+        warn_of_clips(voice, *event.compiled);
+    }
     // With its time at fault, the event is read as one that never happens.
     event.timing = start_timing(voice, head, event.compiled.get(), scope.now).value_or(EventTiming{.count = 0});
     event.family = family_of(head, shared.patch);
@@ -108,7 +183,7 @@ void EventReader::read_start(Node node, const EventHead& head, const EventScope&
     if (clip) start.clips = scope.store.hold(event.compiled->clips);
     read_start_values(voice, shared, scope, event, start);
     const bool endless = shared.patch.source != mixer::Source::clip || (clip && event.compiled->frames == kNever);
-    if (endless && voice.owns(Key::fade_out) && start.fade_out > 0 && !voice.has(Key::lasting)) {
+    if (endless && node.find(Key::fade_out) && start.fade_out > 0 && !voice.has(Key::lasting)) {
         context_.faults.warning(
             voice[Key::fade_out].node,
             R"("fade_out" does nothing to a voice with no end: give it a "for", or a "stop" with a "fade")");
@@ -136,14 +211,29 @@ void EventReader::check_sound(Node sound) {
     if (voice[Key::id].name()) static_cast<void>(context_.names.is_free(voice[Key::id]));
     static_cast<void>(context_.names.bus(voice[Key::bus]));
     for (const Key length : {Key::lasting, Key::fade_in, Key::fade_out}) read_frames(context_, voice[length]);
+    check_rivals(voice);
     if (!voice.has(Key::tone)) clips_.of(voice);
     static_cast<void>(templates_.make(voice, sound));
+}
+
+void EventReader::check_defaults(const Entry& defaults) {
+    if (!defaults) return;
+    Object fields(defaults, "a bus's defaults");
+    if (context_.integer) fields.check_integer();
+    check_rivals(fields);
+    clips_.check(fields);
+    Store store;
+    const KeyframeReader keys(context_, store);
+    for (const Key key : {Key::gain, Key::pan, Key::azimuth, Key::pitch, Key::hz})
+        static_cast<void>(keys.scalar(fields[key]));
+    for (const Key length : {Key::lasting, Key::fade_in, Key::fade_out}) read_frames(context_, fields[length]);
+    static_cast<void>(templates_.make(fields, {}));
 }
 
 Anchor EventReader::start_of(Node node) {
     const EventHead head(node, context_.sounds);
     const Object voice = voice_fields(node, head);
-    const std::shared_ptr<CompiledClip> compiled = voice.has(Key::sync) ? clips_.of(voice) : nullptr;
+    const std::shared_ptr<CompiledClip> compiled = voice.has(Key::sync) ? clips_of(voice, head, false) : nullptr;
     return {start_timing(voice, head, compiled.get(), {}).value_or(EventTiming{}).first, Anchor::State::known};
 }
 
@@ -154,7 +244,7 @@ Anchor EventReader::end_of(Node node, std::uint32_t tag) {
     const Object voice = voice_fields(node, head);
     const std::optional<Rational> length = read_length(context_, voice[Key::lasting]);
     const bool needs_clip = head.kind == use::kSetClip && (!voice.has(Key::lasting) || voice.has(Key::sync));
-    const std::shared_ptr<CompiledClip> compiled = needs_clip ? clips_.of(voice) : nullptr;
+    const std::shared_ptr<CompiledClip> compiled = needs_clip ? clips_of(voice, head, false) : nullptr;
     const Rational start = start_timing(voice, head, compiled.get(), {}).value_or(EventTiming{}).last();
     if (context_.faults.gaps() != gaps) return {{}, faulty};
     if (length) return {start + *length, known};
@@ -167,7 +257,7 @@ Anchor EventReader::end_of(Node node, std::uint32_t tag) {
     }
     if (!compiled || compiled->frames == kNever) return {{}, endless};
     if (!compiled->frames) return {{}, uneven_files};
-    const std::optional<double> pitch = fixed_pitch(voice, head.sound, *compiled);
+    const std::optional<double> pitch = fixed_pitch(voice, head.sound, compiled->clips->pitch_shift);
     return pitch ? Anchor{start + frames_at_pitch(*compiled->frames, *pitch), known} : Anchor{{}, moving_pitch};
 }
 
@@ -176,8 +266,8 @@ void EventReader::replace_effects(Node start, Node effects, Store& store, mixer:
     if (head.kind != use::kSetClip) return;
     Object voice = voice_fields(start, head);
     voice.replace(effects);
-    voice.drop(Key::sync);
-    set.clips = store.hold(clips_.of(voice)->clips);
+    if (!voice.has(Key::fit)) voice.drop(Key::sync);
+    set.clips = store.hold(clips_of(voice, head, false)->clips);
 }
 
 }  // namespace mixdown::scene

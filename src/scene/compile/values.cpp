@@ -1,5 +1,6 @@
 #include "scene/compile/values.h"
 
+#include <fmt/format.h>
 #include <algorithm>
 #include <cmath>
 
@@ -20,7 +21,11 @@ std::optional<Quantity> gain_in_words(std::string_view text) {
     const auto decibels = number_before(text, "db");
     if (!decibels) return std::nullopt;
     const double gain = Decibels{*decibels}.gain();
-    return Quantity{*decibels <= 20 ? std::min(gain, 10.0) : gain, dsp::Shape::exponential};  // +20 dB is in range.
+    // Rounding must not take a gain past the 10 and the 100 that +20 dB and +40 dB stand for.
+    return Quantity{*decibels <= 20   ? std::min(gain, 10.0)
+                    : *decibels <= 40 ? std::min(gain, 100.0)
+                                      : gain,
+                    dsp::Shape::exponential};
 }
 
 std::optional<Quantity> pitch_in_words(std::string_view text) {
@@ -36,7 +41,7 @@ std::optional<Quantity> plain_level(const Entry& entry) {
 
 std::optional<Quantity> level_with_unit(const Entry& entry, bool gain) {
     if (entry.node.is(Kind::number)) {
-        if (gain && entry.node.text().starts_with('-') && to_number(entry.node.text()) < 0.0) {
+        if (gain && entry.node.text().starts_with('-') && entry.snapped(to_number(entry.node.text()).value_or(0)) < 0) {
             return entry.refuse("a gain cannot be negative; for decibels write " +
                                 in_quotes(std::string(entry.node.text()) + "dB"));
         }
@@ -46,7 +51,17 @@ std::optional<Quantity> level_with_unit(const Entry& entry, bool gain) {
     const std::optional<Quantity> level = gain ? gain_in_words(text) : pitch_in_words(text);
     if (!level)
         return entry.mismatch(gain ? R"(a gain, such as 0.5, "-6dB" or "50%")" : R"(a pitch, such as 1.5 or "+7st")");
-    return entry.in_range(level->value, gain ? " as a factor" : " as a ratio") ? level : std::nullopt;
+    const double value = entry.snapped(level->value);
+    const Range range = entry.field->range;
+    if (range.holds(value)) return Quantity{value, level->curve};
+
+    const auto semitones = [](double ratio) { return 12 * math::log2(ratio); };
+    const std::string bounds =
+        !gain ? fmt::format("from {:+g}st to {:+g}st", semitones(range.lowest), semitones(range.highest))
+        : text.ends_with('%') ? fmt::format("from 0% to {:g}%", 100 * range.highest)
+                              : fmt::format("at most {:+.4g}dB", Decibels::from_gain(range.highest).value);
+    return entry.refuse(fmt::format("{} is out of range: {} must be {}", in_quotes(entry.node.text()),
+                                    spelling(entry.field->key), bounds));
 }
 
 std::optional<Quantity> read_cutoff(const Entry& entry, SampleRate rate) {
@@ -75,12 +90,20 @@ std::optional<double> read_gain(std::string_view text) {
     return gain >= 0.0 && gain <= 10.0 ? gain : std::nullopt;
 }
 
-bool has_ratios(Key key) { return key != Key::pan && key != Key::position && key != Key::right; }
+bool has_ratios(const Field& field) {
+    const bool plain = field.type == Type::keyed_number || field.type == Type::keyed_vector;
+    return !plain || (field.range.lowest >= 0 && !field.range.holds(0));
+}
 
 std::optional<Quantity> read_quantity(const Context& context, const Entry& entry) {
     if (!entry) return std::nullopt;
     const Type type = entry.field->type;
-    if (type == Type::keyed_number) return plain_level(entry);
+    if (type == Type::keyed_number) {
+        std::optional<Quantity> number = plain_level(entry);
+        // A band's frequency and its Q, whose ranges begin above 0, move in octaves as a bus's filters do.
+        if (number && entry.field->range.lowest > 0) number->curve = dsp::Shape::exponential;
+        return number;
+    }
     if (type == Type::keyed_length) {
         const std::optional<Seconds> time = read_seconds(context, entry);
         return time ? std::optional(Quantity{time->value}) : std::nullopt;
@@ -93,6 +116,20 @@ std::optional<Quantity> read_quantity(const Context& context, const Entry& entry
     return entry.refuse("a gain in an int16 scene is a whole number of percent");
 }
 
+std::vector<mixer::Send> read_sends(const Context& context, const Entry& entry, const KeyframeReader& keys) {
+    std::vector<mixer::Send> sends;
+    if (entry.node.is(Kind::null)) return sends;
+    entry.for_each_named([&](Node send) {
+        const std::optional<std::uint32_t> bus = context.names.buses.find(send.name());
+        if (!bus) entry.part(send).refuse(context.names.no_such_bus(send.name()));
+        const std::optional<Motion> gain = keys.scalar(entry.part(send));
+        if (bus && gain) sends.push_back({static_cast<mixer::BusId>(*bus), gain->value, gain->curve});
+    });
+    // As with the buses themselves, their order in the file must not reach the sums.
+    std::ranges::sort(sends, {}, &mixer::Send::to);
+    return sends;
+}
+
 std::optional<dsp::Vector> read_vector(const Entry& entry) {
     if (!entry) return std::nullopt;
     std::array<Node, 3> parts;
@@ -100,7 +137,8 @@ std::optional<dsp::Vector> read_vector(const Entry& entry) {
     const std::array axes{entry.part(parts[0]).number(), entry.part(parts[1]).number(), entry.part(parts[2]).number()};
     if (!axes[0] || !axes[1] || !axes[2]) return std::nullopt;
     const dsp::Vector vector{*axes[0], *axes[1], *axes[2]};
-    if (entry.field->key == Key::right && vector == dsp::Vector{}) return entry.refuse("[0, 0, 0] points nowhere");
+    if ((entry.field->key == Key::right || entry.field->key == Key::up) && vector == dsp::Vector{})
+        return entry.refuse("[0, 0, 0] points nowhere");
     return vector;
 }
 
@@ -139,7 +177,7 @@ bool KeyframeReader::for_each_key(const Entry& list, KeyVisitor visit) const {
         }
         const std::optional<dsp::Keyframe> key = key_time(list.part(parts[0]), last);
         const std::optional<dsp::Shape> curve = read_curve({parts[2], curves, list.faults});
-        if (curve == dsp::Shape::exponential && !has_ratios(list.field->key)) {
+        if (curve == dsp::Shape::exponential && !has_ratios(*list.field)) {
             list.part(parts[2]).refuse("an exponential curve needs decibels or octaves; use linear or smooth");
         }
         visit(key.value_or(dsp::Keyframe{}), list.part(parts[1]), curve);

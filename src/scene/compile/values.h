@@ -52,8 +52,11 @@ private:
     std::optional<Frame> frame_;
 };
 
+/// In the order of their buses.
+std::vector<mixer::Send> read_sends(const Context& context, const Entry& entry, const KeyframeReader& keys);
+
 /// Whether the field has decibels or octaves, in which an exponential curve could be even.
-bool has_ratios(Key key);
+bool has_ratios(const Field& field);
 
 inline mixer::VectorValue steady(const dsp::Vector& vector) { return {{{vector[0]}, {vector[1]}, {vector[2]}}}; }
 

@@ -31,6 +31,15 @@ bool is_per_start(Key key) {
         case Key::sync:
         case Key::use_channels:
         case Key::effects:
+        case Key::track:
+        case Key::trim:
+        case Key::tempo:
+        case Key::fit:
+        case Key::tempo_range:
+        case Key::stretch:
+        case Key::transpose:
+        case Key::loudness:
+        case Key::azimuth:
         case Key::gain:
         case Key::pan:
         case Key::pitch:
@@ -69,7 +78,9 @@ void inherit_sound(Object& voice, Node sound) {
     if (!sound) return;
     voice.inherit(sound, kind_of_sound(sound));
     for (const Key key : {Key::gain, Key::pitch}) {
-        if (!voice.owns(key)) voice.drop(key);
+        if (!voice.inherits(key)) continue;
+        voice.drop(key);
+        voice.withhold(key);
     }
 }
 
@@ -77,19 +88,14 @@ Entry sound_entry(const Context& context, Node sound, Key key) {
     return {sound.find(key), event_form().find(key, use::kSound), &context.faults};
 }
 
-dsp::Shape read_fade_shape(const Object& voice) {
-    return voice[Key::fade_shape].word().value_or(0) == 0 ? dsp::Shape::equal_power : dsp::Shape::linear;
-}
-
 std::optional<mixer::Envelope> read_envelope(const Context& context, const Entry& entry) {
     if (!entry || entry.node.is(Kind::null)) return std::nullopt;
     const Object stages(entry, "an envelope");
-    return mixer::Envelope{
-        .attack = read_frames(context, stages[Key::attack]).value_or(0),
-        .decay = read_frames(context, stages[Key::decay]).value_or(0),
-        .sustain = read_quantity(context, stages[Key::sustain]).value_or(Quantity{1}).value,
-        .release = read_frames(context, stages[Key::release]).value_or(0),
-        .shape = stages[Key::shape].word().value_or(0) == 0 ? dsp::Shape::linear : dsp::Shape::approach};
+    return mixer::Envelope{.attack = read_frames(context, stages[Key::attack]).value_or(0),
+                           .decay = read_frames(context, stages[Key::decay]).value_or(0),
+                           .sustain = read_quantity(context, stages[Key::sustain]).value_or(Quantity{1}).value,
+                           .release = read_frames(context, stages[Key::release]).value_or(0),
+                           .shape = stages[Key::shape].word_or(dsp::Shape::linear)};
 }
 
 const mixer::Location* read_location(const Object& voice, const KeyframeReader& keys, Store& store) {
@@ -98,8 +104,9 @@ const mixer::Location* read_location(const Object& voice, const KeyframeReader& 
     return position ? store.keep(mixer::Location{*position, velocity}) : nullptr;
 }
 
-std::shared_ptr<const VoiceTemplate> VoiceTemplates::of(const Object& voice, Node sound) {
+std::shared_ptr<const VoiceTemplate> VoiceTemplates::of(const Object& voice, Node sound, mixer::BusId bus) {
     key_.clear();
+    if (!context_.names.bus_facts[bus].defaults.empty()) key_ = std::to_string(bus) + ' ';
     for (const Node member : voice.node()) {
         // A file's name is in the clips, too.
         if (!is_per_start(member.key()) && (sound || member.key() != Key::play)) member.fingerprint(key_);
@@ -111,17 +118,22 @@ std::shared_ptr<const VoiceTemplate> VoiceTemplates::make(const Object& voice, N
     auto shared = std::make_shared<VoiceTemplate>();
     mixer::Patch& patch = shared->patch;
     if (voice.has(Key::tone)) {
-        patch.source = static_cast<mixer::Source>(static_cast<std::size_t>(mixer::Source::sine) +
-                                                  voice[Key::tone].word().value_or(0));
+        patch.source = voice[Key::tone].word_or(mixer::Source::sine);
     } else if (voice.has(Key::stream)) {
         patch.fixed_pitch = true;
     } else {
         const bool quick = sound && !voice.has(Key::music);
         patch.resampler = voice[Key::resample].word_or(quick ? mixer::Resampler::cubic : mixer::Resampler::sinc);
     }
-    patch.fade_shape = read_fade_shape(voice);
+    patch.fade_shape = voice[Key::fade_shape].word_or(patch.fade_shape);
     patch.envelope = read_envelope(context_, voice[Key::envelope]);
     patch.placement = read_placement(context_, voice);
+    patch.spread = static_cast<float>(voice[Key::spread].number().value_or(patch.spread));
+    if (const Entry sends = voice[Key::sends]) {
+        patch.sends = *shared->store.keep(read_sends(context_, sends, KeyframeReader(context_, shared->store)));
+        if (patch.sends.size() > mixer::Patch::kMostSends)
+            sends.refuse(fmt::format("a voice has at most {} sends", mixer::Patch::kMostSends));
+    }
     if (sound) read_sound(voice, sound, *shared);
     return shared;
 }
@@ -131,7 +143,7 @@ void VoiceTemplates::read_sound(const Object& voice, Node sound, VoiceTemplate& 
     Object alone({}, event_form(), context_.faults);
     alone.inherit(sound, kind_of_sound(sound));
     const KeyframeReader keys(context_, shared.store);
-    shared.pan = keys.scalar_or(alone[Key::pan], shared.pan);
+    shared.pan = keys.scalar_or(alone[alone.has(Key::azimuth) ? Key::azimuth : Key::pan], shared.pan);
     shared.hz = keys.scalar_or(alone[Key::hz], shared.hz);
     shared.location = read_location(alone, keys, shared.store);
 

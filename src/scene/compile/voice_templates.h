@@ -9,7 +9,7 @@ namespace mixdown::scene {
 struct VoiceTemplate {
     mixer::Patch patch;
     // The named sound's, for an event that has none of its own.
-    dsp::ControlValue pan{0};
+    dsp::ControlValue pan{0};  ///< Or its azimuth.
     dsp::ControlValue hz{440};
     const mixer::Location* location = nullptr;
     Store store;
@@ -20,7 +20,7 @@ public:
     explicit VoiceTemplates(const Context& context) : context_(context) {}
 
     /// `voice` is an event that has inherited from `sound`, which may be absent.
-    std::shared_ptr<const VoiceTemplate> of(const Object& voice, Node sound);
+    std::shared_ptr<const VoiceTemplate> of(const Object& voice, Node sound, mixer::BusId bus);
     /// The same, shared with nothing.
     [[nodiscard]] std::shared_ptr<const VoiceTemplate> make(const Object& voice, Node sound) const;
     void forget() { cache_.clear(); }
@@ -38,8 +38,6 @@ Uses kind_of_sound(Node sound);
 void inherit_sound(Object& voice, Node sound);
 /// A named sound's own gain or pitch.
 Entry sound_entry(const Context& context, Node sound, Key key);
-
-dsp::Shape read_fade_shape(const Object& voice);
 
 /// Nothing for null, too.
 std::optional<mixer::Envelope> read_envelope(const Context& context, const Entry& entry);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 
+#include "scene/compile/lookahead_passes.h"
 #include "scene/control/control_ids.h"
 #include "scene/control/live_routing.h"
 #include "scene/control/record.h"
@@ -35,7 +36,7 @@ std::vector<mixer::Command> ControlEvent::take() {
         if (auto* start = std::get_if<mixer::Start>(&command.action); start != nullptr && seeds_) {
             start->key = pinned_key(seeds_->next());
         }
-        mixer::prepare(command, rate_);
+        mixer::prepare(command, setup_);
     }
     if (repeats_) due_ += repeats_->advance();
     if (++taken_ == count_) keep_.reset();
@@ -56,8 +57,13 @@ public:
           vars_(data_.vars),
           sounds_(data_.names.sounds),
           faults_(data_.document),
-          context_{data_.clock, data_.names,      sounds_,
-                   faults_,     data_.behaviours, score.setup.arithmetic == mixer::Arithmetic::int16},
+          context_{data_.clock,
+                   data_.names,
+                   sounds_,
+                   faults_,
+                   data_.behaviours,
+                   score.setup.arithmetic == mixer::Arithmetic::int16,
+                   score.setup.channels},
           files_(context_, data_.folder, data_.overrides, library),
           reader_(context_, files_),
           ids_(data_.names, data_.overrides.spare_names),
@@ -80,6 +86,7 @@ public:
         if (reader_.read(node, {next_tag_, ids_, event_data->store, now}, event))
             check_against_schedule(node, now, event, event_data->store);
         conclude();
+        if (data_.follows_words) std::ranges::for_each(event.actions, measure_levels);
 
         ControlEvent result;
         result.tag = next_tag_;
@@ -99,7 +106,7 @@ public:
         }
         result.actions_ = std::move(event.actions);
         result.keep_ = event_data;
-        result.rate_ = score_.setup.rate;
+        result.setup_ = score_.setup;
         result.due_ = event.timing.first.nearest();
         result.count_ = event.timing.count;
         if (event.timing.count > 1) result.repeats_.emplace(event.timing.first, event.timing.every);
@@ -166,6 +173,13 @@ private:
     void check_against_schedule(Node node, Frame now, Event& event, Store& store) {
         const Frame due = event.timing.first.nearest();
         if (auto* set = find_action<mixer::SetClips>(event)) replace_effects(node, due, store, *set);
+        const auto* ducks = find_action<mixer::SetDucks>(event);
+        if (ducks != nullptr && !data_.follows_words &&
+            std::ranges::any_of(*ducks->list, &mixer::DuckSettings::follows_words)) {
+            faults_.error(
+                node,
+                R"(a duck can have a "threshold_db" here only if one in the scene has, since clips are measured as they are loaded)");
+        }
         if (faults_.failed() || event.timing.count == 0) return;
         const std::string cycle = routing_.add(event.actions, due, now);
         if (!cycle.empty()) faults_.error(node, "this would make a cycle of buses: " + cycle);

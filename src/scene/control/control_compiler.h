@@ -35,7 +35,7 @@ private:
 
     std::vector<mixer::Action> actions_;
     mixer::KeepAlive keep_;
-    SampleRate rate_;
+    mixer::Setup setup_;
     Frame due_ = 0;
     std::optional<Progression> repeats_;
     std::int64_t count_ = 1;

@@ -18,7 +18,7 @@ public:
 
 private:
     /// On one frame, in the order of their arrival.
-    using Pending = std::multimap<Frame, Reroute>;
+    using Pending = std::multimap<Frame, mixer::Connections>;
 
     [[nodiscard]] std::string first_cycle(Frame from) const;
 

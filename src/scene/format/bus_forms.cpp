@@ -16,15 +16,19 @@ std::vector<Field> bus_fields() {
         {Key::highpass,   kOfAnyBus,              Type::keyed_cutoff,
             "A cutoff in Hz, null for none, or keys.", kAudible},
         {Key::sends,      kOfChildBus,            Type::named_gains,
-            "Further buses to feed after the fader, with gains.", kGains},
+            "Further buses to feed after the fader, with gains or keys.", kGains},
         {Key::duck,       kOfChildBus,            Type::object_or_objects,
             "Turns this bus down while another sounds.", Inner(duck_form())},
+        {Key::lfe,        kOfAnyBus,              Type::keyed_gain,
+            "In surround, the gain with which the bus's lows feed the LFE (0), or keys.", kGains},
+        {Key::defaults,   kBus | kMaster | kInteger, Type::object,
+            "Fields for each voice that starts on the bus or its children.", Inner(defaults_form())},
         {Key::soft_limit, kMaster,                Type::number,
             "The level above which peaks are rounded off.", {0, 1, Range::open_above}},
         {Key::limiter,    kMaster,                Type::optional_object,
             "A true-peak limiter.", Inner(limiter_form())},
         {Key::loudness,   kMaster,                Type::number,
-            "The integrated loudness to reach, in LUFS.", {-70, 0}},
+            "The integrated loudness to reach, in LUFS.", kLoudnesses},
     };
     // clang-format on
 }
@@ -50,6 +54,8 @@ const Form& duck_form() {
             "How long it stays down afterward (0).", kAnyLength},
         {Key::lookahead, kActivity, Type::length,
             "How long before a voice the dip starts (0).", kAnyLength},
+        {Key::threshold_db,kActivity, Type::number,
+            "A clip counts only where its own level is above this.", {-120, 0}},
         {Key::amount,    kPeak,     Type::number,
             "The share of the gain that a loud signal takes away (0.5).", kShare},
     });

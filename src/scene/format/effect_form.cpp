@@ -1,10 +1,12 @@
 // The fields of effects, made from their descriptors.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <deque>
 
 #include "effects/settings.h"
 #include "scene/format/fields.h"
+#include "scene/format/tables.h"
 
 namespace mixdown::scene {
 namespace {
@@ -65,6 +67,7 @@ std::vector<Field> fields_of(const std::vector<effects::Parameter>& parameters, 
 std::vector<Field> effect_fields(InnerForms& inner) {
     std::vector<Field> fields{
         {Key::type, use::kAny, Type::word, "Which effect this is."},
+        {Key::id, use::kAny, Type::name, "On a bus, the name by which a `set` moves its parameters."},
         {Key::enabled, use::kAny, Type::flag, "false leaves the effect out."},
         {Key::priority, use::kAny, Type::number, "Higher ones run first (0).", {-1e9, 1e9}},
     };
@@ -78,6 +81,22 @@ std::vector<Field> effect_fields(InnerForms& inner) {
 }
 
 }  // namespace
+
+std::vector<Field> effect_set_fields() {
+    std::vector<Field> fields;
+    for (const Field& field : effect_form().fields()) {
+        if (field.type != Type::keyed_number && field.type != Type::keyed_length) continue;
+        const auto known = std::ranges::find(fields, field.key, &Field::key);
+        if (known == fields.end()) {
+            fields.emplace_back(field.key, use::kSetEffect, field.type,
+                                "A parameter of the effect that is set, or keys.", field.range);
+        } else {
+            known->range = {std::min(known->range.lowest, field.range.lowest),
+                            std::max(known->range.highest, field.range.highest)};
+        }
+    }
+    return fields;
+}
 
 const Form& effect_form() {
     static InnerForms inner;

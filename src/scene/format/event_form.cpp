@@ -10,10 +10,6 @@ std::vector<Field> event_fields() {
     using namespace use;
     using Encoding = audio::StreamFormat::Encoding;
     constexpr Uses kRepeatable = kEvent & ~kStartStream;
-    // A tone's word counts from the sine.
-    const auto wave = [](mixer::Source source) {
-        return static_cast<int>(source) - static_cast<int>(mixer::Source::sine);
-    };
     // clang-format off
     return {
         {Key::at,    kEvent | kInteger,      Type::place,
@@ -31,15 +27,15 @@ std::vector<Field> event_fields() {
             "Starts a named sound, or else a file."},
         {Key::tone,   kOfTone,                            Type::word,
             "A generated wave.",
-            WordList{{"sine", wave(mixer::Source::sine)}, {"square", wave(mixer::Source::square)},
-                     {"saw", wave(mixer::Source::saw)}, {"white", wave(mixer::Source::white)},
-                     {"pink", wave(mixer::Source::pink)}}},
+            WordList{{"sine", mixer::Source::sine}, {"square", mixer::Source::square},
+                     {"saw", mixer::Source::saw}, {"white", mixer::Source::white},
+                     {"pink", mixer::Source::pink}}},
         {Key::music,  kMusic | kInteger,                  Type::name,
             "Starts a named sound or a file as the music track."},
         {Key::stream, kStartStream,                       Type::name,
             "Starts raw PCM from a file, a FIFO or, for \"-\", standard input."},
         {Key::set,    kSet | kInteger,                    Type::name,
-            "Changes a voice, a bus, the master or the listener."},
+            "Changes a voice, a bus, an effect, the master or the listener."},
         {Key::stop,   kStop | kInteger,                   Type::name,
             "Ends a voice, or all voices on a bus and its children."},
         {Key::pause,  kPause,                             Type::name,
@@ -83,7 +79,7 @@ std::vector<Field> event_fields() {
 const Form& event_form() {
     static const Form form([] {
         std::vector<Field> all;
-        for (const auto table : {event_fields, voice_fields, bus_fields}) {
+        for (const auto table : {event_fields, voice_fields, bus_fields, effect_set_fields}) {
             for (Field& field : table()) all.push_back(std::move(field));
         }
         return all;

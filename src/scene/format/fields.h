@@ -38,11 +38,12 @@ inline constexpr Uses kPause = 1U << 14;  ///< Or resume.
 inline constexpr Uses kBus = 1U << 15;
 inline constexpr Uses kMaster = 1U << 16;
 inline constexpr Uses kListener = 1U << 17;
+inline constexpr Uses kSetEffect = 1U << 18;
 
 inline constexpr Uses kStart = kStartClip | kStartTone | kStartStream;
 inline constexpr Uses kSound = kClipSound | kToneSound;
 inline constexpr Uses kSetVoice = kSetClip | kSetTone | kSetStream;
-inline constexpr Uses kSet = kSetVoice | kSetBus | kSetMaster | kSetListener;
+inline constexpr Uses kSet = kSetVoice | kSetBus | kSetMaster | kSetListener | kSetEffect;
 inline constexpr Uses kStop = kStopVoice | kStopBus;
 inline constexpr Uses kEvent = kStart | kSet | kStop | kPause;
 
@@ -62,7 +63,7 @@ inline constexpr Uses kAny = ~kInteger;
 /// What words stand for, where no lower layer has an enumeration of just those.
 enum class OverflowPolicy : std::uint8_t { refuse, drop_oldest };
 enum class Underrun : std::uint8_t { fade, zero };
-enum class FadeShape : std::uint8_t { equal_power, linear };
+
 enum class DuckMode : std::uint8_t { activity, peak };
 
 enum class Type : std::uint8_t {
@@ -120,6 +121,12 @@ struct Field {
     Field(Key name, Uses where, Type kind, std::string text, Inner object)
         : key(name), uses(where), type(kind), description(std::move(text)), inner(object) {}
 
+    /// Whether null says something here. Anywhere else it stands for the field's default.
+    [[nodiscard]] bool takes_null() const {
+        return type == Type::optional_object || type == Type::keyed_cutoff || type == Type::named_gains ||
+               type == Type::object_or_objects;
+    }
+
     Key key;
     Uses uses;
     Type type;
@@ -162,6 +169,9 @@ const Form& scene_form();
 const Form& event_form();
 const Form& envelope_form();
 const Form& loop_form();
+const Form& trim_form();
+/// The fields of a start that a bus can hold for its voices.
+const Form& defaults_form();
 const Form& duck_form();
 const Form& limiter_form();
 /// Made from the effects' descriptors. The value of a `type` is the effect's index in effects::EffectSettings.

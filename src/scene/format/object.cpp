@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <unordered_set>
 
 #include "base/math.h"
@@ -82,6 +84,11 @@ bool Entry::expect(Kind kind) const {
     return node.is(kind);
 }
 
+double Entry::snapped(double value) const {
+    const double end = std::clamp(value, field->range.lowest, field->range.highest);
+    return std::abs(value - end) <= 1e-9 ? end : value;
+}
+
 bool Entry::in_range(double value, std::string_view unit) const {
     if (field->range.holds(value)) return true;
     refuse(fmt::format("{} is out of range: {} must be {}", shown(node), spelling(field->key),
@@ -96,7 +103,7 @@ std::optional<bool> Entry::flag() const {
 
 std::optional<double> Entry::number() const {
     if (!expect(Kind::number)) return std::nullopt;
-    const double value = to_number(node.text()).value_or(0);  // The parser lets only an underflow through.
+    const double value = snapped(to_number(node.text()).value_or(0));  // The parser lets only an underflow through.
     if (!in_range(value)) return std::nullopt;
     return value;
 }
@@ -124,15 +131,19 @@ std::optional<std::string_view> Entry::name() const {
     return node.text();
 }
 
-std::optional<std::size_t> Entry::word() const {
-    if (!node) return std::nullopt;
+std::optional<std::size_t> Entry::known_word() const {
     const std::string typed = node.is(Kind::string) ? folded(node.text()) : "";
     for (const Word& word : field->words) {
         if (typed == word.text) return word.value;
         std::string bare(word.text);
         if (std::erase(bare, '_') > 0 && typed == bare) return word.value;
     }
-    NearMiss near(typed);
+    return std::nullopt;
+}
+
+std::optional<std::size_t> Entry::word() const {
+    if (const std::optional<std::size_t> known = known_word(); known || !node) return known;
+    NearMiss near(node.is(Kind::string) ? folded(node.text()) : "");
     for (const Word& word : field->words) near.consider(word.text);
     return refuse(
         fmt::format("{} is not one of {}{}", shown(node), fmt::join(field->words.texts(), ", "), near.advice()));
@@ -158,9 +169,12 @@ Object::Object(Node node, const Form& form, Diagnostics& faults) : node_(node), 
         node_ = {};
     }
     for (const Node member : node_) {
-        if (form.find(member.key(), use::kAny) == nullptr) continue;
-        if (has(member.key())) {
+        const Field* field = form.find(member.key(), use::kAny);
+        if (field == nullptr) continue;
+        if (has(member.key()) || withheld_[index_of(member.key())]) {
             faults.error(member, "the key " + in_quotes(member.name()) + " is repeated");
+        } else if (member.is(Kind::null) && !field->takes_null()) {
+            withhold(member.key());
         } else {
             put(member);
         }
@@ -211,9 +225,16 @@ void Object::inherit(Node other, Uses uses) {
     uses_ |= uses;
     for (const Node member : other) {
         if (has(member.key()) || form_->find(member.key(), uses) == nullptr) continue;
-        put(member);
-        inherited_.set(index_of(member.key()));
+        adopt(member);
+        inherited_.set(index_of(member.key()), has(member.key()));
     }
+}
+
+void Object::adopt(Node member) {
+    const Field* field = form_->find(member.key(), uses_);
+    if (field == nullptr || has(member.key()) || withheld_[index_of(member.key())]) return;
+    if (member.is(Kind::null) && !field->takes_null()) return withhold(member.key());
+    replace(member);
 }
 
 void Object::fingerprint(Key key, std::string& bytes) const {

@@ -30,6 +30,8 @@ struct Entry {
     [[nodiscard]] std::optional<std::string_view> name() const;
     /// The value of the enumerator that the word stands for.
     [[nodiscard]] std::optional<std::size_t> word() const;
+    /// The same, but any other value is no fault.
+    [[nodiscard]] std::optional<std::size_t> known_word() const;
     template <typename Enumeration>
     [[nodiscard]] Enumeration word_or(Enumeration fallback) const {
         return static_cast<Enumeration>(word().value_or(static_cast<std::size_t>(fallback)));
@@ -40,6 +42,8 @@ struct Entry {
 
     /// False, with a fault if the value is there, unless it is of `kind`.
     [[nodiscard]] bool expect(Kind kind) const;
+    /// `value`, or the end of the field's range if it misses that by no more than a script's rounding.
+    [[nodiscard]] double snapped(double value) const;
     /// False, with a fault, unless the field's range holds `value`.
     [[nodiscard]] bool in_range(double value, std::string_view unit = "") const;
     /// Reports a value that is not `wanted`.
@@ -60,6 +64,10 @@ public:
     void check_integer();
     /// Takes those members of `other` that fit `uses`, and that this object lacks.
     void inherit(Node other, Uses uses);
+    /// Takes `member` as its own if it fits this object's uses, unless the object has its key or has withheld it.
+    void adopt(Node member);
+    /// Leaves the key at its default, whatever might be inherited or adopted.
+    void withhold(Key key) { withheld_.set(index_of(key)); }
     void replace(Node member);
     void drop(Key key) { present_[index_of(key)] = false; }
 
@@ -68,6 +76,7 @@ public:
 
     [[nodiscard]] Node node() const { return node_; }
     [[nodiscard]] bool has(Key key) const { return present_[index_of(key)]; }
+    [[nodiscard]] bool inherits(Key key) const { return has(key) && inherited_[index_of(key)]; }
     /// Whether it has the member, and not by inheritance.
     [[nodiscard]] bool owns(Key key) const { return has(key) && !inherited_[index_of(key)]; }
     Entry operator[](Key key) const {
@@ -93,6 +102,7 @@ private:
     Uses uses_ = use::kAny;
     std::bitset<kKeyCount> present_;
     std::bitset<kKeyCount> inherited_;
+    std::bitset<kKeyCount> withheld_;
     /// Only the present ones are initialised. An object is built for every event, so its cost must not grow with the
     /// number of keys that the format has.
     std::array<Slot, kKeyCount> members_;

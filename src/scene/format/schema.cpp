@@ -106,7 +106,8 @@ Schema schema_of_object(const Form& form, Uses uses) {
     for (const Field& field : form.fields()) {
         if (form.find(field.key, uses) != &field) continue;
         properties[std::string(spelling(field.key))] = {
-            {"description", field.description}, {"anyOf", Schema::array({value_schema(field), defined("var")})}};
+            {"description", field.description},
+            {"anyOf", Schema::array({value_schema(field), defined("var"), typed("null")})}};
     }
     return {{"type", "object"}, {"properties", std::move(properties)}, {"additionalProperties", false}};
 }

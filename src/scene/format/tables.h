@@ -22,15 +22,19 @@ inline constexpr Uses kOfListener = kListener | kSetListener;
 inline constexpr Range kShare{0, 1};
 inline constexpr Range kAnyLength{0, limits::kSeconds};
 inline constexpr Range kSomeLength{0, limits::kSeconds, Range::open_below};
-inline constexpr Range kGains{0, 10};
+inline constexpr Range kGains{0, 100};  ///< Up to +40 dB.
+inline constexpr Range kTempos{0.25, 4};
+inline constexpr Range kLoudnesses{-70, 0};
 inline constexpr Range kPitches{limits::kLowestPitch, limits::kHighestPitch};
 inline constexpr Range kRates{8'000, 384'000};
 inline constexpr Range kAudible{10, 192'000};
 inline constexpr Range kCoordinates{-1e9, 1e9};
 
-/// The three parts of event_form().
+/// The parts of event_form().
 std::vector<Field> event_fields();
 std::vector<Field> voice_fields();
 std::vector<Field> bus_fields();
+/// The parameters that can move, each with the widest range that any effect gives it.
+std::vector<Field> effect_set_fields();
 
 }  // namespace mixdown::scene

@@ -1,6 +1,7 @@
 // The fields of named sounds and of voices, with those that buses and the listener share with them.
 #include "dsp/ramp.h"
 #include "dsp/space.h"
+#include "dsp/stretch.h"
 #include "mixer/patch.h"
 #include "scene/format/tables.h"
 
@@ -35,6 +36,12 @@ std::vector<Field> voice_fields() {
             "The fader: a factor, \"-6dB\" or \"50%\", or keys.", kGains},
         {Key::pan,          kOfVoice | kSetVoice,              Type::keyed_number,
             "From -1, left, to 1, right; or keys.", {-1, 1}},
+        {Key::azimuth,      kOfVoice | kSetVoice,              Type::keyed_number,
+            "In place of `pan`: degrees clockwise from the front, or keys.", {-1e6, 1e6}},
+        {Key::spread,       kOfVoice,                          Type::number,
+            "How many degrees a stereo clip's sides lie from its azimuth (30).", {0, 180}},
+        {Key::sends,        kOfVoice,                          Type::named_gains,
+            "Further buses to feed after the voice's gain and pan, with gains or keys.", kGains},
         {Key::pitch,        kOfVoice | kSetVoice | kOfAnyBus,  Type::keyed_pitch,
             "Speed and pitch: a ratio or \"+7st\", or keys.", kPitches},
         {Key::hz,           kOfTone | kSetTone,                Type::keyed_number,
@@ -43,12 +50,29 @@ std::vector<Field> voice_fields() {
             "The interpolator.",
             WordList{{"sinc", mixer::Resampler::sinc}, {"cubic", mixer::Resampler::cubic},
                      {"linear", mixer::Resampler::linear}}},
+        {Key::track,        kOfClip | kInteger,                Type::whole,
+            "Which of the file's sound tracks to play, from 0.", {0, 1023}},
         {Key::use_channels, kOfClip | kInteger,                Type::channels,
             "The one or two channels to play, from 0.", {0, 1023}},
         {Key::from,         kOfClip | kInteger,                Type::length,
             "Where in the clip the part that plays begins.", kAnyLength},
         {Key::to,           kOfClip | kInteger,                Type::length,
             "Where in the clip it ends.", kAnyLength},
+        {Key::trim,         kOfClip,                           Type::flag_or_object,
+            "Leaves out the quiet at both ends.", Inner(trim_form())},
+        {Key::tempo,        kOfClip,                           Type::number,
+            "Speed without a change of pitch (1).", kTempos},
+        {Key::fit,          kOfClip,                           Type::place,
+            "In place of `tempo`: the time at which the clip is to end."},
+        {Key::tempo_range,  kOfClip,                           Type::interval,
+            "The slowest and the fastest tempo that `fit` may choose ([1, 1.5]).", kTempos},
+        {Key::stretch,      kOfClip,                           Type::word,
+            "The method for `tempo` and `transpose` (speech on `dialog`, else music).",
+            WordList{{"speech", dsp::StretchMethod::speech}, {"music", dsp::StretchMethod::music}}},
+        {Key::transpose,    kOfClip,                           Type::pitch,
+            "Pitch without a change of length: a ratio or \"+3st\".", {0.5, 2}},
+        {Key::loudness,     kOfClip,                           Type::number,
+            "The LUFS that the clip alone is brought to, before its `gain`.", kLoudnesses},
         {Key::reverse,      kOfClip | kInteger,                Type::flag,
             "Plays the part backward."},
         {Key::sync,         kOfClip | kInteger,                Type::length,
@@ -63,7 +87,7 @@ std::vector<Field> voice_fields() {
             "The fade at the end.", kAnyLength},
         {Key::fade_shape,   kOfVoice,                          Type::word,
             "The shape of both fades.",
-            WordList{{"equal_power", FadeShape::equal_power}, {"linear", FadeShape::linear}}},
+            WordList{{"equal_power", dsp::Shape::equal_power}, {"linear", dsp::Shape::linear}}},
         {Key::envelope,     kOfVoice | kSetVoice,              Type::optional_object,
             "An ADSR envelope.", Inner(envelope_form())},
         {Key::effects,      kOfClip | kSetClip | kOfAnyBus,    Type::objects,
@@ -86,6 +110,8 @@ std::vector<Field> voice_fields() {
             "Whether motion bends the pitch (true)."},
         {Key::right,           kOfListener,                                   Type::keyed_vector,
             "Where the right ear points ([1, 0, 0]), or keys.", kCoordinates},
+        {Key::up,              kOfListener,                                   Type::keyed_vector,
+            "Where the top of the head points ([0, 1, 0]), or keys.", kCoordinates},
         {Key::units_per_metre, kListener,                                     Type::number,
             "The scale of positions, for Doppler (1).", {1e-9, 1e9}},
     };
@@ -107,6 +133,30 @@ const Form& envelope_form() {
         {Key::shape,   kAny, Type::word,
             "The shape of every stage.",
             WordList{{"linear", dsp::Shape::linear}, {"exponential", dsp::Shape::approach}}},
+    });
+    // clang-format on
+    return form;
+}
+
+const Form& defaults_form() {
+    static const Form form([] {
+        std::vector<Field> fields = voice_fields();
+        std::erase_if(fields, [](const Field& field) {
+            return (field.uses & use::kStart) == 0 || field.key == Key::id || field.key == Key::bus;
+        });
+        return fields;
+    }());
+    return form;
+}
+
+const Form& trim_form() {
+    using namespace use;
+    // clang-format off
+    static const Form form({
+        {Key::threshold_db, kAny, Type::number,
+            "How far under the loudest 10 ms the quiet begins (-40).", {-120, 0}},
+        {Key::pad,          kAny, Type::length,
+            "How much of it is kept at each end (0.02).", kAnyLength},
     });
     // clang-format on
     return form;

@@ -44,7 +44,7 @@ std::size_t Node::count() const {
 
 Node Node::find(Key wanted) const {
     for (const Node child : *this) {
-        if (child.key() == wanted) return child;
+        if (child.key() == wanted && !child.is(Kind::null)) return child;
     }
     return {};
 }

@@ -50,6 +50,7 @@ public:
     [[nodiscard]] Iterator begin() const { return has_children() ? Iterator(body()) : end(); }
     [[nodiscard]] Iterator end() const { return Iterator(has_children() ? past() : nullptr); }
     [[nodiscard]] std::size_t count() const;
+    /// A member that is null counts as absent.
     [[nodiscard]] Node find(Key wanted) const;
     /// Whether `other` is this node or lies inside it.
     [[nodiscard]] bool holds(Node other) const;

@@ -16,6 +16,7 @@ struct Context {
     Diagnostics& faults;
     const Behaviours& behaviours;
     bool integer = false;  ///< The arithmetic is int16.
+    int channels = 2;      ///< The mixer's.
     /// Is asked for an anchor that the time `user` needs, and that is unknown or pending. None is once a scene is
     /// loaded.
     std::function<void(AnchorName, const Entry& user)> settle;

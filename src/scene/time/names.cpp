@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bitset>
 #include <utility>
 #include <vector>
 
@@ -32,10 +33,63 @@ void collect_buses(const Object& scene, Names& names) {
     for (const Node bus : declared) names.buses[names.buses.add(bus.name())] = bus;
 }
 
+/// A parent that is missing, or that is part of a cycle, gives way to the master.
+void collect_parents(Names& names) {
+    std::vector<mixer::BusId> written(names.buses.size(), mixer::kMaster);
+    for (std::uint32_t bus = 1; bus < written.size(); ++bus) {
+        const Node parent = names.buses[bus].find(Key::parent);
+        if (parent.is(Kind::string))
+            written[bus] = static_cast<mixer::BusId>(names.buses.find(parent.text()).value_or(mixer::kMaster));
+    }
+    names.bus_facts.resize(written.size());
+    for (std::size_t bus = 1; bus < written.size(); ++bus) {
+        mixer::BusId ancestor = written[bus];
+        for (std::size_t step = 0; step < written.size() && ancestor != bus && ancestor != mixer::kMaster; ++step)
+            ancestor = written[ancestor];
+        if (ancestor != bus) names.bus_facts[bus].parent = written[bus];
+    }
+}
+
+void collect_bus_facts(Names& names) {
+    collect_parents(names);
+    for (std::size_t bus = 0; bus < names.bus_facts.size(); ++bus) {
+        BusFacts& facts = names.bus_facts[bus];
+        std::bitset<kKeyCount> taken;
+        for (auto ancestor = static_cast<mixer::BusId>(bus);; ancestor = names.bus_facts[ancestor].parent) {
+            facts.speech = facts.speech || ancestor == kDialogBus;
+            for (const Node member : names.buses[ancestor].find(Key::defaults)) {
+                if (taken[index_of(member.key())] || defaults_form().find(member.key(), use::kAny) == nullptr) continue;
+                taken.set(index_of(member.key()));
+                facts.defaults.push_back(member);
+            }
+            if (ancestor == mixer::kMaster) break;
+        }
+    }
+}
+
+/// Faults are left to the reader of the effects.
+void collect_effects(Node owner, std::uint32_t bus, Names& names) {
+    for (const Node effect : owner.find(Key::effects)) {
+        const Node id = effect.find(Key::id);
+        if (!id.is(Kind::string) || names.effects.find(id.text())) continue;
+        const Entry type{effect.find(Key::type), effect_form().find(Key::type, use::kAny)};
+        names.effects.add(id.text(), {static_cast<mixer::BusId>(bus), type.known_word().value_or(0)});
+    }
+}
+
+void note_length(std::string_view name, Names& names) {
+    if (looks_like_a_sum(name)) names.longest_like_a_sum = std::max(names.longest_like_a_sum, name.size());
+}
+
 void collect_ids(const Document& document, Names& names) {
     for (std::uint32_t event = 0; event < document.event_count(); ++event) {
         const EventHead head(document.event(event), names.sounds);
+        if (head.verb.is(Kind::string) && head.verb.key() == Key::set) {
+            if (const auto bus = names.buses.find(head.verb.text()))
+                collect_effects(document.event(event), *bus, names);
+        }
         if (!head.id || names.buses.find(head.id.text())) continue;
+        note_length(head.id.text(), names);
         Id& id = names.ids[names.ids.add(head.id.text())];
         id.kinds |= head.kind;
         if (head.live) continue;
@@ -47,6 +101,7 @@ void collect_ids(const Document& document, Names& names) {
 }  // namespace
 
 const Anchor& Names::anchor(AnchorName name) const {
+    if (name.of == AnchorName::Of::scene_end) return scene_end.anchor;
     if (name.of == AnchorName::Of::marker) return markers[name.number].anchor;
     return name.of == AnchorName::Of::start ? ids[name.number].start : ids[name.number].end;
 }
@@ -54,8 +109,8 @@ const Anchor& Names::anchor(AnchorName name) const {
 Anchor& Names::anchor(AnchorName name) { return const_cast<Anchor&>(std::as_const(*this).anchor(name)); }
 
 bool Names::is_free(const Entry& id) const {
-    if (!buses.find(id.node.text()) && id.node.text() != kListenerName) return true;
-    id.refuse(in_quotes(id.node.text()) + " is taken: voice ids, buses, master and listener share one set of names");
+    if (!buses.find(id.node.text()) && !effects.find(id.node.text()) && id.node.text() != kListenerName) return true;
+    id.refuse(in_quotes(id.node.text()) + " is taken: ids, buses, master and listener share one set of names");
     return false;
 }
 
@@ -76,7 +131,7 @@ EventHead::EventHead(Node event, const Sounds& sounds) {
     Node named;
     for (const Node member : event) {
         const Key key = member.key();
-        if (!verb && is_verb(key)) verb = member;
+        if (!verb && is_verb(key) && !member.is(Kind::null)) verb = member;
         if (!named && key == Key::id) named = member;
         if (key == Key::live) live = member.is(Kind::boolean) && member.text() == "true";
     }
@@ -95,6 +150,8 @@ EventHead::EventHead(Node event, const Sounds& sounds) {
 Names collect_names(const Document& document, const Object& scene, const TimeBase& clock) {
     Names names;
     collect_buses(scene, names);
+    collect_bus_facts(names);
+    for (std::uint32_t bus = 0; bus < names.buses.size(); ++bus) collect_effects(names.buses[bus], bus, names);
 
     const Entry markers = scene[Key::markers];
     markers.for_each_named([&](Node marker) {
@@ -102,6 +159,7 @@ Names collect_names(const Document& document, const Object& scene, const TimeBas
             markers.part(marker).refuse("the name " + in_quotes(marker.name()) + " reads as a time; choose another");
         } else {
             names.markers.add(marker.name(), {marker});
+            note_length(marker.name(), names);
         }
     });
 

@@ -24,6 +24,7 @@ struct Anchor {
         endless,
         moving_pitch,
         uneven_files,
+        automatic,  ///< The scene's end, where it has no duration.
     };
 
     Rational frames;
@@ -31,7 +32,7 @@ struct Anchor {
 };
 
 struct AnchorName {
-    enum class Of : std::uint8_t { marker, start, end };
+    enum class Of : std::uint8_t { marker, start, end, scene_end };
     Of of = Of::marker;
     std::uint32_t number = 0;  ///< Among the markers or the ids.
 };
@@ -49,6 +50,19 @@ struct Id {
     Uses kinds = 0;            ///< Those of use::kSetVoice that it ever stands for.
 };
 
+/// An effect that has an id.
+struct NamedEffect {
+    mixer::BusId bus = 0;
+    std::size_t type = 0;  ///< Its index in effects::EffectSettings.
+};
+
+/// What follows from the buses' parents, as they are set up.
+struct BusFacts {
+    mixer::BusId parent = mixer::kMaster;
+    bool speech = false;         ///< It is `dialog`, or lies within it.
+    std::vector<Node> defaults;  ///< Members of its own `defaults` and of its parents', the nearest for each key.
+};
+
 /// The objects of named sounds.
 using Sounds = NameTable<Node>;
 
@@ -59,21 +73,26 @@ inline constexpr std::string_view kListenerName = "listener";
 
 struct Names {
     NameTable<Node> buses;  ///< By BusId, with the object that sets each up, if any.
+    std::vector<BusFacts> bus_facts;
+    NameTable<NamedEffect> effects;  ///< By EffectName.
     NameTable<NamedPlace> markers;
+    NamedPlace scene_end;  ///< With the node of the duration.
+    /// The length of the longest marker or id that has a sign between spaces in it, as a sum has; else 0.
+    std::size_t longest_like_a_sum = 0;
     NameTable<Id> ids;  ///< By VoiceName.
     Sounds sounds;
     NameTable<> families;  ///< By FamilyId.
 
     [[nodiscard]] const Anchor& anchor(AnchorName name) const;
     Anchor& anchor(AnchorName name);
-    /// False, with a fault, if a bus or the listener has the name that `id` gives.
+    /// False, with a fault, if a bus, an effect or the listener has the name that `id` gives.
     [[nodiscard]] bool is_free(const Entry& id) const;
     /// The bus that `name` names. Any other name is a fault.
     [[nodiscard]] std::optional<mixer::BusId> bus(const Entry& name) const;
     [[nodiscard]] std::string no_such_bus(std::string_view name) const;
 };
 
-/// What can be told of an event at a head, before any check.
+/// What can be told of an event at a glance, before any check.
 struct EventHead {
     EventHead(Node event, const Sounds& sounds);
 

@@ -82,9 +82,11 @@ std::optional<TimeLiteral> unit_literal(const TimeBase& clock, std::string_view 
 
 std::optional<TimeLiteral> TimeBase::literal(std::string_view term, SampleRate in) const {
     if (term.empty() || (!is_digit(term.front()) && term.front() != '.')) return std::nullopt;
-    const std::string text = folded(term);
+    std::string text = folded(term);
     const bool colons =
         std::any_of(text.begin(), text.end(), [](char letter) { return letter == ':' || letter == ';'; });
+    // Subtitle files write a comma before the milliseconds.
+    if (const std::size_t comma = text.find(','); colons && comma != std::string::npos) text[comma] = '.';
     return colons ? colon_literal(*this, text, in) : unit_literal(*this, text, in);
 }
 

@@ -17,30 +17,51 @@ std::size_t term_end(std::string_view text) {
     return text.size();
 }
 
+std::optional<AnchorName> anchor_named(const Names& names, std::string_view term) {
+    if (const auto marker = names.markers.find(term)) return AnchorName{AnchorName::Of::marker, *marker};
+    if (term == "end") return AnchorName{AnchorName::Of::scene_end};
+    const bool start = term.ends_with(".start");
+    if (!start && !term.ends_with(".end")) return std::nullopt;
+    const auto id = names.ids.find(term.substr(0, term.rfind('.')));
+    if (!id) return std::nullopt;
+    return AnchorName{start ? AnchorName::Of::start : AnchorName::Of::end, *id};
+}
+
+/// Visits the terms of a sum, each with whether it is taken away. The longest name that has been declared comes first,
+/// so "Part 2 - Wind" can be one term.
+void for_each_term(const Names& names, std::string_view text, FunctionRef<void(std::string_view, bool)> visit) {
+    const std::size_t longest = names.longest_like_a_sum == 0 ? 0 : names.longest_like_a_sum + sizeof ".start";
+    text = trimmed(text);
+    for (bool first = true; first || !text.empty(); first = false) {
+        const bool has_sign = !text.empty() && is_sign(text.front()) && (!first || !anchor_named(names, text));
+        const bool minus = has_sign && text.front() == '-';
+        text = trimmed(text.substr(has_sign ? 1 : 0));
+        std::size_t end = term_end(text);
+        for (std::size_t later = end; later < std::min(text.size(), longest);) {
+            later += term_end(text.substr(later));
+            if (anchor_named(names, trimmed(text.substr(0, later)))) end = later;
+        }
+        visit(trimmed(text.substr(0, end)), minus);
+        text.remove_prefix(end);
+    }
+}
+
 std::string_view why_unusable(Anchor::State state) {
     switch (state) {
         case Anchor::State::not_one_start: return "the id must be started by exactly one event of the scene";
         case Anchor::State::endless: return R"(the voice has no end that is known beforehand; give it a "for")";
         case Anchor::State::moving_pitch: return R"(the voice's pitch has keys; give it a "for")";
         case Anchor::State::uneven_files: return R"(the sound's files differ in length; give it a "for")";
+        case Anchor::State::automatic: return R"(the scene's length is automatic; give it a "duration")";
         default: return "";
     }
 }
 
 void add_ends_in_time(const Names& names, std::string_view text, std::set<std::uint32_t>& ids) {
-    constexpr std::string_view kEnd = ".end";
-    for (text = trimmed(text); !text.empty();) {
-        const std::size_t end = term_end(text);
-        const std::string_view term = trimmed(text.substr(0, end));
-        // A sign at the front may belong to the name, or to the sum.
-        for (const std::string_view name :
-             {term, trimmed(term.substr(!term.empty() && is_sign(term.front()) ? 1 : 0))}) {
-            const auto id =
-                name.ends_with(kEnd) ? names.ids.find(name.substr(0, name.size() - kEnd.size())) : std::nullopt;
-            if (id) ids.insert(*id);
-        }
-        text = trimmed(text.substr(std::min(end + 1, text.size())));
-    }
+    for_each_term(names, text, [&](std::string_view term, bool /*minus*/) {
+        const std::optional<AnchorName> name = anchor_named(names, term);
+        if (name && name->of == AnchorName::Of::end) ids.insert(name->number);
+    });
 }
 
 /// `node` is a value of type `type`, or a part of one. `form` is that of the objects in it, if it has any.
@@ -75,19 +96,15 @@ public:
         }
         if (!entry_.node.is(Kind::string)) return entry_.mismatch("a time");
 
-        std::string_view text = trimmed(entry_.node.text());
         bool sound = true;
-        for (bool first = true; first || !text.empty(); first = false) {
-            const bool has_sign = !text.empty() && is_sign(text.front()) && (!first || !anchor_named(text));
-            const bool minus = has_sign && text.front() == '-';
-            text = trimmed(text.substr(has_sign ? 1 : 0));
-            const std::size_t end = term_end(text);
-            // Every term is visited, so that one trial finds all the anchors that the time needs.
-            const std::optional<Rational> term = read_term(trimmed(text.substr(0, end)), first);
+        bool first = true;
+        // Every term is visited, so that one trial finds all the anchors that the time needs.
+        for_each_term(context_.names, entry_.node.text(), [&](std::string_view text, bool minus) {
+            const std::optional<Rational> term = read_term(text, first);
             if (term) time_.frames = first && !minus ? *term : time_.frames + (minus ? -*term : *term);
             sound = sound && term;
-            text.remove_prefix(end);
-        }
+            first = false;
+        });
         return sound ? std::optional(time_) : std::nullopt;
     }
 
@@ -119,17 +136,8 @@ private:
         return std::nullopt;
     }
 
-    [[nodiscard]] std::optional<AnchorName> anchor_named(std::string_view term) const {
-        if (const auto marker = context_.names.markers.find(term)) return AnchorName{AnchorName::Of::marker, *marker};
-        const bool start = term.ends_with(".start");
-        if (!start && !term.ends_with(".end")) return std::nullopt;
-        const auto id = context_.names.ids.find(term.substr(0, term.rfind('.')));
-        if (!id) return std::nullopt;
-        return AnchorName{start ? AnchorName::Of::start : AnchorName::Of::end, *id};
-    }
-
     std::optional<Rational> read_name(std::string_view term) {
-        const std::optional<AnchorName> name = anchor_named(term);
+        const std::optional<AnchorName> name = anchor_named(context_.names, term);
         if (!name) return entry_.refuse(unknown(term));
         const Anchor& anchor = context_.names.anchor(*name);
         if (anchor.state < Anchor::State::known) context_.settle(*name, entry_);
@@ -200,7 +208,9 @@ std::optional<Rational> read_length(const Context& context, const Entry& entry, 
     if (seconds > limits::kSeconds && entry.field->range.highest == limits::kSeconds) {
         return entry.refuse(fmt::format("longer than {} hours, which is the limit", limits::kSeconds / 3600));
     }
-    return entry.in_range(seconds, " s") ? std::optional(time->frames) : std::nullopt;
+    const double snapped = entry.snapped(seconds);
+    if (!entry.in_range(snapped, " s")) return std::nullopt;
+    return snapped == 0 && seconds < 0 ? Rational() : time->frames;
 }
 
 std::optional<Frames> read_frames(const Context& context, const Entry& entry) {
@@ -221,10 +231,16 @@ std::set<std::uint32_t> ends_referred_to(const Names& names, Node scene) {
     return ids;
 }
 
+bool looks_like_a_sum(std::string_view name) { return term_end(name) < name.size(); }
+
 bool reads_as_time(std::string_view name, const TimeBase& clock) {
-    const std::string_view unsigned_name = name.substr(!name.empty() && is_sign(name.front()) ? 1 : 0);
-    return name != trimmed(name) || term_end(name) < name.size() || name.ends_with(".start") ||
-           name.ends_with(".end") || clock.literal(trimmed(unsigned_name), clock.rate);
+    bool all_literal = true;
+    static const Names kNone;
+    for_each_term(kNone, name, [&](std::string_view term, bool /*minus*/) {
+        all_literal = all_literal && clock.literal(term, clock.rate);
+    });
+    const bool signed_sum = looks_like_a_sum(name) && is_sign(name.front());
+    return name != trimmed(name) || name.ends_with(".start") || name.ends_with(".end") || all_literal || signed_sum;
 }
 
 }  // namespace mixdown::scene

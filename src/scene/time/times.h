@@ -30,6 +30,9 @@ std::optional<Seconds> read_seconds(const Context& context, const Entry& entry);
 /// The ids whose ends the times in `scene` refer to. Text that is no time, such as a note or a path, does not count.
 std::set<std::uint32_t> ends_referred_to(const Names& names, Node scene);
 
+/// Whether the name has a sign with spaces round it.
+bool looks_like_a_sum(std::string_view name);
+
 /// Whether a marker of this name could be mistaken for anything else in a time.
 bool reads_as_time(std::string_view name, const TimeBase& clock);
 
