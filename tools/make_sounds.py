@@ -259,6 +259,30 @@ def write_formats() -> None:
     place("formats/chained.ogg").write_bytes(ogg_bytes(knock(1), serial=1) + ogg_bytes(knock(3), serial=2))
 
 
+def hall() -> Sound:
+    """An impulse response: noise of its own for each side, whose highs die away first."""
+    time = clock(1.2, 22_050)
+    sides = []
+    for side in ("left", "right"):
+        white = noise(len(time), f"hall {side}")
+        dull = filtered(white, "lowpass", 2500, 22_050)
+        sides.append(dull * 10 ** (-3 * time / 1.2) + 0.4 * (white - dull) * 10 ** (-3 * time / 0.4))
+    return peaking_at(np.stack(sides, axis=1) * np.minimum(time / 0.02, 1)[:, None], -6)
+
+
+def interview() -> Sound:
+    """Two quiet lines with long pauses, over hiss and mains hum."""
+    world, timeline = (soundfile.read(FOLDER / "en" / name)[0] for name in ("world.flac", "timeline.flac"))
+    words = 0.2 * np.concatenate([np.zeros(16_000), world, np.zeros(44_100), timeline, np.zeros(16_000)])
+    hiss = noise(len(words), "interview")
+    return words + 0.0006 * (hiss / hiss.std() + np.sin(2 * np.pi * 50 / 22_050 * np.arange(len(words))))
+
+
+def write_rooms() -> None:
+    write("hall.flac", hall(), 22_050)
+    write("interview.flac", interview(), 22_050)
+
+
 def main() -> None:
     calm().write("calm.ogg")
     chase().write("chase.ogg")
@@ -275,6 +299,7 @@ def main() -> None:
     for name, (voice, words) in NARRATION.items():
         write(f"{name}.flac", speech(voice, words), 22_050)
     write_formats()
+    write_rooms()
 
 
 if __name__ == "__main__":

@@ -1,0 +1,66 @@
+"""Runs the manual's examples, straight from its pages."""
+
+import json
+import os
+import re
+import shlex
+import subprocess
+
+import pytest
+from schema_coverage import parse_scene
+from studio import PROGRAM, ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page):
+    """Each block's language and text, and the name under which the sentence before it has it saved."""
+    for before, language, text in re.findall(r"([^\n]*)\n\n```(\w+)\n(.*?)```", page.read_text(), re.S):
+        saved = re.search(r"[Ss]ave this as `(.+?)`", before)
+        yield language, text, saved and saved[1]
+
+
+def scene_in(text):
+    """A whole scene as it is, and a few members of one as a scene that has them."""
+    value = parse_scene("{" + text + "}" if text.startswith('"') else text)
+    if "events" in value or "buses" in value:
+        return {"version": 2} | value
+    if "effects" in value:
+        return {"version": 2, "master": value}
+    return {"version": 2, "events": [{"tone": "sine", "for": 1} | value], "markers": {"logo": 3}} if "gain" in value else None
+
+
+SCENES = [pytest.param(text, id=f"{page.name}-{number}") for page in PAGES if page.name not in ("goldens.md", "live.md")
+          for number, (language, text, _) in enumerate(blocks(page)) if language.startswith("json")]
+
+
+@pytest.mark.parametrize("text", SCENES)
+def test_every_scene_is_sound(studio, text):
+    scene = scene_in(text)
+    assert scene is not None
+    (studio.folder / "scenes").symlink_to(ROOT / "scenes")
+    (studio.folder / "sounds").symlink_to(ROOT / "scenes" / "sounds")
+    for name in re.findall(r'"([^"$]+\.(?:wav|flac|ogg|mp3))"', text):
+        if not studio.exists(name):
+            studio.write(name, studio.bytes("level.wav"))
+    studio.run("check", studio.write("scene.json", json.dumps(scene)))
+    assert "warning" not in studio.messages or '"fit"' in studio.messages
+
+
+def test_the_recipes_run(studio):
+    (studio.folder / "scenes").symlink_to(ROOT / "scenes")
+    studio.write("bin/mixdown", f'#!/bin/sh\nexec {shlex.join(PROGRAM)} "$@"\n')
+    (studio.folder / "bin/mixdown").chmod(0o755)
+    studio.ffmpeg("-f", "lavfi", "-i", "color=s=32x32:r=24:d=30", "-timecode", "01:00:00:00", "picture.mp4")
+    environment = os.environ | {"PATH": f"{studio.folder}/bin:{os.environ['PATH']}", "HOME": str(studio.folder)}
+    commands = {"sh": ["bash", "-euo", "pipefail"], "make": ["make", "-B", "-f"], "ninja": ["ninja", "-f"]}
+
+    ran = set()
+    for language, text, saved in blocks(ROOT / "docs" / "recipes.md"):
+        name = studio.write(saved or "example", text)
+        if language in commands:
+            done = subprocess.run([*commands[language], name], cwd=studio.folder, env=environment, capture_output=True)
+            assert done.returncode == 0 and b"null" not in done.stdout, (text, done.stderr.decode())
+            ran.add(language)
+    assert ran == set(commands)
+    assert studio.read("cinema-5.1.wav").shape[1] == 6 and studio.read("cinema-stereo.wav").shape[1] == 2
