@@ -8,7 +8,7 @@ import json
 import re
 
 OWNERS = {"envelope", "loop", "duck", "limiter", "bands", "trim", "tags", "chapters", "expect", "include"}
-OF_EVERY_OWNER = {"note", "enabled", "priority"}
+OF_EVERY_OWNER = {"note", "enabled", "priority", "id"}
 
 
 def feature(owner, key):
@@ -52,7 +52,11 @@ def unused_features(schema, scenes):
     return features - {*used(scenes)}
 
 
-def read_scene(path):
+def parse_scene(text):
     """JSON with comments."""
     string_or_comment = r'("(?:\\.|[^"\\])*")|//.*|(?s:/\*.*?\*/)'
-    return json.loads(re.sub(string_or_comment, lambda found: found[1] or "", path.read_text()))
+    return json.loads(re.sub(string_or_comment, lambda found: found[1] or "", text))
+
+
+def read_scene(path):
+    return parse_scene(path.read_text())
