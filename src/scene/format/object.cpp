@@ -132,7 +132,8 @@ std::optional<std::string_view> Entry::name() const {
 }
 
 std::optional<std::size_t> Entry::known_word() const {
-    const std::string typed = node.is(Kind::string) ? folded(node.text()) : "";
+    if (!node.is(Kind::string)) return std::nullopt;
+    const std::string typed = folded(node.text());
     for (const Word& word : field->words) {
         if (typed == word.text) return word.value;
         std::string bare(word.text);
