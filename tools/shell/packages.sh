@@ -15,13 +15,29 @@ to_lint="clang-format clang-tidy flake8 git mypy shellcheck"
 for_clang="clang libclang-rt-dev"
 for_aarch64="g++-aarch64-linux-gnu qemu-user"
 
-# install_missing LIST...: installs those packages of the lists that are missing. Without apt it leaves that to the user.
+is_installed() {
+    dpkg-query -W -f '${db:Status-Status}\n' "$1" 2>/dev/null | grep -qx installed
+}
+
+# install_missing LIST...: installs those packages of the lists that are missing, and fails rather than remove one.
+# Without apt it leaves that to the user.
 install_missing() {
     command -v apt-get >/dev/null || return 0
     missing=
     # shellcheck disable=SC2048 # Each argument is a list of words.
     for package in $*; do
-        dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed || missing="$missing $package"
+        if is_installed "$package"; then continue; fi
+        case $package in
+        pulseaudio)
+            # It would take a PipeWire desktop's sound over.
+            if is_installed pipewire-pulse || is_installed pipewire-audio; then continue; fi
+            ;;
+        librtaudio-dev)
+            # Left to itself, apt picks the headers of JACK 1, whose library conflicts with JACK 2's.
+            if is_installed jackd2 || is_installed libjack-jackd2-0; then missing="$missing libjack-jackd2-dev"; fi
+            ;;
+        esac
+        missing="$missing $package"
     done
     [ -n "$missing" ] || return 0
 
@@ -29,7 +45,7 @@ install_missing() {
     as_root=
     if [ "$(id -u)" != 0 ]; then
         if ! command -v sudo >/dev/null; then
-            echo "There is no sudo. Run this as root, then try again: apt-get update && apt-get install$missing" >&2
+            echo "There is no sudo. Run this as root, then try again: apt-get update && apt-get install --no-remove$missing" >&2
             return 1
         fi
         as_root=sudo
@@ -38,5 +54,5 @@ install_missing() {
     $as_root apt-get -qq update </dev/null >&2 || true
     # shellcheck disable=SC2086
     $as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300 -o Acquire::Retries=3 \
-        install --no-install-recommends $missing </dev/null >&2
+        install --no-remove --no-install-recommends $missing </dev/null >&2
 }
