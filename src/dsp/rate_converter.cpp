@@ -42,8 +42,13 @@ RateConverter::RateConverter(std::int64_t up, std::int64_t down) : up_(up), down
     taps_ = FilterTable::taps_for(width);
     if (up <= 2 * blended_phases) {
         periodic_.emplace(width, up, down, response);
+    } else if (down > up) {
+        blended_ = std::make_shared<const FilterTable>(width, static_cast<int>(blended_phases), response);
     } else {
-        blended_ = FilterTable(width, static_cast<int>(blended_phases), response);
+        // Going up, the filter is the same whatever the ratio.
+        static const auto shared =
+            std::make_shared<const FilterTable>(width, static_cast<int>(blended_phases), response);
+        blended_ = shared;
     }
 }
 
@@ -56,7 +61,7 @@ void RateConverter::convert(kernels::ResamplerPlanes planes, FrameRange output) 
     if (periodic_) return kernels::convert_periodic(planes, periodic_->kernel(), output);
     planes.left += taps_ / 2 - 1;
     if (planes.right != nullptr) planes.right += taps_ / 2 - 1;
-    kernels::convert_rate(planes, output.begin * down_ % up_, up_, down_, blended_.kernel(), output.size());
+    kernels::convert_rate(planes, output.begin * down_ % up_, up_, down_, blended_->kernel(), output.size());
 }
 
 }  // namespace mixdown::dsp

@@ -34,7 +34,7 @@ private:
     std::int64_t down_;
     Frames taps_;
     std::optional<PeriodicTable> periodic_;  ///< Unless the ratio has too many phases for it.
-    FilterTable blended_;
+    std::shared_ptr<const FilterTable> blended_;
 };
 
 }  // namespace mixdown::dsp

@@ -19,7 +19,6 @@ struct Specimen {
     std::string options;
     double tolerance = 0;
     bool portable = true;
-    Frames padding = 0;  ///< The most that the format may add at the end.
 };
 
 const std::vector<Specimen> kSpecimens{
@@ -44,7 +43,7 @@ const std::vector<Specimen> kSpecimens{
     {"vorbis.ogg", "-q:a 6 -page_duration 100000", 0.05},
     {"a.opus", "-b:a 192k -page_duration 100000", 0.05, false},
     {"tagged.mp3", "-b:a 192k", 0.05, false},
-    {"aac.m4a", "-b:a 192k", 0.05, false, 1024},
+    {"aac.m4a", "-b:a 192k -movie_timescale 48000", 0.05, false},
 };
 
 /// The same music in every format, from one run of ffmpeg.
@@ -90,7 +89,7 @@ TEST_CASE("every format gives its source back, on time and whole") {
         INFO(specimen.name);
         const auto input = open_input(zoo().folder / specimen.name);
         const Frames extra = input->clip->format().frames - kZooFrames;
-        CHECK((extra >= 0 && extra <= specimen.padding));
+        CHECK(extra == 0);
         // A lossy codec smears the two ends.
         const Frames edge = specimen.tolerance > 0.01 ? 2000 : 0;
         const auto middle = std::span(zoo().source).subspan(2 * edge, 2 * (kZooFrames - 2 * edge));
@@ -168,8 +167,8 @@ TEST_CASE("a chained Ogg file plays every link, even under one serial number") {
         CHECK(same_bits(samples_of(*open_input(folder.write(name, link + link))->clip), twice));
     }
     const std::string other_rate = ffmpeg(zoo().folder, "-i @source.wav -t 0.1 -ar 22050 -f ogg -");
-    CHECK_THROWS_WITH(open_input(folder.write("mixed.ogg", zoo().folder.read("vorbis.ogg") + other_rate)),
-                      mentions("changes from 48000 Hz"));
+    const auto mixed = open_input(folder.write("mixed.ogg", zoo().folder.read("vorbis.ogg") + other_rate));
+    CHECK(mixed->clip->format().frames == kZooFrames + 4800);
 }
 
 TEST_CASE("surround folds down by its layout") {

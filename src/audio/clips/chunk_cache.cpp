@@ -16,6 +16,7 @@ bool ChunkSlot::try_pin() noexcept {
     for (std::int32_t pins = state_.load(std::memory_order_relaxed); pins >= 0;) {
         if (state_.compare_exchange_weak(pins, pins + 1, std::memory_order_acquire, std::memory_order_relaxed)) {
             used_.store(true, std::memory_order_relaxed);
+            unread_.store(false, std::memory_order_relaxed);
             return true;
         }
     }
@@ -29,6 +30,7 @@ bool ChunkSlot::claim() noexcept {
 
 void ChunkSlot::publish(bool pinned) noexcept {
     used_.store(true, std::memory_order_relaxed);
+    unread_.store(!pinned, std::memory_order_relaxed);
     set(pinned ? 1 : 0);
 }
 

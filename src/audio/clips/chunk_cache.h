@@ -34,6 +34,8 @@ public:
     /// Ends the loading, with the chunk pinned or not.
     void publish(bool pinned) noexcept;
 
+    /// Whether it was last loaded ahead of need, and has not been pinned since.
+    [[nodiscard]] bool loaded_in_vain() const noexcept { return unread_.load(std::memory_order_relaxed); }
     /// While it is claimed or pinned.
     [[nodiscard]] std::byte* memory() const noexcept { return chunk_->memory.get(); }
 
@@ -48,6 +50,7 @@ private:
     Chunk* chunk_ = nullptr;
     std::atomic<std::int32_t> state_ = kAbsent;  ///< Otherwise the number of pins.
     std::atomic<bool> used_ = false;             ///< Since the clock's hand last passed.
+    std::atomic<bool> unread_ = false;
     std::uint8_t loads_ = 0;
 };
 

@@ -107,7 +107,7 @@ struct ClipLibrary::State {
 
     std::shared_ptr<Input> load(Sound sound, const Selection& selection, Residence residence) {
         std::vector<Downmix> pairs;
-        if (selection.channels.empty()) pairs = Downmix::surround_pairs(sound.speakers, selection.layout);
+        if (selection.channels.empty()) pairs = Downmix::surround_pairs(sound, selection.layout);
         if (pairs.empty()) pairs.push_back(Downmix::plan(sound, selection.channels));
         auto input = std::make_shared<Input>(Input{.loop = sound.loop,
                                                    .portable = sound.portable,

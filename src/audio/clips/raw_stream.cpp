@@ -13,7 +13,7 @@ RawStream::RawStream(const Path& path, PcmFormat format)
     : name_(path == "-" ? "standard input" : text_of(path)), format_(format), buffer_(std::size_t{64} << 10) {
     file_ =
         path == "-" ? platform::File::standard(platform::StandardStream::input) : platform::File::open_to_read(path);
-    if (!file_) throw_unreadable(name_, platform::last_error());
+    if (!file_) throw_unreadable(name_, why_unopened(path));
     if (file_.is_terminal()) throw_unreadable(name_, "it is a terminal; a stream needs raw PCM from a pipe or a file");
 }
 

@@ -82,7 +82,7 @@ Bytes Bytes::of_file(const Path& path) {
         throw_unreadable(name.substr(0, name.find('\0')), "its name has a NUL in it");
     using enum platform::FileStatus::Kind;
     const std::optional<platform::FileStatus> status = platform::status_of(path);
-    if (!status) throw_unreadable(name, platform::last_error());
+    if (!status) throw_unreadable(name, why_unopened(path));
     if (status->kind == folder) throw_unreadable(name, "it is a folder");
     if (status->kind != regular) throw_unreadable(name, "it is a pipe or a device, which only a \"stream\" can play");
     if (status->size == 0) throw_unreadable(name, "the file is empty");
@@ -123,6 +123,16 @@ std::string about(const std::string& name, std::string_view text) { return fmt::
 
 void throw_unreadable(const std::string& name, std::string_view cause) {
     throw InputError(fmt::format("cannot read \"{}\": {}", name, cause));
+}
+
+std::string why_unopened(const Path& path) {
+    const bool missing = platform::last_error_is_missing();
+    std::string cause = platform::last_error();
+    // A scene's folder may stand in front of it by now.
+    if (missing && std::find(path.begin(), path.end(), "~") != path.end()) {
+        cause += R"(; only a shell takes "~" for the home folder, so write that folder out)";
+    }
+    return cause;
 }
 
 std::size_t ByteCursor::read(void* to, std::size_t count) noexcept {

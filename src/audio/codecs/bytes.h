@@ -36,6 +36,8 @@ struct Bytes {
     [[nodiscard]] Bytes part(std::int64_t at, std::int64_t count) const;
     std::size_t read(std::int64_t at, std::span<std::byte> to) const;
     [[nodiscard]] std::string text(std::int64_t at, std::size_t count) const;
+    /// Throws InputError if the file has been rewritten since it was opened, as every read does.
+    void check_unchanged() const { static_cast<void>(text(0, 1)); }
 };
 
 /// An unsigned number from all of `bytes`.
@@ -45,6 +47,9 @@ std::uint64_t big_endian(std::string_view bytes);
 /// `"name" text`: the form of every message about a file.
 std::string about(const std::string& name, std::string_view text);
 [[noreturn]] void throw_unreadable(const std::string& name, std::string_view cause);
+
+/// The cause of the last failure to open `path`, with advice if it has a "~" that no shell has expanded.
+std::string why_unopened(const Path& path);
 
 /// Bytes as a C library's callbacks take them. An exception cannot pass through those, so it waits for check().
 class ByteCursor {

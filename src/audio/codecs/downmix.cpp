@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <numbers>
 
 #include "base/errors.h"
@@ -33,7 +34,8 @@ std::array<float, 2> stereo_gains(Speaker speaker) {
         case top_centre:
         case top_front_centre:
         case top_back_centre: return {0.5F, 0.5F};
-        case lfe: break;
+        case lfe:
+        case none: break;
     }
     return {0, 0};
 }
@@ -72,9 +74,19 @@ std::vector<Feed> surround_feeds(Speaker speaker, const Speakers& all, int layou
         case top_front_centre: return {{2, kHalfPower}};
         case top_back_left: return {{kRears, kHalfPower}};
         case top_back_right: return {{kRears + 1, kHalfPower}};
-        case top_back_centre: break;
+        case top_back_centre: return {{kRears, 0.5F}, {kRears + 1, 0.5F}};
+        case none: break;
     }
-    return {{kRears, 0.5F}, {kRears + 1, 0.5F}};
+    return {};
+}
+
+void warn_of_unplaced(Sound& sound) {
+    const auto unplaced = std::count(sound.speakers.begin(), sound.speakers.end(), Speaker::none);
+    if (unplaced == 0) return;
+    sound.warnings.push_back(about(
+        sound.name,
+        fmt::format("names speakers for only {} of its {} channels, so the rest do not play; use_channels picks them",
+                    sound.channels - unplaced, sound.channels)));
 }
 
 Downmix fold_by_pick(const Sound& sound, std::span<const int> pick) {
@@ -100,12 +112,16 @@ Speakers speakers_in_mask(std::uint32_t mask, int channels) {
     for (int bit = 0; bit <= static_cast<int>(Speaker::top_back_right); ++bit) {
         if ((mask >> bit & 1) != 0) speakers.push_back(static_cast<Speaker>(bit));
     }
-    return std::ssize(speakers) == channels ? speakers : Speakers{};
+    // Bits beyond the speakers' stand for "all", or are reserved.
+    if (speakers.empty() || std::ssize(speakers) != std::popcount(mask)) return {};
+    speakers.resize(channels, Speaker::none);
+    return speakers;
 }
 
 Downmix Downmix::plan(Sound& sound, std::span<const int> pick) {
     if (!pick.empty()) return fold_by_pick(sound, pick);
     if (sound.channels <= 2) return {};
+    warn_of_unplaced(sound);
     if (sound.speakers.empty()) {
         sound.warnings.push_back(
             about(sound.name, fmt::format("has {} channels in an unknown layout, so only the first "
@@ -124,8 +140,10 @@ Downmix Downmix::plan(Sound& sound, std::span<const int> pick) {
     return downmix;
 }
 
-std::vector<Downmix> Downmix::surround_pairs(const Speakers& speakers, int layout) {
+std::vector<Downmix> Downmix::surround_pairs(Sound& sound, int layout) {
+    const Speakers& speakers = sound.speakers;
     if ((layout != 6 && layout != 8) || speakers.size() <= 2) return {};
+    warn_of_unplaced(sound);
     std::vector<Downmix> pairs(layout / 2, Downmix{std::vector<std::vector<Term>>(2)});
     for (int channel = 0; channel < std::ssize(speakers); ++channel) {
         for (const Feed feed : surround_feeds(speakers[channel], speakers, layout)) {

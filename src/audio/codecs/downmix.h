@@ -10,7 +10,8 @@
 
 namespace mixdown::audio {
 
-/// By the bits of a WAVE_FORMAT_EXTENSIBLE channel mask. None unless it names as many as there are channels.
+/// By the bits of a WAVE_FORMAT_EXTENSIBLE channel mask. As its definition says, spare bits are ignored, and spare
+/// channels have no speaker. None if it names no speaker.
 Speakers speakers_in_mask(std::uint32_t mask, int channels);
 
 struct Downmix {
@@ -27,7 +28,7 @@ struct Downmix {
 
     /// One for each pair of the speakers of a 5.1 or 7.1 mix, whose `layout` is 6 or 8, in WAV order. None for any
     /// other mix, and for a sound that is mono, stereo or of an unknown layout.
-    static std::vector<Downmix> surround_pairs(const Speakers& speakers, int layout);
+    static std::vector<Downmix> surround_pairs(Sound& sound, int layout);
 
     /// Whether every sample of the clip is one of the file's, or silence.
     [[nodiscard]] bool only_picks() const;

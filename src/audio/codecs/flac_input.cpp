@@ -9,6 +9,7 @@
 #include "audio/codecs/downmix.h"
 #include "audio/codecs/formats.h"
 #include "audio/codecs/tags.h"
+#include "base/errors.h"
 #include "base/owned.h"
 
 namespace mixdown::audio {
@@ -43,12 +44,16 @@ public:
         }
         cursor_.check();
         if (!std::exchange(fresh_, false)) return {};
+        if (lost_ && following() == kMagic) throw_joined(expected);
+        if (!new_format_.empty()) {
+            const std::string old_format = format_of(info_.sample_rate, info_.channels, info_.bits_per_sample);
+            throw_changes_format(cursor_.bytes().name, old_format, new_format_);
+        }
         // Rubbish with nothing behind it is a cut or a tag. With more sound behind it, something is missing.
         if (lost_) throw_damaged(cursor_.bytes().name, fmt::format("near frame {}", expected));
         FLAC__stream_decoder_get_decode_position(decoder_.get(), &good_bytes_);
         // Two files of one length would pass for one: a seek to the end finds just the frame that is announced.
-        if (position_ == static_cast<Frame>(info_.total_samples) && following() == kMagic)
-            throw_damaged(cursor_.bytes().name, fmt::format("after frame {}: a second FLAC file follows", position_));
+        if (position_ == static_cast<Frame>(info_.total_samples) && following() == kMagic) throw_joined(position_);
         return block_;
     }
 
@@ -68,6 +73,16 @@ public:
 
 private:
     static constexpr std::string_view kMagic = "fLaC";
+
+    static std::string format_of(std::int64_t hz, std::int64_t channels, std::int64_t bits) {
+        return fmt::format("{} of {} bits", format_in_words(hz, channels), bits);
+    }
+
+    [[noreturn]] void throw_joined(Frame end) const {
+        throw InputError(
+            about(cursor_.bytes().name,
+                  fmt::format("ends after frame {}: a second FLAC file follows; play the two as separate files", end)));
+    }
 
     [[nodiscard]] std::string following() const {
         return cursor_.bytes().text(static_cast<std::int64_t>(good_bytes_), kMagic.size());
@@ -122,8 +137,10 @@ private:
         if (position_ > 0 && first != position_) lost_ = true;
         if (header.channels != info_.channels || header.sample_rate != info_.sample_rate ||
             header.bits_per_sample != info_.bits_per_sample) {
-            lost_ = true;
+            new_format_ = format_of(header.sample_rate, header.channels, header.bits_per_sample);
         }
+        // From version 1.4 on, the library makes up silent frames for those that are missing, all in one step.
+        if (fresh_) lost_ = true;
         fresh_ = true;
         position_ = first + header.blocksize;
         const std::size_t channels = header.channels;
@@ -141,6 +158,7 @@ private:
     std::vector<std::int32_t> block_;
     bool fresh_ = false;  ///< block_ has not been handed out yet.
     bool lost_ = false;
+    std::string new_format_;  ///< That of a frame which differs from the header.
     Frame position_ = 0;
     FLAC__uint64 good_bytes_ = 0;
     Owned<FLAC__StreamDecoder, FLAC__stream_decoder_delete> decoder_{FLAC__stream_decoder_new()};

@@ -3,6 +3,8 @@
 #include <mpg123.h>
 
 #include "audio/codecs/formats.h"
+#include "audio/codecs/mpeg_frames.h"
+#include "audio/codecs/pieces.h"
 #include "audio/codecs/tags.h"
 #include "base/owned.h"
 
@@ -113,9 +115,7 @@ private:
     bool ended_ = false;
 };
 
-}  // namespace
-
-std::optional<Sound> open_mp3(const Bytes& bytes) {
+std::optional<Sound> open_mp3_piece(const Bytes& bytes) {
     const Mp3Stream::Format format = Mp3Stream(bytes).format();
     if (format.channels == 0) return std::nullopt;
     return Sound{.name = bytes.name,
@@ -123,6 +123,25 @@ std::optional<Sound> open_mp3(const Bytes& bytes) {
                  .channels = format.channels,
                  .portable = false,
                  .decoder = [=] { return std::make_unique<Mp3Decoder>(bytes, format.channels); }};
+}
+
+}  // namespace
+
+/// Each piece has a decoder of its own, which cuts that piece's padding.
+std::optional<Sound> open_mp3(const Bytes& bytes) {
+    std::vector<Sound> pieces;
+    for (const Bytes& piece : mpeg_pieces(bytes)) {
+        if (std::optional<Sound> sound = open_mp3_piece(piece)) {
+            pieces.push_back(std::move(*sound));
+        } else if (!pieces.empty()) {
+            const std::string text =
+                fmt::format("has a piece at byte {} that is cut short; it is skipped", piece.offset);
+            pieces.back().warnings.push_back(about(bytes.name, text));
+        }
+    }
+    if (pieces.empty()) return std::nullopt;
+    const int channels = pieces.front().channels;
+    return join_pieces(std::move(pieces), channels);
 }
 
 }  // namespace mixdown::audio

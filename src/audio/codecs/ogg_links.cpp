@@ -3,13 +3,24 @@
 #include <fmt/core.h>
 #include <vorbis/codec.h>
 
+#include <opus.h>
+#include <algorithm>
 #include <set>
+
+#include "audio/codecs/ogg_picture.h"
 
 namespace mixdown::audio {
 namespace {
 
 constexpr std::string_view kVorbisSignature = "\x01vorbis";
 constexpr std::string_view kOpusSignature = "OpusHead";
+/// Muxers that count Vorbis blocks in their own way, or that convert from milliseconds, are off by less.
+constexpr Frames kPositionTolerance = 512;
+
+bool starts_sound_track(std::string_view header) {
+    return header.starts_with(kVorbisSignature) || header.starts_with(kOpusSignature) ||
+           header.starts_with("\177FLAC") || header.starts_with("Speex   ");
+}
 
 /// Follows the first Vorbis or Opus stream of one link through its pages.
 class LinkScan {
@@ -26,6 +37,8 @@ public:
         if (first) begin_stream(page);
         past_first_pages_ = !first;
         if (!serials_.contains(serial)) damaged();
+        picture_.add(page);
+        pages_end_ = end;
         if (link_.codec == OggLink::Codec::other || serial != link_.serial) return;
 
         if (!first && ogg_page_pageno(&page) != next_page_) {
@@ -43,12 +56,23 @@ public:
         end_ = end;
     }
 
-    OggLink finish() {
+    /// `end` is where the next link starts, or where the file ends.
+    OggLink finish(std::int64_t end) {
         if (link_.codec != OggLink::Codec::other && packets_ < headers()) {
             throw_damaged(file_.name, "or truncated in its header");
         }
         link_.bytes = file_.part(start_, end_ - start_);
-        if (link_.codec == OggLink::Codec::vorbis && exact_ && serials_.size() == 1) link_.frames = position_;
+        link_.truncated = !ended_ && pages_end_ < end && !is_foreign_tag(file_, pages_end_);
+        link_.exact = link_.codec == OggLink::Codec::vorbis && exact_ && serials_.size() == 1;
+        link_.timing.gaps = gaps_.finish();
+        // A Vorbis decoder drops what lies before position 0, and an Opus decoder its pre-skip.
+        const Frame start = gaps_.first_offset();
+        const Frames dropped = link_.codec == OggLink::Codec::opus ? pre_skip_ : std::max<Frames>(-start, 0);
+        for (Gap& gap : link_.timing.gaps) gap.at = std::max<Frame>(gap.at - dropped, 0);
+        link_.frames = link_.exact ? position_ : std::max<Frames>(counted_ - dropped, 0);
+        if (const std::optional<double> picture = picture_.start()) {
+            link_.timing.lead = std::max<Frame>(start, 0) - frames_in_seconds(*picture, link_.hz);
+        }
         return std::move(link_);
     }
 
@@ -61,7 +85,7 @@ private:
     void begin_stream(const ogg_page& page) {
         if (!serials_.insert(ogg_page_serialno(&page)).second) damaged();
         const std::string_view body(reinterpret_cast<const char*>(page.body), page.body_len);
-        if (link_.codec != OggLink::Codec::other) return;
+        if (!starts_sound_track(body) || link_.sound_tracks++ > 0) return;
         if (body.starts_with(kVorbisSignature)) link_.codec = OggLink::Codec::vorbis;
         if (body.starts_with(kOpusSignature)) link_.codec = OggLink::Codec::opus;
         if (link_.codec == OggLink::Codec::other) return;
@@ -76,12 +100,17 @@ private:
         if (packets_ == 1 && text.size() > signature) link_.tags.add_all(text.substr(signature));
         if (vorbis) add_vorbis(packet);
         if (!vorbis && packets_ == 0) add_opus_head(text);
+        if (!vorbis && packets_ >= headers() && packet.bytes > 0) {
+            const int frames = opus_packet_get_nb_samples(packet.packet, static_cast<opus_int32>(packet.bytes), 48'000);
+            counted_ += last_packet_frames_ = std::max(frames, 0);
+        }
         ++packets_;
     }
 
     void add_opus_head(std::string_view head) {
         if (head.size() < 19) damaged();
         link_.hz = 48'000;
+        pre_skip_ = static_cast<Frames>(little_endian(head.substr(10, 2)));
         link_.channels = static_cast<unsigned char>(head[9]);
         link_.standard_layout = static_cast<unsigned char>(head[18]) <= 1;
     }
@@ -107,16 +136,21 @@ private:
 
     /// Only the last page may stand short of the count, by which it trims its last packet.
     void check_position(const ogg_page& page) {
-        if (link_.ended) exact_ = false;
-        link_.ended = ogg_page_eos(&page) != 0;
+        if (ended_) exact_ = false;
+        ended_ = ogg_page_eos(&page) != 0;
         if (ogg_page_packets(&page) == 0) return;
         position_ = ogg_page_granulepos(&page);
-        if (position_ > counted_ || position_ < counted_ - (link_.ended ? last_packet_frames_ : 0)) exact_ = false;
+        if (position_ > counted_ || position_ < counted_ - (ended_ ? last_packet_frames_ : 0)) exact_ = false;
+        if (packets_ <= headers() || position_ < 0 || (ended_ && position_ - counted_ < last_offset_)) return;
+        // A page's position is the time of its last packet alone, so that is where a gap is put.
+        last_offset_ = position_ - counted_;
+        gaps_.add(counted_ - last_packet_frames_, position_ - last_packet_frames_);
     }
 
     const Bytes& file_;
     std::int64_t start_;
-    std::int64_t end_ = start_;
+    std::int64_t end_ = start_;        ///< Of our stream's last page.
+    std::int64_t pages_end_ = start_;  ///< Of any stream's.
     OggLink link_;
     std::set<int> serials_;
     bool past_first_pages_ = false;
@@ -131,6 +165,12 @@ private:
     Frames counted_ = 0;
     Frame position_ = 0;
     bool exact_ = true;
+    bool ended_ = false;
+
+    Frames pre_skip_ = 0;
+    Frames last_offset_ = 0;  ///< How far the last page's position was ahead of the count.
+    GapFinder gaps_{kPositionTolerance};
+    OggPicture picture_;
 };
 
 }  // namespace
@@ -158,12 +198,13 @@ std::vector<OggLink> scan_ogg(const Bytes& bytes) {
     OggPages pages(bytes);
     for (ogg_page page; pages.next(page);) {
         if (ogg_page_bos(&page) != 0 && !scan->takes_new_streams()) {
-            links.push_back(scan->finish());
-            scan.emplace(bytes, pages.position() - page.header_len - page.body_len);
+            const std::int64_t start = pages.position() - page.header_len - page.body_len;
+            links.push_back(scan->finish(start));
+            scan.emplace(bytes, start);
         }
         scan->add(page, pages.position());
     }
-    links.push_back(scan->finish());
+    links.push_back(scan->finish(bytes.size));
     return links;
 }
 

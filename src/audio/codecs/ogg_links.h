@@ -11,6 +11,7 @@
 
 #include "audio/codecs/sound.h"
 #include "audio/codecs/tags.h"
+#include "audio/codecs/timing.h"
 #include "base/owned.h"
 
 namespace mixdown::audio {
@@ -25,9 +26,13 @@ struct OggLink {
     int channels = 0;
     bool standard_layout = true;
     Tags tags;
-    bool ended = false;  ///< Whether its last page is there.
-    /// For Vorbis whose every page stands at the position that its packets add up to, so that seeks are exact.
-    std::optional<Frames> frames;
+    int sound_tracks = 0;
+    bool truncated = false;  ///< It ends in the middle of a page.
+    Frames frames = 0;
+    /// For Vorbis whose every page stands at the position that its packets add up to. Then `frames` and seeks are
+    /// exact.
+    bool exact = false;
+    Timing timing;
 };
 
 /// Reads every page. Throws InputError if one is damaged or missing, other than at the end of a link.

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <mutex>
 
-#include "audio/codecs/downmix.h"
+#include "audio/codecs/core_audio_layout.h"
 #include "audio/codecs/formats.h"
 #include "base/owned.h"
 
@@ -146,25 +146,6 @@ Speakers speakers_of(const Sndfile& file) {
     return speakers;
 }
 
-/// libsndfile reads past the end of its own copy of a layout that comes first, or that has too few channels.
-bool has_awkward_layout(const ChunkedFile& chunks, int channels) {
-    const std::string& layout = chunks.layout_chunk();
-    return !layout.empty() && (chunks.layout_comes_first() || chunks.field(layout, 2, 2) != channels);
-}
-
-/// For the Core Audio layouts that are in WAV's order.
-std::uint32_t aiff_channel_mask(const ChunkedFile& chunks) {
-    switch (chunks.field(chunks.layout_chunk(), 0, 2)) {
-        case 1: return static_cast<std::uint32_t>(chunks.field(chunks.layout_chunk(), 4, 4));
-        case 108: return 0x33;   // Quadraphonic.
-        case 113: return 0x7;    // 3.0.
-        case 117: return 0x37;   // 5.0.
-        case 121: return 0x3f;   // 5.1.
-        case 128: return 0x63f;  // 7.1.
-        default: return 0;
-    }
-}
-
 std::optional<FrameRange> loop_of(const Sndfile& file) {
     SF_INSTRUMENT instrument{};
     if (!file.ask(SFC_GET_INSTRUMENT, std::span(&instrument, 1)) || instrument.loop_count < 1) return std::nullopt;
@@ -192,8 +173,12 @@ std::optional<Sound> open_with_sndfile(const Bytes& bytes, const std::optional<C
         sound.is_16_bit = encoding ? kernels::bytes_of(*encoding) <= 2 : is_integer_codec(file.codec());
         sound.decoder = [=] { return std::make_unique<SndfileDecoder>(bytes, channels, truncated); };
     }
-    if (!chunks || !has_awkward_layout(*chunks, channels)) sound.speakers = speakers_of(file);
-    if (chunks && sound.speakers.empty()) sound.speakers = speakers_in_mask(aiff_channel_mask(*chunks), channels);
+    // libsndfile knows few of Core Audio's layouts, and reads past the end of its own copy of some.
+    if (file.container() == SF_FORMAT_AIFF || file.container() == SF_FORMAT_CAF) {
+        sound.speakers = core_audio_speakers(chunks ? chunks->layout_chunk() : caf_layout_chunk(bytes), channels);
+    } else {
+        sound.speakers = speakers_of(file);
+    }
     sound.loop = loop_of(file);
     return sound;
 }

@@ -73,6 +73,16 @@ std::string ends_early(const std::string& name, Frames found, std::optional<Fram
     return about(name, fmt::format("ends early, after {}{} frames: the file is truncated", found, expected));
 }
 
+std::string format_in_words(std::int64_t hz, std::int64_t channels) {
+    return fmt::format("{} Hz with {} channel{}", hz, channels, channels == 1 ? "" : "s");
+}
+
+void throw_changes_format(const std::string& name, std::string_view from, std::string_view to) {
+    throw InputError(about(
+        name, fmt::format("changes from {} to {} part-way; split it there, or convert it to one format with ffmpeg",
+                          from, to)));
+}
+
 void throw_damaged(const std::string& name, std::string_view where) {
     throw InputError(about(name, fmt::format("is damaged {}", where)));
 }

@@ -33,7 +33,8 @@ enum class Speaker : std::uint8_t {
     top_front_right,
     top_back_left,
     top_back_centre,
-    top_back_right
+    top_back_right,
+    none  ///< A channel beyond those that a mask names.
 };
 /// One for each channel, or none if the layout is unknown.
 using Speakers = std::vector<Speaker>;
@@ -56,6 +57,10 @@ public:
 
 protected:
     void warn(std::string warning) { warnings_.push_back(std::move(warning)); }
+    /// Passes on those of a decoder that this one reads.
+    void take_warnings(const Decoder& inner) {
+        warnings_.insert(warnings_.end(), inner.warnings_.begin(), inner.warnings_.end());
+    }
 
 private:
     std::vector<std::string> warnings_;
@@ -97,6 +102,7 @@ struct Sound {
     bool is_16_bit = false;
     std::vector<std::string> warnings;
     std::vector<std::string> remarks;
+    int tracks = 1;  ///< How many sound tracks its file has.
     std::optional<PcmRegion> pcm;
     /// Any thread may call it, for as many decoders as it needs.
     std::function<std::unique_ptr<Decoder>()> decoder;
@@ -110,5 +116,8 @@ void check_format(const std::string& name, std::int64_t hz, std::int64_t channel
 /// The warning for a file that holds less than its header says.
 std::string ends_early(const std::string& name, Frames found, std::optional<Frames> announced = {});
 [[noreturn]] void throw_damaged(const std::string& name, std::string_view where);
+/// Such as "48000 Hz with 2 channels".
+std::string format_in_words(std::int64_t hz, std::int64_t channels);
+[[noreturn]] void throw_changes_format(const std::string& name, std::string_view from, std::string_view to);
 
 }  // namespace mixdown::audio

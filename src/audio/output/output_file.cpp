@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "audio/codecs/bytes.h"
 #include "base/errors.h"
 
 namespace mixdown::audio {
@@ -42,7 +43,7 @@ OutputFile::OutputFile(const Path& path) : path_(path) {
     } else if (old || (platform::last_error_is_missing() && path.has_filename())) {
         staged_.emplace(follow_links(path));
     }
-    check(static_cast<bool>(file()));
+    if (!file()) fail(why_unopened(path));
 }
 
 OutputFile::OutputFile(File scratch) : path_(platform::scratch_folder()), direct_(std::move(scratch)) {

@@ -1,0 +1,19 @@
+// Apple's AudioChannelLayout, which AIFF and CAF files carry.
+#pragma once
+
+#include <string_view>
+
+#include "audio/codecs/sound.h"
+
+namespace mixdown::audio {
+
+/// Enough for a layout that describes each of 32 channels.
+inline constexpr std::size_t kLongestCoreAudioLayout = 12 + 32 * 20;
+
+/// From the body of an AIFF `CHAN` or CAF `chan` chunk. None unless it places just `channels` channels.
+Speakers core_audio_speakers(std::string_view layout, int channels);
+
+/// The start of a CAF file's `chan` chunk; empty if there is none, or if it is another kind of file.
+std::string caf_layout_chunk(const Bytes& bytes);
+
+}  // namespace mixdown::audio
