@@ -38,7 +38,7 @@ def test_sound_counts_from_the_first_picture(studio, codec, name):
     beep(studio, 3, at=2)
     studio.ffmpeg(*PICTURE, "-itsoffset", 1, "-i", "beep.wav", "-c:a", codec, name)
     near(first_sound(play(studio, name)[:, 0]), 3, 0.002)
-    studio.ffmpeg("-itsoffset", 1, *PICTURE, "-i", "beep.wav", "-vsync", "passthrough", "-c:a", codec, name)
+    studio.ffmpeg("-itsoffset", 1, *PICTURE, "-i", "beep.wav", "-fps_mode", "passthrough", "-c:a", codec, name)
     near(first_sound(play(studio, name)[:, 0]), 1, 0.002)
 
 
