@@ -39,9 +39,7 @@ def test_sound_counts_from_the_first_picture(studio, codec, name):
     studio.ffmpeg(*PICTURE, "-itsoffset", 1, "-i", "beep.wav", "-c:a", codec, name)
     near(first_sound(play(studio, name)[:, 0]), 3, 0.002)
     studio.ffmpeg("-itsoffset", 1, *PICTURE, "-i", "beep.wav", "-fps_mode", "passthrough", "-c:a", codec, name)
-    # Not every version of ffmpeg keeps a Theora picture's offset.
-    offset = float(studio.probe(name)["streams"][0]["start_time"]) if name == "a.ogv" else 1
-    near(first_sound(play(studio, name)[:, 0]), 2 - offset, 0.002)
+    near(first_sound(play(studio, name)[:, 0]), 1, 0.002)
 
 
 @pytest.mark.parametrize("codec, name", [("libopus", "a.webm"), ("libopus", "a.opus"), ("libvorbis", "a.ogg"),

@@ -21,7 +21,8 @@ private:
     void read_header(std::string_view header, int serial);
 
     std::optional<double> start_;
-    std::optional<int> serial_;  ///< Of a Theora stream whose first frame is still to come.
+    std::optional<int> serial_;  ///< Of a stream whose first frame is still to come.
+    bool is_vp8_ = false;
     double frame_seconds_ = 0;
     int key_frame_shift_ = 0;
     std::int64_t frames_ = 0;
