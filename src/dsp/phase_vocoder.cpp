@@ -10,7 +10,7 @@ constexpr Seconds kVocoderWindow{0.080};
 /// Windows overlap this many times in the input or the output, and more in the other.
 constexpr double kVocoderOverlap = 4;
 /// A window whose centre is further than this from an attack holds next to nothing of it.
-constexpr AttackHold kVocoderHold{.rise = {4}, .reach = {0.030}};
+constexpr AttackHold kVocoderHold{.rise = {5}, .reach = {0.030}};
 /// An attack owns the bins whose power it raises by this factor.
 constexpr float kOwningRise = 3;
 /// A peak is the strongest within this many bins of an unpadded window, which no side lobe is.
