@@ -67,6 +67,7 @@ public:
     ~Mixer();
 
     [[nodiscard]] int rate() const;
+    /// 1, 2, or 6 for 5.1 and 8 for 7.1, which are in a WAV file's order.
     [[nodiscard]] int channels() const;
 
     // Clips. Once made, a clip's name serves wherever a file's path does.
@@ -103,6 +104,7 @@ public:
     /// The same, but it waits for files, so its samples never depend on timing.
     std::int64_t pull_waiting(std::span<float> samples);
     /// Plays on a device that "mixdown info" lists, by default the system's, in place of any that was open.
+    /// One with fewer channels than the scene gets the fold-down.
     /// If it cannot, or the device goes away, the Mixer gives a warning and keeps time in silence.
     void open(const std::string& device = {}, int buffer_frames = 512);
     /// True unless a real device is playing it.

@@ -214,7 +214,8 @@ void Mixer::open(const std::string& device, int buffer_frames) {
     state.on_real_device = device != live::kNullDevice;
     const auto fill = [&state](const live::DeviceBlock& block) { state.player.fill(block); };
     api::guarded([&] {
-        state.output.emplace(live::DeviceRequest{device, state.score.setup.rate, buffer_frames}, fill, true);
+        state.output.emplace(
+            live::DeviceRequest{device, state.score.setup.rate, buffer_frames, state.score.setup.channels}, fill, true);
     });
 }
 

@@ -60,6 +60,13 @@ void add_scene_options(CLI::App& command, scene::Overrides& overrides) {
         "The seed of all noise, jitter and dither")
         ->group(group);
     add_time_option(command, "--duration", overrides.duration, "The exact length, such as 30s or 720f")->group(group);
+    const auto read_channels = [&](const std::string& text) {
+        overrides.channels = scene::channels_named(text);
+        if (!overrides.channels) throw InputError(fmt::format("--channels takes 1, 2, 5.1 or 7.1, not \"{}\"", text));
+    };
+    command.add_option_function<std::string>("--channels", read_channels, "1, 2, 5.1 or 7.1")
+        ->type_name("LAYOUT")
+        ->group(group);
     const auto read_vars = [&](const std::vector<std::string>& pairs) {
         for (const std::string& pair : pairs) {
             const std::size_t equals = pair.find('=');

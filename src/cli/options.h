@@ -14,7 +14,7 @@ namespace mixdown::cli {
 
 void add_range_options(CLI::App& command, facade::RangeRequest& range);
 
-/// --seed, --duration and --var.
+/// --seed, --duration, --channels and --var.
 void add_scene_options(CLI::App& command, scene::Overrides& overrides);
 /// --threads, --block and --simd. The last takes effect at once.
 void add_speed_options(CLI::App& command, render::SpeedOptions& speed);

@@ -21,11 +21,12 @@ FreshGolden render_golden(Request request, const std::optional<golden::Golden>& 
     if (kept) {
         if (!overrides.seed) overrides.seed = kept->options.seed;
         if (!overrides.duration) overrides.duration = kept->options.duration;
+        if (!overrides.channels) overrides.channels = kept->options.channels;
         overrides.vars.insert(kept->options.vars.begin(), kept->options.vars.end());
     }
     Job job(request);
     golden::Capture made = golden::capture(job.score(), request.scene.file.parent_path(), request.speed);
-    made.golden.options = {overrides.seed, overrides.duration, overrides.vars};
+    made.golden.options = {overrides.seed, overrides.duration, overrides.vars, overrides.channels};
     job.warn(made.outcome.warnings);
     job.collect_late_warnings();
     job.enforce_strictness();

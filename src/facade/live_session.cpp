@@ -83,6 +83,7 @@ private:
         }
         live::DeviceRequest device = live_.device;
         device.rate = job_.score().setup.rate;
+        device.channels = job_.score().setup.channels;
         if (!goes_on) player_.fade_out();
         const live::DeviceOutput output(
             device, [&](const live::DeviceBlock& block) { player_.fill(block); }, false);

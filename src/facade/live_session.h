@@ -14,7 +14,7 @@
 namespace mixdown::facade {
 
 struct LiveRequest {
-    live::DeviceRequest device;  ///< Its rate will be the scene's.
+    live::DeviceRequest device;  ///< Its rate and channels will be the scene's.
     double volume = 1;
     Path control;  ///< Where further events come from.
     Path record;   ///< For a scene that replays the session.

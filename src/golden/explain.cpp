@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "report/layout_name.h"
 #include "report/ruler.h"
 
 namespace mixdown::golden {
@@ -30,6 +31,8 @@ std::string second_text(std::size_t second) {
 }
 
 std::optional<std::string> where(const Golden& kept, const Golden& made) {
+    // Mono has stereo buses. Between other layouts no digest agrees, whatever the sound.
+    if (std::max(kept.channels, 2) != std::max(made.channels, 2)) return std::nullopt;
     std::map<std::size_t, std::set<std::string>> changed;
     for (const auto& [one, other] : {std::pair(&kept, &made), std::pair(&made, &kept)}) {
         for (const auto& [bus, seconds] : one->buses) {
@@ -86,7 +89,7 @@ std::vector<std::string> explain(const Golden& kept, const Golden& made) {
         lines.push_back(std::move(*line));
     }
     if (kept.channels != made.channels)
-        lines.push_back(fmt::format("the mix is now {}", made.channels == 1 ? "mono" : "stereo"));
+        lines.push_back(fmt::format("the mix is now {}", report::layout_name(made.channels)));
     if (kept.frames != made.frames) {
         lines.push_back(fmt::format("the length was {} frames ({}) and is {} ({})", kept.frames,
                                     report::clock_text(kept.frames, kept.rate), made.frames,

@@ -8,13 +8,15 @@
 
 #include "base/errors.h"
 #include "base/limits.h"
+#include "dsp/surround.h"
 
 namespace mixdown::golden {
 namespace {
 
 using Json = nlohmann::ordered_json;
 
-constexpr int kFormatVersion = 1;
+/// Format 2 adds surround and the option "channels". A golden that has neither stays in format 1.
+constexpr int kLatestFormat = 2;
 /// So that a diff shows which ten seconds changed.
 constexpr std::size_t kSecondsToALine = 10;
 
@@ -65,6 +67,13 @@ private:
         return value.get<std::uint64_t>();
     }
 
+    [[nodiscard]] int layout(const nlohmann::json& object) const {
+        for (const int channels : {1, 2, dsp::kChannels51, dsp::kChannels71}) {
+            if (object.at("channels") == channels) return channels;
+        }
+        refuse(R"("channels" must be 1, 2, 6 or 8)");
+    }
+
     [[nodiscard]] std::uint32_t number(const std::string& word, int base) const {
         std::uint32_t value = 0;
         const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value, base);
@@ -90,7 +99,7 @@ private:
     }
 
     [[nodiscard]] Golden golden(const nlohmann::json& json) const {
-        if (const auto version = whole(json, "golden", 1, UINT32_MAX); version != kFormatVersion) {
+        if (const auto version = whole(json, "golden", 1, UINT32_MAX); version > kLatestFormat) {
             throw InputError(fmt::format("{}: this golden has format {}, which needs a later mixdown", name_, version));
         }
         Golden golden;
@@ -98,8 +107,9 @@ private:
         if (options.contains("seed")) golden.options.seed = whole(options, "seed", 0, UINT64_MAX);
         if (options.contains("duration")) golden.options.duration = options["duration"].get<std::string>();
         if (options.contains("vars")) options["vars"].get_to(golden.options.vars);
+        if (options.contains("channels")) golden.options.channels = layout(options);
         golden.rate.hz = static_cast<std::int32_t>(whole(json, "rate", 8'000, 384'000));
-        golden.channels = static_cast<int>(whole(json, "channels", 1, 2));
+        golden.channels = layout(json);
         golden.frames = static_cast<Frames>(whole(json, "frames", 0, limits::kSeconds * golden.rate.hz));
         json.at("sha256").get_to(golden.sha256);
         json.at("loudness_gain_db").get_to(golden.loudness_gain.value);
@@ -124,6 +134,7 @@ std::string to_json(const Golden& golden) {
     if (golden.options.seed) options["seed"] = *golden.options.seed;
     if (golden.options.duration) options["duration"] = *golden.options.duration;
     if (!golden.options.vars.empty()) options["vars"] = golden.options.vars;
+    if (golden.options.channels) options["channels"] = *golden.options.channels;
     Json inputs = Json::array();
     for (const GoldenInput& input : golden.inputs) {
         inputs.push_back({{"path", input.path}, {"samples", input.samples}, {"portable", input.portable}});
@@ -131,7 +142,7 @@ std::string to_json(const Golden& golden) {
     Json buses = Json::object();
     for (const auto& [bus, seconds] : golden.buses) buses[bus] = lines_of(seconds);
 
-    const Json json{{"golden", kFormatVersion},
+    const Json json{{"golden", golden.channels > 2 || golden.options.channels ? 2 : 1},
                     {"sha256", golden.sha256},
                     {"options", options},
                     {"rate", golden.rate.hz},

@@ -17,6 +17,7 @@ struct GoldenOptions {
     std::optional<std::uint64_t> seed;
     std::optional<std::string> duration;
     std::map<std::string, std::string> vars;
+    std::optional<int> channels;
     bool operator==(const GoldenOptions&) const = default;
 };
 

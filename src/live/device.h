@@ -14,13 +14,14 @@ struct DeviceRequest {
     std::string name;  ///< Empty for the default.
     SampleRate rate;
     Frames buffer = 512;  ///< The device may choose another size.
+    int channels = 2;     ///< The mixer's layout: 2, 6 or 8. The device may choose a narrower one, or mono.
 };
 
 inline constexpr FrameRange kBufferSizes{16, 16'384 + 1};
 inline constexpr const char* kNullDevice = "null";
 
 struct DeviceBlock {
-    std::span<float> samples;  ///< Interleaved.
+    std::span<float> samples;  ///< Interleaved, in a WAV file's order.
     int channels = 2;
     Frames latency = 0;      ///< Until its first frame is heard.
     bool after_gap = false;  ///< The device ran dry before it.
@@ -34,7 +35,7 @@ public:
     virtual void fail(const std::string& cause) noexcept = 0;
 };
 
-/// It plays, in stereo, from when it is made until it goes.
+/// It plays from when it is made until it goes.
 class Device {
 public:
     virtual ~Device() = default;
@@ -56,6 +57,6 @@ public:
 
 /// The one function that the backend's module exports.
 using BackendEntry = const Backend*();
-inline constexpr const char* kBackendEntry = "mixdown_backend_1";
+inline constexpr const char* kBackendEntry = "mixdown_backend_2";
 
 }  // namespace mixdown::live

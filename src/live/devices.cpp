@@ -20,8 +20,9 @@ class NullDevice final : public Device {
 public:
     NullDevice(const DeviceRequest& request, std::shared_ptr<DeviceClient> client)
         : rate_(request.rate),
+          channels_(request.channels),
           client_(std::move(client)),
-          samples_(2 * request.buffer),
+          samples_(channels_ * request.buffer),
           thread_([this] { return take_block(); }) {}
 
 private:
@@ -29,12 +30,13 @@ private:
         // A moment's delay is made up for. After more, such as a suspended process, racing ahead would be no use.
         const bool late = Clock::now() > began_ + duration_of(taken_, rate_) + std::chrono::seconds(1);
         if (late) began_ = Clock::now() - duration_of(taken_, rate_);
-        client_->fill({.samples = samples_, .after_gap = late});
-        taken_ += std::ssize(samples_) / 2;
+        client_->fill({.samples = samples_, .channels = channels_, .after_gap = late});
+        taken_ += std::ssize(samples_) / channels_;
         return began_ + duration_of(taken_, rate_) - Clock::now();
     }
 
     SampleRate rate_;
+    int channels_;
     std::shared_ptr<DeviceClient> client_;
     std::vector<float> samples_;
     Clock::time_point began_ = Clock::now();
@@ -82,7 +84,8 @@ std::string describe_device(const std::string& name) {
 std::unique_ptr<Device> open_device(const DeviceRequest& request, std::shared_ptr<DeviceClient> client) try {
     if (request.name == kNullDevice) return std::make_unique<NullDevice>(request, std::move(client));
     const Backend& backend = load_backend();
-    return backend.open({find_device(backend, request.name), request.rate, request.buffer}, std::move(client));
+    return backend.open({find_device(backend, request.name), request.rate, request.buffer, request.channels},
+                        std::move(client));
 } catch (const std::runtime_error& error) {
     throw OutputError(fmt::format("cannot open {}: {}", describe_device(request.name), error.what()));
 }

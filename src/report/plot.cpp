@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "report/cue_layout.h"
+#include "report/layout_name.h"
 #include "report/quoting.h"
 #include "report/ruler.h"
 
@@ -19,6 +20,7 @@ constexpr int kMargin = 56;
 constexpr int kRulerAt = 74;
 constexpr int kWaveHeight = 64;
 constexpr int kLoudnessHeight = 96;
+constexpr int kLimiterHeight = 36;
 constexpr int kRowHeight = 16;
 constexpr int kLowestLane = 20;
 constexpr int kLaneGap = 8;
@@ -97,6 +99,7 @@ public:
             lane(score_.buses[bus].name, kBusColours[lanes++ % kBusColours.size()], layouts[bus], sound, gain_, sound);
         }
         lane("master", kMixColour, layouts[mixer::kMaster], overview_.mix(), 1, overview_.bus(mixer::kMaster));
+        if (!overview_.limiter().empty()) limiter();
         if (const auto lufs = facts_.meters.loudness.integrated()) loudness(*lufs);
         if (!facts_.range.empty()) ruler();
         return fmt::format(
@@ -131,7 +134,7 @@ private:
         const SampleRate rate = score_.setup.rate;
         std::string facts = clock_text(facts_.range.size(), rate);
         if (facts_.range.begin > 0) facts += " from " + clock_text(facts_.range.begin, rate);
-        facts += fmt::format(" · {} Hz · {}", rate.hz, score_.mastering.channels == 1 ? "mono" : "stereo");
+        facts += fmt::format(" · {} Hz · {}", rate.hz, layout_name(score_.mastering.channels));
         if (const auto lufs = facts_.meters.loudness.integrated())
             facts += fmt::format(" · {} LUFS", level_text(*lufs, 1));
         if (const auto range = facts_.meters.loudness.loudness_range())
@@ -189,7 +192,8 @@ private:
             std::vector<int> heights;
             for (int x = 0; x < kColumns; ++x) {
                 const double mean_square = lane[x].energy / static_cast<double>(overview_.frames_of(x).size());
-                heights.push_back(-static_cast<int>(math::ceil(scale * (rms ? std::sqrt(mean_square) : lane[x].peak))));
+                heights.push_back(-static_cast<int>(
+                    math::ceil(scale * (rms ? std::min<double>(std::sqrt(mean_square), lane[x].peak) : lane[x].peak))));
             }
             std::string outline =
                 fmt::format("M0 {}{}V{}", heights.front(), steps_through(heights, 1), -heights.back());
@@ -200,8 +204,9 @@ private:
         }
     }
 
-    /// The dips hang from `top`, evenly in decibels.
-    void ducking(int top, const Overview::Lane& lane) {
+    /// The lane's lowest gains hang from `top`, evenly in decibels: `height` holds the deepest, or else `least_span`.
+    /// Returns the deepest, or 0 if none is worth drawing.
+    double dips(int top, double height, double least_span, const Overview::Lane& lane) {
         constexpr double kDeepestShown = 60;
         std::vector<double> depths;
         for (const Overview::Column& column : lane) {
@@ -209,15 +214,28 @@ private:
                                              : kDeepestShown);
         }
         const double deepest = depths.empty() ? 0 : *std::max_element(depths.begin(), depths.end());
-        if (deepest < 0.05) return;
-        const double scale = kWaveHeight / 3.0 / std::max(deepest, 12.0);
+        if (deepest < 0.05) return 0;
+        const double scale = height / std::max(deepest, least_span);
         std::vector<int> heights;
         heights.reserve(depths.size());
         for (const double depth : depths)
             heights.push_back(static_cast<int>(math::nearest(depth * scale * kSubpixels)));
         path(top, R"(class="dip")", fmt::format("M0 0V{}{}V0", heights.front(), steps_through(heights, 1)));
+        return deepest;
+    }
+
+    void ducking(int top, const Overview::Lane& lane) {
+        const double deepest = dips(top, kWaveHeight / 3.0, 12, lane);
+        if (deepest == 0) return;
         text(kColumns + 5, top + 8, "ducked", "ducks");
         text(kColumns + 5, top + 20, "ducked", fmt::format("{:.0f} dB", deepest));
+    }
+
+    void limiter() {
+        open_lane("limiter", kMixColour, kLimiterHeight);
+        dips(y_, kLimiterHeight - 2, 6, overview_.limiter());
+        text(-10, y_ + 30, "right", fmt::format("up to {:.1f} dB", facts_.outcome.limiter_reduction.value));
+        y_ += kLimiterHeight + kLaneGap;
     }
 
     void loudness(double integrated) {
@@ -264,10 +282,14 @@ private:
         y_ += 12;
         int free_from = 0;
         for (const scene::Marker& marker : score_.markers) {
-            if (marker.at < facts_.range.begin || marker.at > facts_.range.end || x_of(marker.at) < free_from) continue;
-            const std::string name = shortened(marker.name, 24);
+            if (marker.at < facts_.range.begin || marker.at > facts_.range.end) continue;
             const int x = x_of(marker.at);
-            add(R"(<path class="marker" d="M{0}.5 40v14M{0}.5 {1}v{2}"/>)", x, kRulerAt, height);
+            // Where there is no room for the name, the line still has it as a tip, and starts below its neighbour's.
+            const bool named = x >= free_from;
+            add(R"(<path class="marker" d="M{0}.5 {1}V56M{0}.5 {2}v{3}"><title>{4}</title></path>)", x, named ? 40 : 53,
+                kRulerAt, height, xml_text(shortened(marker.name, 120)));
+            if (!named) continue;
+            const std::string name = shortened(marker.name, 24);
             const bool fits = x + label_width(name) < kColumns + kMargin;
             text(fits ? x + 4 : x - 4, 50, fits ? "mark" : "mark right", name);
             free_from = x + label_width(name);

@@ -19,7 +19,24 @@ constexpr unsigned kBuffers = 4;
 struct NamedDevice {
     std::string name;
     unsigned id;
+    unsigned channels;
 };
+
+/// The widest layout, up to the one that is `wanted`, that a device with `available` channels can play.
+int layout_for(RtAudio::Api api, unsigned available, int wanted) {
+    // RtAudio gives PulseAudio no channel map, and the one that it then assumes has no LFE and no surrounds.
+    if (api == RtAudio::LINUX_PULSE) wanted = 2;
+    for (const int channels : {8, 6, 2}) {
+        if (channels <= wanted && static_cast<unsigned>(channels) <= available) return channels;
+    }
+    return 1;
+}
+
+/// ALSA has the rear pair before C and the LFE.
+void to_alsa_order(std::span<float> samples, int channels) {
+    for (auto frame = samples.begin(); frame != samples.end(); frame += channels)
+        std::swap_ranges(frame + 2, frame + 4, frame + 4);
+}
 
 /// ALSA prints a page of messages for each card that is not there. This silences it on the calling thread alone.
 void hush_alsa() {
@@ -68,16 +85,17 @@ public:
         std::vector<NamedDevice> found;
         for (const unsigned id : ids) {
             const DeviceInfo info = getDeviceInfo(id);
-            if (info.outputChannels < 2) continue;
-            found.insert(info.isDefaultOutput ? found.begin() : found.end(), {api_ + ":" + info.name, id});
+            if (info.outputChannels == 0) continue;
+            found.insert(info.isDefaultOutput ? found.begin() : found.end(),
+                         {api_ + ":" + info.name, id, info.outputChannels});
         }
         return found;
     }
 
-    void open(unsigned id, const DeviceRequest& request, RtAudioCallback callback, void* context) {
+    void open(unsigned id, int channels, const DeviceRequest& request, RtAudioCallback callback, void* context) {
         StreamParameters output;
         output.deviceId = id;
-        output.nChannels = 2;
+        output.nChannels = static_cast<unsigned>(channels);
         StreamOptions options;
         options.numberOfBuffers = kBuffers;
         options.streamName = "mixdown";
@@ -104,7 +122,8 @@ public:
         : client_(std::move(client)), session_(request.name.substr(0, request.name.find(':'))) {
         for (const NamedDevice& device : session_.outputs()) {
             if (device.name != request.name) continue;
-            session_.open(device.id, request, play, this);
+            channels_ = layout_for(session_.getCurrentApi(), device.channels, request.channels);
+            session_.open(device.id, channels_, request, play, this);
             return;
         }
         throw std::runtime_error("it has gone away");
@@ -127,13 +146,18 @@ private:
         if (std::exchange(client_of_thread, self.client_.get()) == nullptr) platform::ask_for_real_time();
         // Some APIs report no latency. Theirs is at least what they were asked to queue.
         const Frames reported = self.session_.getStreamLatency();
-        self.client_->fill({.samples = {static_cast<float*>(samples), 2 * std::size_t{frames}},
+        const std::span block(static_cast<float*>(samples), std::size_t{frames} * self.channels_);
+        self.client_->fill({.samples = block,
+                            .channels = self.channels_,
                             .latency = reported > 0 ? reported : Frames{kBuffers} * frames,
                             .after_gap = (status & RTAUDIO_OUTPUT_UNDERFLOW) != 0});
+        if (self.channels_ > 2 && self.session_.getCurrentApi() == RtAudio::LINUX_ALSA)
+            to_alsa_order(block, self.channels_);
         return 0;
     }
 
     std::shared_ptr<DeviceClient> client_;
+    int channels_ = 2;
     Session session_;
 };
 
@@ -167,7 +191,7 @@ public:
 
 }  // namespace
 
-extern "C" [[gnu::visibility("default")]] const Backend* mixdown_backend_1() {
+extern "C" [[gnu::visibility("default")]] const Backend* mixdown_backend_2() {
     static const RtBackend backend;
     return &backend;
 }
