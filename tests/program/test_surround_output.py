@@ -5,16 +5,11 @@ import json
 
 import numpy as np
 import pytest
-from studio import Studio, near, noise, same, sine
+from studio import near, noise, same, sine
 
 LFE = 3
 LAYOUTS = [("5.1", 6), ("7.1", 8)]
 BED = [{"play": "bed.wav"}]
-
-
-@pytest.fixture(name="studio")
-def make_studio(tmp_path):
-    return Studio(tmp_path)
 
 
 def bed(studio, samples):
