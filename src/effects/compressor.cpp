@@ -83,10 +83,7 @@ public:
         values[0] = std::max(values[0], open_peak_);
         open_peak_ = end % kPeakCellFrames > 0 ? values[end / kPeakCellFrames] : 0;
         computer_.peaks_to_gains(piece, values, end / kPeakCellFrames);
-        const float* knots = values - 2;  // The open cell's two come before the new ones.
-        for (int pair = 1; pair < piece.sound.pairs(); ++pair)
-            kernels::scale_cells(piece.sound.pair(pair), knots, into_cell, piece.sound.pair(pair));
-        gains_.apply(piece.sound.pair(0), into_cell, piece.sound.pair(0));
+        gains_.apply(piece.sound, into_cell, piece.sound);
     }
 
     void clear() noexcept override {
