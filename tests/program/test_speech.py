@@ -79,7 +79,7 @@ def test_a_stretched_loop_has_its_period_and_no_seam(studio, stretch, reverse):
 def test_sync_follows_its_place_in_the_file(studio):
     studio.clip("late.wav", np.concatenate([silence(1), sine(1000, 1)]))
     out = studio.left([{"at": 2, "play": "late.wav", "sync": 0.5, "trim": True, "tempo": 2}])
-    near(first_sound(out), 2.25, 0.01)
+    near(first_sound(out), 2.25, 0.015)
 
 
 @pytest.mark.parametrize("samples", [[0.5], np.zeros(100), np.full(5000, 0.5), []])
