@@ -18,12 +18,12 @@ void BusControls::set(const SetValue& set, KeepAlive& keep, Frames usual_glide, 
         std::swap(keys_[static_cast<std::size_t>(set.control)], keep);
     };
     switch (set.control) {
-        case Control::gain: return move(gain_);
-        case Control::pitch: return move(pitch);
-        case Control::audible: return move(audible_);
-        case Control::lfe: return move(lfe_);
-        case Control::lowpass: return move(lowpass_);
-        case Control::highpass: return move(highpass_);
+        case ScalarControl::gain: return move(gain_);
+        case ScalarControl::pitch: return move(pitch);
+        case ScalarControl::audible: return move(audible_);
+        case ScalarControl::lfe: return move(lfe_);
+        case ScalarControl::lowpass: return move(lowpass_);
+        case ScalarControl::highpass: return move(highpass_);
         default: return;
     }
 }

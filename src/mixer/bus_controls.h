@@ -48,7 +48,7 @@ private:
     dsp::Automation lfe_{0};
     dsp::Automation lowpass_;
     dsp::Automation highpass_;
-    std::array<KeepAlive, kControls> keys_;  ///< By Control.
+    std::array<KeepAlive, kControls> keys_;  ///< By ScalarControl.
 
     std::array<Layer, kMostLayers> layers_;
     std::size_t layer_count_ = 1;

@@ -64,10 +64,10 @@ void Buses::describe(Frame now) {
 
 void Buses::apply(const SetValue& set, KeepAlive& keep, Frame now) {
     const auto bus = static_cast<BusId>(set.target.index);
-    const bool cutoff = set.control == Control::lowpass || set.control == Control::highpass;
+    const bool cutoff = set.control == ScalarControl::lowpass || set.control == ScalarControl::highpass;
     const Frames usual = !routing_.reached(bus) ? 0 : cutoff ? timing_.sweep : timing_.glide;
     buses_[bus].controls.set(set, keep, usual, now);
-    if (set.control == Control::pitch) {
+    if (set.control == ScalarControl::pitch) {
         any_pitch_ = true;
     } else {
         changes_.schedule(bus, now);

@@ -92,12 +92,12 @@ struct Glide {
 
 /// A voice has gain, pan, azimuth, pitch and hz. A bus has gain, pitch, `audible` (0 mutes, 1 does not), the gain of
 /// its feed to the LFE, and the two cutoffs, which dsp::open_cutoff() turns off.
-enum class Control : std::uint8_t { gain, pan, azimuth, pitch, hz, audible, lfe, lowpass, highpass };
-inline constexpr auto kControls = static_cast<std::size_t>(Control::highpass) + 1;
+enum class ScalarControl : std::uint8_t { gain, pan, azimuth, pitch, hz, audible, lfe, lowpass, highpass };
+inline constexpr auto kControls = static_cast<std::size_t>(ScalarControl::highpass) + 1;
 
 struct SetValue {
     CommandTarget target;
-    Control control = Control::gain;
+    ScalarControl control = ScalarControl::gain;
     dsp::ControlValue value;
     Glide glide;
 };

@@ -37,17 +37,17 @@ std::optional<Connections> connections_of(const SetEffects& set) {
     return Connections{set.bus, Connections::Kind::key_inputs, set.plan->key_buses};
 }
 
-bool is_filter(Control control) {
+bool is_filter(ScalarControl control) {
     switch (control) {
-        case Control::lowpass:
-        case Control::highpass:
-        case Control::lfe: return true;
-        case Control::gain:
-        case Control::pan:
-        case Control::azimuth:
-        case Control::pitch:
-        case Control::hz:
-        case Control::audible: break;
+        case ScalarControl::lowpass:
+        case ScalarControl::highpass:
+        case ScalarControl::lfe: return true;
+        case ScalarControl::gain:
+        case ScalarControl::pan:
+        case ScalarControl::azimuth:
+        case ScalarControl::pitch:
+        case ScalarControl::hz:
+        case ScalarControl::audible: break;
     }
     return false;
 }

@@ -24,10 +24,11 @@ dsp::Vector MovingVector::velocity(Frame frame) const {
     return velocity;
 }
 
-Emitter::Emitter(const Location& location, const Placement& placement, std::optional<dsp::SideGains> sides, Frame now)
+Emitter::Emitter(const Location& location, const DistanceModel& distance, std::optional<dsp::SideGains> sides,
+                 Frame now)
     : position_(location.position, now),
       velocity_(location.velocity),
-      placement_(placement),
+      distance_model_(distance),
       travelling_(location.position[0].keys != nullptr),
       jump_(!sides),
       left_(dsp::Ramp::steady(sides ? sides->left : 0)),
@@ -51,7 +52,7 @@ void Emitter::disturb(bool jump) {
 }
 
 double Emitter::doppler_at(Frame frame, const dsp::Bearing& bearing, const Setup& setup) const {
-    if (!placement_.doppler || (!velocity_ && !travelling_)) return 1;
+    if (!distance_model_.doppler || (!velocity_ && !travelling_)) return 1;
     const double receding =
         velocity_ ? bearing.along(*velocity_) : bearing.along(position_.velocity(frame)) * setup.rate.hz;
     return dsp::doppler_ratio(-receding / setup.units_per_metre);
@@ -65,7 +66,7 @@ void Emitter::settle(SpanEnd& span_end, Listener& listener, const Setup& setup, 
     const auto heard_at = [&](Frame frame) {
         const dsp::Bearing bearing(position_.at(frame), listener.position.at(frame));
         distance_ = bearing.distance;
-        distance_gain_ = placement_.falloff.gain(distance_);
+        distance_gain_ = distance_model_.falloff.gain(distance_);
         if (surround) {
             const double azimuth = bearing.azimuth(listener.right.at(frame), listener.up.at(frame));
             return std::array{distance_gain_, azimuth, doppler_at(frame, bearing, setup)};
@@ -92,7 +93,7 @@ void Emitter::settle(SpanEnd& span_end, Listener& listener, const Setup& setup, 
 }
 
 std::int64_t Emitter::distance_percent() const {
-    const double reach = placement_.falloff.max_distance;
+    const double reach = distance_model_.falloff.max_distance;
     return whole_percent(std::max(0.0, 100 * (reach - distance_) / reach));
 }
 

@@ -39,7 +39,7 @@ struct Listener {
 class Emitter {
 public:
     /// It takes up its place at once, unless it has `sides` to leave from.
-    Emitter(const Location& location, const Placement& placement, std::optional<dsp::SideGains> sides, Frame now);
+    Emitter(const Location& location, const DistanceModel& distance, std::optional<dsp::SideGains> sides, Frame now);
 
     void move(const VectorValue& position, Glide glide, Frames usual, Frame now);
     void set_velocity(const dsp::Vector& velocity);
@@ -64,7 +64,7 @@ private:
 
     MovingVector position_;
     std::optional<dsp::Vector> velocity_;
-    Placement placement_;
+    DistanceModel distance_model_;
     bool travelling_;  ///< Whether a change of position is a motion, which gives Doppler.
     bool jump_;
     Frame due_ = -kNever;

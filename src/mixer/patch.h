@@ -46,10 +46,10 @@ struct Envelope {
     bool operator==(const Envelope&) const = default;
 };
 
-struct Placement {
+struct DistanceModel {
     dsp::Falloff falloff;
     bool doppler = true;
-    bool operator==(const Placement&) const = default;
+    bool operator==(const DistanceModel&) const = default;
 };
 
 struct VoiceCap {
@@ -85,7 +85,7 @@ struct Patch {
 
     dsp::Shape fade_shape = dsp::Shape::equal_power;
     std::optional<Envelope> envelope;
-    Placement placement;
+    DistanceModel distance;
 };
 
 }  // namespace mixdown::mixer

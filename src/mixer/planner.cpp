@@ -91,7 +91,7 @@ void Planner::apply(const SetValue& set, Command& command) {
                                   [&](VoiceState& voice) { voice.set(set, command.keep, timing_, now_); });
     }
     buses_.apply(set, command.keep, now_);
-    if (set.control == Control::pitch) change_voices(set.target, [](VoiceState&) {});
+    if (set.control == ScalarControl::pitch) change_voices(set.target, [](VoiceState&) {});
 }
 
 void Planner::apply(const SetVector& set, Command& command) {

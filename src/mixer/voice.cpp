@@ -36,7 +36,7 @@ VoiceState::VoiceState(const Start& start, const RandomDraw& draw, const MoveTim
       entry_(start.crossfade > 0 ? dsp::Ramp::over({now, now + start.crossfade}, 0, 1, dsp::Shape::equal_power)
                                  : dsp::Ramp::steady(1)) {
     if (patch_->envelope) envelope_.attack(*patch_->envelope, timing.edge, now);
-    if (start.location != nullptr) emitter_.emplace(*start.location, patch_->placement, std::nullopt, now);
+    if (start.location != nullptr) emitter_.emplace(*start.location, patch_->distance, std::nullopt, now);
 }
 
 template <typename Visit>

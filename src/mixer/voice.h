@@ -52,7 +52,7 @@ public:
 
     /// Whether that would change how the voice is panned, which it cannot do smoothly by itself.
     [[nodiscard]] bool changes_panning(const SetValue& set) const {
-        return set.control == Control::azimuth && !by_azimuth_ && !emitter_;
+        return set.control == ScalarControl::azimuth && !by_azimuth_ && !emitter_;
     }
     [[nodiscard]] bool changes_panning(const SetVector& set, const Setup& setup) const {
         return set.control == VectorControl::position && !emitter_ && (by_azimuth_ || setup.channels > 2);

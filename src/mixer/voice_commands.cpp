@@ -11,14 +11,14 @@ void VoiceState::set(const SetValue& set, KeepAlive& keep, const MoveTimes& timi
         std::swap(keeps[slot], keep);
     };
     switch (set.control) {
-        case Control::gain: return move(gain_, for_gain);
-        case Control::pan: return by_azimuth_ ? void() : move(pan_, for_pan);
-        case Control::azimuth:
+        case ScalarControl::gain: return move(gain_, for_gain);
+        case ScalarControl::pan: return by_azimuth_ ? void() : move(pan_, for_pan);
+        case ScalarControl::azimuth:
             // The front speakers stand where the ends of a pan are.
             if (!std::exchange(by_azimuth_, true)) pan_ = dsp::Automation(30 * pan_.at(now));
             return move(pan_, for_pan);
-        case Control::pitch: return move(pitch_, for_pitch);
-        case Control::hz: return move(hz_, for_hz);
+        case ScalarControl::pitch: return move(pitch_, for_pitch);
+        case ScalarControl::hz: return move(hz_, for_hz);
         default: return;
     }
 }
@@ -35,7 +35,7 @@ void VoiceState::set(const SetVector& set, KeepAlive& keep, const VoiceContext& 
         const bool at_once =
             now == started_ || changes_panning(set, context.setup) || set.glide.over.value_or(timing.glide) == 0;
         const auto sides = at_once ? std::nullopt : std::optional(dsp::pan_law(pan_.at(now)));
-        emitter_.emplace(Location{set.value}, patch_->placement, sides, now);
+        emitter_.emplace(Location{set.value}, patch_->distance, sides, now);
     }
     std::swap(keeps[for_position], keep);
 }

@@ -25,9 +25,9 @@ def scene_in(text):
     value = parse_scene("{" + text + "}" if text.startswith('"') else text)
     if "events" in value or "buses" in value:
         return {"version": 2} | value
-    if "effects" in value:
-        return {"version": 2, "master": value}
-    return {"version": 2, "events": [{"tone": "sine", "for": 1} | value], "markers": {"logo": 3}} if "gain" in value else None
+    if "effects" in value or "duck" in value:
+        return {"version": 2, "buses": {"music": value}}
+    return {"version": 2, "events": [{"tone": "sine", "for": 1} | value], "markers": {"logo": 3}}
 
 
 SCENES = [pytest.param(text, id=f"{page.name}-{number}") for page in PAGES if page.name not in ("goldens.md", "live.md")
@@ -37,7 +37,6 @@ SCENES = [pytest.param(text, id=f"{page.name}-{number}") for page in PAGES if pa
 @pytest.mark.parametrize("text", SCENES)
 def test_every_scene_is_sound(studio, text):
     scene = scene_in(text)
-    assert scene is not None
     (studio.folder / "scenes").symlink_to(ROOT / "scenes")
     (studio.folder / "sounds").symlink_to(ROOT / "scenes" / "sounds")
     for name in re.findall(r'"([^"$]+\.(?:wav|flac|ogg|mp3))"', text):

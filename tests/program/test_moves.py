@@ -52,7 +52,8 @@ def test_a_set_finds_the_effect_that_the_bus_has_then(studio):
     ([{"play": "click.wav", "effects": [{"type": "gate", "by": "music"}]}], [], "on a bus"),
     ([], [{"type": "gate", "by": "effects"}], "cycle"),
     ([], [{"type": "gate", "by": "master"}], "cycle"),
-    ([{"at": 1, "set": "music", "effects": [{"type": "gate", "by": "effects"}]}], [{"type": "gate", "by": "music"}], "cycle"),
+    ([{"at": 1, "set": "music", "effects": [{"type": "gate", "by": "effects"}]}],
+     [{"type": "gate", "by": "music"}], "cycle"),
     ([], [{"type": "convolution"}], 'needs a "file"'),
     ([], [{"type": "convolution", "file": "gone.wav"}], "gone.wav"),
 ])
@@ -68,7 +69,8 @@ def test_a_bus_send_follows_keys_and_over(studio):
     assert '"sends"' in studio.report(events, "--strict", duration=2, version=1)["notes"][0]
     near(studio.read("out.wav")[RATE // 2 + 240], 1)
     away = [level, {"at": 0.5, "set": "effects", "sends": None, "over": 1}]
-    near(studio.left(away, duration=2, buses={"effects": {"sends": {"music": [[0, 1], [0.5, 1], [0.6, 9]]}}}), 1.5 - ramp)
+    keyed = {"effects": {"sends": {"music": [[0, 1], [0.5, 1], [0.6, 9]]}}}
+    near(studio.left(away, duration=2, buses=keyed), 1.5 - ramp)
 
 
 def test_a_voice_sends_after_its_gain_and_pan_and_before_its_bus(studio):
@@ -120,7 +122,8 @@ def test_moves_have_the_same_bits_everywhere(studio):
     studio.clip("room.wav", noise(0.2, channels=2) * np.linspace(1, 0, 9600)[:, None])
     effects = [{"type": "convolution", "file": "room.wav", "mix": [[0, 0], [0.5, 1]]},
                {"type": "eq", "bands": [{}, {"hz": [[0, 200], [0.7, 4000]], "gain_db": 6}]},
-               {"type": "reverb", "id": "verb", "decay": 0.2}, {"type": "compressor", "by": "dialog", "threshold_db": -30}]
+               {"type": "reverb", "id": "verb", "decay": 0.2},
+               {"type": "compressor", "by": "dialog", "threshold_db": -30}]
     events = [{"play": "noise.wav", "for": 0.6, "sends": {"music": [[0, 0], [0.3, 1]]}},
               {"at": 0.1, "tone": "sine", "gain": 0.2, "for": 0.3, "bus": "dialog", "sends": {"music": 0.3}},
               {"at": 0.2, "set": "verb", "decay": 1, "mix": 0.6, "over": 0.3},

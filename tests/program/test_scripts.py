@@ -25,7 +25,8 @@ def test_a_range_ends_within_rounding_and_no_further(studio):
 
 
 def test_null_is_the_built_in_default_and_not_an_inherited_one(studio):
-    fields = {"sounds": {"s": {"file": "click.wav", "pan": 1, "gain": None}}, "buses": {"effects": {"defaults": {"gain": 0.5}}}}
+    fields = {"sounds": {"s": {"file": "click.wav", "pan": 1, "gain": None}},
+              "buses": {"effects": {"defaults": {"gain": 0.5}}}}
     near(studio.render([{"play": "s", "pan": None}], **fields)[0], [0.5, 0.5])
     near(studio.render([{"play": "click.wav", "gain": None}], **fields)[0], [0.5, 0.5])
     assert "verb" in studio.refusal([{"play": None}])
@@ -46,7 +47,8 @@ def test_gains_go_to_40_db_and_limits_are_in_the_typed_unit(studio):
 def test_the_longest_name_comes_first(studio):
     markers = {"Part 2": 3, "Wind": 1, "Part 2 - Wind": 0.5}
     events = [{"at": "Part 2 - Wind + 1smp", "play": "click.wav", "id": "a + b"},
-              {"at": "Part 2 - Wind - 1smp + Wind", "play": "click.wav"}, {"at": "a + b.end + Part 2", "play": "click.wav"}]
+              {"at": "Part 2 - Wind - 1smp + Wind", "play": "click.wav"},
+              {"at": "a + b.end + Part 2", "play": "click.wav"}]
     assert clicks(studio.left(events, markers=markers)) == [24_001, 71_999, 168_002]
     assert "reads as a time" in studio.refusal(events, markers=markers | {"1 + 2": 0})
 

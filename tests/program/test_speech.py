@@ -53,7 +53,8 @@ def test_fit_keeps_to_its_range(studio):
 
 
 @pytest.mark.parametrize("voice, cause", [
-    ({"fit": 1, "tempo": 1.1}, "only one"), ({"fit": 1, "loop": True}, "loop"), ({"fit": 1, "pitch": [[0, 1]]}, "fixed"),
+    ({"fit": 1, "tempo": 1.1}, "only one"), ({"fit": 1, "loop": True}, "loop"),
+    ({"fit": 1, "pitch": [[0, 1]]}, "fixed"),
     ({"fit": "m", "every": 1, "count": 2}, "repeats"), ({"tempo_range": [2, 1]}, "slowest"), ({"tempo": 5}, "0.25"),
     ({"transpose": "+13st"}, "+12st"), ({"trim": -40}, "threshold_db"), ({"fit": "a.end", "id": "a"}, "cycle"),
 ])
@@ -71,7 +72,8 @@ def test_an_int16_scene_takes_no_preparation(studio):
 @pytest.mark.parametrize("reverse", [False, True])
 def test_a_stretched_loop_has_its_period_and_no_seam(studio, stretch, reverse):
     studio.clip("cycle.wav", sine(100, 0.5))
-    out = studio.left([{"play": "cycle.wav", "loop": True, "tempo": 1.25, "stretch": stretch, "reverse": reverse}], duration=3)
+    voice = {"play": "cycle.wav", "loop": True, "tempo": 1.25, "stretch": stretch, "reverse": reverse}
+    out = studio.left([voice], duration=3)
     same(between(out, 1.5, 1.9), between(out, 1.9, 2.3))
     assert largest_step(out[480:]) < 0.012
 
@@ -100,7 +102,8 @@ def test_trim_keeps_the_pad_and_does_not_click(studio):
     assert len(studio.left([{"play": "padded.wav", "trim": {"threshold_db": -45}}])) == 57_600
 
 
-@pytest.mark.parametrize("channels, rate, gain, seconds", [(1, 8000, 1e-5, 1), (2, 96_000, 0.9, 1), (1, RATE, 0.1, 0.05)])
+@pytest.mark.parametrize("channels, rate, gain, seconds",
+                         [(1, 8000, 1e-5, 1), (2, 96_000, 0.9, 1), (1, RATE, 0.1, 0.05)])
 def test_a_clips_loudness(studio, channels, rate, gain, seconds):
     """A sine of 997 Hz on both sides has the loudness of its peak."""
     studio.clip("line.wav", np.tile(sine(997, seconds, gain, rate)[:, None], channels), rate)
@@ -111,7 +114,8 @@ def test_loudness_is_gated_and_silence_is_left_alone(studio):
     studio.clip("line.wav", np.concatenate([sine(997, 4), silence(4)]))
     near(level_db(between(studio.left([{"play": "line.wav", "loudness": -20}]), 0, 4)), -23.01, 0.2)
     studio.clip("nothing.wav", silence(1))
-    assert "/events/1" in studio.report([{"play": "click.wav"}, {"play": "nothing.wav", "loudness": -20}])["warnings"][0]
+    report = studio.report([{"play": "click.wav"}, {"play": "nothing.wav", "loudness": -20}])
+    assert "/events/1" in report["warnings"][0]
 
 
 def test_the_nearest_default_wins_and_is_never_multiplied(studio):

@@ -139,7 +139,8 @@ def test_nothing_is_made_that_is_not_heard(studio):
 
 @measures_cost
 def test_live_plays_are_let_go(studio):
-    lines = [{"at": i / 40, "play": "level.wav", "for": 0.1, "gain": 0.01,
+    lines = [{"at": i / 40, "play": "level.wav", "to": 0.1, "gain": 0.01,
               "effects": [{"type": "chorus", "hz": 1 + i / 100}]} for i in range(100)]
     studio.write("events.jsonl", "".join(json.dumps(line) + "\n" for line in lines))
-    assert studio.cost(studio.scene([]), "--live", "--device", "null", "--control", "events.jsonl")[1] < 110
+    scene = studio.scene([], version=1)
+    assert studio.cost(scene, "--live", "--device", "null", "--control", "events.jsonl")[1] < 80

@@ -105,7 +105,7 @@ TEST_CASE("keys and sets take the curve that their values suggest") {
     CHECK(std::pair(sets.at(0).second.glide.shape, sets.at(0).second.glide.over.has_value()) ==
           std::pair(exponential, false));
     CHECK(std::pair(sets.at(1).second.control, sets.at(1).second.value.constant) ==
-          std::pair(mixer::Control::audible, 0.0));
+          std::pair(mixer::ScalarControl::audible, 0.0));
     CHECK(std::pair(sets.at(2).second.glide.shape, sets.at(3).second.glide.shape) == std::pair(exponential, linear));
     CHECK(sets.at(3).second.glide.over == 48'000);
 }

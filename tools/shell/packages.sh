@@ -8,8 +8,8 @@ libraries="libcli11-dev libflac-dev libfmt-dev libhwy-dev libmpg123-dev libogg-d
 test_libraries="catch2 libebur128-dev"
 
 to_build="$compilers $libraries librtaudio-dev"
-to_test="$to_build $test_libraries ffmpeg libxml2-utils make pulseaudio pulseaudio-utils time
-    python3-numpy python3-pytest python3-scipy python3-soundfile"
+to_test="$to_build $test_libraries espeak-ng ffmpeg jq libxml2-utils make parallel pulseaudio pulseaudio-utils sox time
+    python3-mutagen python3-numpy python3-pytest python3-scipy python3-soundfile"
 to_package="$to_build dpkg-dev file"
 to_lint="clang-format clang-tidy flake8 git mypy shellcheck"
 for_clang="clang libclang-rt-dev"

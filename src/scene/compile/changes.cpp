@@ -27,7 +27,7 @@ mixer::Glide Changes::glide(const Entry& entry, dsp::Shape usual) const {
     return {over_, shape == dsp::Shape::exponential && !has_ratios(*entry.field) ? dsp::Shape::linear : shape};
 }
 
-void Changes::move(mixer::CommandTarget target, Key key, mixer::Control control) {
+void Changes::move(mixer::CommandTarget target, Key key, mixer::ScalarControl control) {
     if (const std::optional<Motion> motion = keys_.scalar(object_[key])) {
         actions_.emplace_back(mixer::SetValue{target, control, motion->value, glide(object_[key], motion->curve)});
     }
@@ -41,11 +41,11 @@ void Changes::move(mixer::CommandTarget target, Key key, mixer::VectorControl co
 
 void Changes::of_voice(mixer::VoiceName voice) {
     const auto target = mixer::CommandTarget::voice(voice);
-    move(target, Key::gain, mixer::Control::gain);
-    move(target, Key::pan, mixer::Control::pan);
-    move(target, Key::azimuth, mixer::Control::azimuth);
-    move(target, Key::pitch, mixer::Control::pitch);
-    move(target, Key::hz, mixer::Control::hz);
+    move(target, Key::gain, mixer::ScalarControl::gain);
+    move(target, Key::pan, mixer::ScalarControl::pan);
+    move(target, Key::azimuth, mixer::ScalarControl::azimuth);
+    move(target, Key::pitch, mixer::ScalarControl::pitch);
+    move(target, Key::hz, mixer::ScalarControl::hz);
     move(target, Key::position, mixer::VectorControl::position);
     if (const std::optional<dsp::Vector> velocity = read_vector(object_[Key::velocity])) {
         actions_.emplace_back(mixer::SetVector{target, mixer::VectorControl::velocity, steady(*velocity)});
@@ -66,14 +66,14 @@ void Changes::of_voice(mixer::VoiceName voice) {
 
 void Changes::of_bus(mixer::BusId bus) {
     const auto target = mixer::CommandTarget::bus(bus);
-    move(target, Key::gain, mixer::Control::gain);
-    move(target, Key::pitch, mixer::Control::pitch);
-    move(target, Key::lfe, mixer::Control::lfe);
-    move(target, Key::lowpass, mixer::Control::lowpass);
-    move(target, Key::highpass, mixer::Control::highpass);
+    move(target, Key::gain, mixer::ScalarControl::gain);
+    move(target, Key::pitch, mixer::ScalarControl::pitch);
+    move(target, Key::lfe, mixer::ScalarControl::lfe);
+    move(target, Key::lowpass, mixer::ScalarControl::lowpass);
+    move(target, Key::highpass, mixer::ScalarControl::highpass);
     if (const std::optional<bool> mute = object_[Key::mute].flag()) {
         actions_.emplace_back(mixer::SetValue{
-            target, mixer::Control::audible, {*mute ? 0.0 : 1.0}, glide(object_[Key::mute], dsp::Shape::linear)});
+            target, mixer::ScalarControl::audible, {*mute ? 0.0 : 1.0}, glide(object_[Key::mute], dsp::Shape::linear)});
     }
     if (const Entry effects = object_[Key::effects]) {
         ReadEffects read = read_effects(context_, effects, {files_, context_.clock.rate, bus, &keys_});

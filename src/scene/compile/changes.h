@@ -27,7 +27,7 @@ public:
     void check_over() const;
 
 private:
-    void move(mixer::CommandTarget target, Key key, mixer::Control control);
+    void move(mixer::CommandTarget target, Key key, mixer::ScalarControl control);
     void move(mixer::CommandTarget target, Key key, mixer::VectorControl control);
     [[nodiscard]] mixer::Glide glide(const Entry& entry, dsp::Shape usual) const;
     [[nodiscard]] mixer::BusId read_parent(const Entry& entry) const;

@@ -50,16 +50,16 @@ bool is_per_start(Key key) {
     }
 }
 
-mixer::Placement read_placement(const Context& context, const Object& voice) {
+mixer::DistanceModel read_distance_model(const Context& context, const Object& voice) {
     const std::uint64_t gaps = context.faults.gaps();
-    mixer::Placement placement{.doppler = voice[Key::doppler].flag().value_or(true)};
-    dsp::Falloff& falloff = placement.falloff;
+    mixer::DistanceModel distance{.doppler = voice[Key::doppler].flag().value_or(true)};
+    dsp::Falloff& falloff = distance.falloff;
     falloff.law = voice[Key::rolloff].word_or(falloff.law);
     falloff.min_distance = voice[Key::min_distance].number().value_or(context.integer ? 0 : falloff.min_distance);
     falloff.max_distance = voice[Key::max_distance].number().value_or(falloff.max_distance);
     falloff.scale = voice[Key::rolloff_scale].number().value_or(falloff.scale);
     if (context.integer) falloff.law = dsp::Falloff::Law::linear;
-    if (context.faults.gaps() != gaps) return placement;
+    if (context.faults.gaps() != gaps) return distance;
 
     if (falloff.max_distance <= falloff.min_distance) {
         voice[voice.has(Key::max_distance) ? Key::max_distance : Key::min_distance].refuse(fmt::format(
@@ -67,7 +67,7 @@ mixer::Placement read_placement(const Context& context, const Object& voice) {
     } else if (falloff.law == dsp::Falloff::Law::inverse && falloff.min_distance == 0) {
         voice[Key::min_distance].refuse(R"(the inverse rolloff needs a "min_distance" above 0)");
     }
-    return placement;
+    return distance;
 }
 
 }  // namespace
@@ -127,7 +127,7 @@ std::shared_ptr<const VoiceTemplate> VoiceTemplates::make(const Object& voice, N
     }
     patch.fade_shape = voice[Key::fade_shape].word_or(patch.fade_shape);
     patch.envelope = read_envelope(context_, voice[Key::envelope]);
-    patch.placement = read_placement(context_, voice);
+    patch.distance = read_distance_model(context_, voice);
     patch.spread = static_cast<float>(voice[Key::spread].number().value_or(patch.spread));
     if (const Entry sends = voice[Key::sends]) {
         patch.sends = *shared->store.keep(read_sends(context_, sends, KeyframeReader(context_, shared->store)));
