@@ -102,7 +102,8 @@ void LoudnessMeter::add(const AudioBlock& block) {
 void LoudnessMeter::add_to(ChannelPair& pair, StereoBlock block, Frame first) {
     if (!pair.weighting.rings() && kernels::silent(block)) {
         // All that zeros would do.
-        std::ranges::rotate(pair.energies, pair.energies.begin() + block.frames % std::ssize(pair.energies));
+        std::rotate(pair.energies.begin(), pair.energies.begin() + block.frames % std::ssize(pair.energies),
+                    pair.energies.end());
         return;
     }
     for_each_piece(block, first, weighted_.frames(), [&](StereoBlock piece, Frame start) {

@@ -129,3 +129,14 @@ def test_moves_have_the_same_bits_everywhere(studio):
               {"at": 0.2, "set": "verb", "decay": 1, "mix": 0.6, "over": 0.3},
               {"at": 0.3, "set": "dialog", "sends": {"effects": 0.5}, "over": 0.2}]
     studio.same_everywhere(events, duration=0.8, **on_bus(*effects, music={"lowpass": 2000}))
+
+
+def test_a_record_elsewhere_keeps_the_response_the_layout_and_the_end(studio):
+    studio.clip("room.wav", [0, 0.5])
+    events = [{"play": "noise.wav", "azimuth": [[0, 0], ["end", 90]]}]
+    (studio.folder / "takes").mkdir()
+    played = studio.render(events, "--live", "--device", "null", "--record", "takes/one.json", "--channels", "5.1",
+                           duration="14400.4smp", **on_bus({"type": "convolution", "file": "room.wav"}))
+    studio.run("takes/one.json", "-o", "again.wav", "--format", "f32")
+    same(studio.read("again.wav"), played)
+    assert studio.json("takes/one.json")["markers"] == {"end": "14400.400000smp"}

@@ -194,7 +194,7 @@ TEST_CASE("vars and overrides replace the scene's values") {
     CHECK(desk.score->label(0).source == "two.wav");
     CHECK(desk.score->duration == 48'000);
     CHECK_THAT(desk.warnings(), mentions(R"(did you mean "level"?)"));
-    CHECK(desk.load(R"("fps": 48)").duration == 24'000);
+    CHECK(desk.load(R"("fps": 48)").place("24f") == 24'000);
     CHECK_THAT(desk.warnings(), mentions("the video has 24"));
 }
 

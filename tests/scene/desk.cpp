@@ -84,7 +84,9 @@ Signal mix(const mixer::Setup& setup, mixer::CommandSource& commands, Frames fra
     while (mixer.planner.now() < frames) {
         mixer.planner.plan(tile, frames, commands);
         if (tile.frames.empty()) continue;
+        tile.for_each_streamed([](const mixer::Clip& clip, FrameRange part) { clip.pin(part); });
         worker.voices.run(tile);
+        tile.for_each_streamed([](const mixer::Clip& clip, FrameRange part) { clip.unpin(part); });
         mixer.buses.run(tile, worker.scratch);
         const StereoBlock block = tile.sound(mixer::kMaster);
         std::copy_n(block.left, tile.frames.size(), &sound[tile.frames.begin]);

@@ -28,26 +28,32 @@ void append_item(std::string& items, const std::string& item, std::string_view s
     items.append(items.empty() ? "" : separator).append(item);
 }
 
-std::string json_of(Node node, const Edits& edits = {}, std::string_view separator = ", ") {
-    if (node.is(Kind::string)) return node.key() == Key::note ? json_string(node.text()) : literal_text(node.text());
-    if (!node.is(Kind::list) && !node.is(Kind::object)) return std::string(node.text());
-    std::string items;
-    for (const Node child : node) {
-        // A note may be nested up to the limit, which it would pass as part of an event in a scene.
-        const bool nested_note = child.key() == Key::note && child.begin() != child.end() && node.key() != Key::buses;
-        if (nested_note || edits.contains(child.key())) continue;
-        append_item(items, (node.is(Kind::object) ? literal_text(child.name()) + ": " : "") + json_of(child),
-                    separator);
-    }
-    for (const auto& [key, value] : edits) {
-        if (!value.empty()) append_item(items, json_string(spelling(key)) + ": " + value, separator);
-    }
-    return node.is(Kind::list) ? '[' + items + ']' : '{' + items + '}';
-}
-
 class Rewriter {
 public:
     Rewriter(const ScoreData& data, const RecordSettings& settings) : data_(data), settings_(settings) {}
+
+    /// With `has_paths` it is an effect or the tags.
+    std::string json_of(Node node, const Edits& edits = {}, std::string_view separator = ", ", bool has_paths = false) {
+        if (node.is(Kind::string))
+            return node.key() == Key::note ? json_string(node.text()) : literal_text(node.text());
+        if (!node.is(Kind::list) && !node.is(Kind::object)) return std::string(node.text());
+        std::string items;
+        for (const Node child : node) {
+            // A note may be nested up to the limit, which it would pass as part of an event in a scene.
+            const bool nested_note =
+                child.key() == Key::note && child.begin() != child.end() && node.key() != Key::buses;
+            if (nested_note || edits.contains(child.key())) continue;
+            const bool path =
+                has_paths && child.is(Kind::string) && (child.key() == Key::file || child.key() == Key::cover);
+            const bool holds_paths = (node.key() == Key::effects && node.is(Kind::list)) || child.key() == Key::tags;
+            const std::string value = path ? file(child) : json_of(child, {}, ", ", holds_paths);
+            append_item(items, (node.is(Kind::object) ? literal_text(child.name()) + ": " : "") + value, separator);
+        }
+        for (const auto& [key, value] : edits) {
+            if (!value.empty()) append_item(items, json_string(spelling(key)) + ": " + value, separator);
+        }
+        return node.is(Kind::list) ? '[' + items + ']' : '{' + items + '}';
+    }
 
     std::string event(Node node, std::uint32_t tag, Edits edits = {}) {
         const EventHead head(node, data_.names.sounds);
@@ -77,12 +83,12 @@ private:
         std::error_code error;
         const Path folder =
             fs::proximate(fs::absolute(path).parent_path(), fs::absolute(settings_.folder / "."), error);
-        const std::string text = (error ? fs::absolute(path) : (folder / path.filename()).lexically_normal()).string();
+        const std::string text = text_of(error ? fs::absolute(path) : (folder / path.filename()).lexically_normal());
         return literal_text(text == "-" || data_.names.sounds.find(text) ? "./" + text : text);
     }
 
     const std::string& file(Node name) {
-        const Path path = name.text();
+        const Path path = path_of(name.text());
         std::string& text = files_[std::string(name.text())];
         const bool stays = path.is_absolute() || data_.overrides.inputs.contains(name.text());
         if (text.empty()) text = stays ? literal_text(name.text()) : from_record(data_.folder / path);
@@ -105,7 +111,7 @@ private:
         edits[Key::rate] = std::to_string(format.rate.hz);
         put_word(Key::format, format.encoding);
         put_word(Key::resample, format.resampler);
-        put_word(Key::underrun, !format.fades);
+        put_word(Key::underrun, format.fades ? Underrun::fade : Underrun::zero);
     }
 
     const ScoreData& data_;
@@ -153,7 +159,18 @@ std::string Record::text(const ScoreData& data, std::uint64_t seed, const Record
         edits[Key::fps] = fmt::format("\"{}/{}\"", static_cast<std::int64_t>(fps->numerator()),
                                       static_cast<std::int64_t>(fps->denominator()));
     }
-    return json_of(data.document.root(), edits, ",\n ") + '\n';
+    if (data.overrides.channels)
+        edits[Key::channels] = *data.overrides.channels > 2 ? fmt::format("\"{}.1\"", *data.overrides.channels - 1)
+                                                            : std::to_string(*data.overrides.channels);
+    // The record's duration is what was played, so `end` has to say where the scene's was.
+    const Anchor& end = data.names.scene_end.anchor;
+    if (end.state == Anchor::State::known && end.frames != Rational(settings.duration) &&
+        !data.names.markers.find("end")) {
+        const Node markers = data.document.root().find(Key::markers);
+        const std::string frames = fmt::format("\"{:.6f}smp\"", end.frames.to_double());
+        edits[Key::markers] = markers ? rewriter.json_of(markers, {{Key::end, frames}}) : "{\"end\": " + frames + '}';
+    }
+    return rewriter.json_of(data.document.root(), edits, ",\n ") + '\n';
 }
 
 }  // namespace mixdown::scene
