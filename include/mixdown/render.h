@@ -42,6 +42,17 @@ private:
     std::vector<Diagnostic> errors_;
 };
 
+/// The Error for a mix that misses its scene's `expect`. The report and the plot have been written, and no sound file.
+class MIXDOWN_API MissedExpectations : public Error {
+public:
+    MissedExpectations(const std::string& message, std::vector<Diagnostic> misses)
+        : Error(Cause::input, message), misses_(std::move(misses)) {}
+    [[nodiscard]] const std::vector<Diagnostic>& misses() const noexcept { return misses_; }
+
+private:
+    std::vector<Diagnostic> misses_;
+};
+
 /// The Error for a job that RenderOptions::progress has stopped. It has left no file behind.
 class MIXDOWN_API Cancelled : public Error {
 public:
@@ -62,6 +73,13 @@ struct RenderOptions {
     std::filesystem::path plot;
     Format format = Format::automatic;
     bool dither = false;
+    int bitrate = 0;  ///< Of MP3, AAC or Opus, in bits a second. 0 is the usual one.
+    std::string language;  ///< As --language.
+    bool stems_limited = false;
+
+    /// As --video and --keep-sound.
+    std::filesystem::path video;
+    bool keep_sound = false;
 
     bool keep_samples = false;  ///< Fills RenderResult::samples.
     bool keep_report = false;   ///< Fills RenderResult::report.

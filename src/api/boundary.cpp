@@ -9,11 +9,14 @@ Diagnostic diagnostic_of(const Fault& fault) {
     return diagnostic;
 }
 
-InvalidScene invalid_scene(const SceneError& error) {
-    std::vector<Diagnostic> errors;
-    for (const Fault& fault : error.faults()) errors.push_back(diagnostic_of(fault));
-    return {error.what(), std::move(errors)};
+std::vector<Diagnostic> diagnostics_of(const std::vector<Fault>& faults) {
+    std::vector<Diagnostic> diagnostics;
+    diagnostics.reserve(faults.size());
+    for (const Fault& fault : faults) diagnostics.push_back(diagnostic_of(fault));
+    return diagnostics;
 }
+
+InvalidScene invalid_scene(const SceneError& error) { return {error.what(), diagnostics_of(error.faults())}; }
 
 facade::Request request_for(const Scene& scene) {
     return {.scene = {scene.file, scene.json, scene.folder},

@@ -3,10 +3,12 @@
 
 #include "facade/request.h"
 #include "mixdown/render.h"
+#include "facade/expectations.h"
 
 namespace mixdown::api {
 
 Diagnostic diagnostic_of(const Fault& fault);
+std::vector<Diagnostic> diagnostics_of(const std::vector<Fault>& faults);
 InvalidScene invalid_scene(const SceneError& error);
 
 /// Runs `job`, and turns its failure into an Error.
@@ -15,6 +17,8 @@ auto guarded(const Job& job) try {
     return job();
 } catch (const SceneError& error) {
     throw invalid_scene(error);
+} catch (const facade::ExpectationError& error) {
+ throw MissedExpectations(error.what(), diagnostics_of(error.misses()));
 } catch (const InputError& error) {
     throw Error(Error::Cause::input, error.what());
 } catch (const OutputError& error) {

@@ -10,6 +10,7 @@
 #include "audio/output/output_file.h"
 #include "platform/terminal.h"
 #include "report/ruler.h"
+#include "facade/expectations.h"
 
 namespace mixdown::cli {
 namespace {
@@ -83,6 +84,11 @@ void Console::show(const Fault& fault) {
 
 void Console::error(std::string text) { message({.message = std::move(text), .severity = Severity::error}); }
 
+void Console::list(const std::vector<Fault>& faults, std::string_view where_all_are) {
+    for (std::size_t i = 0; i < std::min(faults.size(), most_faults); ++i) message(faults[i]);
+    if (faults.size() > most_faults) error(fmt::format("and {} more, which {}", faults.size() - most_faults, where_all_are));
+}
+
 facade::Request Console::connect(facade::Request request) {
     request.strict = strict;
     request.on_fault = [this](const Fault& fault) { show(fault); };
@@ -94,12 +100,11 @@ Exit Console::guard(FunctionRef<Exit()> job) {
     try {
         return job();
     } catch (const SceneError& failure) {
-        const std::vector<Fault>& faults = failure.faults();
-        for (std::size_t i = 0; i < std::min(faults.size(), most_faults); ++i) message(faults[i]);
-        if (faults.size() > most_faults) {
-            error(fmt::format("and {} more, which \"mixdown check\" lists", faults.size() - most_faults));
-        }
+        list(failure.faults(), "\"mixdown check\" lists");
         return Exit::bad_input;
+    } catch (const facade::ExpectationError& failure) {
+        list(failure.misses(), "the report lists");
+        return Exit::mismatch;
     } catch (const InputError& failure) {
         error(failure.what());
         return Exit::bad_input;

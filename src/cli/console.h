@@ -54,6 +54,7 @@ private:
     [[nodiscard]] render::Progress progress();
     void message(const Fault& fault);
     void error(std::string text);
+    void list(const std::vector<Fault>& faults, std::string_view where_all_are);
     void wipe_status();
 
     bool terminal_;

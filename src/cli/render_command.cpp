@@ -19,33 +19,45 @@ struct RenderCall {
     const CLI::Option* live_flag = nullptr;
 };
 
-void check_output_name(const facade::RenderOutputs& outputs) {
+void check_output_name(const RenderCall& call) {
+ const facade::RenderOutputs& outputs = call.outputs;
     const std::string name = text_of(outputs.mix);
     if (name == "-" && platform::File::standard(platform::StandardStream::output).is_terminal()) {
         throw InputError("standard output is a terminal: send it to a pipe or a file, or give -o a name");
     }
-    if (outputs.video.empty() && audio::is_video_name(outputs.mix)) {
+    if (call.request.video.empty() && audio::is_video_name(outputs.mix)) {
         throw InputError(fmt::format("\"{}\" is a video's name: give its picture with --video FILE", name));
     }
     const std::string extension = CLI::detail::to_lower(text_of(outputs.mix.extension()));
-    for (const char* other : {".mp3", ".m4a", ".aac", ".opus", ".aif", ".aiff", ".caf", ".wma", ".webm", ".json"}) {
-        if (extension == other) throw InputError(fmt::format("cannot write {} files: use .wav, .flac or .ogg", other));
+    for (const char* other : {".aac", ".aif", ".aiff", ".caf", ".wma", ".webm", ".json"}) {
+        if (extension == other) throw InputError(fmt::format("cannot write {} files: use .wav, .flac, .ogg, .mp3, .m4a, .m4b or .opus", other));
     }
     if (outputs.format.raw && audio::container_for(outputs.mix) != audio::Container::wav) {
         throw InputError(fmt::format("--raw cannot go into a {} file", extension));
     }
 }
 
-void check_outputs(const facade::RenderOutputs& outputs) {
+void check_outputs(const RenderCall& call) {
+ const facade::RenderOutputs& outputs = call.outputs;
     if (outputs.mix.empty() && outputs.stems.empty() && outputs.report.empty() && outputs.plot.empty()) {
         throw InputError("there is nothing to write: give -o OUT.wav, or --live to listen");
     }
     if (outputs.stems == "-") throw InputError("--stems needs a folder: stems cannot go to standard output");
     if (!outputs.depfile.empty() && outputs.mix == "-") throw InputError("--depfile needs -o with a file's name");
-    if (!outputs.video.empty() && !audio::is_video_name(outputs.mix)) {
-        throw InputError("--video needs -o with a name that ends in .mp4, .mov or .mkv");
+    if (outputs.keep_sound && !audio::is_video_name(outputs.mix)) {
+        throw InputError("--keep-sound needs -o with a name that ends in .mp4, .mov or .mkv");
     }
-    check_output_name(outputs);
+    check_output_name(call);
+}
+
+const char* layout_words(int channels) { return channels == 1 ? "mono" : channels == 2 ? "stereo" : channels == 6 ? "5.1" : "7.1"; }
+
+/// Such as "192k" or "192000".
+int read_bitrate(const std::string& text) {
+    const bool thousands = text.ends_with('k') || text.ends_with('K');
+    const double bits = to_number(text.substr(0, text.size() - (thousands ? 1 : 0))).value_or(0) * (thousands ? 1000 : 1);
+    if (bits < 1000 || bits > 1e7) throw InputError("--bitrate takes bits a second, such as 192k, not " + in_quotes(text));
+    return static_cast<int>(math::nearest(bits));
 }
 
 std::string summary(const RenderCall& call, const facade::RenderResult& result, Seconds took) {
@@ -53,10 +65,13 @@ std::string summary(const RenderCall& call, const facade::RenderResult& result, 
     const Path& name = mix.empty() || mix == "-" ? call.request.scene.file : mix;
     std::string line = fmt::format("{}: {}, {} Hz {}", name == "-" ? "mixdown" : text_of(name),
                                    report::clock_text(result.range.size(), result.rate), result.rate.hz,
-                                   result.channels == 1 ? "mono" : "stereo");
+                                   layout_words(result.channels));
     if (result.lufs) line += fmt::format(", {:.1f} LUFS", *result.lufs);
     if (result.target_lufs) line += fmt::format(", gain {:+.2f} dB", result.loudness_gain.value);
     if (result.target_lufs && !result.lufs) line += fmt::format(" for {} LUFS", *result.target_lufs);
+    if (result.delivered_lufs && result.delivered_true_peak) {
+        line += fmt::format(", delivered at {:.1f} LUFS and {:.1f} dBTP", *result.delivered_lufs, result.delivered_true_peak->value);
+    }
     if (result.stems > 0) line += ", " + counted(static_cast<std::int64_t>(result.stems), "stem");
     line +=
         took.value < 1 ? fmt::format(", in {:.0f} ms", 1000 * took.value) : fmt::format(", in {:.1f} s", took.value);
@@ -66,7 +81,7 @@ std::string summary(const RenderCall& call, const facade::RenderResult& result, 
 
 Exit render_files(const RenderCall& call, Console& console) {
     const auto began = std::chrono::steady_clock::now();
-    check_outputs(call.outputs);
+    check_outputs(call);
     const facade::RenderResult result = facade::render_scene(console.connect(call.request), call.outputs);
     const std::chrono::duration<double> took = std::chrono::steady_clock::now() - began;
     console.say(summary(call, result, {took.count()}));
@@ -75,7 +90,7 @@ Exit render_files(const RenderCall& call, Console& console) {
 
 Exit render_or_play(const RenderCall& call, Console& console) {
     if (call.live_flag->count() == 0) return render_files(call, console);
-    check_output_name(call.outputs);
+    check_output_name(call);
     facade::LiveRequest live = call.live;
     live.mix = call.outputs.mix;
     live.format = call.outputs.format;
@@ -94,6 +109,9 @@ void add_format_options(CLI::App& command, facade::SoundFormat& format) {
         ->type_name("s16|s24|f32");
     command.add_flag("--dither", format.dither, "Add seeded triangular dither to integer samples");
     command.add_flag("--raw", format.raw, "Write little-endian samples with no header");
+    const auto take_bitrate = [&](const std::string& text) { format.bitrate = read_bitrate(text); };
+    command.add_option_function<std::string>("--bitrate", take_bitrate, "Of MP3, AAC or Opus, such as 128k")->type_name("RATE")->needs("--output");
+    command.add_option("--language", format.language, "Tag the mix with a language, such as eng")->type_name("CODE")->needs("--output");
 }
 
 }  // namespace
@@ -106,22 +124,24 @@ void add_render(CLI::App& app, Call& call) {
     add_path_option(command, "SCENE", request.scene.file, "The scene, or - for standard input")
         ->required()
         ->type_name("");
-    add_path_option(command, "-o,--output", outputs.mix, "A .wav, .flac or .ogg file, or - for standard output");
+    add_path_option(command, "-o,--output", outputs.mix, "A .wav, .flac, .ogg, .mp3, .m4a, .m4b or .opus file, or -");
     add_format_options(command, outputs.format);
     add_range_options(command, request.range);
     add_path_option(command, "--stems", outputs.stems, "Write DIR/BUS.wav for each child of the master")
         ->type_name("DIR");
+ command.add_flag("--stems-limited", outputs.stems_limited, "Give each stem the limiter's gain too")->needs("--stems");
     add_path_option(command, "--report", outputs.report, "Write levels, inputs, cues and warnings as JSON");
     add_path_option(command, "--plot", outputs.plot, "Draw the mix as SVG");
     add_path_option(command, "--depfile", outputs.depfile, "List the scene's inputs for Make or Ninja")
         ->needs("--output");
     CLI::Option* video =
-        add_path_option(command, "--video", outputs.video, "Put the mix under this picture, in -o OUT.mp4");
+        add_path_option(command, "--video", request.video, "Follow this picture, and with -o OUT.mp4 go under it");
+ command.add_flag("--keep-sound", outputs.keep_sound, "Keep the video's sound tracks, after the mix")->needs(video);
     add_console_options(command, call.console);
     options.live_flag = add_live_options(command, options.live);
     add_scene_options(command, request.overrides);
     add_speed_options(command, request.speed);
-    video->excludes("--from", "--to", "--duration", "--raw");
+    video->excludes("--duration");
     command.footer("T is any time that a scene takes: 1.5, 250ms, 36f, 00:01:00:00, a marker.");
 }
 

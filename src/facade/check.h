@@ -15,7 +15,8 @@ struct CheckResult {
     std::vector<Path> unportable;  ///< The files that other machines may decode to other bits.
 };
 
-/// Reads every file to its end, but no stream. Throws SceneError with all the errors that it finds.
+/// Reads every file to its end, but no stream. Throws SceneError with all the errors that it finds, or else
+/// ExpectationError for the misses that show without mixing.
 CheckResult check(Request request);
 
 }  // namespace mixdown::facade

@@ -10,10 +10,13 @@
 namespace mixdown::facade {
 namespace {
 
-std::unique_ptr<const scene::Score> load_source(const Request& request, audio::ClipLibrary& library) {
+std::unique_ptr<const scene::Score> load_source(const Request& request, const std::optional<audio::VideoFacts>& video, audio::ClipLibrary& library) {
+    scene::Overrides overrides = request.overrides;
+    if (video) overrides.picture = {video->frame_rate, video->duration, video->contents.timecode};
+    if (request.range.to) overrides.needed_until = request.range.to;
     const SceneSource& source = request.scene;
-    return source.file.empty() ? scene::load_text(source.json, "scene", source.folder, request.overrides, library)
-                               : scene::load(source.file, request.overrides, library);
+    return source.file.empty() ? scene::load_text(source.json, "scene", source.folder, overrides, library)
+                               : scene::load(source.file, overrides, library);
 }
 
 Frame frame_of(const scene::Score& score, std::string_view option, const std::string& time) {
@@ -29,7 +32,8 @@ Frame frame_of(const scene::Score& score, std::string_view option, const std::st
 Job::Job(const Request& request)
     : request_(request),
       library_(request.library != nullptr ? *request.library : own_library_.emplace()),
-      score_(load_source(request, library_)) {
+      video_(request.video.empty() ? std::nullopt : std::optional(audio::probe_video(request.video))),
+ score_(load_source(request, video_, library_)) {
     for (const Fault& warning : score_->warnings) add(warning);
 }
 
@@ -52,6 +56,8 @@ std::vector<Path> Job::files_read() const {
     if (!request_.scene.file.empty()) files.push_back(request_.scene.file);
     for (const auto& input : score_->inputs) files.push_back(input->path);
     for (const scene::StreamInfo& stream : score_->streams) files.push_back(stream.path.empty() ? "-" : stream.path);
+    if (!score_->delivery.cover.empty()) files.push_back(score_->delivery.cover);
+    if (video_) files.push_back(video_->path);
     return files;
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "facade/request.h"
+#include "audio/ffmpeg/picture.h"
 
 namespace mixdown::facade {
 
@@ -19,10 +20,14 @@ public:
     [[nodiscard]] const scene::Score& score() const { return *score_; }
     [[nodiscard]] audio::ClipLibrary& library() const { return library_; }
 
+    /// What the request's video holds, if it has one.
+    [[nodiscard]] const std::optional<audio::VideoFacts>& video() const { return video_; }
+
+    [[nodiscard]] bool asks_for_range() const { return request_.range.from || request_.range.to; }
     /// The part that was asked for of a render of `length`. Throws InputError.
     [[nodiscard]] FrameRange range(Frames length) const;
 
-    /// The scene's file and all that it names.
+    /// The scene's file, all that it names, and the video.
     [[nodiscard]] std::vector<Path> files_read() const;
 
     void add(Fault fault);
@@ -42,6 +47,7 @@ private:
     const Request& request_;
     std::optional<audio::ClipLibrary> own_library_;
     audio::ClipLibrary& library_;
+    std::optional<audio::VideoFacts> video_;
     std::unique_ptr<const scene::Score> score_;
     std::vector<Fault> faults_;
 };

@@ -4,10 +4,13 @@
 
 #include <deque>
 
-#include "audio/ffmpeg/video.h"
 #include "audio/output/output_set.h"
 #include "base/random.h"
+#include "facade/expectations.h"
+#include "facade/file_names.h"
 #include "facade/job.h"
+#include "facade/mix_file.h"
+#include "facade/scene_metadata.h"
 #include "render/hasher.h"
 #include "render/interleaver.h"
 #include "render/length.h"
@@ -21,36 +24,27 @@
 namespace mixdown::facade {
 namespace {
 
-/// The scene takes the picture's length, and its frame rate if it has none.
-void follow_video(const Path& video, scene::Overrides& overrides) {
-    const auto [rate, length] = audio::probe_video(video);
-    overrides.picture = {rate, length};
-}
-
 class Delivery {
 public:
     /// Opens every output first, so that a bad name fails before any time is spent.
     Delivery(Job& job, const RenderOutputs& wanted)
-        : job_(job), score_(job.score()), wanted_(wanted), mix_(plan(job)), files_(inputs()) {
-        const int channels = score_.mastering.channels;
+        : job_(job), score_(job.score()), wanted_(wanted), mix_(plan(job)), files_(job.files_read()) {
+        if (!wanted.mix.empty()) mix_file_.emplace(job, wanted, mix_);
+        job.remark(remark_on_name(wanted.report, "JSON"));
+        job.remark(remark_on_name(wanted.plot, "SVG"));
+        job.enforce_strictness();
+
+        made_stem_folder_ = !wanted.stems.empty() && !platform::status_of(wanted.stems);
         if (!wanted.stems.empty()) files_.make_folder(wanted.stems);
-        audio::OutputFile* mix_file = wanted.mix.empty() ? nullptr : &files_.add(wanted.mix);
+        audio::OutputFile* output = mix_file_ ? &add_shipped(wanted.mix) : nullptr;
         if (!wanted.report.empty()) report_ = &files_.add(wanted.report);
-        if (!wanted.plot.empty()) {
-            plot_ = &files_.add(wanted.plot);
-            mix_.buses.push_back(&overview_.emplace(score_.setup.buses, mix_.range));
-            mix_.mix.push_back(&*overview_);
-        }
-        if (wanted.sha256 || reports()) mix_.mix.push_back(&hasher_.emplace(channels));
-        if (plot_ != nullptr || reports()) mix_.mix.push_back(&meters_.emplace(score_.setup.rate, channels));
-        if (wanted.samples) {
-            result_.samples.resize(mix_.range.size() * channels);
-            mix_.mix.push_back(&interleaver_.emplace(result_.samples, channels, mix_.range.begin));
-        }
+        if (!wanted.plot.empty()) plot_ = &files_.add(wanted.plot);
+        add_listeners();
         if (!wanted.stems.empty()) open_stems();
-        if (!wanted.depfile.empty()) files_.add(wanted.depfile).write(report::depfile_text(wanted.mix, inputs()));
+        if (!wanted.depfile.empty())
+            add_shipped(wanted.depfile).write(report::depfile_text(wanted.mix, job.files_read()));
         // Last, since a header that has gone down a pipe cannot be taken back.
-        if (mix_file != nullptr) start_mix(mix_file);
+        if (mix_file_) mix_.mix.push_back(&mix_file_->start(*output, inspects()));
     }
 
     RenderResult run() {
@@ -58,9 +52,96 @@ public:
         job_.warn(outcome.warnings);
         job_.collect_late_warnings();
         if (stray_voices_) job_.warn({"voices that play directly on the master are in no stem"});
-        for (render::SoundFile& file : sound_files_) file.finish();
-        if (video_ != nullptr) audio::mux_video(wanted_.video, video_wav_->file(), *video_);
+        for (render::SoundFile& file : stem_files_) file.finish();
+        job_.enforce_strictness();
+        if (mix_file_) mix_file_->finish(reports() || inspects_levels());
 
+        if (inspects()) inspect();
+        job_.enforce_strictness();
+        if (mix_file_ && misses_.empty()) mix_file_->ship();
+        sum_up(outcome);
+        job_.enforce_strictness();
+        if (!misses_.empty()) refuse();
+        files_.commit();
+        return std::move(result_);
+    }
+
+private:
+    static render::MixJob plan(Job& job) {
+        const Frames length = render::length_of(job.score());
+        const FrameRange range = job.range(length);
+        remark_on_lost_chapters(job, length);
+        return {.length = length, .range = range, .speed = job.request().speed, .progress = job.request().progress};
+    }
+
+    [[nodiscard]] bool reports() const { return report_ != nullptr || wanted_.report_json; }
+
+    [[nodiscard]] bool inspects() const {
+        const bool only_hash =
+            !mix_file_ && wanted_.stems.empty() && plot_ == nullptr && !reports() && !wanted_.samples;
+        return score_.delivery.expect.any() && !job_.asks_for_range() && !only_hash;
+    }
+    [[nodiscard]] bool inspects_levels() const { return inspects() && score_.delivery.expect.of_levels(); }
+
+    /// Null unless a lossy file has been measured.
+    [[nodiscard]] const render::Meters* delivered() const { return mix_file_ ? mix_file_->delivered() : nullptr; }
+
+    /// For a file that a missed expectation holds back.
+    audio::OutputFile& add_shipped(const Path& path) { return *shipped_.emplace_back(&files_.add(path)); }
+
+    void add_listeners() {
+        const int channels = score_.mastering.channels;
+        if (plot_ != nullptr) {
+            mix_.buses.push_back(&overview_.emplace(score_.setup.buses, mix_.range));
+            mix_.mix.push_back(&*overview_);
+        }
+        if (wanted_.sha256 || reports()) mix_.mix.push_back(&hasher_.emplace(channels));
+        if (plot_ != nullptr || reports() || inspects_levels())
+            mix_.mix.push_back(&meters_.emplace(score_.setup.rate, channels));
+        if (wanted_.samples) {
+            result_.samples.resize(mix_.range.size() * channels);
+            mix_.mix.push_back(&interleaver_.emplace(result_.samples, channels, mix_.range.begin));
+        }
+    }
+
+    void open_stems() {
+        const render::Wiring wiring(score_);
+        stray_voices_ = wiring.plays_on_master();
+        const audio::SoundFileSettings settings = wanted_.format.stem_settings(score_, mix_.range);
+        mix_.stems_limited = wanted_.stems_limited;
+        mix_.clamp_stems = !settings.format.floating();
+        for (const mixer::BusId bus : wiring.stems()) {
+            const std::string& name = score_.buses[bus].name;
+            if (name.find_first_of(std::string_view("/\0", 2)) != std::string::npos) {
+                throw InputError(
+                    fmt::format("the bus {} cannot have a stem: its name is no file name", report::json_string(name)));
+            }
+            audio::OutputFile& file = add_shipped(wanted_.stems / path_of(name + ".wav"));
+            // Equal dither in every stem would add up in step.
+            auto seed = wanted_.format.dither_seed(score_);
+            if (seed) seed = RandomKey{*seed}.with(name).bits;
+            mix_.stems.push_back({bus, &stem_files_.emplace_back(file, settings, seed)});
+        }
+    }
+
+    void inspect() {
+        misses_ = delivered() != nullptr
+                      ? missed_expectations(score_, mix_.length, delivered(), mix_file_->delivered_rate())
+                      : missed_expectations(score_, mix_.length, meters_ ? &*meters_ : nullptr);
+    }
+
+    /// Leaves the report and the plot, which show what went wrong.
+    [[noreturn]] void refuse() {
+        mix_file_.reset();
+        stem_files_.clear();
+        for (const audio::OutputFile* file : shipped_) files_.withdraw(*file);
+        if (report_ != nullptr || plot_ != nullptr) files_.commit();
+        std::error_code holds_the_report;
+        if (made_stem_folder_) std::filesystem::remove(wanted_.stems, holds_the_report);
+        throw ExpectationError(std::move(misses_));
+    }
+
+    void sum_up(const render::MixOutcome& outcome) {
         result_.rate = score_.setup.rate;
         result_.channels = score_.mastering.channels;
         result_.range = mix_.range;
@@ -68,59 +149,18 @@ public:
         result_.loudness_gain = outcome.loudness_gain;
         result_.stems = mix_.stems.size();
         if (hasher_) result_.sha256 = hasher_->hex();
-        if (meters_) describe(outcome);
-        job_.enforce_strictness();
-        files_.commit();
-        return std::move(result_);
-    }
-
-private:
-    static render::MixJob plan(const Job& job) {
-        const Frames length = render::length_of(job.score());
-        const FrameRange range = job.range(length);
-        job.enforce_strictness();
-        return {.length = length, .range = range, .speed = job.request().speed, .progress = job.request().progress};
-    }
-
-    [[nodiscard]] bool reports() const { return report_ != nullptr || wanted_.report_json; }
-
-    [[nodiscard]] std::vector<Path> inputs() const {
-        std::vector<Path> files = job_.files_read();
-        if (!wanted_.video.empty()) files.push_back(wanted_.video);
-        return files;
-    }
-
-    void start_mix(audio::OutputFile* file) {
-        if (!wanted_.video.empty()) video_ = std::exchange(file, &video_wav_.emplace(platform::File::scratch()));
-        const SoundFormat& format = wanted_.format;
-        mix_.mix.push_back(&sound_files_.emplace_back(*file, format.settings(score_, wanted_.mix, mix_.range),
-                                                      format.dither_seed(score_)));
-    }
-
-    void open_stems() {
-        const render::Wiring wiring(score_);
-        stray_voices_ = wiring.plays_on_master();
-        SoundFormat format = wanted_.format;
-        format.raw = false;
-        for (const mixer::BusId bus : wiring.stems()) {
-            const std::string& name = score_.buses[bus].name;
-            if (name.find_first_of(std::string_view("/\0", 2)) != std::string::npos) {
-                throw InputError(
-                    fmt::format("the bus {} cannot have a stem: its name is no file name", report::json_string(name)));
-            }
-            audio::OutputFile& file = files_.add(wanted_.stems / path_of(name + ".wav"));
-            // Equal dither in every stem would add up in step.
-            auto seed = format.dither_seed(score_);
-            if (seed) seed = RandomKey{*seed}.with(name).bits;
-            mix_.stems.push_back(
-                {bus, &sound_files_.emplace_back(file, format.settings(score_, file.path(), mix_.range), seed)});
+        if (meters_) result_.lufs = meters_->loudness.integrated();
+        if (delivered() != nullptr) {
+            result_.delivered_lufs = delivered()->loudness.integrated();
+            result_.delivered_true_peak = delivered()->true_peak.peak();
         }
+        if (plot_ != nullptr || reports()) describe(outcome);
     }
 
     void describe(const render::MixOutcome& outcome) {
-        result_.lufs = meters_->loudness.integrated();
         const std::vector<render::Cue> cues = render::cues_of(score_, mix_.length, mix_.range);
-        const report::RenderFacts facts{score_, mix_.range, outcome, *meters_, cues, job_.faults()};
+        const report::RenderFacts facts{score_, mix_.range,    outcome,     *meters_,
+                                        cues,   job_.faults(), delivered(), misses_};
         if (plot_ != nullptr) {
             const Path& scene = job_.request().scene.file;
             plot_->write(report::plot(scene == "-" ? "standard input" : text_of(scene.filename()), facts, *overview_));
@@ -142,11 +182,13 @@ private:
     audio::OutputSet files_;
     audio::OutputFile* report_ = nullptr;
     audio::OutputFile* plot_ = nullptr;
-    audio::OutputFile* video_ = nullptr;
-    std::optional<audio::OutputFile> video_wav_;
+    std::vector<audio::OutputFile*> shipped_;
+    std::optional<MixFile> mix_file_;
+    std::deque<render::SoundFile> stem_files_;
+    bool made_stem_folder_ = false;
     bool stray_voices_ = false;
+    std::vector<Fault> misses_;
 
-    std::deque<render::SoundFile> sound_files_;
     std::optional<render::Hasher> hasher_;
     std::optional<render::Meters> meters_;
     std::optional<render::Interleaver> interleaver_;
@@ -155,8 +197,7 @@ private:
 
 }  // namespace
 
-RenderResult render_scene(Request request, const RenderOutputs& outputs) {
-    if (!outputs.video.empty()) follow_video(outputs.video, request.overrides);
+RenderResult render_scene(const Request& request, const RenderOutputs& outputs) {
     Job job(request);
     return Delivery(job, outputs).run();
 }

@@ -17,8 +17,9 @@ struct RenderOutputs {
     Path report;
     Path plot;
     Path depfile;
-    Path video;  ///< The picture that `mix` gets.
     SoundFormat format;
+    bool stems_limited = false;  ///< Each stem also takes the limiter's gain.
+    bool keep_sound = false;  ///< A video's old sound tracks follow the mix.
 
     // These ask for the parts of the RenderResult that have the same names.
     bool sha256 = false;
@@ -33,6 +34,9 @@ struct RenderResult {
     std::optional<double> target_lufs;
     Decibels loudness_gain;
     std::optional<double> lufs;  ///< If it was measured.
+    /// Of a lossy file, as decoded, if that was measured.
+    std::optional<double> delivered_lufs;
+    std::optional<Decibels> delivered_true_peak;
     std::size_t stems = 0;
 
     std::string sha256;
@@ -41,6 +45,8 @@ struct RenderResult {
 };
 
 /// The files appear together, and only if it returns. Throws InputError and OutputError.
-RenderResult render_scene(Request request, const RenderOutputs& outputs);
+/// Unless only a hash or a range is asked for, it throws ExpectationError for a mix that misses the scene's `expect`.
+/// The report and the plot are then written, and nothing else.
+RenderResult render_scene(const Request& request, const RenderOutputs& outputs);
 
 }  // namespace mixdown::facade

@@ -27,6 +27,7 @@ struct RangeRequest {
 struct Request {
     SceneSource scene;
     scene::Overrides overrides;
+    Path video;  ///< Its picture gives the scene a length, a frame rate and a timecode.
     RangeRequest range;
     render::SpeedOptions speed;
     bool strict = false;  ///< A warning fails the job. A note never does.

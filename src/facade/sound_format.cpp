@@ -1,11 +1,28 @@
 #include "facade/sound_format.h"
 
+#include <algorithm>
+
+#include "base/text.h"
+#include "facade/scene_metadata.h"
+
 namespace mixdown::facade {
 
 audio::SoundFileSettings SoundFormat::settings(const scene::Score& score, const Path& path, FrameRange range) const {
+    const auto is_small_letter = [](char letter) { return letter >= 'a' && letter <= 'z'; };
+    if (!language.empty() && (language.size() != 3 || !std::ranges::all_of(language, is_small_letter))) {
+        throw InputError("--language takes three small letters of ISO 639-2, such as eng or deu, not " + in_quotes(language));
+    }
+    audio::SoundFileSettings settings = stem_settings(score, range);
+    settings.container = raw ? audio::Container::raw : audio::container_for(path);
+    settings.bitrate = bitrate;
+    settings.metadata = metadata_of(score, range);
+    settings.metadata.language = language;
+    return settings;
+}
+
+audio::SoundFileSettings SoundFormat::stem_settings(const scene::Score& score, FrameRange range) const {
     const bool integer = score.setup.arithmetic == mixer::Arithmetic::int16;
     audio::SoundFileSettings settings{
-        .container = raw ? audio::Container::raw : audio::container_for(path),
         .format = {encoding.value_or(integer ? audio::Encoding::s16 : audio::Encoding::s24), score.mastering.channels},
         .rate = score.setup.rate};
     if (range.end != kNever) settings.frames = range.size();

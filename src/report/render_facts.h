@@ -16,6 +16,8 @@ struct RenderFacts {
     const render::Meters& meters;
     std::span<const render::Cue> cues;
     std::span<const Fault> faults;  ///< The warnings and notes.
+    const render::Meters* delivered = nullptr;  ///< Of a lossy file, as decoded.
+    std::span<const Fault> misses;  ///< Of the scene's `expect`.
 };
 
 }  // namespace mixdown::report

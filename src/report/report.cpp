@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include <functional>
 #include <utility>
 
 #include "audio/codecs/sha256.h"
@@ -11,6 +12,9 @@
 namespace mixdown::report {
 namespace {
 
+std::string level_text(std::optional<double> value) { return value ? fmt::format("{:.2f}", *value) : "null"; }
+std::string level_text(std::optional<Decibels> level) { return level ? level_text(level->value) : "null"; }
+
 class ReportWriter {
 public:
     explicit ReportWriter(TextSink write) : write_(write) {}
@@ -18,10 +22,6 @@ public:
     template <typename Value>
     void field(std::string_view name, const Value& value) {
         text_ += fmt::format("{}\n  \"{}\": {}", std::exchange(separator_, ","), name, value);
-    }
-
-    void level(std::string_view name, std::optional<double> value) {
-        field(name, value ? fmt::format("{:.2f}", *value) : "null");
     }
 
     /// An item to a line.
@@ -53,33 +53,53 @@ std::vector<std::string> texts_of(std::span<const Fault> faults, Severity severi
     return texts;
 }
 
+std::string delivered_levels(const render::Meters& meters) {
+    return fmt::format(
+        R"({{"lufs": {}, "loudness_range": {}, "true_peak_db": {}, "rms_db": {}, "noise_floor_db": {}}})",
+        level_text(meters.loudness.integrated()), level_text(meters.loudness.loudness_range()),
+        level_text(meters.true_peak.peak()), level_text(meters.rms_db()), level_text(meters.noise_floor_db()));
+}
+
+std::vector<std::string> listed_inputs(const scene::Score& score) {
+    std::vector<std::string> inputs;
+    const auto add = [&](const Path& path, bool portable) {
+        inputs.push_back(fmt::format(R"({{"path": {}, "sha256": "{}", "portable": {}}})", json_string(text_of(path)),
+                                     audio::file_digest(path), portable));
+    };
+    for (const auto& input : score.inputs) add(input->path, input->portable);
+    if (!score.delivery.cover.empty()) add(score.delivery.cover, true);
+    return inputs;
+}
+
 std::string id_or_null(const std::string& id) { return id.empty() ? "null" : json_string(id); }
 
 }  // namespace
 
 void write_report(TextSink write, const RenderFacts& facts, const std::string& sha256) {
     const scene::Score& score = facts.score;
-    const auto peak = facts.meters.true_peak.peak();
+    const render::Meters& meters = facts.meters;
     ReportWriter report(write);
     report.field("frames", facts.range.size());
     report.field("first_frame", facts.range.begin);
     report.field("rate", score.setup.rate.hz);
     report.field("channels", score.mastering.channels);
     report.field("sha256", json_string(sha256));
-    report.level("lufs", facts.meters.loudness.integrated());
-    report.level("loudness_range", facts.meters.loudness.loudness_range());
-    report.level("true_peak_db", peak ? std::optional(peak->value) : std::nullopt);
-    report.level("loudness_gain_db", facts.outcome.loudness_gain.value);
+    report.field("lufs", level_text(meters.loudness.integrated()));
+    report.field("loudness_range", level_text(meters.loudness.loudness_range()));
+    report.field("true_peak_db", level_text(meters.true_peak.peak()));
+    report.field("rms_db", level_text(meters.rms_db()));
+    report.field("noise_floor_db", level_text(meters.noise_floor_db()));
+    report.field("loudness_gain_db", level_text(facts.outcome.loudness_gain));
+    report.field("limiter_reduction_db", level_text(facts.outcome.limiter_reduction));
     report.field("clipped_samples", facts.outcome.clipped_samples);
-    report.list("inputs", score.inputs, [](const auto& input) {
-        return fmt::format(R"({{"path": {}, "sha256": "{}", "portable": {}}})", json_string(text_of(input->path)),
-                           audio::file_digest(input->path), input->portable);
-    });
+    if (facts.delivered != nullptr) report.field("delivered", delivered_levels(*facts.delivered));
+    report.list("inputs", listed_inputs(score), std::identity());
     report.list("cues", facts.cues, [&](const render::Cue& cue) {
         const scene::VoiceLabel label = score.label(cue.tag);
-        return fmt::format(R"({{"id": {}, "source": {}, "bus": {}, "start": {}, "end": {}}})", id_or_null(label.id),
-                           json_string(label.source), json_string(score.buses[cue.bus].name), cue.frames.begin,
-                           cue.frames.end);
+        return fmt::format(
+            R"({{"id": {}, "source": {}, "bus": {}, "start": {}, "end": {}, "tempo": {}, "loudness_gain_db": {}}})",
+            id_or_null(label.id), json_string(label.source), json_string(score.buses[cue.bus].name), cue.frames.begin,
+            cue.frames.end, cue.tempo(), level_text(cue.loudness_gain()));
     });
     report.list("streams", score.streams, [](const scene::StreamInfo& stream) {
         return fmt::format(R"({{"id": {}, "source": {}, "consumed": {}, "starved": {}}})", id_or_null(stream.id),
@@ -87,6 +107,7 @@ void write_report(TextSink write, const RenderFacts& facts, const std::string& s
     });
     report.list("warnings", texts_of(facts.faults, Severity::warning), json_string);
     report.list("notes", texts_of(facts.faults, Severity::note), json_string);
+    report.list("missed", texts_of(facts.misses, Severity::error), json_string);
     report.finish();
 }
 

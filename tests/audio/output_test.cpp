@@ -10,6 +10,7 @@
 #include "audio/output/output_set.h"
 #include "base/errors.h"
 #include "fixture.h"
+#include "audio/ffmpeg/frame_rate.h"
 
 namespace mixdown::test {
 namespace {
@@ -211,11 +212,28 @@ TEST_CASE("past 4 GiB a WAV file is RF64") {
     CHECK(audio::wav_header({}, 3 * kMostPlain).size() == audio::wav_header({}, {}).size());
 }
 
+TEST_CASE("the nominal frame rate survives rounding, jitter and dropped frames") {
+    std::mt19937 random(7);
+    for (const Rational rate : {Rational(24'000, 1001), Rational(25), Rational(30'000, 1001), Rational(60), Rational(120)}) {
+        INFO(rate.to_double());
+        std::vector<std::int64_t> milliseconds;
+        std::vector<std::int64_t> jittered;
+        for (std::int64_t frame = 0; frame < 3000; ++frame) {
+            if (frame > 1000 && random() % 3 != 0) continue;
+            milliseconds.push_back((Rational(frame * 1000) / rate).nearest());
+            jittered.push_back((Rational(frame * 90'000) / rate).nearest() + static_cast<std::int64_t>(random() % 60));
+        }
+        const Rational rounded((rate * 317'000).nearest(), 317'000);
+        CHECK(audio::nominal_frame_rate(milliseconds, {1, 1000}, rounded) == rate);
+        CHECK(audio::nominal_frame_rate(jittered, {1, 90'000}, Rational(90'000)) == rate);
+    }
+}
+
 TEST_CASE("a mix goes under an untouched picture") {
     const ScratchFolder folder;
     // The old sound is longer than the picture.
     ffmpeg(folder, "-f lavfi -i testsrc=size=32x32:rate=30000/1001:duration=0.5 -f lavfi -i sine=d=1 @in.mp4 @in.mkv");
-    const audio::VideoTiming timing = audio::probe_video(folder / "in.mp4");
+    const audio::VideoFacts timing = audio::probe_video(folder / "in.mp4");
     CHECK(timing.frame_rate == Rational(30'000, 1001));
     CHECK(timing.duration == Rational(1001, 2000));
     CHECK(audio::probe_video(folder / "in.mkv").duration == timing.duration);
@@ -223,20 +241,12 @@ TEST_CASE("a mix goes under an untouched picture") {
     const Signal stereo = music(24'024);
     OutputFile wav(platform::File::scratch());
     wav.write(wav_bytes(stereo, 2, kRate, WavSamples::s16));
-    for (const std::string name : {"out.mp4", "out.mkv"}) {
-        INFO(name);
-        OutputFile output(folder / name);
-        audio::mux_video(folder / "in.mp4", wav.file(), output);
-        output.commit();
-    }
-    ffmpeg(folder,
-           "-i @in.mp4 -i @out.mp4 -i @out.mkv -map 0:v -c copy -f md5 @in.md5 -map 1:v -c copy -f md5 @out.md5 "
-           "-map 1:a -f f32le @mp4.raw -map 2:a -f f32le @mkv.raw");
+    OutputFile output(folder / "out.mkv");
+    CHECK(audio::mux_video(timing, {wav.file(), {audio::Encoding::s16, 2}, SampleRate{48'000}, {}}, output).empty());
+    output.commit();
+    ffmpeg(folder, "-i @in.mp4 -i @out.mkv -map 0:v -c copy -f md5 @in.md5 -map 1:v -c copy -f md5 @out.md5 -map 1:a -f f32le @mkv.raw");
     CHECK(folder.read("out.md5") == folder.read("in.md5"));
     CHECK(same_bits(floats_in(folder.read("mkv.raw")), stereo));
-    const Signal lossy = floats_in(folder.read("mp4.raw"));
-    REQUIRE(lossy.size() >= stereo.size());
-    CHECK(distance(std::span(lossy).subspan(4000, 40'000), std::span(stereo).subspan(4000, 40'000)) < 0.05);
     CHECK_THROWS_WITH(audio::probe_video(folder.write_wav("sound.wav", stereo)), mentions("no picture"));
 }
 

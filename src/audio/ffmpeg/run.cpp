@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/errors.h"
+#include "audio/output/output_file.h"
 
 namespace mixdown::audio {
 namespace {
@@ -52,6 +53,15 @@ FfmpegResult FfmpegProcess::finish(std::string& output) {
     return finish([&](std::span<const std::byte> bytes) {
         output.append(reinterpret_cast<const char*>(bytes.data()), bytes.size());
     });
+}
+
+void FfmpegProcess::finish_writing(const OutputFile& destination) {
+    const FfmpegResult result = finish([](std::span<const std::byte> /*nothing*/) {});
+    if (!result.found) destination.fail("it needs ffmpeg on the PATH");
+    // ffmpeg 5 exits with 0 even when it could not write the end of the file.
+    const bool unfinished = result.complaint.find("Error writing") != std::string::npos ||
+                            result.complaint.find("Error closing") != std::string::npos;
+    if (!result.succeeded || unfinished) destination.fail("ffmpeg: " + result.complaint);
 }
 
 }  // namespace mixdown::audio

@@ -11,6 +11,8 @@
 
 namespace mixdown::audio {
 
+class OutputFile;
+
 struct FfmpegCall : platform::Invocation {
     /// The start of a call of "ffmpeg" or "ffprobe" that prints errors and nothing else.
     explicit FfmpegCall(const char* program);
@@ -37,6 +39,8 @@ public:
     FfmpegResult finish(FunctionRef<void(std::span<const std::byte>)> take);
     /// The same, with its standard output in a string.
     FfmpegResult finish(std::string& output);
+    /// For a call that writes a file. Throws an OutputError about `destination` unless all of it was written.
+    void finish_writing(const OutputFile& destination);
 
 private:
     ScratchFile errors_;

@@ -1,138 +1,227 @@
 #include "audio/ffmpeg/video.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
-#include <charconv>
-#include <map>
-#include <optional>
-#include <sstream>
 
-#include "audio/ffmpeg/run.h"
+#include "audio/ffmpeg/movie_header.h"
+#include "audio/ffmpeg/tagging.h"
+#include "audio/output/scratch_bytes.h"
 #include "base/text.h"
-#include "base/units.h"
 
 namespace mixdown::audio {
 namespace {
 
-namespace fs = std::filesystem;
-
-/// ffmpeg's name for the container, or nothing.
-std::string muxer_for(const Path& path) {
-    const std::string extension = lower_case(text_of(path.extension()));
-    if (extension == ".mkv") return "matroska";
-    return extension == ".mp4" || extension == ".mov" ? extension.substr(1) : "";
+bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
+    return std::ranges::find(words, word) != words.end();
 }
 
-/// Calls `visit` with each of the first picture's `entries`, as a key and a value. Cover art is not a picture.
-void for_each_entry(const Path& video, const char* entries,
-                    FunctionRef<void(const std::string&, const std::string&)> visit) {
-    FfmpegCall command("ffprobe");
-    command.add({"-select_streams", "V:0", "-show_entries", entries, "-of", "default=noprint_wrappers=1"});
-    command.add_local_input(text_of(video));
-    std::stringstream text;
-    const FfmpegResult outcome = FfmpegProcess(command).finish([&](std::span<const std::byte> bytes) {
-        text.write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes));
-    });
-    if (!outcome.found) throw_unreadable(text_of(video), "a video needs ffmpeg and ffprobe on the PATH");
-    if (!outcome.succeeded)
-        throw_unreadable(text_of(video), "it is damaged or not a video (ffprobe: " + outcome.complaint + ")");
-    for (std::string key, value; std::getline(text, key, '=') && std::getline(text, value);) visit(key, value);
+/// Tags that describe the old file and not its content.
+bool is_bookkeeping(std::string_view tag) {
+    return is_among(tag, {"major_brand", "minor_version", "compatible_brands", "encoder", "duration", "timecode"});
 }
 
-std::map<std::string, std::string> picture_facts(const Path& video) {
-    std::map<std::string, std::string> facts;
-    for_each_entry(video, "stream=r_frame_rate,avg_frame_rate,time_base,duration_ts,start_time",
-                   [&](const std::string& key, const std::string& value) { facts[key] = value; });
-    if (facts.empty()) throw_unreadable(text_of(video), "it has no picture");
-    return facts;
+/// Whether an MP4 or QuickTime file has a field of its own for the tag. For any other, all go into a list of keys.
+bool has_movie_field(std::string_view tag, VideoContainer container) {
+    if (is_among(tag, {"title", "artist", "album", "date", "comment", "genre", "copyright", "creation_time", "location",
+                       "location-eng", "keywords"})) {
+        return true;
+    }
+    return container == VideoContainer::mp4 &&
+           is_among(tag, {"album_artist", "composer", "grouping", "lyrics", "description", "synopsis", "show", "track",
+                          "episode_id", "network", "episode_sort", "season_number", "media_type", "disc", "hd_video"});
 }
 
-/// Nothing for ffprobe's "N/A".
-std::optional<std::int64_t> probed_number(std::string_view text) {
-    std::int64_t number = 0;
-    if (std::from_chars(text.data(), text.data() + text.size(), number).ec != std::errc()) return std::nullopt;
-    return number;
+/// "copy", or the codec that it must become. Empty if the container cannot hold it.
+std::string subtitle_codec(const std::string& codec, VideoContainer container) {
+    const bool text = is_among(codec, {"mov_text", "subrip", "ass", "ssa", "webvtt", "text"});
+    if (container != VideoContainer::matroska) return codec == "mov_text" ? "copy" : text ? "mov_text" : "";
+    if (codec == "mov_text") return "srt";
+    return text || is_among(codec, {"dvd_subtitle", "dvb_subtitle", "hdmv_pgs_subtitle"}) ? "copy" : "";
 }
 
-std::optional<Rational> probed_fraction(const std::string& text) {
-    const std::int64_t numerator = probed_number(text).value_or(0);
-    const std::int64_t denominator = probed_number(text.substr(text.find('/') + 1)).value_or(0);
-    if (numerator <= 0 || denominator <= 0) return std::nullopt;
-    return Rational(numerator, denominator);
+/// "copy", or a lossless codec that the container holds.
+std::string old_sound_codec(const std::string& codec, VideoContainer container) {
+    const bool disc = is_among(codec, {"pcm_bluray", "pcm_dvd", "s302m"});
+    if (container == VideoContainer::matroska) return disc ? "flac" : "copy";
+    const bool held = is_among(codec, {"aac", "alac", "ac3", "eac3", "mp2", "mp3", "dts"}) ||
+                      (container == VideoContainer::mp4 ? codec == "opus" : codec.starts_with("pcm_") && !disc);
+    return held ? "copy" : "alac";
 }
 
-/// From the first frame's start to the last one's end, for containers such as Matroska that do not record it.
-std::int64_t ticks_from_packets(const Path& video, std::int64_t frame_ticks) {
-    std::int64_t first = kNever;
-    std::int64_t last = -kNever;
-    std::optional<std::int64_t> start;
-    for_each_entry(video, "packet=pts,duration", [&](const std::string& key, const std::string& value) {
-        if (key == "pts") start = probed_number(value);
-        if (key != "duration" || !start || *start < -kNever || *start > kNever) return;
-        first = std::min(first, *start);
-        last = std::max(last, *start + std::min(probed_number(value).value_or(frame_ticks), kNever));
-    });
-    return last - first;
-}
+class VideoMux {
+public:
+    VideoMux(const VideoFacts& video, const VideoSound& sound, VideoContainer container)
+        : video_(video), sound_(sound), container_(container), metadata_(sound.metadata) {
+        // Matroska has no edit lists, so all else waits for the frames that one has hidden.
+        if (matroska()) lead_ = video.hidden_before;
+        for (Chapter& chapter : metadata_.chapters) {
+            chapter.frames = {chapter.frames.begin + lead_frames(), chapter.frames.end + lead_frames()};
+        }
+        if (metadata_.cover && container == VideoContainer::mov) {
+            metadata_.cover.reset();
+            lacks_room("a cover");
+        }
+    }
+
+    std::vector<std::string> write(const platform::File& file, const OutputFile& output) {
+        // Left to itself, ffmpeg counts from the start of whichever track comes first, which may be the old sound.
+        call_.add({"-nostdin", "-y", "-copyts", "-itsoffset", fmt::format("{:.6f}", (lead_ - video_.start).to_double())});
+        call_.add({"-fflags", "+genpts"});
+        call_.add_local_input(text_of(video_.path));
+        call_.add_local_input(call_.share(sound_.file));
+        const auto attachments = std::ranges::count(contents().streams, "attachment", &ProbedStream::type);
+        const Tagging tagging(call_, 2, matroska() ? static_cast<int>(attachments) : 1, metadata_, sound_.rate,
+                              matroska() ? Tagging::Style::matroska : Tagging::Style::mp4);
+
+        call_.add({"-map", fmt::format("0:{}", contents().picture), "-map", "1:a:0", "-c", "copy"});
+        add_mix_options();
+        for (const ProbedStream& stream : contents().streams) keep(stream);
+        add_container_options();
+        tagging.add_output_options(call_);
+        call_.add({"file:" + call_.share(file)});
+        FfmpegProcess(call_).finish_writing(output);
+
+        if (!matroska()) correct_header(MovieHeader(file));
+        note_hidden_frames();
+        FfmpegCall probe("ffprobe");
+        probe.add_local_input(probe.share(file));
+        note_losses(probe_contents(probe, text_of(output.path())));
+        return std::move(remarks_);
+    }
+
+private:
+    [[nodiscard]] const VideoContents& contents() const { return video_.contents; }
+    [[nodiscard]] bool matroska() const { return container_ == VideoContainer::matroska; }
+    [[nodiscard]] Frames lead_frames() const { return (lead_ * sound_.rate.hz).nearest(); }
+    [[nodiscard]] const char* a_file() const {
+        return matroska() ? "a Matroska file" : container_ == VideoContainer::mp4 ? "an MP4 file" : "a QuickTime file";
+    }
+
+    void lacks_room(std::string_view what) {
+        remarks_.push_back(fmt::format("ffmpeg cannot put {} into {}, so that is left out", what, a_file()));
+    }
+
+    void add_mix_options() {
+        call_.add({"-disposition:a:0", "default"});
+        if (!matroska()) return;
+        const PcmFormat format = sound_.format;
+        // Matroska's PCM has no layout, and its FLAC has.
+        const bool flac = format.channels > 2 && !format.floating();
+        const std::string pcm = format.floating() ? "pcm_f32le" : format.encoding == Encoding::s16 ? "pcm_s16le" : "pcm_s24le";
+        if (flac || lead_frames() > 0) call_.add({"-c:a:0", flac ? "flac" : pcm});
+        if (lead_frames() > 0) call_.add({"-filter:a:0", fmt::format("adelay=delays={}S:all=1", lead_frames())});
+    }
+
+    void keep(const ProbedStream& stream) {
+        if (stream.index == static_cast<int>(contents().picture)) return;
+        const std::string what = fmt::format("the video's stream {} ({}, {})", stream.index, stream.type,
+                                             stream.codec.empty() ? printable(stream.codec_tag) : stream.codec);
+        const auto map = [&] { call_.add({"-map", fmt::format("0:{}", stream.index)}); };
+        if (stream.type == "audio") {
+            if (!sound_.keep_old_sound) return;
+            const std::string codec = old_sound_codec(stream.codec, container_);
+            map();
+            ++sounds_;
+            call_.add({fmt::format("-c:a:{}", sounds_), codec, fmt::format("-disposition:a:{}", sounds_), "0"});
+            if (codec != "copy") remarks_.push_back(fmt::format("{} becomes {}, to fit {}", what, codec, a_file()));
+        } else if (stream.type == "subtitle") {
+            const std::string codec = subtitle_codec(stream.codec, container_);
+            if (codec.empty()) return lacks_room(what);
+            map();
+            call_.add({fmt::format("-c:s:{}", subtitles_++), codec});
+            if (codec != "copy" && is_among(stream.codec, {"ass", "ssa"})) lacks_room("the styles of " + what);
+        } else if (stream.is_cover) {
+            if (metadata_.cover) return;
+            has_old_cover_ = container_ == VideoContainer::mp4;
+            has_old_cover_ ? map() : lacks_room("the video's cover");
+        } else if (stream.type == "attachment") {
+            matroska() ? map() : lacks_room(what);
+        } else if (!is_among(stream.codec_tag, {"tmcd", "text"})) {  // The timecode and the chapters are written anew.
+            remarks_.push_back(what + " is left out");
+        }
+    }
+
+    void add_container_options() {
+        call_.add({"-fflags", "+bitexact", "-flags:a", "+bitexact"});
+        if (metadata_.chapters.empty()) call_.add({"-map_chapters", "0"});
+        if (contents().timecode) call_.add({"-metadata", "timecode=" + *contents().timecode});
+        bool free_keys = !metadata_.tags.track.empty() && !has_movie_field("track", container_);
+        for (const auto& [tag, text] : contents().tags) {
+            if (is_bookkeeping(tag) && tag != "timecode") call_.add({"-metadata", tag + "="});
+            if (tag == "creation_time") call_.add({"-metadata", "creation_time=" + text});  // Or ffmpeg drops it.
+            free_keys |= !is_bookkeeping(tag) && !has_movie_field(tag, container_);
+        }
+        if (matroska()) return call_.add({"-f", "matroska"});
+        // A list of keys has no place for a cover.
+        free_keys &= !metadata_.cover && !has_old_cover_;
+        call_.add({"-movflags", free_keys ? "+faststart+use_metadata_tags" : "+faststart"});
+        call_.add({"-movie_timescale", std::to_string(sound_.rate.hz)});
+        call_.add({"-f", container_ == VideoContainer::mp4 ? "mp4" : "mov"});
+    }
+
+    void correct_header(const MovieHeader& header) const {
+        if (video_.hidden_after) header.end_track(0, video_.duration);
+        if (!metadata_.language.empty()) header.set_language(1, metadata_.language);
+    }
+
+    void note_hidden_frames() {
+        if (matroska() && (Rational() < lead_ || video_.hidden_after)) {
+            remarks_.push_back(fmt::format("a Matroska file cannot hide frames, so those that the video hides come back, "
+                                           "over silence, and the mix starts at {:.3f} s; write .mp4 or .mov to avoid that",
+                                           lead_.to_double()));
+        }
+        if (video_.hidden_within) {
+            remarks_.emplace_back("the video's edit list hides frames in its middle, which a copy of the picture cannot "
+                                  "do; export it again from the editor");
+        }
+    }
+
+    /// What a container can take depends on the version of ffmpeg, so the result is looked at.
+    void note_losses(const VideoContents& written) {
+        if (written.streams[written.picture].rotation != contents().streams[contents().picture].rotation) {
+            lacks_room("the picture's rotation");
+        }
+        if (contents().timecode && !written.timecode) lacks_room("the picture's timecode");
+        if (contents().chapters > 0 && written.chapters == 0) lacks_room("the video's chapters");
+        std::vector<std::string> lost;
+        for (const auto& [tag, text] : contents().tags) {
+            if (!is_bookkeeping(tag) && !text.empty() && !written.tags.contains(tag)) lost.push_back(in_quotes(tag));
+        }
+        if (!lost.empty()) lacks_room(fmt::format("the video's tag{} {}", lost.size() > 1 ? "s" : "", fmt::join(lost, ", ")));
+    }
+
+    const VideoFacts& video_;
+    const VideoSound& sound_;
+    VideoContainer container_;
+    Metadata metadata_;
+    Rational lead_;  ///< Seconds before the mix.
+    FfmpegCall call_{"ffmpeg"};
+    int sounds_ = 0;  ///< Beside the mix.
+    int subtitles_ = 0;
+    bool has_old_cover_ = false;
+    std::vector<std::string> remarks_;
+};
 
 }  // namespace
 
-bool is_video_name(const Path& path) { return !muxer_for(path).empty(); }
-
-VideoTiming probe_video(const Path& video) {
-    const std::string name = Bytes::of_file(video).name;  // Refuses what is not a plain file.
-    auto facts = picture_facts(video);
-    const std::optional<Rational> tick = probed_fraction(facts["time_base"]);
-    const std::optional<Rational> average = probed_fraction(facts["avg_frame_rate"]);
-    std::optional<Rational> rate = probed_fraction(facts["r_frame_rate"]);
-    // The base rate counts the fields of interlaced video, and can be a mere clock where frames come unevenly.
-    if (!rate || (average && rate->to_double() > 1.5 * average->to_double())) rate = average;
-    if (!rate || !tick) throw_unreadable(name, "its picture has no frame rate");
-
-    const double frame_ticks = 1 / (rate->to_double() * tick->to_double());
-    std::int64_t ticks = probed_number(facts["duration_ts"]).value_or(0);
-    if (ticks <= 0) ticks = ticks_from_packets(video, math::nearest(frame_ticks));
-    if (ticks <= 0 || ticks > kNever / tick->numerator() / rate->denominator() / rate->numerator()) {
-        throw_unreadable(name, "its picture has no usable length");
-    }
-
-    // Containers round times, often to milliseconds. A length that close to a whole number of frames is that number.
-    const std::int64_t frames = math::nearest(static_cast<double>(ticks) / frame_ticks);
-    const double miss =
-        std::abs(static_cast<double>(ticks) - static_cast<double>(frames) * frame_ticks) * tick->to_double();
-    if (frames > 0 && miss <= 0.002) return {*rate, Rational(frames) / *rate};
-    // The count of ticks alone may be more than a Rational holds.
-    return {*rate, Rational(static_cast<std::int64_t>(ticks * tick->numerator()),
-                            static_cast<std::int64_t>(tick->denominator()))};
+std::optional<VideoContainer> video_container_for(const Path& path) {
+    const std::string extension = lower_case(text_of(path.extension()));
+    if (extension == ".mp4") return VideoContainer::mp4;
+    if (extension == ".mov") return VideoContainer::mov;
+    return extension == ".mkv" ? std::optional(VideoContainer::matroska) : std::nullopt;
 }
 
-void mux_video(const Path& video, const platform::File& wav, OutputFile& output) {
-    const std::string muxer = muxer_for(output.path());
-    if (muxer.empty()) output.fail("a video's name must end in .mp4, .mov or .mkv");
-
-    // Left to itself, ffmpeg counts from the start of whichever track comes first, which may be the old sound.
-    const std::string start = picture_facts(video)["start_time"];
-    const std::string shift = !probed_number(start) ? "0" : start.starts_with('-') ? start.substr(1) : "-" + start;
-    FfmpegCall command("ffmpeg");
-    command.add({"-nostdin", "-y", "-copyts", "-itsoffset", shift});
-    command.add_local_input(text_of(video));
-    command.add_local_input(command.share(wav));
-    command.add({"-map", "0:V:0", "-map", "1:a:0", "-c", "copy", "-fflags", "+bitexact", "-flags:a", "+bitexact"});
-    command.add({"-map_chapters", "0"});  // Or the WAV file's cue points would become chapters.
-    if (muxer == "mp4") command.add({"-c:a", "aac", "-b:a", "320k"});
-    if (muxer != "matroska") command.add({"-movflags", "+faststart"});
-
+std::vector<std::string> mux_video(const VideoFacts& video, const VideoSound& sound, OutputFile& output) {
+    const std::optional<VideoContainer> container = video_container_for(output.path());
+    if (!container) output.fail("a video's name must end in .mp4, .mov or .mkv");
     // These containers are finished by going back, which a FIFO cannot do.
     const ScratchFile staging;
-    const platform::File& written = output.seekable() ? output.file() : staging.file();
-    command.add({"-f", muxer, "file:" + command.share(written)});
-    const FfmpegResult outcome = FfmpegProcess(command).finish([](std::span<const std::byte> /*nothing*/) {});
-    if (!outcome.found) output.fail("a video needs ffmpeg on the PATH");
-    // ffmpeg 5 exits with 0 even when it could not write the end of the file.
-    const bool unfinished = outcome.complaint.find("Error writing") != std::string::npos;
-    if (!outcome.succeeded || unfinished) output.fail("ffmpeg: " + outcome.complaint);
-    if (!output.seekable() && !platform::copy_contents(written, output.file())) output.fail(platform::last_error());
+    const platform::File& file = output.seekable() ? output.file() : staging.file();
+    std::vector<std::string> remarks = VideoMux(video, sound, *container).write(file, output);
+    if (!output.seekable()) copy_scratch(file, output);
+    return remarks;
 }
 
 }  // namespace mixdown::audio

@@ -5,6 +5,8 @@
 
 #include "audio/output/sound_writer.h"
 #include "base/owned.h"
+#include "audio/output/channel_order.h"
+#include "base/audio_block.h"
 
 namespace mixdown::audio {
 namespace {
@@ -28,6 +30,10 @@ public:
         ogg_stream_init(&stream_.value, kOggSerial);
 
         Cleared<vorbis_comment, vorbis_comment_clear> tags;
+        for (const std::string& comment : vorbis_comments(settings.metadata, settings.rate)) {
+            vorbis_comment_add(&tags.value, comment.c_str());
+        }
+        if (const auto& cover = settings.metadata.cover) vorbis_comment_add(&tags.value, picture_comment(*cover).c_str());
         ogg_packet headers[3];
         vorbis_analysis_headerout(&state_.value, &tags.value, &headers[0], &headers[1], &headers[2]);
         for (ogg_packet& header : headers) ogg_stream_packetin(&stream_.value, &header);
@@ -53,7 +59,9 @@ public:
 private:
     void encode_piece() {
         float** planes = vorbis_analysis_buffer(&state_.value, kVorbisPieceFrames);
-        const Frames frames = decode_pcm(piece_, format_, {planes, static_cast<std::size_t>(format_.channels)});
+        AudioBlock block{.channels = format_.channels};
+        for (int i = 0; i < block.channels; ++i) block.planes[i] = planes[vorbis_place(i, block.channels)];
+        const Frames frames = decode_pcm(piece_, format_, block.used());
         vorbis_analysis_wrote(&state_.value, static_cast<int>(frames));
         piece_.clear();
         while (vorbis_analysis_blockout(&state_.value, &block_.value) == 1) {

@@ -11,17 +11,25 @@
 #include "audio/codecs/pcm.h"
 #include "audio/output/output_file.h"
 #include "base/paths.h"
+#include "audio/output/metadata.h"
 
 namespace mixdown::audio {
 
-enum class Container : std::uint8_t { wav, raw, flac, ogg };
+enum class Container : std::uint8_t { wav, raw, flac, ogg, mp3, m4a, m4b, opus };
 
-/// By the extension, in either case: FLAC for .flac, Ogg Vorbis for .ogg and .oga, and otherwise WAV.
+constexpr bool needs_ffmpeg(Container container) { return container > Container::ogg; }
+constexpr bool is_lossy(Container container) { return container >= Container::ogg; }
+/// Such as "Ogg Vorbis" or "AAC".
+const char* codec_name(Container container);
+
+/// By the extension, in either case. Any that stands for none of the others gives WAV.
 Container container_for(const Path& path);
 
 struct CuePoint {
     Frame frame = 0;  ///< From the start of the file.
     std::string label;
+
+    bool operator==(const CuePoint&) const = default;
 };
 
 struct SoundFileSettings {
@@ -32,14 +40,23 @@ struct SoundFileSettings {
     std::optional<Frames> frames;
     std::optional<Frame> time_reference;  ///< WAV only: the first frame's place after midnight, for a `bext` chunk.
     std::vector<CuePoint> cues;           ///< WAV only. Those that lie outside the file, or past 2^32, are left out.
+    Metadata metadata;
+    std::optional<int> bitrate;  ///< In bits a second, for what ffmpeg encodes.
+    int least_default_bitrate = 0;
 };
 
 /// Throws InputError for settings that the container cannot hold.
 void check_settings(const SoundFileSettings& settings);
+/// The part of that which is about the bitrate.
+void check_bitrate(const SoundFileSettings& settings);
+/// The one that was asked for, or else the usual one for the codec and the number of channels.
+int bitrate_of(const SoundFileSettings& settings);
+/// The lowest rate from `rate` up that the container's codec has, or else its highest.
+SampleRate encoded_rate(Container container, SampleRate rate);
 
 class SoundWriter {
 public:
-    /// Checks the settings and writes the header. `file` must outlive the writer.
+    /// Checks the settings and writes the header, of a container that needs no ffmpeg. `file` must outlive the writer.
     static std::unique_ptr<SoundWriter> open(OutputFile& file, const SoundFileSettings& settings);
     virtual ~SoundWriter() = default;
 

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "audio/output/sound_writer.h"
+#include "audio/output/channel_order.h"
 
 namespace mixdown::audio {
 namespace {
@@ -22,11 +23,39 @@ std::string riff_chunk(const char* id, const std::string& body) {
 
 std::string format_chunks(const SoundFileSettings& settings, std::int64_t frames) {
     const PcmFormat format = settings.format;
-    const std::string body = field(format.floating() ? 3 : 1, 2) + field(format.channels, 2) +
-                             field(settings.rate.hz, 4) + field(settings.rate.hz * format.frame_bytes(), 4) +
-                             field(format.frame_bytes(), 2) + field(8 * kernels::bytes_of(format.encoding), 2);
-    if (!format.floating()) return riff_chunk("fmt ", body);
-    return riff_chunk("fmt ", body + field(0, 2)) + riff_chunk("fact", field(frames, 4));
+    const int tag = format.floating() ? 3 : 1;
+    const std::string bits = field(8 * kernels::bytes_of(format.encoding), 2);
+    const std::string shape = field(format.channels, 2) + field(settings.rate.hz, 4) +
+                              field(settings.rate.hz * format.frame_bytes(), 4) + field(format.frame_bytes(), 2) + bits;
+    std::string body = field(tag, 2) + shape + (format.floating() ? field(0, 2) : "");
+    if (format.channels > 2) {
+        // WAVE_FORMAT_EXTENSIBLE, in which the tag is the start of a GUID.
+        const std::string guid = field(tag, 4) + field(0x0010'0000, 4) + field(0x719B'3800'AA00'0080, 8);
+        body = field(0xFFFE, 2) + shape + field(22, 2) + bits + field(surround_mask(format.channels), 4) + guid;
+    }
+    return riff_chunk("fmt ", body) + (format.floating() ? riff_chunk("fact", field(frames, 4)) : "");
+}
+
+/// Editors read the INFO list, and players the ID3 tag, which alone can hold a cover. Chapters are cue points.
+std::string tag_chunks(const SoundFileSettings& settings) {
+    const Metadata& metadata = settings.metadata;
+    std::string info;
+    for (const TagNames& tag : kTagNames) {
+        if (const std::string& text = metadata.tags.*tag.text; !text.empty()) info += riff_chunk(tag.riff, text + '\0');
+    }
+    const std::string id3 = id3_tag({metadata.tags, metadata.language, metadata.cover}, settings.rate);
+    return (info.empty() ? "" : riff_chunk("LIST", "INFO" + info)) + (id3.empty() ? "" : riff_chunk("id3 ", id3));
+}
+
+/// The chapters, and the other cue points that do not repeat one of them.
+std::vector<CuePoint> cue_points(const SoundFileSettings& settings) {
+    std::vector<CuePoint> points = settings.cues;
+    for (const Chapter& chapter : settings.metadata.chapters) {
+        const CuePoint point{chapter.frames.begin, chapter.title};
+        if (std::ranges::find(settings.cues, point) == settings.cues.end()) points.push_back(point);
+    }
+    std::ranges::stable_sort(points, {}, &CuePoint::frame);
+    return points;
 }
 
 /// Version 1 of EBU Tech 3285's chunk, blank but for the originator and the time reference.
@@ -42,8 +71,7 @@ std::string cue_chunks(const SoundFileSettings& settings) {
     std::string points;
     std::string labels;
     std::int64_t count = 0;
-    for (const CuePoint& cue : settings.cues) {
-        if (cue.frame < 0 || cue.frame > last) continue;
+    for (const CuePoint& cue : cue_points(settings)) { if (cue.frame < 0 || cue.frame > last) continue;
         const std::string id = field(++count, 4);
         points += id + field(cue.frame, 4) + "data" + field(0, 8) + field(cue.frame, 4);
         labels += riff_chunk("labl", id + cue.label + '\0');
@@ -85,7 +113,7 @@ private:
 std::string wav_header(const SoundFileSettings& settings, std::optional<Frames> frames) {
     const std::string chunks = (settings.time_reference ? broadcast_chunk(*settings.time_reference) : "") +
                                format_chunks(settings, std::min(frames.value_or(kNever), kSizeElsewhere)) +
-                               cue_chunks(settings);
+                               cue_chunks(settings) + tag_chunks(settings);
     // A recording keeps room for the ds64 chunk that it will need if it grows past 4 GiB.
     const std::string room = riff_chunk("JUNK", std::string(kDs64Bytes, '\0'));
     const std::string first = settings.frames ? "" : room;

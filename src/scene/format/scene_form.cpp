@@ -2,6 +2,7 @@
 #include "mixer/commands.h"
 #include "scene/format/behaviours.h"
 #include "scene/format/tables.h"
+#include "scene/format/delivery_forms.h"
 
 namespace mixdown::scene {
 
@@ -46,6 +47,12 @@ const Form& scene_form() {
             "Who hears the voices that have a position.", Inner(event_form(), kListener)},
         {Key::events,         kAlways, Type::objects,
             "What happens, in any order.", Inner(event_form(), kEvent | kMusic)},
+        {Key::tags,           kAlways, Type::object,
+         "What the output file says about itself.", Inner(tags_form())},
+        {Key::chapters,       kAlways, Type::objects,
+         "Places that a player can list and jump to.", Inner(chapter_form())},
+        {Key::expect,         kAlways, Type::object,
+         "What a mix must meet, or no sound file is written.", Inner(expect_form())},
     });
     // clang-format on
     return form;

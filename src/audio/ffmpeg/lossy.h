@@ -1,0 +1,43 @@
+// Lossy files: encoding them as the mix comes, and hearing what came of it. All but Ogg Vorbis go through ffmpeg.
+#pragma once
+
+#include <memory>
+
+#include "audio/output/sound_writer.h"
+#include "base/audio_block.h"
+#include "base/function_ref.h"
+
+namespace mixdown::audio {
+
+/// Throws InputError, which says what to install, unless ffmpeg has an encoder for `container`.
+void require_encoder(Container container);
+
+/// One encoding of a mix, in a scratch file. ffmpeg works beside the caller, on what write() has given it.
+class LossyFile {
+public:
+    /// `settings.frames` is set. Failures name `destination`, which must outlive it.
+    LossyFile(const SoundFileSettings& settings, const OutputFile& destination);
+    ~LossyFile();
+
+    /// Whole frames of the settings' format, in order.
+    void write(std::span<const std::byte> bytes) { writer_->write(bytes); }
+    void finish() { writer_->finish(); }
+
+    /// After finish(). Gives the sound as a player would, at encoded_rate(), in a WAV file's order and unclamped.
+    void decode(FunctionRef<void(const AudioBlock&)> hear) const;
+    /// After finish(). All of the file but an MP3 file's tag.
+    [[nodiscard]] const platform::File& file() const { return scratch_.file(); }
+    /// After finish(). Writes the whole file.
+    void copy_to(OutputFile& output) const;
+
+private:
+    void decode_vorbis(FunctionRef<void(const AudioBlock&)> hear) const;
+    void decode_with_ffmpeg(FunctionRef<void(const AudioBlock&)> hear) const;
+
+    SoundFileSettings settings_;
+    const OutputFile& destination_;
+    OutputFile scratch_{platform::File::scratch()};
+    std::unique_ptr<SoundWriter> writer_;
+};
+
+}  // namespace mixdown::audio

@@ -1,0 +1,47 @@
+#include "facade/scene_metadata.h"
+
+#include <fmt/format.h>
+
+#include <limits>
+
+#include "base/text.h"
+#include "facade/job.h"
+#include "report/ruler.h"
+
+namespace mixdown::facade {
+
+Fault fault_at(const scene::Score& score, const scene::SceneSpot& spot, std::string message, Severity severity) {
+    constexpr std::uint32_t kWholeScene = std::numeric_limits<std::uint32_t>::max();
+    return {score.fault_at(kWholeScene, "").file, spot.line, spot.pointer, std::move(message), severity};
+}
+
+audio::Metadata metadata_of(const scene::Score& score, FrameRange range) {
+    const scene::DeliverySettings& delivery = score.delivery;
+    audio::Metadata metadata{.tags = delivery.tags};
+    try {
+        if (!delivery.cover.empty()) metadata.cover = audio::CoverArt::read(delivery.cover);
+    } catch (const InputError& error) {
+        throw SceneError({fault_at(score, delivery.cover_spot, error.what(), Severity::error)});
+    }
+    const std::vector<scene::ChapterStart>& starts = delivery.chapters;
+    for (std::size_t i = 0; i < starts.size(); ++i) {
+        const FrameRange held = range.within({starts[i].at, i + 1 < starts.size() ? starts[i + 1].at : kNever});
+        if (!held.empty()) metadata.chapters.push_back({{held.begin - range.begin, held.end - range.begin}, starts[i].title});
+    }
+    return metadata;
+}
+
+void remark_on_lost_chapters(Job& job, Frames length) {
+    if (job.asks_for_range() || job.request().overrides.duration) return;
+    const scene::Score& score = job.score();
+    for (const scene::ChapterStart& chapter : score.delivery.chapters) {
+        if (chapter.at < length) continue;
+        job.add(fault_at(score, chapter.spot,
+                         fmt::format("the chapter {} is left out: it starts at {}, and the scene ends at {}",
+                                     in_quotes(chapter.title), report::clock_text(chapter.at, score.setup.rate),
+                                     report::clock_text(length, score.setup.rate)),
+                         score.remark_severity));
+    }
+}
+
+}  // namespace mixdown::facade
