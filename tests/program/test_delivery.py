@@ -152,9 +152,12 @@ def test_the_ceiling_holds_as_decoded(studio, name):
 @pytest.mark.parametrize("name", ["a.wav", "a.flac", "a.ogg", "a.opus", "a.m4a"])
 @pytest.mark.parametrize("layout, channels", [("5.1", 6), ("7.1", 8)])
 def test_surround_keeps_its_order(studio, name, layout, channels):
+    azimuths = [-30, 30, 0, 0, -110, 110] if channels == 6 else [-30, 30, 0, 0, -150, 150, -90, 90]
     pitches = [300, 400, 500, 60, 700, 800, 900, 1000][:channels]
-    studio.clip("all.wav", np.stack([sine(hz, 1, 0.1 + hz / 5000) for hz in pitches], axis=1))
-    studio.run(studio.scene([{"play": "all.wav"}], channels=layout), "-o", name, "--report", "r.json")
+    tones = [{"tone": "sine", "hz": hz, "gain": 0.1 + hz / 5000, "azimuth": at, "bus": "low" if hz == 60 else "music"}
+             for hz, at in zip(pitches, azimuths)]
+    scene = studio.scene(tones, channels=layout, duration=1.1, buses={"low": {"lfe": 1}})
+    studio.run(scene, "-o", name, "--report", "r.json")
     assert studio.probe(name)["streams"][0]["channel_layout"] == layout
     assert list(np.abs(np.fft.rfft(decoded(studio, name, channels)[:RATE], axis=0)).argmax(axis=0)) == pitches
     report = studio.json("r.json")
