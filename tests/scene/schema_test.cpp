@@ -27,13 +27,17 @@ std::vector<Habitat> habitats(const Json& schema) {
     const auto as_event = [](const std::string& members) {
         return R"("events": [{"play": "two.wav", "id": "clip"}, {"tone": "saw", "id": "tone"}, {@)" + members + "}]";
     };
+    const auto as_set = [&](const std::string& type) {
+        return R"("master": {"effects": [{"id": "fx", "type": ")" + type + R"("}]}, )" + as_event(R"(, "set": "fx")");
+    };
     std::vector<Habitat> all{
         {"", {"@"}},
         {event,
          {as_event(""), as_event(R"(, "music": "two.wav")"), as_event(R"(, "tone": "saw")"),
           as_event(R"(, "stream": "-")"), as_event(R"(, "set": "clip")"), as_event(R"(, "set": "tone")"),
           as_event(R"(, "set": "music")"), as_event(R"(, "set": "listener")"), as_event(R"(, "stop": "music")"),
-          as_event(R"(, "pause": "music")")}},
+          as_event(R"(, "pause": "music")"), as_set("reverb"), as_set("flanger"), as_set("distortion"),
+          as_set("gate")}},
         {top + "sounds" + first + "/additionalProperties" + first,
          {R"("sounds": {"s": {@}})", R"("sounds": {"s": {@, "file": "two.wav"}})",
           R"("sounds": {"s": {@, "tone": "saw"}})"}},
@@ -43,6 +47,11 @@ std::vector<Habitat> habitats(const Json& schema) {
         {inside(top + "master" + first, "limiter") + first, {R"("master": {"limiter": {@}})"}},
         {inside(bus, "duck") + first,
          {R"("buses": {"b": {"duck": {@}}})", R"("buses": {"b": {"duck": {@, "mode": "peak"}}})"}},
+        {inside(bus, "defaults"), {R"("buses": {"b": {"defaults": {@}}})"}},
+        {inside(event, "trim") + "/anyOf/1", {R"("events": [{"play": "two.wav", "trim": {@}}])"}},
+        {top + "tags" + first, {R"("tags": {@})"}},
+        {top + "chapters" + first + "/items" + first, {R"("chapters": [{@}])"}},
+        {top + "expect" + first, {R"("expect": {@})"}},
         {inside(event, "envelope") + first, {R"("events": [{"tone": "saw", "envelope": {@}}])"}},
         {inside(event, "loop") + "/anyOf/1", {R"("events": [{"play": "two.wav", "loop": {@}}])"}},
     };
@@ -52,6 +61,8 @@ std::vector<Habitat> habitats(const Json& schema) {
         const Json& type = effects[index].at(Json::json_pointer("/properties/type/anyOf/0/anyOf/0/enum/0"));
         const std::string before = R"("events": [{"play": "two.wav", "effects": [{)";
         all.push_back({pointer, {before + "@}]}]", before + R"(@, "type": )" + type.dump() + "}]}]"}});
+        if (type == "convolution")
+            all.back().scenes.push_back(before + R"(@, "type": "convolution", "file": "two.wav"}]}])");
         if (type == "eq")
             all.push_back(
                 {inside(pointer, "bands") + "/items" + first, {before + R"("type": "eq", "bands": [{@}]}]}])"}});
@@ -68,7 +79,7 @@ std::vector<std::string> verdicts(Desk& desk, const Habitat& habitat, const std:
         const std::string faults = desk.faults(scene);
         bool fits = true;
         for (const char* misfit : {"does not apply", "unknown key", "is repeated", "one verb", "needs a verb",
-                                   R"(needs a "type")", R"(needs a "file")"}) {
+                                   "that can move", R"(needs a "type")", R"(needs a "file")"}) {
             fits = fits && faults.find(misfit) == std::string::npos;
         }
         if (fits) found.push_back(faults.find('/' + key) == std::string::npos ? "" : faults);

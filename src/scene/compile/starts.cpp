@@ -212,6 +212,7 @@ void EventReader::check_sound(Node sound) {
     static_cast<void>(context_.names.bus(voice[Key::bus]));
     for (const Key length : {Key::lasting, Key::fade_in, Key::fade_out}) read_frames(context_, voice[length]);
     check_rivals(voice);
+    read_time(context_, voice[Key::fit]);
     if (!voice.has(Key::tone)) clips_.of(voice);
     static_cast<void>(templates_.make(voice, sound));
 }
@@ -222,11 +223,13 @@ void EventReader::check_defaults(const Entry& defaults) {
     if (context_.integer) fields.check_integer();
     check_rivals(fields);
     clips_.check(fields);
+    read_time(context_, fields[Key::fit]);
     Store store;
     const KeyframeReader keys(context_, store);
     for (const Key key : {Key::gain, Key::pan, Key::azimuth, Key::pitch, Key::hz})
         static_cast<void>(keys.scalar(fields[key]));
     for (const Key length : {Key::lasting, Key::fade_in, Key::fade_out}) read_frames(context_, fields[length]);
+    read_location(fields, keys, store);
     static_cast<void>(templates_.make(fields, {}));
 }
 

@@ -56,6 +56,8 @@ std::string_view misfit_advice(Key key, Uses uses, Uses fits) {
     if (key == Key::effects && (uses & (use::kStart | use::kSound | use::kSetVoice)) != 0) {
         return "; a tone or a stream takes its effects from a bus";
     }
+    if (key == Key::loudness && (uses & use::kBus) != 0)
+        return R"(; it belongs in the scene's "master", or for each clip in the bus's "defaults")";
     if ((uses & use::kStart) != 0 && (fits & ~use::kSound) == 0) return "; it belongs in a named sound";
     if ((uses & use::kStart) != 0 && (fits & use::kBus) != 0) return "; it belongs on a bus";
     return fits == use::kMaster ? "; it belongs in the scene's \"master\"" : "";
