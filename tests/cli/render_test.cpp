@@ -96,8 +96,10 @@ TEST_CASE_METHOD(Shell, "The report describes the render") {
     CHECK(report["true_peak_db"].get<double>() == Approx(peak_db + 1.5).margin(1.5));
     CHECK(report["inputs"] == nlohmann::json::parse(R"([{"path": "noise.wav", "portable": true, "sha256": ")" +
                                                     ok("sha256sum noise.wav").substr(0, 64) + "\"}]"));
-    CHECK(report["cues"].dump() == R"([{"bus":"music","end":96000,"id":null,"source":"saw","start":0},)"
-                                   R"({"bus":"inner","end":72000,"id":"line","source":"noise.wav","start":24000}])");
+    CHECK(report["cues"].dump() ==
+          R"([{"bus":"music","end":96000,"id":null,"loudness_gain_db":0.0,"source":"saw","start":0,"tempo":1},)"
+          R"({"bus":"inner","end":72000,"id":"line","loudness_gain_db":0.0,"source":"noise.wav",)"
+          R"("start":24000,"tempo":1}])");
 
     write("a.json", R"({"events": [{"stream": "-", "id": "a\"\n", "channels": 1, "gain": 0}]})");
     report = nlohmann::json::parse(ok("head -c 2001 /dev/zero | mixdown a.json --report -"));
