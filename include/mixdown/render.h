@@ -73,7 +73,7 @@ struct RenderOptions {
     std::filesystem::path plot;
     Format format = Format::automatic;
     bool dither = false;
-    int bitrate = 0;  ///< Of MP3, AAC or Opus, in bits a second. 0 is the usual one.
+    int bitrate = 0;       ///< Of MP3, AAC or Opus, in bits a second. 0 is the usual one.
     std::string language;  ///< As --language.
     bool stems_limited = false;
 

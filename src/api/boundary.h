@@ -1,9 +1,9 @@
 // Between the public types and the layers' own.
 #pragma once
 
+#include "facade/expectations.h"
 #include "facade/request.h"
 #include "mixdown/render.h"
-#include "facade/expectations.h"
 
 namespace mixdown::api {
 
@@ -18,7 +18,7 @@ auto guarded(const Job& job) try {
 } catch (const SceneError& error) {
     throw invalid_scene(error);
 } catch (const facade::ExpectationError& error) {
- throw MissedExpectations(error.what(), diagnostics_of(error.misses()));
+    throw MissedExpectations(error.what(), diagnostics_of(error.misses()));
 } catch (const InputError& error) {
     throw Error(Error::Cause::input, error.what());
 } catch (const OutputError& error) {

@@ -50,8 +50,8 @@ std::vector<Diagnostic> check_scene(const Scene& scene) {
     } catch (const InvalidScene& invalid) {
         found.insert(found.end(), invalid.errors().begin(), invalid.errors().end());
     } catch (const MissedExpectations& missed) {
- found.insert(found.end(), missed.misses().begin(), missed.misses().end());
- } catch (const Error& error) {
+        found.insert(found.end(), missed.misses().begin(), missed.misses().end());
+    } catch (const Error& error) {
         if (error.cause() != Error::Cause::input) throw;
         found.push_back({.file = text_of(scene.file), .message = error.what()});
     }
@@ -62,7 +62,7 @@ RenderResult render_scene(const Scene& scene, const RenderOptions& options) {
     std::vector<Diagnostic> found;
     facade::Request request = api::request_for(scene);
     request.video = options.video;
- request.range = {options.from, options.to};
+    request.range = {options.from, options.to};
     request.speed.threads = std::clamp(options.threads, 0, render::kMostThreads);
     request.strict = options.strict;
     request.on_fault = [&](const Fault& fault) { found.push_back(api::diagnostic_of(fault)); };
@@ -71,15 +71,20 @@ RenderResult render_scene(const Scene& scene, const RenderOptions& options) {
             if (!options.progress(pass, share)) throw Cancelled();
         };
     }
-    const facade::RenderOutputs outputs{.mix = options.output,
-                                        .stems = options.stems,
-                                        .report = options.report,
-                                        .plot = options.plot,
-                                        .format = {.encoding = encoding_of(options.format), .dither = options.dither, .bitrate = options.bitrate == 0 ? std::nullopt : std::optional(options.bitrate), .language = options.language},
- .stems_limited = options.stems_limited, .keep_sound = options.keep_sound,
-                                        .sha256 = true,
-                                        .samples = options.keep_samples,
-                                        .report_json = options.keep_report};
+    const facade::RenderOutputs outputs{
+        .mix = options.output,
+        .stems = options.stems,
+        .report = options.report,
+        .plot = options.plot,
+        .format = {.encoding = encoding_of(options.format),
+                   .dither = options.dither,
+                   .bitrate = options.bitrate == 0 ? std::nullopt : std::optional(options.bitrate),
+                   .language = options.language},
+        .stems_limited = options.stems_limited,
+        .keep_sound = options.keep_sound,
+        .sha256 = true,
+        .samples = options.keep_samples,
+        .report_json = options.keep_report};
     facade::RenderResult made = api::guarded([&] { return facade::render_scene(request, outputs); });
     return {made.rate.hz,
             made.channels,

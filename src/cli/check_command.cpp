@@ -44,7 +44,7 @@ void add_check(CLI::App& app, Call& call) {
     CheckOptions& options = call.bind(command, check_scenes);
     add_paths(command, "SCENE", options.scenes, "Scenes, folders of them, or - for standard input");
     add_path_option(command, "--video", options.request.video, "Take the length, rate and timecode from this picture");
- add_console_options(command, call.console);
+    add_console_options(command, call.console);
     add_scene_options(command, options.request.overrides);
 }
 

@@ -8,9 +8,9 @@
 #include <optional>
 
 #include "audio/output/output_file.h"
+#include "facade/expectations.h"
 #include "platform/terminal.h"
 #include "report/ruler.h"
-#include "facade/expectations.h"
 
 namespace mixdown::cli {
 namespace {
@@ -86,7 +86,8 @@ void Console::error(std::string text) { message({.message = std::move(text), .se
 
 void Console::list(const std::vector<Fault>& faults, std::string_view where_all_are) {
     for (std::size_t i = 0; i < std::min(faults.size(), most_faults); ++i) message(faults[i]);
-    if (faults.size() > most_faults) error(fmt::format("and {} more, which {}", faults.size() - most_faults, where_all_are));
+    if (faults.size() > most_faults)
+        error(fmt::format("and {} more, which {}", faults.size() - most_faults, where_all_are));
 }
 
 facade::Request Console::connect(facade::Request request) {

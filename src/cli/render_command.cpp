@@ -7,6 +7,7 @@
 #include "cli/live_command.h"
 #include "cli/options.h"
 #include "facade/render.h"
+#include "report/layout_name.h"
 #include "report/ruler.h"
 
 namespace mixdown::cli {
@@ -20,7 +21,7 @@ struct RenderCall {
 };
 
 void check_output_name(const RenderCall& call) {
- const facade::RenderOutputs& outputs = call.outputs;
+    const facade::RenderOutputs& outputs = call.outputs;
     const std::string name = text_of(outputs.mix);
     if (name == "-" && platform::File::standard(platform::StandardStream::output).is_terminal()) {
         throw InputError("standard output is a terminal: send it to a pipe or a file, or give -o a name");
@@ -30,7 +31,9 @@ void check_output_name(const RenderCall& call) {
     }
     const std::string extension = CLI::detail::to_lower(text_of(outputs.mix.extension()));
     for (const char* other : {".aac", ".aif", ".aiff", ".caf", ".wma", ".webm", ".json"}) {
-        if (extension == other) throw InputError(fmt::format("cannot write {} files: use .wav, .flac, .ogg, .mp3, .m4a, .m4b or .opus", other));
+        if (extension == other)
+            throw InputError(
+                fmt::format("cannot write {} files: use .wav, .flac, .ogg, .mp3, .m4a, .m4b or .opus", other));
     }
     if (outputs.format.raw && audio::container_for(outputs.mix) != audio::Container::wav) {
         throw InputError(fmt::format("--raw cannot go into a {} file", extension));
@@ -38,7 +41,7 @@ void check_output_name(const RenderCall& call) {
 }
 
 void check_outputs(const RenderCall& call) {
- const facade::RenderOutputs& outputs = call.outputs;
+    const facade::RenderOutputs& outputs = call.outputs;
     if (outputs.mix.empty() && outputs.stems.empty() && outputs.report.empty() && outputs.plot.empty()) {
         throw InputError("there is nothing to write: give -o OUT.wav, or --live to listen");
     }
@@ -50,13 +53,13 @@ void check_outputs(const RenderCall& call) {
     check_output_name(call);
 }
 
-const char* layout_words(int channels) { return channels == 1 ? "mono" : channels == 2 ? "stereo" : channels == 6 ? "5.1" : "7.1"; }
-
 /// Such as "192k" or "192000".
 int read_bitrate(const std::string& text) {
     const bool thousands = text.ends_with('k') || text.ends_with('K');
-    const double bits = to_number(text.substr(0, text.size() - (thousands ? 1 : 0))).value_or(0) * (thousands ? 1000 : 1);
-    if (bits < 1000 || bits > 1e7) throw InputError("--bitrate takes bits a second, such as 192k, not " + in_quotes(text));
+    const double bits =
+        to_number(text.substr(0, text.size() - (thousands ? 1 : 0))).value_or(0) * (thousands ? 1000 : 1);
+    if (bits < 1000 || bits > 1e7)
+        throw InputError("--bitrate takes bits a second, such as 192k, not " + in_quotes(text));
     return static_cast<int>(math::nearest(bits));
 }
 
@@ -65,12 +68,13 @@ std::string summary(const RenderCall& call, const facade::RenderResult& result, 
     const Path& name = mix.empty() || mix == "-" ? call.request.scene.file : mix;
     std::string line = fmt::format("{}: {}, {} Hz {}", name == "-" ? "mixdown" : text_of(name),
                                    report::clock_text(result.range.size(), result.rate), result.rate.hz,
-                                   layout_words(result.channels));
+                                   report::layout_name(result.channels));
     if (result.lufs) line += fmt::format(", {:.1f} LUFS", *result.lufs);
     if (result.target_lufs) line += fmt::format(", gain {:+.2f} dB", result.loudness_gain.value);
     if (result.target_lufs && !result.lufs) line += fmt::format(" for {} LUFS", *result.target_lufs);
     if (result.delivered_lufs && result.delivered_true_peak) {
-        line += fmt::format(", delivered at {:.1f} LUFS and {:.1f} dBTP", *result.delivered_lufs, result.delivered_true_peak->value);
+        line += fmt::format(", delivered at {:.1f} LUFS and {:.1f} dBTP", *result.delivered_lufs,
+                            result.delivered_true_peak->value);
     }
     if (result.stems > 0) line += ", " + counted(static_cast<std::int64_t>(result.stems), "stem");
     line +=
@@ -110,8 +114,12 @@ void add_format_options(CLI::App& command, facade::SoundFormat& format) {
     command.add_flag("--dither", format.dither, "Add seeded triangular dither to integer samples");
     command.add_flag("--raw", format.raw, "Write little-endian samples with no header");
     const auto take_bitrate = [&](const std::string& text) { format.bitrate = read_bitrate(text); };
-    command.add_option_function<std::string>("--bitrate", take_bitrate, "Of MP3, AAC or Opus, such as 128k")->type_name("RATE")->needs("--output");
-    command.add_option("--language", format.language, "Tag the mix with a language, such as eng")->type_name("CODE")->needs("--output");
+    command.add_option_function<std::string>("--bitrate", take_bitrate, "Of MP3, AAC or Opus, such as 128k")
+        ->type_name("RATE")
+        ->needs("--output");
+    command.add_option("--language", format.language, "Tag the mix with a language, such as eng")
+        ->type_name("CODE")
+        ->needs("--output");
 }
 
 }  // namespace
@@ -129,14 +137,15 @@ void add_render(CLI::App& app, Call& call) {
     add_range_options(command, request.range);
     add_path_option(command, "--stems", outputs.stems, "Write DIR/BUS.wav for each child of the master")
         ->type_name("DIR");
- command.add_flag("--stems-limited", outputs.stems_limited, "Give each stem the limiter's gain too")->needs("--stems");
+    command.add_flag("--stems-limited", outputs.stems_limited, "Give each stem the limiter's gain too")
+        ->needs("--stems");
     add_path_option(command, "--report", outputs.report, "Write levels, inputs, cues and warnings as JSON");
     add_path_option(command, "--plot", outputs.plot, "Draw the mix as SVG");
     add_path_option(command, "--depfile", outputs.depfile, "List the scene's inputs for Make or Ninja")
         ->needs("--output");
     CLI::Option* video =
         add_path_option(command, "--video", request.video, "Follow this picture, and with -o OUT.mp4 go under it");
- command.add_flag("--keep-sound", outputs.keep_sound, "Keep the video's sound tracks, after the mix")->needs(video);
+    command.add_flag("--keep-sound", outputs.keep_sound, "Keep the video's sound tracks, after the mix")->needs(video);
     add_console_options(command, call.console);
     options.live_flag = add_live_options(command, options.live);
     add_scene_options(command, request.overrides);

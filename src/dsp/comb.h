@@ -48,7 +48,7 @@ private:
     Buffer<float> line_;
     kernels::CombGains gains_;
     Frame place_ = 0;
-Frame zeroed_ = 0;  ///< The line holds nothing from here on.
+    Frame zeroed_ = 0;  ///< The line holds nothing from here on.
 };
 
 }  // namespace mixdown::dsp

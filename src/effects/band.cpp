@@ -109,13 +109,13 @@ void MovingBand::clear() noexcept {
     cleared_ = true;
 }
 
-// A low frequency rings longest, and a very low q rings long too, but peaks say nothing of how low either goes. The tail
-// allows for the lowest frequency. The memory, which makes no scene longer, allows for the lowest q as well.
+// A low frequency rings longest, and a very low q rings long too, but peaks say nothing of how low either goes. The
+// tail allows for the lowest frequency. The memory, which makes no scene longer, allows for the lowest q as well.
 Traits MovingBand::ringing_at(ParameterPeaks peaks) const noexcept {
     const auto longest = [&](double least_q) {
         Frames frames = 0;
-        for (const double hz : {frequency_.can_move() ? EqBand::kFrequencies.lowest : band_.frequency.value,
-                                frequency_.peak(peaks)}) {
+        for (const double hz :
+             {frequency_.can_move() ? EqBand::kFrequencies.lowest : band_.frequency.value, frequency_.peak(peaks)}) {
             for (const double gain : {gain_.can_move() ? -gain_.peak(peaks) : band_.gain.value, gain_.peak(peaks)}) {
                 for (const double q : {least_q, q_.peak(peaks)})
                     frames = std::max(frames, band_tail({band_.shape, {hz}, {gain}, q}, rate_));

@@ -16,8 +16,8 @@ inline bool is_flat(const dsp::Svf& filter) {
 Frames band_tail(const EqBand& band, SampleRate rate);
 
 /// While a parameter moves, the filter runs frame by frame, with its coefficients in straight lines through short
-/// cells. A state-variable filter's state means the same under any coefficients, so that makes no click. While all stand
-/// still, a Cascade runs it as it would a fixed band.
+/// cells. A state-variable filter's state means the same under any coefficients, so that makes no click. While all
+/// stand still, a Cascade runs it as it would a fixed band.
 class MovingBand {
 public:
     MovingBand(const EqBand& band, std::size_t element, const Placement& placement);
@@ -25,7 +25,7 @@ public:
     /// Whether any parameter of that band can move.
     static bool is_wanted(std::size_t element, const Placement& placement);
 
-void process(const Piece& piece) noexcept;
+    void process(const Piece& piece) noexcept;
     void clear() noexcept;
     [[nodiscard]] Traits ringing_at(ParameterPeaks peaks) const noexcept;
 

@@ -7,8 +7,8 @@
 
 #include "base/audio_block.h"
 #include "base/buffer.h"
-#include "effects/settings.h"
 #include "effects/controls.h"
+#include "effects/settings.h"
 #include "effects/slot.h"
 
 namespace mixdown::effects {

@@ -8,7 +8,9 @@ namespace mixdown::effects {
 namespace {
 
 DelaySweep chorus_sweep(const ChorusSettings& settings) {
-    return {.base{0.016}, .full_swing{0.004}, .depth = settings.depth,
+    return {.base{0.016},
+            .full_swing{0.004},
+            .depth = settings.depth,
             .speed = settings.speed,
             .right_phase = 0.25,
             .mix = settings.mix};

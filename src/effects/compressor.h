@@ -12,7 +12,7 @@ struct CompressorSettings {
     Seconds release{0.1};
     Decibels knee{0};
     Decibels makeup{0};
- std::optional<std::size_t> key;
+    std::optional<std::size_t> key;
     bool operator==(const CompressorSettings&) const = default;
 };
 

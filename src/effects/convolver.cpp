@@ -76,7 +76,8 @@ void Convolver::finish_block(Tier& tier, Frame end) noexcept {
     for (std::size_t i = 0; i < responses_.size(); ++i) {
         float* sum = tier.sums[i].data();
         if (tier.chunks_ahead > 0) kernels::sum_products(pairs(tier, i), {0, 1}, {0, tier.chunks_ahead}, sum, true);
-        kernels::sum_products(pairs(tier, i), {0, tier.filled}, {tier.chunks_ahead, tier.frames / kChunkBins}, sum, false);
+        kernels::sum_products(pairs(tier, i), {0, tier.filled}, {tier.chunks_ahead, tier.frames / kChunkBins}, sum,
+                              false);
         kernels::restore_later_block(tier.transform.plan(), sum, tier.blocks[i].data());
     }
     tier.next_slot = (tier.next_slot > 0 ? tier.next_slot : tier.slots) - 1;

@@ -27,9 +27,9 @@ private:
         Frames frames;
         Frames slots;
         TierTransform transform;
-        Buffer<float> spectra;             ///< Of the last `slots` blocks of input.
-        std::vector<Buffer<float>> sums;   ///< For each output, the spectrum of the next block.
-        std::vector<Buffer<float>> blocks; ///< For each output, the present block.
+        Buffer<float> spectra;              ///< Of the last `slots` blocks of input.
+        std::vector<Buffer<float>> sums;    ///< For each output, the spectrum of the next block.
+        std::vector<Buffer<float>> blocks;  ///< For each output, the present block.
         Frame next_slot = 0;
         Frames filled = 0;        ///< How many blocks it has heard, up to `slots`.
         Frames chunks_ahead = 0;  ///< How many chunks of `sums` have all terms but the newest.

@@ -62,7 +62,8 @@ public:
     }
 
 private:
-    /// The square root of each frame's gain. The gain holds the band's peaks at the threshold, as far as the range goes.
+    /// The square root of each frame's gain. The gain holds the band's peaks at the threshold, as far as the range
+    /// goes.
     void find_roots(const Piece& piece) noexcept {
         const Frames frames = piece.sound.frames;
         AudioBlock detected = detected_.first(frames);

@@ -12,9 +12,9 @@
 #include <array>
 
 #include "dsp/history.h"
+#include "effects/curves.h"
 #include "effects/oversampler.h"
 #include "kernels/shapers.h"
-#include "effects/curves.h"
 
 namespace mixdown::effects {
 namespace {

@@ -1,9 +1,9 @@
 // What the compressor, the gate and the de-esser share: from the loudest channel's peaks to one gain for all channels.
 #pragma once
 
+#include "base/function_ref.h"
 #include "effects/curves.h"
 #include "kernels/dynamics.h"
-#include "base/function_ref.h"
 
 namespace mixdown::effects {
 

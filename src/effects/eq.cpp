@@ -5,7 +5,6 @@
 
 #include <vector>
 
-
 namespace mixdown::effects {
 namespace {
 
@@ -76,8 +75,8 @@ Descriptor describe(EqSettings& settings) {
 
 Traits traits(const EqSettings& settings, SampleRate rate) {
     Frames tail = 0;
-for (const EqBand& band : settings.bands) tail += band_tail(band, rate);
-// A boost starts its ringing above the input's level, so the state is kept until that too has gone.
+    for (const EqBand& band : settings.bands) tail += band_tail(band, rate);
+    // A boost starts its ringing above the input's level, so the state is kept until that too has gone.
     return {.tail = tail, .memory = 2 * tail};
 }
 

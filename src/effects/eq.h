@@ -10,9 +10,9 @@ namespace mixdown::effects {
 struct EqBand {
     enum class Shape : std::uint8_t { bell, low_shelf, high_shelf, lowpass, highpass, bandpass, notch };
     static constexpr Range kFrequencies{10, 192'000};
-static constexpr Range kQualities{0.025, 100};
+    static constexpr Range kQualities{0.025, 100};
 
-Shape shape = Shape::bell;
+    Shape shape = Shape::bell;
     Hertz frequency{1000};
     Decibels gain{0};
     double q = 0.7071067811865476;

@@ -8,8 +8,11 @@ namespace {
 
 /// The shortest delay is fixed and the depth sets the longest, so even a shallow sweep reaches the highest notches.
 DelaySweep flanger_sweep(const FlangerSettings& settings) {
-    return {.base{0.0005}, .full_swing{0.003}, .one_sided = true, .depth = settings.depth,
-.speed = settings.speed,
+    return {.base{0.0005},
+            .full_swing{0.003},
+            .one_sided = true,
+            .depth = settings.depth,
+            .speed = settings.speed,
             .feedback = settings.feedback,
             .mix = settings.mix};
 }

@@ -75,9 +75,8 @@ Descriptor describe(GateSettings& settings) {
 }
 
 Traits traits(const GateSettings& settings, SampleRate rate) {
-    return {.memory = hold_frames(settings, rate) + rate.frames(settings.release) + 1,
-            .linked = true,
-            .key = settings.key};
+    return {
+        .memory = hold_frames(settings, rate) + rate.frames(settings.release) + 1, .linked = true, .key = settings.key};
 }
 
 std::unique_ptr<Effect> make_effect(const GateSettings& settings, const Placement& placement) {

@@ -14,6 +14,8 @@ Descriptor describe(PitchShiftSettings& settings) {
 
 Traits traits(const PitchShiftSettings& /*settings*/, SampleRate /*rate*/) { return {}; }
 
-std::unique_ptr<Effect> make_effect(const PitchShiftSettings& /*settings*/, const Placement& /*placement*/) { return nullptr; }
+std::unique_ptr<Effect> make_effect(const PitchShiftSettings& /*settings*/, const Placement& /*placement*/) {
+    return nullptr;
+}
 
 }  // namespace mixdown::effects

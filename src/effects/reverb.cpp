@@ -11,11 +11,11 @@
 #include <vector>
 
 #include "dsp/comb.h"
+#include "dsp/surround.h"
+#include "effects/curves.h"
 #include "effects/delay_ring.h"
 #include "effects/presets.h"
 #include "effects/reverb_design.h"
-#include "dsp/surround.h"
-#include "effects/curves.h"
 #include "kernels/mix.h"
 
 namespace mixdown::effects {
@@ -87,7 +87,8 @@ public:
             for (Frames done = 0; done < input.frames;) {
                 const Frame frame = piece.first + done;
                 const FrameRange glide = glide_around(frame, kNetworkFrames, {decay});
-                const StereoBlock run = input.part(done, std::min({input.frames - done, glide.end - frame, longest_run_}));
+                const StereoBlock run =
+                    input.part(done, std::min({input.frames - done, glide.end - frame, longest_run_}));
                 turn_rotors(frame - frame % kNetworkFrames);
                 follow_decay(decay, glide, run, frame);
                 circulate(run, frame);
@@ -101,7 +102,7 @@ public:
         return mix_.ringing(reverb_tail(predelay_, {decay_.peak(peaks)}, rate_), peaks);
     }
 
-void clear() noexcept override {
+    void clear() noexcept override {
         for (auto& inlet : inlets_) {
             for (dsp::Comb& comb : inlet) comb.clear();
         }
@@ -131,8 +132,8 @@ private:
         rotor_cell_ = cell;
     }
 
-    /// Sets the lines' losses. What keeps the wet level even under another decay is a gain on `input`, so the sound that
-    /// is already in the room goes on from where it is.
+    /// Sets the lines' losses. What keeps the wet level even under another decay is a gain on `input`, so the sound
+    /// that is already in the room goes on from where it is.
     void follow_decay(const dsp::Ramp& decay, FrameRange glide, StereoBlock input, Frame first) noexcept {
         const auto tune = [&](ReverbLosses& losses, const ReverbLosses& at_hand, Seconds wanted) {
             if (losses.decay != wanted) losses = at_hand.decay == wanted ? at_hand : design_.losses_for(wanted);
@@ -184,18 +185,18 @@ private:
         }
     }
 
-struct Point {
+    struct Point {
         float cosine;
         float sine;
     };
 
     SampleRate rate_;
-Seconds predelay_;
-ReverbDesign design_;
-Control decay_;
-WetShare mix_;
-std::array<ReverbLosses, 2> glide_ends_;
-std::array<std::vector<dsp::Comb>, 2> inlets_;
+    Seconds predelay_;
+    ReverbDesign design_;
+    Control decay_;
+    WetShare mix_;
+    std::array<ReverbLosses, 2> glide_ends_;
+    std::array<std::vector<dsp::Comb>, 2> inlets_;
     StereoBuffer input_{kPieceFrames};
     kernels::Network network_;
     std::vector<DelayRing> lines_;

@@ -62,7 +62,7 @@ struct PassLoss {
     double smoothed = 0;
 
     /// At a frequency where the low-pass takes away `loss`.
-[[nodiscard]] double at(double loss) const { return gain * (1 - smoothed * loss); }
+    [[nodiscard]] double at(double loss) const { return gain * (1 - smoothed * loss); }
 
     [[nodiscard]] std::array<float, 3> taps() const {
         const double scale = gain / std::sqrt(8.0);  // Undoes the gain of the feedback matrix.
@@ -88,7 +88,7 @@ PassLoss pass_loss(double gain, double damping, double tap_rate) {
 double stored_energy(const std::array<PassLoss, kNetworkLines>& losses) {
     const auto stored_at = [&](double turns) {
         const double smoothing = smoothing_loss(turns);
-double kept = 0;
+        double kept = 0;
         for (const PassLoss& loss : losses) kept += loss.at(smoothing) * loss.at(smoothing) / kNetworkLines;
         return 1 / (1 - kept);
     };

@@ -6,17 +6,17 @@
 
 #include "effects/chorus.h"
 #include "effects/compressor.h"
+#include "effects/convolution.h"
+#include "effects/deesser.h"
+#include "effects/denoise.h"
 #include "effects/distortion.h"
 #include "effects/echo.h"
 #include "effects/eq.h"
 #include "effects/flanger.h"
+#include "effects/gate.h"
 #include "effects/pitch_shift.h"
 #include "effects/reverb.h"
 #include "effects/tremolo.h"
-#include "effects/gate.h"
-#include "effects/deesser.h"
-#include "effects/denoise.h"
-#include "effects/convolution.h"
 
 namespace mixdown::effects {
 

@@ -34,7 +34,8 @@ EffectSlot::EffectSlot(std::unique_ptr<Effect> effect, const Traits& traits, con
 
 void EffectSlot::process(const AudioBlock& block, Frame first, const Controls& controls, FrameRange part) noexcept {
     const AudioBlock sound = traits_.linked ? block : AudioBlock::of(block.pair(pair_));
-    const AudioBlock key = traits_.key && *traits_.key < controls.keys.size() ? controls.keys[*traits_.key] : AudioBlock{};
+    const AudioBlock key =
+        traits_.key && *traits_.key < controls.keys.size() ? controls.keys[*traits_.key] : AudioBlock{};
     const auto silence = [&](Edge edge, Frame from, Frames count) {
         return silence_at(edge, key.part(from, count), silence_at(edge, sound.part(from, count), count));
     };
@@ -48,7 +49,8 @@ void EffectSlot::process(const AudioBlock& block, Frame first, const Controls& c
         const Frames count = std::min(part.end - at, until_rest_);
         const Frames silent = silence(Edge::end, at, count);
         until_rest_ = (silent == count ? until_rest_ : memory_) - silent;
-        effect_->process({sound.part(at, count), (traits_.key ? key : sound).part(at, count), first + at, controls.ramps});
+        effect_->process(
+            {sound.part(at, count), (traits_.key ? key : sound).part(at, count), first + at, controls.ramps});
         at += count;
     }
 }

@@ -8,9 +8,9 @@
 namespace mixdown::effects {
 
 struct DelaySweep {
-    Seconds base;           ///< The delay at a depth of 0. It never falls below 0.5 ms.
-    Seconds full_swing;     ///< Either way from the middle, at a depth of 1.
-    bool one_sided = false; ///< `base` is the shortest delay, and not the middle.
+    Seconds base;            ///< The delay at a depth of 0. It never falls below 0.5 ms.
+    Seconds full_swing;      ///< Either way from the middle, at a depth of 1.
+    bool one_sided = false;  ///< `base` is the shortest delay, and not the middle.
     double depth = 0;
     Hertz speed;
     double right_phase = 0;  ///< How far the right side's sweep is ahead of the left's, in turns.

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "effects/curves.h"
 #include "kernels/delays.h"
 #include "kernels/dynamics.h"
-#include "effects/curves.h"
 
 namespace mixdown::effects {
 namespace {
@@ -46,9 +46,9 @@ public:
 
 private:
     TremoloSettings settings_;
-SampleRate rate_;
-Control depth_;
-PieceCurve depths_;
+    SampleRate rate_;
+    Control depth_;
+    PieceCurve depths_;
     Buffer<float> gains_{kPieceFrames};
 };
 

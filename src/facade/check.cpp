@@ -1,9 +1,9 @@
 #include "facade/check.h"
 
-#include "facade/job.h"
-#include "render/length.h"
 #include "facade/expectations.h"
+#include "facade/job.h"
 #include "facade/scene_metadata.h"
+#include "render/length.h"
 
 namespace mixdown::facade {
 
@@ -17,8 +17,8 @@ CheckResult check(Request request) {
     try {
         const Frames length = render::length_of(score);
         if (score.streams.empty() || score.duration) result.length = length;
- if (result.length) remark_on_lost_chapters(job, length);
- metadata_of(score, {0, length});
+        if (result.length) remark_on_lost_chapters(job, length);
+        metadata_of(score, {0, length});
     } catch (const SceneError& error) {
         errors = error.faults();
     }
@@ -35,7 +35,8 @@ CheckResult check(Request request) {
     if (!errors.empty()) throw SceneError(std::move(errors));
     job.enforce_strictness();
     // A stream that is not read would seem to have no length.
- if (result.length && score.streams.empty()) { std::vector<Fault> misses = missed_expectations(score, *result.length, nullptr);
+    if (result.length && score.streams.empty()) {
+        std::vector<Fault> misses = missed_expectations(score, *result.length, nullptr);
         if (!misses.empty()) throw ExpectationError(std::move(misses));
     }
     return result;

@@ -25,7 +25,8 @@ std::optional<double> figure_of(std::optional<Decibels> level) {
 
 class Inspection {
 public:
-    Inspection(const scene::Score& score, Frames length) : score_(score), expect_(score.delivery.expect), length_(length) {}
+    Inspection(const scene::Score& score, Frames length)
+        : score_(score), expect_(score.delivery.expect), length_(length) {}
 
     void check_levels(const render::Meters& meters, SampleRate rate) {
         const auto at = [&](const char* words, Frame frame) { return words + report::clock_text(frame, rate); };
@@ -60,7 +61,8 @@ public:
     }
 
     std::vector<Fault> misses() && {
-        for (const auto& [spot, count] : {std::pair{&expect_.no_overlap.spot, overlaps_}, {&expect_.complete.spot, cuts_}}) {
+        for (const auto& [spot, count] :
+             {std::pair{&expect_.no_overlap.spot, overlaps_}, {&expect_.complete.spot, cuts_}}) {
             if (count > kMostOfAKind) miss(*spot, fmt::format("and {} more of this kind", count - kMostOfAKind));
         }
         return std::move(misses_);
@@ -142,10 +144,10 @@ private:
             const auto* start = std::get_if<mixer::Start>(&command.action);
             if (start == nullptr || start->clips == nullptr || !watched(start->bus)) continue;
             if (--heard[command.tag] >= 0 || ++cuts_ > kMostOfAKind) continue;
-            miss_at_event(command.tag, frame < length_
-                                           ? fmt::format("complete: a start of {} is never heard", cue_name(command.tag))
-                                           : fmt::format("complete: {} starts at {}, and the scene ends at {}",
-                                                         cue_name(command.tag), clock(frame), clock(length_)));
+            miss_at_event(command.tag,
+                          frame < length_ ? fmt::format("complete: a start of {} is never heard", cue_name(command.tag))
+                                          : fmt::format("complete: {} starts at {}, and the scene ends at {}",
+                                                        cue_name(command.tag), clock(frame), clock(length_)));
         }
     }
 

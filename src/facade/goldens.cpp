@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "audio/output/output_set.h"
+#include "facade/expectations.h"
 #include "facade/job.h"
 #include "golden/capture.h"
 #include "golden/explain.h"
@@ -14,6 +15,7 @@ namespace {
 struct FreshGolden {
     golden::Golden golden;
     std::vector<Path> files_read;
+    std::vector<Fault> misses;  ///< Of the scene's `expect`.
 };
 
 FreshGolden render_golden(Request request, const std::optional<golden::Golden>& kept) {
@@ -25,12 +27,19 @@ FreshGolden render_golden(Request request, const std::optional<golden::Golden>& 
         overrides.vars.insert(kept->options.vars.begin(), kept->options.vars.end());
     }
     Job job(request);
-    golden::Capture made = golden::capture(job.score(), request.scene.file.parent_path(), request.speed);
+    const scene::Score& score = job.score();
+    const scene::Expectations& expect = score.delivery.expect;
+    std::optional<render::Meters> meters;
+    if (expect.lufs || expect.rms_db || expect.loudness_range || expect.true_peak_db || expect.noise_floor_db)
+        meters.emplace(score.setup.rate, score.mastering.channels);
+    render::Meters* const listener = meters ? &*meters : nullptr;
+    golden::Capture made = golden::capture(score, request.scene.file.parent_path(), request.speed, listener);
+    std::vector<Fault> misses = missed_expectations(score, made.golden.frames, listener);
     made.golden.options = {overrides.seed, overrides.duration, overrides.vars, overrides.channels};
     job.warn(made.outcome.warnings);
     job.collect_late_warnings();
     job.enforce_strictness();
-    return {std::move(made.golden), job.files_read()};
+    return {std::move(made.golden), job.files_read(), std::move(misses)};
 }
 
 }  // namespace
@@ -70,6 +79,7 @@ GoldenCheck check_golden(const Request& request, const Path& folder) {
     } else if (!golden::matches(*kept, fresh.golden)) {
         check.differences = golden::explain(*kept, fresh.golden);
     }
+    for (const Fault& miss : fresh.misses) check.differences.push_back(miss.text());
     return check;
 }
 

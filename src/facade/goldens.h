@@ -23,7 +23,7 @@ struct GoldenUpdate {
 GoldenUpdate update_golden(const Request& request, const Path& folder);
 
 struct GoldenCheck {
-    std::vector<std::string> differences;  ///< Empty if the scene matches.
+    std::vector<std::string> differences;  ///< Empty if the scene matches, and meets its `expect`.
     std::vector<Path> files_read;
 };
 

@@ -5,15 +5,18 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "platform/threads.h"
 #include "report/ruler.h"
 
 namespace mixdown::facade {
 namespace {
 
-std::unique_ptr<const scene::Score> load_source(const Request& request, const std::optional<audio::VideoFacts>& video, audio::ClipLibrary& library) {
+std::unique_ptr<const scene::Score> load_source(const Request& request, const std::optional<audio::VideoFacts>& video,
+                                                audio::ClipLibrary& library) {
     scene::Overrides overrides = request.overrides;
     if (video) overrides.picture = {video->frame_rate, video->duration, video->contents.timecode};
     if (request.range.to) overrides.needed_until = request.range.to;
+    overrides.threads = request.speed.threads > 0 ? request.speed.threads : platform::usable_cores();
     const SceneSource& source = request.scene;
     return source.file.empty() ? scene::load_text(source.json, "scene", source.folder, overrides, library)
                                : scene::load(source.file, overrides, library);
@@ -33,7 +36,7 @@ Job::Job(const Request& request)
     : request_(request),
       library_(request.library != nullptr ? *request.library : own_library_.emplace()),
       video_(request.video.empty() ? std::nullopt : std::optional(audio::probe_video(request.video))),
- score_(load_source(request, video_, library_)) {
+      score_(load_source(request, video_, library_)) {
     for (const Fault& warning : score_->warnings) add(warning);
 }
 

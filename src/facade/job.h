@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "facade/request.h"
 #include "audio/ffmpeg/picture.h"
+#include "facade/request.h"
 
 namespace mixdown::facade {
 

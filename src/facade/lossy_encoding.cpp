@@ -4,8 +4,8 @@
 
 namespace mixdown::facade {
 
-LossyEncoding::LossyEncoding(const audio::SoundFileSettings& settings, const audio::OutputFile& destination, Frame first,
-                             std::optional<std::uint64_t> dither_seed,
+LossyEncoding::LossyEncoding(const audio::SoundFileSettings& settings, const audio::OutputFile& destination,
+                             Frame first, std::optional<std::uint64_t> dither_seed,
                              const std::optional<effects::LimiterSettings>& limiter)
     : file_(settings, destination),
       encoder_(settings.format, dither_seed),

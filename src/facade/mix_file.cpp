@@ -75,22 +75,27 @@ void MixFile::measure_encoding() {
 
 /// The mix is made again for each try. That is quick beside encoding it, gives the same bits, and needs no copy of it.
 void MixFile::hold_ceiling(const effects::LimiterSettings& limiter) {
-    const auto excess = [&] { return delivered_->true_peak.peak().value_or(limiter.ceiling).value - limiter.ceiling.value; };
+    const auto excess = [&] {
+        return delivered_->true_peak.peak().value_or(limiter.ceiling).value - limiter.ceiling.value;
+    };
     effects::LimiterSettings lowered = limiter;
     for (int tries = 1; tries <= kMostReencodings && excess() > kCeilingTolerance.value; ++tries) {
         lowered.ceiling.value -= excess() + tries * kCeilingMargin.value;
         start_encoding(lowered);
         render::MixJob again{.length = mix_.length, .range = mix_.range, .speed = mix_.speed, .mix = {&*lossy_}};
         if (mix_.progress) {
-            again.progress = [&](std::string_view pass, double share) { mix_.progress(pass == "rendering" ? "encoding" : pass, share); };
+            again.progress = [&](std::string_view pass, double share) {
+                mix_.progress(pass == "rendering" ? "encoding" : pass, share);
+            };
         }
         render::run_mix(job_.score(), again);
         lossy_->finish();
         measure_encoding();
     }
     if (excess() <= kCeilingTolerance.value) return;
-    job_.remark({fmt::format("the {} file peaks at {:.2f} dBTP, over the ceiling of {}: give it a higher --bitrate, or a lower loudness",
-                             audio::codec_name(settings_.container), limiter.ceiling.value + excess(), limiter.ceiling.value)});
+    job_.remark({fmt::format(
+        "the {} file peaks at {:.2f} dBTP, over the ceiling of {}: give it a higher --bitrate, or a lower loudness",
+        audio::codec_name(settings_.container), limiter.ceiling.value + excess(), limiter.ceiling.value)});
 }
 
 void MixFile::ship() {

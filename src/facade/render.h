@@ -19,7 +19,7 @@ struct RenderOutputs {
     Path depfile;
     SoundFormat format;
     bool stems_limited = false;  ///< Each stem also takes the limiter's gain.
-    bool keep_sound = false;  ///< A video's old sound tracks follow the mix.
+    bool keep_sound = false;     ///< A video's old sound tracks follow the mix.
 
     // These ask for the parts of the RenderResult that have the same names.
     bool sha256 = false;

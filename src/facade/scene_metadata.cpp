@@ -26,7 +26,8 @@ audio::Metadata metadata_of(const scene::Score& score, FrameRange range) {
     const std::vector<scene::ChapterStart>& starts = delivery.chapters;
     for (std::size_t i = 0; i < starts.size(); ++i) {
         const FrameRange held = range.within({starts[i].at, i + 1 < starts.size() ? starts[i + 1].at : kNever});
-        if (!held.empty()) metadata.chapters.push_back({{held.begin - range.begin, held.end - range.begin}, starts[i].title});
+        if (!held.empty())
+            metadata.chapters.push_back({{held.begin - range.begin, held.end - range.begin}, starts[i].title});
     }
     return metadata;
 }

@@ -10,7 +10,8 @@ namespace mixdown::facade {
 audio::SoundFileSettings SoundFormat::settings(const scene::Score& score, const Path& path, FrameRange range) const {
     const auto is_small_letter = [](char letter) { return letter >= 'a' && letter <= 'z'; };
     if (!language.empty() && (language.size() != 3 || !std::ranges::all_of(language, is_small_letter))) {
-        throw InputError("--language takes three small letters of ISO 639-2, such as eng or deu, not " + in_quotes(language));
+        throw InputError("--language takes three small letters of ISO 639-2, such as eng or deu, not " +
+                         in_quotes(language));
     }
     audio::SoundFileSettings settings = stem_settings(score, range);
     settings.container = raw ? audio::Container::raw : audio::container_for(path);

@@ -13,7 +13,7 @@ struct SoundFormat {
     bool dither = false;
     bool raw = false;
     std::optional<int> bitrate;  ///< In bits a second.
-    std::string language;  ///< A code of ISO 639-2, or empty.
+    std::string language;        ///< A code of ISO 639-2, or empty.
 
     /// For the file `path`, which holds `range` of the score. One that ends at kNever has no known length.
     /// Throws InputError.

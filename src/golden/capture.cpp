@@ -103,13 +103,15 @@ private:
 
 }  // namespace
 
-Capture capture(const scene::Score& score, const Path& folder, render::SpeedOptions speed) {
+Capture capture(const scene::Score& score, const Path& folder, render::SpeedOptions speed,
+                render::SoundListener* meters) {
     const Frames length = render::length_of(score);
     render::Hasher hasher(score.mastering.channels);
     Digester digester(score.setup);
-    const render::MixOutcome outcome = render::run_mix(
-        score,
-        {.length = length, .range = {0, length}, .speed = speed, .buses = {&digester}, .mix = {&hasher, &digester}});
+    render::MixJob job{
+        .length = length, .range = {0, length}, .speed = speed, .buses = {&digester}, .mix = {&hasher, &digester}};
+    if (meters != nullptr) job.mix.push_back(meters);
+    const render::MixOutcome outcome = render::run_mix(score, job);
 
     Capture made{{{}, score.setup.rate, score.mastering.channels, length, hasher.hex(), outcome.loudness_gain},
                  outcome};

@@ -11,7 +11,9 @@ struct Capture {
     render::MixOutcome outcome;
 };
 
-/// Renders the score. The golden's paths count from `folder`, which is the scene's. Throws InputError.
-Capture capture(const scene::Score& score, const Path& folder, render::SpeedOptions speed);
+/// Renders the score. The golden's paths count from `folder`, which is the scene's. `meters` hear the mix too.
+/// Throws InputError.
+Capture capture(const scene::Score& score, const Path& folder, render::SpeedOptions speed,
+                render::SoundListener* meters = nullptr);
 
 }  // namespace mixdown::golden

@@ -66,7 +66,8 @@ void run_comb(CombGains gains, float* line, float* samples, Frames frames, const
     }
 }
 
-void run_swept_comb(CombGains gains, SweptLine line, float* samples, float* scratch, Frames frames, const float* feedbacks) {
+void run_swept_comb(CombGains gains, SweptLine line, float* samples, float* scratch, Frames frames,
+                    const float* feedbacks) {
     const Floats d;
     // Lanes past the stride read frames that are not yet written. The next step works them out again.
     const Frames stride = std::min(lanes(d), line.shortest - 1);
@@ -120,7 +121,8 @@ HWY_EXPORT(fill_lfo);
 void run_comb(CombGains gains, float* line, float* samples, Frames frames, const float* feedbacks) {
     HWY_DYNAMIC_DISPATCH(run_comb)(gains, line, samples, frames, feedbacks);
 }
-void run_swept_comb(CombGains gains, SweptLine line, float* samples, float* scratch, Frames frames, const float* feedbacks) {
+void run_swept_comb(CombGains gains, SweptLine line, float* samples, float* scratch, Frames frames,
+                    const float* feedbacks) {
     HWY_DYNAMIC_DISPATCH(run_swept_comb)(gains, line, samples, scratch, frames, feedbacks);
 }
 void fill_lfo(const Lfo& lfo, FrameRange frames, float* values) { HWY_DYNAMIC_DISPATCH(fill_lfo)(lfo, frames, values); }

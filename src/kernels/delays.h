@@ -23,7 +23,8 @@ struct SweptLine {
 };
 
 /// In place, reading between frames by 4-point Hermite interpolation. `scratch` has room for `frames`.
-void run_swept_comb(CombGains gains, SweptLine line, float* samples, float* scratch, Frames frames, const float* feedbacks = nullptr);
+void run_swept_comb(CombGains gains, SweptLine line, float* samples, float* scratch, Frames frames,
+                    const float* feedbacks = nullptr);
 
 /// A pulse with sinusoidal edges, high around phase 0. By default it is a cosine.
 struct Lfo {

@@ -47,7 +47,7 @@ HWY_FLATTEN void mix_within_group(const Network& network, int group, Returns& re
     };
     const std::array lines = four_of(network.lines);
     const std::array losses = four_of(network.losses);
-const Rotor rotor = network.rotors[group];
+    const Rotor rotor = network.rotors[group];
     const Frames spacing = network.loss_spacing;
     auto elapsed = hn::Iota(d, static_cast<float>(network.elapsed));
     for (Frame i = 0; i < frames; i += lanes(d), elapsed = hn::Add(elapsed, hn::Set(d, static_cast<float>(lanes(d))))) {
@@ -67,7 +67,7 @@ const Rotor rotor = network.rotors[group];
         auto v1 = end_of(1);
         auto v2 = end_of(2);
         auto v3 = end_of(3);
-rotate(v0, v1, cosine, sine);
+        rotate(v0, v1, cosine, sine);
         rotate(v2, v3, sine, cosine);  // The other way round, and a quarter turn on.
         butterfly(v0, v2);
         butterfly(v1, v3);
@@ -117,10 +117,9 @@ void run_network(const Network& network, StereoBlock input) {
 void listen_to_network(const NetworkTaps& taps, StereoBlock block) {
     const Floats d;
     const std::array places = taps.places;
-for (Frame i = 0; i < block.frames; i += lanes(d)) {
-        const auto tap = [&](int n) HWY_ATTR {
-            return hn::Mul(hn::LoadU(d, places[n] + i), hn::Set(d, taps.gains[n]));
-        };
+    for (Frame i = 0; i < block.frames; i += lanes(d)) {
+        const auto tap = [&](int n)
+                             HWY_ATTR { return hn::Mul(hn::LoadU(d, places[n] + i), hn::Set(d, taps.gains[n])); };
         const auto four = [&](int n) HWY_ATTR {
             return hn::Add(hn::Add(tap(n), tap(n + 2)), hn::Add(tap(n + 4), tap(n + 6)));
         };

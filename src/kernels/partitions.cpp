@@ -217,7 +217,8 @@ HWY_INLINE void split_chunk(const float* real, const float* imaginary, float* ch
             split_quarters(q, [&](Frame n) HWY_ATTR { return hn::LoadU(d, twiddles + n * kChunkRow + i); });
         },
         [&](Frame i, const Quarters& q) HWY_ATTR {
-            split_quarters(q, [&](Frame n) HWY_ATTR { return hn::LoadU(d, twiddles + (kPassTwiddles + n) * kChunkRow + i); });
+            split_quarters(
+                q, [&](Frame n) HWY_ATTR { return hn::LoadU(d, twiddles + (kPassTwiddles + n) * kChunkRow + i); });
             q.each([&](Frame k, ChunkVec& re, ChunkVec& im) HWY_ATTR {
                 hn::StoreU(re, d, chunk + k * kChunkRow + i);
                 hn::StoreU(im, d, chunk + kChunkBins + k * kChunkRow + i);
@@ -233,7 +234,8 @@ HWY_INLINE void join_chunk(const float* chunk, float* real, float* imaginary, co
                 re = hn::LoadU(d, chunk + k * kChunkRow + i);
                 im = hn::LoadU(d, chunk + kChunkBins + k * kChunkRow + i);
             });
-            join_quarters(q, [&](Frame n) HWY_ATTR { return hn::LoadU(d, twiddles + (kPassTwiddles + n) * kChunkRow + i); });
+            join_quarters(
+                q, [&](Frame n) HWY_ATTR { return hn::LoadU(d, twiddles + (kPassTwiddles + n) * kChunkRow + i); });
         },
         [&](Frame i, const Quarters& q) HWY_ATTR {
             join_quarters(q, [&](Frame n) HWY_ATTR { return hn::LoadU(d, twiddles + n * kChunkRow + i); });
@@ -252,7 +254,8 @@ HWY_FLATTEN void apply_head(const float* taps, const float* input, float* to, Fr
     constexpr Frames kStep = kHeadTaps / 4;
     for (Frame start = 0; start < frames; start += kHeadTaps) {
         for (Frame i = start; i < std::min(start + kStep, frames); i += lanes(d)) {
-            const auto before = [&](Frame k) HWY_ATTR { return adding ? hn::LoadU(d, to + i + k * kStep) : hn::Zero(d); };
+            const auto before = [&](Frame k)
+                                    HWY_ATTR { return adding ? hn::LoadU(d, to + i + k * kStep) : hn::Zero(d); };
             auto sum0 = before(0);
             auto sum1 = before(1);
             auto sum2 = before(2);
@@ -337,7 +340,8 @@ HWY_FLATTEN void sum_products(const SpectrumPairs& pairs, FrameRange ages, Frame
                         const float* partition = partitions + age * kChunkValues + k * lanes(d);
                         auto term_re = hn::LoadU(d, input);
                         auto term_im = hn::LoadU(d, input + kChunkBins);
-                        multiply_complex(term_re, term_im, hn::LoadU(d, partition), hn::LoadU(d, partition + kChunkBins));
+                        multiply_complex(term_re, term_im, hn::LoadU(d, partition),
+                                         hn::LoadU(d, partition + kChunkBins));
                         re = hn::Add(re, term_re);
                         im = hn::Add(im, term_im);
                     });

@@ -18,8 +18,8 @@ inline constexpr Frames kHeadTaps = 64;
 inline constexpr Frames kChunkBins = 64;
 inline constexpr Frames kChunkValues = 2 * kChunkBins;
 
-/// `to` gets, or gains, the input through kHeadTaps taps. The kHeadTaps values before `input` are its past. It may write
-/// up to kOverrun values too many.
+/// `to` gets, or gains, the input through kHeadTaps taps. The kHeadTaps values before `input` are its past. It may
+/// write up to kOverrun values too many.
 void apply_head(const float* taps, const float* input, float* to, Frames frames, bool adding);
 
 void add_samples(const float* from, float* to, Frames frames);
@@ -50,8 +50,8 @@ struct SpectrumPairs {
     Frame newest = 0;
 };
 
-/// For `chunks`, sums the input of each of `ages` times the partition of that number, the oldest first. `sum` gets that,
-/// or gains it term by term.
+/// For `chunks`, sums the input of each of `ages` times the partition of that number, the oldest first. `sum` gets
+/// that, or gains it term by term.
 void sum_products(const SpectrumPairs& pairs, FrameRange ages, FrameRange chunks, float* sum, bool adding);
 
 }  // namespace mixdown::kernels

@@ -47,7 +47,8 @@ void add_cross_spectrum(ConstBins bins, ConstBins reference, Bins sums, Frames c
     for (Frame i = 0; i < count; i += lanes(d)) {
         auto real = hn::LoadU(d, bins.real + i);
         auto imaginary = hn::LoadU(d, bins.imaginary + i);
-        multiply_complex(real, imaginary, hn::LoadU(d, reference.real + i), hn::Neg(hn::LoadU(d, reference.imaginary + i)));
+        multiply_complex(real, imaginary, hn::LoadU(d, reference.real + i),
+                         hn::Neg(hn::LoadU(d, reference.imaginary + i)));
         hn::StoreU(hn::Add(hn::LoadU(d, sums.real + i), real), d, sums.real + i);
         hn::StoreU(hn::Add(hn::LoadU(d, sums.imaginary + i), imaginary), d, sums.imaginary + i);
     }
@@ -66,10 +67,16 @@ HWY_EXPORT(add_powers);
 HWY_EXPORT(add_cross_spectrum);
 
 void confine_samples(float* samples, Frames frames) { HWY_DYNAMIC_DISPATCH(confine_samples)(samples, frames); }
-void apply_window(const float* samples, const float* window, float* to, Frames frames) { HWY_DYNAMIC_DISPATCH(apply_window)(samples, window, to, frames); }
-void add_windowed(const float* samples, const float* window, float* sums, Frames frames) { HWY_DYNAMIC_DISPATCH(add_windowed)(samples, window, sums, frames); }
+void apply_window(const float* samples, const float* window, float* to, Frames frames) {
+    HWY_DYNAMIC_DISPATCH(apply_window)(samples, window, to, frames);
+}
+void add_windowed(const float* samples, const float* window, float* sums, Frames frames) {
+    HWY_DYNAMIC_DISPATCH(add_windowed)(samples, window, sums, frames);
+}
 void add_powers(ConstBins bins, float* powers, Frames count) { HWY_DYNAMIC_DISPATCH(add_powers)(bins, powers, count); }
-void add_cross_spectrum(ConstBins bins, ConstBins reference, Bins sums, Frames count) { HWY_DYNAMIC_DISPATCH(add_cross_spectrum)(bins, reference, sums, count); }
+void add_cross_spectrum(ConstBins bins, ConstBins reference, Bins sums, Frames count) {
+    HWY_DYNAMIC_DISPATCH(add_cross_spectrum)(bins, reference, sums, count);
+}
 
 }  // namespace mixdown::kernels
 #endif

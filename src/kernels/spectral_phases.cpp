@@ -45,7 +45,8 @@ void advance_angles(const VocoderHop& hop, ConstBins cross, float* angles, Frame
     for (Frame i = 0; i < count; i += lanes(d)) {
         // What the centre of each bin turns through. In integers, the whole turns drop out exactly.
         const auto turned_in = [&](Frames frames) HWY_ATTR {
-            const auto steps = hn::Mul(hn::Iota(words, static_cast<std::uint32_t>(i)), hn::Set(words, static_cast<std::uint32_t>(frames)));
+            const auto steps = hn::Mul(hn::Iota(words, static_cast<std::uint32_t>(i)),
+                                       hn::Set(words, static_cast<std::uint32_t>(frames)));
             return hn::Mul(hn::ConvertTo(d, hn::BitCast(Ints(), hn::And(steps, last_step))), step);
         };
         const auto measured = angle_of(hn::LoadU(d, cross.real + i), hn::LoadU(d, cross.imaginary + i));
@@ -81,8 +82,10 @@ void angles_to_rotations(const float* angles, Bins to, Frames count) {
     for (Frame i = 0; i < count; i += lanes(d)) {
         const auto half = hn::Mul(hn::LoadU(d, angles + i), hn::Set(d, std::numbers::pi_v<float>));
         const auto square = hn::Mul(half, half);
-        const auto sine = hn::Mul(half, horner(d, square, 1.0F, -1.0F / 6, 1.0F / 120, -1.0F / 5040, 1.0F / 362'880, -1.0F / 39'916'800));
-        const auto cosine = horner(d, square, 1.0F, -1.0F / 2, 1.0F / 24, -1.0F / 720, 1.0F / 40'320, -1.0F / 3'628'800);
+        const auto sine = hn::Mul(
+            half, horner(d, square, 1.0F, -1.0F / 6, 1.0F / 120, -1.0F / 5040, 1.0F / 362'880, -1.0F / 39'916'800));
+        const auto cosine =
+            horner(d, square, 1.0F, -1.0F / 2, 1.0F / 24, -1.0F / 720, 1.0F / 40'320, -1.0F / 3'628'800);
         const auto twice_sine = hn::Add(sine, sine);
         hn::StoreU(hn::Sub(hn::Set(d, 1.0F), hn::Mul(twice_sine, sine)), d, to.real + i);
         hn::StoreU(hn::Mul(twice_sine, cosine), d, to.imaginary + i);
@@ -111,10 +114,18 @@ HWY_EXPORT(find_strongest_neighbours);
 HWY_EXPORT(angles_to_rotations);
 HWY_EXPORT(rotate_bins);
 
-void advance_angles(const VocoderHop& hop, ConstBins cross, float* angles, Frames count) { HWY_DYNAMIC_DISPATCH(advance_angles)(hop, cross, angles, count); }
-void find_strongest_neighbours(const float* powers, Frames reach, std::int32_t* neighbours, Frames count) { HWY_DYNAMIC_DISPATCH(find_strongest_neighbours)(powers, reach, neighbours, count); }
-void angles_to_rotations(const float* angles, Bins to, Frames count) { HWY_DYNAMIC_DISPATCH(angles_to_rotations)(angles, to, count); }
-void rotate_bins(ConstBins bins, ConstBins rotations, Bins to, Frames count) { HWY_DYNAMIC_DISPATCH(rotate_bins)(bins, rotations, to, count); }
+void advance_angles(const VocoderHop& hop, ConstBins cross, float* angles, Frames count) {
+    HWY_DYNAMIC_DISPATCH(advance_angles)(hop, cross, angles, count);
+}
+void find_strongest_neighbours(const float* powers, Frames reach, std::int32_t* neighbours, Frames count) {
+    HWY_DYNAMIC_DISPATCH(find_strongest_neighbours)(powers, reach, neighbours, count);
+}
+void angles_to_rotations(const float* angles, Bins to, Frames count) {
+    HWY_DYNAMIC_DISPATCH(angles_to_rotations)(angles, to, count);
+}
+void rotate_bins(ConstBins bins, ConstBins rotations, Bins to, Frames count) {
+    HWY_DYNAMIC_DISPATCH(rotate_bins)(bins, rotations, to, count);
+}
 
 }  // namespace mixdown::kernels
 #endif

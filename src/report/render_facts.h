@@ -15,9 +15,9 @@ struct RenderFacts {
     const render::MixOutcome& outcome;
     const render::Meters& meters;
     std::span<const render::Cue> cues;
-    std::span<const Fault> faults;  ///< The warnings and notes.
+    std::span<const Fault> faults;              ///< The warnings and notes.
     const render::Meters* delivered = nullptr;  ///< Of a lossy file, as decoded.
-    std::span<const Fault> misses;  ///< Of the scene's `expect`.
+    std::span<const Fault> misses;              ///< Of the scene's `expect`.
 };
 
 }  // namespace mixdown::report

@@ -6,11 +6,11 @@
 #include <csignal>
 #include <random>
 
+#include "audio/ffmpeg/frame_rate.h"
 #include "audio/ffmpeg/video.h"
 #include "audio/output/output_set.h"
 #include "base/errors.h"
 #include "fixture.h"
-#include "audio/ffmpeg/frame_rate.h"
 
 namespace mixdown::test {
 namespace {
@@ -214,7 +214,8 @@ TEST_CASE("past 4 GiB a WAV file is RF64") {
 
 TEST_CASE("the nominal frame rate survives rounding, jitter and dropped frames") {
     std::mt19937 random(7);
-    for (const Rational rate : {Rational(24'000, 1001), Rational(25), Rational(30'000, 1001), Rational(60), Rational(120)}) {
+    for (const Rational rate :
+         {Rational(24'000, 1001), Rational(25), Rational(30'000, 1001), Rational(60), Rational(120)}) {
         INFO(rate.to_double());
         std::vector<std::int64_t> milliseconds;
         std::vector<std::int64_t> jittered;
@@ -244,7 +245,9 @@ TEST_CASE("a mix goes under an untouched picture") {
     OutputFile output(folder / "out.mkv");
     CHECK(audio::mux_video(timing, {wav.file(), {audio::Encoding::s16, 2}, SampleRate{48'000}, {}}, output).empty());
     output.commit();
-    ffmpeg(folder, "-i @in.mp4 -i @out.mkv -map 0:v -c copy -f md5 @in.md5 -map 1:v -c copy -f md5 @out.md5 -map 1:a -f f32le @mkv.raw");
+    ffmpeg(folder,
+           "-i @in.mp4 -i @out.mkv -map 0:v -c copy -f md5 @in.md5 -map 1:v -c copy -f md5 @out.md5 -map 1:a -f f32le "
+           "@mkv.raw");
     CHECK(folder.read("out.md5") == folder.read("in.md5"));
     CHECK(same_bits(floats_in(folder.read("mkv.raw")), stereo));
     CHECK_THROWS_WITH(audio::probe_video(folder.write_wav("sound.wav", stereo)), mentions("no picture"));

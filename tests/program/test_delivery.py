@@ -260,3 +260,12 @@ def test_the_manuals_recipes(studio, scene, call):
     assert len(found["chapters"]) == scene.partition('"chapters"')[2].partition("]")[0].count('"at"')
     near(mutagen.File(studio.folder / out).info.length, float(found["format"]["duration"]), 0.1)
     assert ('"tags"' in scene) <= bool(mutagen.File(studio.folder / out).tags)
+
+
+def test_a_golden_check_fails_on_a_missed_expectation(studio):
+    scene = studio.scene([{"play": "noise.wav"}], expect={"lufs": [-30, 0]})
+    studio.run("golden", "update", scene)
+    studio.run("golden", "check", scene)
+    studio.scene([{"play": "noise.wav"}], expect={"lufs": [-30, -29], "duration": [0, 0.5]})
+    said = studio.run("golden", "check", scene, status=1)
+    assert "lufs" in said and "duration" in said

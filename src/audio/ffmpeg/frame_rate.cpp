@@ -26,7 +26,8 @@ Rational standard_frame_rate(const Rational& rate, double tolerance) {
         best = standard;
     };
     for (const std::int64_t whole : {12, 15, 24, 30, 48, 60, 120, 240}) consider({whole * 1000, 1001});
-    for (const std::int64_t whole : {10, 12, 15, 20, 24, 25, 30, 48, 50, 60, 72, 90, 100, 120, 144, 240}) consider(whole);
+    for (const std::int64_t whole : {10, 12, 15, 20, 24, 25, 30, 48, 50, 60, 72, 90, 100, 120, 144, 240})
+        consider(whole);
     return best;
 }
 

@@ -74,14 +74,14 @@ private:
 }  // namespace
 
 void require_encoder(Container container) {
-    
     FfmpegCall call("ffmpeg");
     call.add({"-encoders"});
     std::string list;
     if (!FfmpegProcess(call).finish(list).found) {
-        throw InputError(fmt::format("writing {} needs ffmpeg on the PATH: install the package \"ffmpeg\", or write "
-                                     ".wav, .flac or .ogg",
-                                     codec_name(container)));
+        throw InputError(
+            fmt::format("writing {} needs ffmpeg on the PATH: install the package \"ffmpeg\", or write "
+                        ".wav, .flac or .ogg",
+                        codec_name(container)));
     }
     if (list.find(fmt::format(" {} ", encoder_name(container))) == std::string::npos) {
         throw InputError(fmt::format("writing {} needs ffmpeg's encoder \"{}\": install a build of ffmpeg that has it",

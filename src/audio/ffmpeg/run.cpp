@@ -4,8 +4,8 @@
 
 #include <vector>
 
-#include "base/errors.h"
 #include "audio/output/output_file.h"
+#include "base/errors.h"
 
 namespace mixdown::audio {
 namespace {

@@ -67,7 +67,8 @@ public:
 
     std::vector<std::string> write(const platform::File& file, const OutputFile& output) {
         // Left to itself, ffmpeg counts from the start of whichever track comes first, which may be the old sound.
-        call_.add({"-nostdin", "-y", "-copyts", "-itsoffset", fmt::format("{:.6f}", (lead_ - video_.start).to_double())});
+        call_.add(
+            {"-nostdin", "-y", "-copyts", "-itsoffset", fmt::format("{:.6f}", (lead_ - video_.start).to_double())});
         call_.add({"-fflags", "+genpts"});
         call_.add_local_input(text_of(video_.path));
         call_.add_local_input(call_.share(sound_.file));
@@ -109,7 +110,9 @@ private:
         const PcmFormat format = sound_.format;
         // Matroska's PCM has no layout, and its FLAC has.
         const bool flac = format.channels > 2 && !format.floating();
-        const std::string pcm = format.floating() ? "pcm_f32le" : format.encoding == Encoding::s16 ? "pcm_s16le" : "pcm_s24le";
+        const std::string pcm = format.floating()                  ? "pcm_f32le"
+                                : format.encoding == Encoding::s16 ? "pcm_s16le"
+                                                                   : "pcm_s24le";
         if (flac || lead_frames() > 0) call_.add({"-c:a:0", flac ? "flac" : pcm});
         if (lead_frames() > 0) call_.add({"-filter:a:0", fmt::format("adelay=delays={}S:all=1", lead_frames())});
     }
@@ -168,13 +171,15 @@ private:
 
     void note_hidden_frames() {
         if (matroska() && (Rational() < lead_ || video_.hidden_after)) {
-            remarks_.push_back(fmt::format("a Matroska file cannot hide frames, so those that the video hides come back, "
-                                           "over silence, and the mix starts at {:.3f} s; write .mp4 or .mov to avoid that",
-                                           lead_.to_double()));
+            remarks_.push_back(
+                fmt::format("a Matroska file cannot hide frames, so those that the video hides come back, "
+                            "over silence, and the mix starts at {:.3f} s; write .mp4 or .mov to avoid that",
+                            lead_.to_double()));
         }
         if (video_.hidden_within) {
-            remarks_.emplace_back("the video's edit list hides frames in its middle, which a copy of the picture cannot "
-                                  "do; export it again from the editor");
+            remarks_.emplace_back(
+                "the video's edit list hides frames in its middle, which a copy of the picture cannot "
+                "do; export it again from the editor");
         }
     }
 
@@ -189,7 +194,8 @@ private:
         for (const auto& [tag, text] : contents().tags) {
             if (!is_bookkeeping(tag) && !text.empty() && !written.tags.contains(tag)) lost.push_back(in_quotes(tag));
         }
-        if (!lost.empty()) lacks_room(fmt::format("the video's tag{} {}", lost.size() > 1 ? "s" : "", fmt::join(lost, ", ")));
+        if (!lost.empty())
+            lacks_room(fmt::format("the video's tag{} {}", lost.size() > 1 ? "s" : "", fmt::join(lost, ", ")));
     }
 
     const VideoFacts& video_;

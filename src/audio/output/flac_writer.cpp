@@ -1,15 +1,15 @@
 #include <FLAC/stream_encoder.h>
 
+#include <FLAC/metadata.h>
+#include <fmt/format.h>
 #include <algorithm>
 #include <array>
 #include <exception>
-#include <FLAC/metadata.h>
-#include <fmt/format.h>
 #include <vector>
 
+#include "audio/output/channel_order.h"
 #include "audio/output/sound_writer.h"
 #include "base/owned.h"
-#include "audio/output/channel_order.h"
 #include "base/text.h"
 
 namespace mixdown::audio {
@@ -37,7 +37,8 @@ public:
         const auto full_scale = static_cast<float>(1 << (bits() - 1));
         const int width = kernels::bytes_of(format_.encoding);
         while (!bytes.empty()) {
-            const std::size_t count = std::min(bytes.size() / width, samples_.size() / format_.channels * format_.channels);
+            const std::size_t count =
+                std::min(bytes.size() / width, samples_.size() / format_.channels * format_.channels);
             kernels::decode(bytes.data(), format_.encoding, false, samples_.data(), static_cast<std::int64_t>(count));
             for (std::size_t i = 0; i < count; ++i) integers_[i] = static_cast<FLAC__int32>(samples_[i] * full_scale);
             const auto frames = static_cast<std::uint32_t>(count / format_.channels);
@@ -60,13 +61,15 @@ private:
     void describe(const SoundFileSettings& settings) {
         std::vector<std::string> comments = vorbis_comments(settings.metadata, settings.rate);
         if (format_.channels > 2) {
-            comments.push_back(fmt::format("WAVEFORMATEXTENSIBLE_CHANNEL_MASK=0x{:04X}", surround_mask(format_.channels)));
+            comments.push_back(
+                fmt::format("WAVEFORMATEXTENSIBLE_CHANNEL_MASK=0x{:04X}", surround_mask(format_.channels)));
         }
         FLAC__StreamMetadata* list = add_block(FLAC__METADATA_TYPE_VORBIS_COMMENT);
         for (std::string& comment : comments) {
             const FLAC__StreamMetadata_VorbisComment_Entry entry{static_cast<FLAC__uint32>(comment.size()),
                                                                  reinterpret_cast<FLAC__byte*>(comment.data())};
-            if (FLAC__metadata_object_vorbiscomment_append_comment(list, entry, 1) == 0) file_.fail("FLAC cannot hold this tag: " + in_quotes(comment));
+            if (FLAC__metadata_object_vorbiscomment_append_comment(list, entry, 1) == 0)
+                file_.fail("FLAC cannot hold this tag: " + in_quotes(comment));
         }
         std::vector<FLAC__StreamMetadata*> blocks{list};
         if (std::optional<CoverArt> cover = settings.metadata.cover) {
@@ -75,9 +78,11 @@ private:
             std::string type = cover->mime_type();
             auto* bytes = reinterpret_cast<FLAC__byte*>(cover->bytes.data());
             check(FLAC__metadata_object_picture_set_mime_type(picture, type.data(), 1) != 0 &&
-                  FLAC__metadata_object_picture_set_data(picture, bytes, static_cast<FLAC__uint32>(cover->bytes.size()), 1) != 0);
+                  FLAC__metadata_object_picture_set_data(picture, bytes, static_cast<FLAC__uint32>(cover->bytes.size()),
+                                                         1) != 0);
         }
-        check(FLAC__stream_encoder_set_metadata(encoder_.get(), blocks.data(), static_cast<std::uint32_t>(blocks.size())) != 0);
+        check(FLAC__stream_encoder_set_metadata(encoder_.get(), blocks.data(),
+                                                static_cast<std::uint32_t>(blocks.size())) != 0);
     }
 
     void check(bool succeeded) const {

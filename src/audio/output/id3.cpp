@@ -87,8 +87,8 @@ std::string id3_tag(const Metadata& metadata, SampleRate rate) {
     if (!metadata.chapters.empty()) frames += chapter_frames(metadata.chapters, rate);
     if (const std::optional<CoverArt>& cover = metadata.cover) {
         constexpr char kFrontCover = 3;
-        frames += id3_frame("APIC",
-                            kLatin1 + terminated(cover->mime_type()) + kFrontCover + terminated("") + cover->bytes);
+        frames +=
+            id3_frame("APIC", kLatin1 + terminated(cover->mime_type()) + kFrontCover + terminated("") + cover->bytes);
     }
     if (frames.empty()) return "";
 

@@ -62,7 +62,8 @@ std::string picture_comment(const CoverArt& cover) {
     constexpr int kFrontCover = 3;
     const auto sized = [](const std::string& bytes) { return big_endian_bytes(std::ssize(bytes), 4) + bytes; };
     // The width, height, depth and number of colours may all be 0, for "look at the picture".
-    return "METADATA_BLOCK_PICTURE=" + base64(big_endian_bytes(kFrontCover, 4) + sized(cover.mime_type()) + sized("") + std::string(16, '\0') + sized(cover.bytes));
+    return "METADATA_BLOCK_PICTURE=" + base64(big_endian_bytes(kFrontCover, 4) + sized(cover.mime_type()) + sized("") +
+                                              std::string(16, '\0') + sized(cover.bytes));
 }
 
 }  // namespace mixdown::audio

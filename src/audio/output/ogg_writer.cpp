@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <vector>
 
-#include "audio/output/sound_writer.h"
-#include "base/owned.h"
 #include "audio/output/channel_order.h"
+#include "audio/output/sound_writer.h"
 #include "base/audio_block.h"
+#include "base/owned.h"
 
 namespace mixdown::audio {
 namespace {
@@ -33,7 +33,8 @@ public:
         for (const std::string& comment : vorbis_comments(settings.metadata, settings.rate)) {
             vorbis_comment_add(&tags.value, comment.c_str());
         }
-        if (const auto& cover = settings.metadata.cover) vorbis_comment_add(&tags.value, picture_comment(*cover).c_str());
+        if (const auto& cover = settings.metadata.cover)
+            vorbis_comment_add(&tags.value, picture_comment(*cover).c_str());
         ogg_packet headers[3];
         vorbis_analysis_headerout(&state_.value, &tags.value, &headers[0], &headers[1], &headers[2]);
         for (ogg_packet& header : headers) ogg_stream_packetin(&stream_.value, &header);

@@ -62,7 +62,8 @@ void check_settings(const SoundFileSettings& settings) {
         throw InputError("an MP3 file cannot hold surround sound; give --channels 2, or write .m4a or .opus");
     }
     if (needs_ffmpeg(settings.container) && settings.frames == 0) {
-        throw InputError(fmt::format("the mix is empty, and {} needs at least one frame", codec_name(settings.container)));
+        throw InputError(
+            fmt::format("the mix is empty, and {} needs at least one frame", codec_name(settings.container)));
     }
     check_bitrate(settings);
 }
@@ -74,7 +75,9 @@ std::unique_ptr<SoundWriter> SoundWriter::open(OutputFile& file, const SoundFile
         case Container::flac: return open_flac_writer(file, settings);
         case Container::ogg: return open_ogg_writer(file, settings);
         case Container::raw: return std::make_unique<RawWriter>(file, settings);
-        default: throw InputError(fmt::format("{} cannot be written as it plays; use .wav, .flac or .ogg", codec_name(settings.container)));
+        default:
+            throw InputError(fmt::format("{} cannot be written as it plays; use .wav, .flac or .ogg",
+                                         codec_name(settings.container)));
     }
 }
 

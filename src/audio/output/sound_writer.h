@@ -9,9 +9,9 @@
 #include <vector>
 
 #include "audio/codecs/pcm.h"
+#include "audio/output/metadata.h"
 #include "audio/output/output_file.h"
 #include "base/paths.h"
-#include "audio/output/metadata.h"
 
 namespace mixdown::audio {
 

@@ -1,8 +1,8 @@
 // WAV, with a header that holds no date, version or other thing that could differ between runs.
 #include <algorithm>
 
-#include "audio/output/sound_writer.h"
 #include "audio/output/channel_order.h"
+#include "audio/output/sound_writer.h"
 
 namespace mixdown::audio {
 namespace {
@@ -71,7 +71,8 @@ std::string cue_chunks(const SoundFileSettings& settings) {
     std::string points;
     std::string labels;
     std::int64_t count = 0;
-    for (const CuePoint& cue : cue_points(settings)) { if (cue.frame < 0 || cue.frame > last) continue;
+    for (const CuePoint& cue : cue_points(settings)) {
+        if (cue.frame < 0 || cue.frame > last) continue;
         const std::string id = field(++count, 4);
         points += id + field(cue.frame, 4) + "data" + field(0, 8) + field(cue.frame, 4);
         labels += riff_chunk("labl", id + cue.label + '\0');

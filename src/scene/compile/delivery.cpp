@@ -50,7 +50,8 @@ void read_tags(const Entry& entry, const Path& folder, DeliverySettings& deliver
 std::vector<ChapterStart> read_chapters(const Context& context, const Entry& list) {
     if (!list.expect(Kind::list)) return {};
     if (list.node.count() > kMostChapters) {
-        list.refuse(fmt::format("there are {} chapters, and a file holds at most {}", list.node.count(), kMostChapters));
+        list.refuse(
+            fmt::format("there are {} chapters, and a file holds at most {}", list.node.count(), kMostChapters));
         return {};
     }
     std::map<Frame, ChapterStart> by_start;
@@ -65,7 +66,8 @@ std::vector<ChapterStart> read_chapters(const Context& context, const Entry& lis
         const std::optional<Rational> place = read_place(context, chapter[Key::at]);
         if (!place) continue;
         const auto [first, added] = by_start.try_emplace(place->nearest(), ChapterStart{place->nearest(), title, spot});
-        if (!added) chapter[Key::at].refuse(fmt::format("the chapter {} starts here too", in_quotes(first->second.title)));
+        if (!added)
+            chapter[Key::at].refuse(fmt::format("the chapter {} starts here too", in_quotes(first->second.title)));
     }
     std::vector<ChapterStart> chapters;
     for (auto& [start, chapter] : by_start) chapters.push_back(std::move(chapter));

@@ -1,8 +1,8 @@
 // The top level of a scene.
 #include "mixer/commands.h"
 #include "scene/format/behaviours.h"
-#include "scene/format/tables.h"
 #include "scene/format/delivery_forms.h"
+#include "scene/format/tables.h"
 
 namespace mixdown::scene {
 
