@@ -55,7 +55,7 @@ bool is_filter(ScalarControl control) {
 }  // namespace
 
 std::optional<Connections> Connections::of(const Action& action) {
-    return std::visit([](const auto& kind) { return connections_of(kind); }, action);
+    return std::visit([](const auto& one) { return connections_of(one); }, action);
 }
 
 std::optional<BusId> gives_state_to(const Action& action) {

@@ -7,7 +7,12 @@ namespace mixdown::mixer {
 
 void Fades::settle(SpanEnd& span_end, const Course& course) {
     if (fade_in_ > 0) {
-        in = {0, 1, span_end.now(), static_cast<double>(fade_in_) / course.speed, course.place / course.speed, shape_};
+        in = {0,
+              1,
+              span_end.now(),
+              static_cast<double>(fade_in_) / course.speed,
+              (course.place - static_cast<double>(before_fade_in_)) / course.speed,
+              shape_};
         span_end.watch(in);
     }
     if (course.cut_at != kNever && !cutting()) settle_cut(span_end, course);
@@ -16,7 +21,7 @@ void Fades::settle(SpanEnd& span_end, const Course& course) {
 }
 
 void Fades::settle_cut(SpanEnd& span_end, const Course& course) {
-    const Frame begin = course.cut_at - (fade_out_ > 0 && !faded_out_ ? fade_out_ : course.cut_fade);
+    const Frame begin = course.cut_at - (fade_out_ > 0 && !course.cut_in_tail ? fade_out_ : course.cut_fade);
     if (span_end.now() < begin) return span_end.until(begin);
     const Frame from = span_end.now() == course.started ? begin : span_end.now();
     cut = dsp::Ramp::over({from, course.cut_at}, 1, 0, shape_);

@@ -13,6 +13,7 @@ public:
         Frame started;
         Frame cut_at;        ///< Where `for` cuts it short, or kNever.
         Frames cut_fade;     ///< The fade for that, if it has no fade-out.
+        bool cut_in_tail;    ///< By then its view has faded out by itself.
         double place;        ///< How far it has played, in its own frames.
         double speed;        ///< Its own frames a frame.
         Frames view_frames;  ///< kNever if it is endless.
@@ -31,8 +32,18 @@ public:
         if (out_frames_ > 0) past_fade_ += frames;
     }
 
-    void set_faded_out(bool faded_out) { faded_out_ = faded_out; }
+    /// The view has become that much longer at its beginning, which is not to move the fade-in.
+    void extend_beginning(Frames frames) { before_fade_in_ += frames; }
 
+    /// A view that has the fade-out in its samples takes over from one that has begun.
+    void set_faded_out(bool faded_out) {
+        faded_out_ = faded_out;
+        if (!faded_out) return;
+        out = dsp::Ramp::steady(1);
+        out_frames_ = 0;
+    }
+
+    [[nodiscard]] bool faded_out() const { return faded_out_; }
     /// Whether a fade toward the end of `for` has begun.
     [[nodiscard]] bool cutting() const { return cut.to == 0; }
 
@@ -50,6 +61,7 @@ private:
     bool faded_out_;         ///< The view has the fade at its end in its samples.
     double out_frames_ = 0;  ///< Of the view, once that fade has begun.
     Frames past_fade_ = 0;
+    Frames before_fade_in_ = 0;
 };
 
 }  // namespace mixdown::mixer

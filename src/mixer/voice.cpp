@@ -80,6 +80,7 @@ bool VoiceState::settle(Frame now, const VoiceContext& context) {
         fades_.settle(span_end, {.started = started_,
                                  .cut_at = length_end_ < runs_out && !length_reached_ ? length_end_ : kNever,
                                  .cut_fade = envelope_.present() ? 0 : context.timing.cut,
+                                 .cut_in_tail = fades_.faded_out() && part_end(now) <= length_end_,
                                  .place = view_ != nullptr ? cursor_.frames() : static_cast<double>(now - started_),
                                  .speed = speed,
                                  .view_frames = view_frames});
@@ -212,12 +213,14 @@ dsp::Automation VoiceState::send_gain(const Send& send, Frame now) const {
     return gain;
 }
 
-Frame VoiceState::natural_end(Frame now) const {
-    if (view_ == nullptr || view_->frames() == kNever) return length_end_;
+Frame VoiceState::natural_end(Frame now) const { return std::min(length_end_, part_end(now)); }
+
+Frame VoiceState::part_end(Frame now) const {
+    if (view_ == nullptr || view_->frames() == kNever) return kNever;
     const Cursor here = cursor(now);
     const double left = static_cast<double>(view_->part_frames()) - here.frames();
     const double speed = here.step > 0 ? static_cast<double>(here.step) * 0x1p-32 : 1;
-    return std::min(length_end_, now + math::ceil(left / speed));
+    return now + math::ceil(left / speed);
 }
 
 template <typename ValueOf>

@@ -110,6 +110,7 @@ private:
     /// Returns the mean speed.
     double settle_cursor(SpanEnd& span_end, const VoiceContext& context);
     [[nodiscard]] double pitch_at(Frame frame, const VoiceContext& context) const;
+    [[nodiscard]] Frame part_end(Frame now) const;
     [[nodiscard]] Frame view_end(Frame now, Frame cell_end) const;
     void describe_panning(VoiceSpan& span, Tile& tile) const;
     void describe_round(VoiceSpan& span, Tile& tile) const;

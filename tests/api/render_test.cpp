@@ -37,6 +37,13 @@ TEST_CASE("the hash is the SHA-256 of the samples, on any number of threads") {
     CHECK(render_scene(two_buses(), {.threads = 3}).sha256 == result.sha256);
 }
 
+TEST_CASE("a mix that misses its expectations ships nothing") {
+    const ScratchFolder folder;
+    const Scene scene = Scene::from_json(R"({"expect": {"duration": [2, 3]}, "events": [{"tone": "sine", "for": 1}]})");
+    CHECK_THROWS_AS(render_scene(scene, {.output = folder / "out.wav"}), MissedExpectations);
+    CHECK_FALSE(std::filesystem::exists(folder / "out.wav"));
+}
+
 TEST_CASE("a range has the bits that it has in the whole") {
     const Signal whole = render_samples(two_buses()).samples;
     const RenderResult part = render_scene(two_buses(), {.from = "hit", .to = "0.5s", .keep_samples = true});

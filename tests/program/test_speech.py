@@ -185,3 +185,34 @@ def test_a_long_recording_takes_little_memory(studio):
     studio.clip("long.wav", np.resize(studio.noise, 900 * RATE), subtype="PCM_16")
     events = [{"play": "long.wav", "bus": "dialog", "trim": True, "tempo": 1.1, "loudness": -20}]
     assert studio.cost("hash", studio.scene(events))[1] < 128
+
+
+def test_a_tail_does_not_dilute_a_short_clips_loudness(studio):
+    voice = {"play": "noise.wav", "to": 0.05, "loudness": -20}
+    near(studio.left([voice | {"effects": [{"type": "reverb", "mix": 1e-6}]}])[:2400], studio.left([voice]), 1e-4)
+
+
+def test_a_loop_that_starts_in_a_pause_is_not_silent(studio):
+    studio.clip("word.wav", np.concatenate([sine(997, 0.5), silence(0.5)]))
+    voice = {"play": "word.wav", "from": 0.6, "loop": {"start": 0}, "for": 2, "loudness": -30}
+    assert 0.02 < studio.left([voice], "--strict").max() < 0.06
+
+
+@pytest.mark.parametrize("reverse", [False, True])
+def test_a_trimmed_loop_does_not_click(studio, reverse):
+    studio.clip("slope.wav", np.concatenate([silence(0.1), np.linspace(0.1, 0.5, 9600), silence(0.1)]))
+    out = studio.left([{"play": "slope.wav", "trim": {"pad": 0}, "loop": True, "reverse": reverse}], duration=1)
+    assert abs(out[0]) < 1e-3 and largest_step(out) < 0.004
+
+
+def test_fit_pads_what_a_low_pitch_cannot_reach(studio):
+    events = [{"play": "noise.wav", "pitch": 0.77, "fit": "30001smp", "tempo_range": [1, 4], "id": "a"},
+              {"at": "a.end", "play": "click.wav"}]
+    assert studio.report(events)["cues"][1]["start"] == 30_001
+
+
+def test_defaults_that_do_not_fit_are_passed_over(studio):
+    voice = {"play": "noise.wav", "loop": True, "for": 1, "pan": -1}
+    defaults = {"fit": 0.8, "velocity": [1, 0, 0], "position": [1, 0, 0]}
+    same(studio.render([voice], buses={"effects": {"defaults": defaults}}), studio.render([voice]))
+    assert "mono or stereo" in studio.refusal([], arithmetic="int16", channels="5.1")

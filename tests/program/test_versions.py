@@ -144,3 +144,28 @@ def test_live_plays_are_let_go(studio):
     studio.write("events.jsonl", "".join(json.dumps(line) + "\n" for line in lines))
     scene = studio.scene([], version=1)
     assert studio.cost(scene, "--live", "--device", "null", "--control", "events.jsonl")[1] < 80
+
+
+TRANSPARENT = [{"type": "echo", "mix": 0}]
+
+
+@pytest.mark.parametrize("before, after", [(TRANSPARENT, []), ([], TRANSPARENT)])
+def test_a_fade_out_goes_on_through_a_change_of_effects(studio, before, after):
+    voice = {"play": "level.wav", "to": 1, "id": "a", "fade_out": 0.6}
+    near(studio.left([voice | {"effects": before}, {"at": 0.8, "set": "a", "effects": after}]), studio.left([voice]))
+
+
+@pytest.mark.parametrize("voice, bus",
+                         [({"pitch": 0.5, "for": 1.2}, 1), ({"pitch": 2, "for": 0.8}, 1), ({"for": 1.1}, 0.5)])
+def test_effects_leave_a_fade_out_where_it_is_at_any_pitch(studio, voice, bus):
+    voice |= {"play": "level.wav", "to": 1, "fade_out": 0.4}
+    plain, treated = (studio.left([voice | {"effects": effects}], buses={"effects": {"pitch": bus}})
+                      for effects in ([], TRANSPARENT))
+    near(treated[100:], plain[100:], 1e-3)
+
+
+def test_a_new_tail_moves_neither_the_fade_in_nor_the_tempo_of_a_reversed_voice(studio):
+    studio.clip("slope.wav", np.linspace(0, 0.5, RATE))
+    voice = {"play": "slope.wav", "id": "a", "reverse": True, "fade_in": 0.5, "fit": 0.8, "stretch": "speech"}
+    change = {"at": 0.2, "set": "a", "effects": [{"type": "echo", "time": 0.2, "feedback": 0, "mix": 1e-6}]}
+    near(studio.left([voice, change], duration=0.7), studio.left([voice], duration=0.7), 0.01)

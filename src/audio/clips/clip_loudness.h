@@ -8,7 +8,11 @@ namespace mixdown::audio {
 /// Finds the gain that gives a clip a loudness, by ITU-R BS.1770. A mono clip counts on both sides, as it plays.
 class ClipLoudness {
 public:
-    ClipLoudness(SampleRate rate, int channels) : rate_(rate), meter_(rate, std::max(channels, 2)) {}
+    /// A clip whose `part`, which leaves out any tail, is under 400 ms has only that measured, and with no gates.
+    ClipLoudness(SampleRate rate, int channels, Frames part)
+        : meter_(rate, std::max(channels, 2)),
+          gated_(part >= rate.milliseconds(400)),
+          left_(gated_ || part == 0 ? kNever : part) {}
 
     void add(const AudioBlock& block);
 
@@ -16,9 +20,9 @@ public:
     Decibels gain_for(double lufs);
 
 private:
-    SampleRate rate_;
     dsp::LoudnessMeter meter_;
-    Frames frames_ = 0;
+    bool gated_;
+    Frames left_;  ///< To be measured.
 };
 
 }  // namespace mixdown::audio

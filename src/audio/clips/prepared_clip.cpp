@@ -136,7 +136,7 @@ void PreparedClip::make_block() const try {
         making_ = std::make_unique<Making>();
         making_->stream = open_recipe(*dry_, recipe_);
         making_->samples = AudioBuffer(making_->stream->channels(), std::min(left, kBlockFrames));
-        if (awaits_loudness()) making_->loudness.emplace(format().rate, making_->stream->channels());
+        if (awaits_loudness()) making_->loudness.emplace(format().rate, making_->stream->channels(), tail_start());
     }
     const AudioBlock block = making_->samples.first(std::min(left, kBlockFrames));
     making_->stream->read(block);

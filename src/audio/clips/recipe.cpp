@@ -29,11 +29,11 @@ public:
                 mixer::read(clip, run, piece.left, piece.right);
                 clip.unpin(run);
             }
+            for (const dsp::Ramp& ramp : recipe_.fades) fade(ramp, run, to.part(position_ - frames.begin, run.size()));
             position_ += run.size();
         }
         to.part(end - frames.begin, frames.end - end).clear();
         position_ = frames.end;
-        for (const dsp::Ramp& ramp : recipe_.fades) fade(ramp, frames, to);
     }
 
 private:

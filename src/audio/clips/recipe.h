@@ -30,7 +30,7 @@ struct Excerpt {
 
 struct Recipe {
     Excerpt excerpt;
-    std::vector<dsp::Ramp> fades;  ///< Over the excerpt's frames.
+    std::vector<dsp::Ramp> fades;  ///< Over the dry clip's frames, so a loop has them on every pass.
     effects::EffectList effects;
     Frames tail = 0;      ///< How long the effects are left to ring after the excerpt.
     Frames dry_tail = 0;  ///< How much of the excerpt's end is itself a tail, of the dry clip's effects.

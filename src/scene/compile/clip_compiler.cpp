@@ -33,9 +33,10 @@ std::shared_ptr<CompiledClip> ClipCompiler::of(const Object& voice, const ClipUs
     Object fields({}, event_form(), context_.faults);
     // A voice that has a direction is a mono or stereo sound there.
     const bool steered = voice.has(Key::azimuth) || voice.has(Key::position);
-    const int layout = steered || context_.integer ? 2 : context_.channels;
+    const int layout = steered ? 2 : context_.channels;
     key_.assign({static_cast<char>(layout), static_cast<char>(usage.speech)});
     if (usage.fit) key_ += fmt::format("{} {} {};", usage.fit->frames, usage.fit->after_sync, usage.fit->pitch);
+    if (usage.replaces) key_ += fmt::format("{};", usage.tempo.value_or(0));
     const auto take = [&](Key key) {
         if (!voice.has(key)) return;
         voice.fingerprint(key, key_);
@@ -44,6 +45,7 @@ std::shared_ptr<CompiledClip> ClipCompiler::of(const Object& voice, const ClipUs
     take(files_of(voice) ? files_of(voice).field->key : Key::file);
     for (const Key key : kClipKeys) take(key);
     if (voice.has(Key::effects) && voice.has(Key::fade_out) && context_.behaviours.effects_follow_cut) {
+        key_ += fmt::format("{};", usage.pitch);
         for (const Key key : {Key::fade_out, Key::fade_shape, Key::lasting}) take(key);
     }
 
@@ -120,7 +122,11 @@ void ClipCompiler::add_file(const Order& order, const audio::Input& input) {
     choose_tempo(order, lead, draft);
     move_fade_before_effects(order, draft);
     if (order.fields.loudness) {
-        const bool silent = is_silent(dry, draft.cut.part.within({0, format.frames}));
+        // Effects over the whole file may ring on into the part from anywhere before it.
+        const FrameRange loop = draft.cut.loop.value_or(draft.cut.part);
+        const Frame first = draft.pairs == dry ? std::min(draft.cut.part.begin, loop.begin) : 0;
+        const bool silent =
+            is_silent(dry, FrameRange{first, std::max(draft.cut.part.end, loop.end)}.within({0, format.frames}));
         order.compiled.silent = order.compiled.silent || silent;
         if (!silent) draft.treatment.loudness = order.fields.loudness;
     }
@@ -167,7 +173,7 @@ void ClipCompiler::choose_tempo(const Order& order, Frames lead, Draft& draft) c
         fields.method.value_or(order.usage.speech ? dsp::StretchMethod::speech : dsp::StretchMethod::music);
     treatment.transpose = fields.transpose;
 
-    FitAnswer fit{fields.tempo};
+    FitAnswer fit{order.usage.tempo.value_or(fields.tempo)};
     FitSlot slot = order.usage.fit.value_or(FitSlot{});
     slot.pitch =
         std::clamp(slot.pitch * order.compiled.clips->pitch_shift, limits::kLowestPitch, limits::kHighestPitch);
@@ -175,10 +181,12 @@ void ClipCompiler::choose_tempo(const Order& order, Frames lead, Draft& draft) c
         const Frames part = sounding_frames(*draft.pairs.front(), draft.cut, treatment.effects);
         fit = solve_fit({slot, part, lead, clip_rate, rate, fields.slowest, fields.fastest});
     }
-    treatment.tempo = fit.tempo;
+    order.compiled.tempo = treatment.tempo = fit.tempo;
     order.compiled.overrun = std::max(order.compiled.overrun, fit.overrun);
     draft.lead = static_cast<double>(lead * rate.hz) / clip_rate.hz / fit.tempo;
+    order.compiled.fitted.reset();
     if (!fit.exact) return;
+    order.compiled.fitted = slot.frames + (slot.after_sync ? fit.exact->lead : 0);
     treatment.length = fit.exact->clip_frames;
     draft.view_frames = fit.exact->view_frames;
     draft.lead = static_cast<double>(fit.exact->lead) * slot.pitch;
@@ -186,14 +194,18 @@ void ClipCompiler::choose_tempo(const Order& order, Frames lead, Draft& draft) c
 
 void ClipCompiler::move_fade_before_effects(const Order& order, Draft& draft) const {
     const Object& voice = order.voice;
-    if (draft.treatment.effects.empty() || !voice.has(Key::fade_out) || draft.cut.loop || draft.cut.reverse) return;
+    // Clips that replace others have it too, since those may have had it.
+    const bool wanted = !draft.treatment.effects.empty() || order.usage.replaces;
+    if (!wanted || !voice.has(Key::fade_out) || draft.cut.loop || draft.cut.reverse) return;
     const Rational to_clip(draft.pairs.front()->format().rate.hz, context_.clock.rate.hz);
-    const auto in_clip = [&](Key key) {
+    const auto in_clip = [&](Key key, double pitch = 1) {
         return math::nearest((read_length(context_, voice[key]).value_or(0) * to_clip).to_double() *
-                             draft.treatment.tempo);
+                             draft.treatment.tempo * pitch);
     };
     // The mixer fades a voice that ends anywhere but at the end of its part.
-    if (voice.has(Key::lasting) && in_clip(Key::lasting) < draft.cut.part.size()) return;
+    if (voice.has(Key::lasting) &&
+        in_clip(Key::lasting, order.usage.pitch * order.compiled.clips->pitch_shift) < draft.cut.part.size())
+        return;
     draft.treatment.fade_out =
         dsp::Ramp::over({0, in_clip(Key::fade_out)}, 1, 0, voice[Key::fade_shape].word_or(dsp::Shape::equal_power));
     order.compiled.clips->faded_out = true;

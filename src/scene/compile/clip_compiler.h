@@ -19,17 +19,22 @@ struct CompiledClip {
     std::shared_ptr<mixer::ClipSet> clips = std::make_shared<mixer::ClipSet>();  ///< With no view if there was a fault.
     /// At pitch 1, without a tail: kNever for a loop, and nothing if the files differ in it.
     std::optional<Frames> frames;
-    double sync = 0;         ///< The output frames that play before the sync point, at pitch 1.
-    Frames overrun = 0;      ///< By how much it misses its `fit`.
-    bool silent = false;     ///< So it cannot have its `loudness`.
-    std::int64_t plays = 0;  ///< For the loader to count.
+    double sync = 0;  ///< The output frames that play before the sync point, at pitch 1.
+    double tempo = 1;
+    std::optional<Frames> fitted;  ///< Its length on the timeline, where `fit` has set that.
+    Frames overrun = 0;            ///< By how much it misses its `fit`.
+    bool silent = false;           ///< So it cannot have its `loudness`.
+    std::int64_t plays = 0;        ///< For the loader to count.
     std::vector<std::shared_ptr<const audio::Input>> inputs;
 };
 
 /// What a voice's clips depend on beyond its own fields.
 struct ClipUsage {
-    bool speech = false;         ///< It plays on `dialog`, or on one of its children.
-    std::optional<FitSlot> fit;  ///< Its pitch leaves out that of the voice's effects.
+    bool speech = false;          ///< It plays on `dialog`, or on one of its children.
+    std::optional<FitSlot> fit;   ///< Its pitch leaves out that of the voice's effects.
+    double pitch = 1;             ///< Likewise; 1 if it has keys. It is needed only beside a `for` and a `fade_out`.
+    bool replaces = false;        ///< The clips are for a `set` of a playing voice's effects...
+    std::optional<double> tempo;  ///< ...which may have to keep the tempo that the voice has.
 };
 
 class ClipCompiler {

@@ -75,6 +75,8 @@ private:
         score_.setup.channels = context_.channels = std::max(score_.mastering.channels, 2);
         score_.setup.arithmetic = scene_[Key::arithmetic].word_or(mixer::Arithmetic::floating);
         context_.integer = score_.setup.arithmetic == mixer::Arithmetic::int16;
+        if (context_.integer && context_.channels > 2)
+            scene_[Key::arithmetic].refuse("an int16 scene is mono or stereo");
         data_.clock = read_clock(scene_, overrides.picture, context_);
         data_.names = collect_names(data_.document, scene_, data_.clock);
         data_.schedule.reserve(data_.document.event_count() + 64);

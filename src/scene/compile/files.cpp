@@ -99,8 +99,7 @@ void Files::preload(const Document& document) {
         if (!plain || named_.contains(head.verb.text()) || !seen.insert(head.verb.text()).second) continue;
         if (head.verb.text().find('\0') == std::string_view::npos) paths.push_back(resolve(head.verb.text()));
     }
-    if (paths.size() > 1)
-        library_.preload(paths, overrides_.threads, {.layout = context_.integer ? 2 : context_.channels});
+    if (paths.size() > 1) library_.preload(paths, overrides_.threads, {.layout = context_.channels});
 }
 
 StreamRequest Files::read_request(const Object& event, std::uint32_t tag) const {

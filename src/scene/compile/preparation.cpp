@@ -23,6 +23,16 @@ std::optional<dsp::Stretch> stretch_of(const Treatment& treatment, Frames from, 
     return dsp::Stretch{treatment.method, from, to, treatment.transpose};
 }
 
+std::vector<dsp::Ramp> fades_of(const Treatment& treatment, FrameRange part, SampleRate rate) {
+    const Frames edge = std::min(rate.milliseconds(5), part.size() / 2);
+    std::vector<dsp::Ramp> fades;
+    if (treatment.soften_begin)
+        fades.push_back(dsp::Ramp::over({part.begin, part.begin + edge}, 0, 1, dsp::Shape::smooth));
+    if (treatment.soften_end) fades.push_back(dsp::Ramp::over({part.end - edge, part.end}, 1, 0, dsp::Shape::smooth));
+    if (treatment.fade_out) fades.emplace_back(*treatment.fade_out).origin = part.end - treatment.fade_out->end();
+    return fades;
+}
+
 Preparation one_shot(const mixer::Clip& dry, const mixer::Cut& cut, const Treatment& treatment) {
     const SampleRate rate = dry.format().rate;
     const Frames sounding = sounding_frames(dry, cut, treatment.effects);
@@ -30,14 +40,6 @@ Preparation one_shot(const mixer::Clip& dry, const mixer::Cut& cut, const Treatm
     recipe.dry_tail = std::clamp<Frames>(cut.part.end - dry.tail_start(), 0, cut.part.size());
     recipe.stretch = stretch_of(treatment, sounding, treatment.length.value_or(at_tempo(sounding, treatment.tempo)));
 
-    const Frames edge = std::min(rate.milliseconds(5), cut.part.size() / 2);
-    const auto fade_toward_end = [&](dsp::Ramp fade) {
-        fade.origin = cut.part.size() - fade.end();
-        recipe.fades.push_back(fade);
-    };
-    if (treatment.soften_begin) recipe.fades.push_back(dsp::Ramp::over({0, edge}, 0, 1, dsp::Shape::smooth));
-    if (treatment.soften_end) fade_toward_end(dsp::Ramp::over({0, edge}, 1, 0, dsp::Shape::smooth));
-    if (treatment.fade_out) fade_toward_end(*treatment.fade_out);
     return {recipe, {{0, recipe.frames()}, cut.reverse}};
 }
 
@@ -70,9 +72,6 @@ Preparation unrolled_loop(SampleRate rate, const mixer::Cut& cut, FrameRange loo
     recipe.seam = {begin, std::min(begin + at_tempo(loop.size(), treatment.tempo), recipe.frames())};
     part = {recipe.stretched(part.begin),
             cut.reverse ? std::max(recipe.stretched(part.end), begin + 1) : recipe.seam->end};
-    const Frames edge = std::min(rate.milliseconds(5), loop.size() / 2);
-    if (treatment.soften_begin && !cut.reverse)
-        recipe.fades.push_back(dsp::Ramp::over({0, edge}, 0, 1, dsp::Shape::smooth));
     return {recipe, {part, cut.reverse, recipe.seam}};
 }
 
@@ -91,6 +90,7 @@ Frames sounding_frames(const mixer::Clip& dry, const mixer::Cut& cut, const effe
 Preparation prepare_cut(const mixer::Clip& dry, const mixer::Cut& cut, Treatment treatment) {
     Preparation made =
         cut.loop ? unrolled_loop(dry.format().rate, cut, *cut.loop, treatment) : one_shot(dry, cut, treatment);
+    made.recipe.fades = fades_of(treatment, cut.part, dry.format().rate);
     made.recipe.effects = std::move(treatment.effects);
     made.recipe.loudness = treatment.loudness;
     return made;

@@ -20,7 +20,8 @@ struct Treatment {
 
     /// Whether it changes no sample.
     [[nodiscard]] bool empty() const {
-        return !soften_begin && !soften_end && effects.empty() && tempo == 1 && transpose == 1 && !loudness;
+        return !soften_begin && !soften_end && !fade_out && effects.empty() && tempo == 1 && transpose == 1 &&
+               !loudness;
     }
 };
 

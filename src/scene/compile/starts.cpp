@@ -20,6 +20,23 @@ void withhold_rivals(Object& voice) {
     }
 }
 
+bool is_loop(Node loop) { return loop && !(loop.is(Kind::boolean) && loop.text() == "false"); }
+
+/// `defaults` come nearest first. Those that do not fit the voice are passed over.
+void adopt_defaults(Object& voice, const std::vector<Node>& defaults, Uses kind, Node sound) {
+    if (defaults.empty()) return;
+    const bool had_fit = voice.has(Key::fit);
+    const bool had_velocity = voice.has(Key::velocity);
+    for (const Node member : defaults) {
+        withhold_rivals(voice);
+        if (voice.has(Key::pan)) voice.withhold(Key::position);
+        if (event_form().find(member.key(), kind) != nullptr) voice.adopt(member);
+    }
+    const bool pitch_moves = voice[Key::pitch].node.is(Kind::list) || sound.find(Key::pitch).is(Kind::list);
+    if (!had_fit && (pitch_moves || is_loop(voice[Key::loop].node))) voice.drop(Key::fit);
+    if (!had_velocity && !voice.has(Key::position)) voice.drop(Key::velocity);
+}
+
 void check_rivals(const Object& voice) {
     for (const auto& [one, other] : kRivalKeys) {
         if (!voice.has(one) || !voice.has(other)) continue;
@@ -51,13 +68,7 @@ Object EventReader::voice_fields(Node node, const EventHead& head) const {
     const Uses kind = head.kind == use::kSetClip   ? use::kStartClip
                       : head.kind == use::kSetTone ? use::kStartTone
                                                    : use::kStartStream;
-    if (const std::vector<Node>& defaults = context_.names.bus_facts[bus_of(voice)].defaults; !defaults.empty()) {
-        withhold_rivals(voice);
-        for (const Node member : defaults) {
-            if (event_form().find(member.key(), kind) != nullptr) voice.adopt(member);
-            withhold_rivals(voice);
-        }
-    }
+    adopt_defaults(voice, context_.names.bus_facts[bus_of(voice)].defaults, kind, head.sound);
     check_rivals(voice);
     return voice;
 }
@@ -82,7 +93,7 @@ std::optional<FitSlot> EventReader::fit_slot(const Object& voice, const EventHea
     if (!time || !within_time_limit(context_, fit, time->frames, "the time")) return std::nullopt;
     const std::optional<double> pitch = fixed_pitch(voice, head.sound, 1);
     if (!pitch) return fit.refuse(R"("fit" needs a fixed pitch, not keys)");
-    if (const Node loop = voice[Key::loop].node; loop && !(loop.is(Kind::boolean) && loop.text() == "false")) {
+    if (is_loop(voice[Key::loop].node)) {
         return fit.refuse(R"(a loop has no end to fit; give it a "tempo")");
     }
     if (!time->absolute) return FitSlot{time->frames.nearest(), false, *pitch};
@@ -97,7 +108,14 @@ std::optional<FitSlot> EventReader::fit_slot(const Object& voice, const EventHea
 }
 
 std::shared_ptr<CompiledClip> EventReader::clips_of(const Object& voice, const EventHead& head, bool live) {
-    return clips_.of(voice, {context_.names.bus_facts[bus_of(voice)].speech, fit_slot(voice, head, live || head.live)});
+    return clips_.of(voice, usage_of(voice, head, live));
+}
+
+ClipUsage EventReader::usage_of(const Object& voice, const EventHead& head, bool live) const {
+    ClipUsage usage{context_.names.bus_facts[bus_of(voice)].speech, fit_slot(voice, head, live || head.live)};
+    if (voice.has(Key::lasting) && voice.has(Key::fade_out))
+        usage.pitch = fixed_pitch(voice, head.sound, 1).value_or(1);
+    return usage;
 }
 
 void EventReader::warn_of_clips(const Object& voice, const CompiledClip& compiled) const {
@@ -222,6 +240,8 @@ void EventReader::check_defaults(const Entry& defaults) {
     Object fields(defaults, "a bus's defaults");
     if (context_.integer) fields.check_integer();
     check_rivals(fields);
+    if (fields.has(Key::pan) && fields.has(Key::position))
+        fields[Key::position].refuse(R"("position" takes the place of "pan": give only one of them)");
     clips_.check(fields);
     read_time(context_, fields[Key::fit]);
     Store store;
@@ -260,6 +280,7 @@ Anchor EventReader::end_of(Node node, std::uint32_t tag) {
     }
     if (!compiled || compiled->frames == kNever) return {{}, endless};
     if (!compiled->frames) return {{}, uneven_files};
+    if (compiled->fitted) return {start + *compiled->fitted, known};
     const std::optional<double> pitch = fixed_pitch(voice, head.sound, compiled->clips->pitch_shift);
     return pitch ? Anchor{start + frames_at_pitch(*compiled->frames, *pitch), known} : Anchor{{}, moving_pitch};
 }
@@ -268,9 +289,16 @@ void EventReader::replace_effects(Node start, Node effects, Store& store, mixer:
     const EventHead head(start, context_.sounds);
     if (head.kind != use::kSetClip) return;
     Object voice = voice_fields(start, head);
+    ClipUsage usage = usage_of(voice, head, false);
+    // Played backward, a tail counts toward the fit, and new effects have another.
+    if (usage.fit && voice[Key::reverse].flag() == true) {
+        usage.tempo = clips_.of(voice, usage)->tempo;
+        usage.fit.reset();
+    }
+    usage.replaces = true;
     voice.replace(effects);
-    if (!voice.has(Key::fit)) voice.drop(Key::sync);
-    set.clips = store.hold(clips_of(voice, head, false)->clips);
+    if (!usage.fit) voice.drop(Key::sync);
+    set.clips = store.hold(clips_.of(voice, usage)->clips);
 }
 
 }  // namespace mixdown::scene
