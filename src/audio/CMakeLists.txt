@@ -3,7 +3,7 @@ pkg_check_modules(codecs REQUIRED IMPORTED_TARGET GLOBAL sndfile flac opus libmp
 # We use SHA-256 alone, and loading the whole shared library would cost every run a millisecond.
 find_library(MIXDOWN_LIBCRYPTO NAMES libcrypto.a crypto REQUIRED)
 
-mixdown_layer(audio/codecs USES mixdown_dsp mixdown_platform fmt::fmt-header-only)
+mixdown_layer(audio/codecs USES mixdown_dsp mixdown_platform)
 mixdown_layer(audio/output USES mixdown_audio_codecs)
 mixdown_layer(audio/ffmpeg USES mixdown_audio_output)
 mixdown_layer(audio/clips USES mixdown_audio_ffmpeg mixdown_mixer Threads::Threads)

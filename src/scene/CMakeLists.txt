@@ -1,4 +1,4 @@
-mixdown_layer(scene/json USES mixdown_effects fmt::fmt-header-only nlohmann_json::nlohmann_json)
+mixdown_layer(scene/json USES mixdown_effects nlohmann_json::nlohmann_json)
 mixdown_layer(scene/format USES mixdown_scene_json mixdown_audio)
 mixdown_layer(scene/time USES mixdown_scene_format)
 mixdown_layer(scene/compile USES mixdown_scene_time)
