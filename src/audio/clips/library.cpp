@@ -1,6 +1,6 @@
 #include "audio/clips/library.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <atomic>
