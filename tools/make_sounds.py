@@ -275,7 +275,8 @@ def interview() -> Sound:
     world, timeline = (soundfile.read(FOLDER / "en" / name)[0] for name in ("world.flac", "timeline.flac"))
     words = 0.2 * np.concatenate([np.zeros(16_000), world, np.zeros(44_100), timeline, np.zeros(16_000)])
     hiss = noise(len(words), "interview")
-    return words + 0.0006 * (hiss / hiss.std() + np.sin(2 * np.pi * 50 / 22_050 * np.arange(len(words))))
+    recording: Sound = words + 0.0006 * (hiss / hiss.std() + np.sin(2 * np.pi * 50 / 22_050 * np.arange(len(words))))
+    return recording
 
 
 def write_rooms() -> None:
