@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -25,7 +26,8 @@ struct Fault {
     std::string pointer;    ///< A JSON pointer; empty for the whole scene.
     std::string message;
     Severity severity = Severity::warning;
-    bool about_the_mix = false;  ///< It arose while the scene was mixed, and not while it was read.
+    bool about_the_mix = false;         ///< It arose while the scene was mixed, and not while it was read.
+    std::optional<std::int64_t> frame;  ///< The moment of the mix that it is about, if it names one.
 
     /// "FILE:LINE: POINTER: MESSAGE", less the parts that it lacks.
     [[nodiscard]] std::string text() const;

@@ -5,7 +5,8 @@
 namespace mixdown::live {
 
 CallbackDriver::CallbackDriver(const mixer::Setup& setup, const effects::MasteringSettings& mastering,
-                               const Extent& extent, CommandChannel& channel, Loader& loader, VoiceMonitor& monitor)
+                               const Extent& extent, const mixer::Audition& audition, CommandChannel& channel,
+                               Loader& loader, VoiceMonitor& monitor)
     : extent_(extent),
       channel_(channel),
       voices_(monitor),
@@ -20,6 +21,8 @@ CallbackDriver::CallbackDriver(const mixer::Setup& setup, const effects::Masteri
       position_(extent.range.begin) {
     mixer_.planner.reserve();
     worker_.tile.reserve();
+    if (audition.narrows()) sieve_.emplace(audition, setup, kLongestTile);
+    if (audition.mixes_twice) full_mix_.emplace(setup);
 }
 
 bool CallbackDriver::approach() noexcept {
@@ -58,6 +61,11 @@ bool CallbackDriver::step(Frame until) {
     }
     tile_waits_ = !pins_.take(tile, [&](const mixer::Clip* clip) { clips_.give_up(clip); });
     if (tile_waits_) return false;
+    if (full_mix_) {
+        worker_.voices.run(tile);
+        full_mix_->run(tile, worker_.scratch);
+    }
+    if (sieve_) sieve_->apply(tile);
     worker_.voices.run(tile);
     LivePins::release(tile);
     mixer_.buses.run(tile, worker_.scratch);

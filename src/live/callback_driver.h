@@ -6,6 +6,7 @@
 #include "live/live_clips.h"
 #include "live/live_pins.h"
 #include "live/voice_monitor.h"
+#include "mixer/audition.h"
 #include "mixer/mix_engine.h"
 #include "mixer/tail_tracker.h"
 
@@ -26,7 +27,7 @@ struct Extent {
 class CallbackDriver {
 public:
     CallbackDriver(const mixer::Setup& setup, const effects::MasteringSettings& mastering, const Extent& extent,
-                   CommandChannel& channel, Loader& loader, VoiceMonitor& monitor);
+                   const mixer::Audition& audition, CommandChannel& channel, Loader& loader, VoiceMonitor& monitor);
 
     /// Works up to the start of the range. False if it has stalled.
     [[nodiscard]] bool approach() noexcept;
@@ -54,6 +55,8 @@ private:
     VoiceMonitor& voices_;
     mixer::MixEngine mixer_;
     mixer::MixEngine::Worker worker_;
+    std::optional<mixer::Sieve> sieve_;
+    std::optional<mixer::BusStage> full_mix_;  ///< For an audition that mixes twice.
     effects::Mastering mastering_;
     CommandQueue queue_;
     LiveClips clips_;

@@ -1,4 +1,5 @@
 #include "live/feeder.h"
+#include "mixer/audition.h"
 
 #include <algorithm>
 
@@ -10,12 +11,15 @@ constexpr Seconds kHorizonStep{0.05};
 
 }  // namespace
 
-Feeder::Feeder(const scene::Score& score, CommandChannel& channel, Loader& loader, Frame from, bool recording)
-    : rate_(score.setup.rate),
+Feeder::Feeder(const scene::Score& score, CommandChannel& channel, Loader& loader, Frame from, bool recording,
+               bool mixes_twice)
+    : setup_(score.setup),
+      rate_(score.setup.rate),
       channel_(channel),
       loader_(loader),
       from_(from),
       recording_(recording),
+      mixes_twice_(mixes_twice),
       preparers_(score.prepare_ahead({from, kNever}, 1)),
       scored_(score.commands()) {
     feed();
@@ -100,6 +104,7 @@ void Feeder::send(Batch batch) {
     if (batch.entries.empty()) return;
     for (const Batch::Entry& entry : batch.entries) {
         if (entry.frame + rate_.frames(kLead) >= from_) loader_.expect(entry.command, entry.frame);
+        if (mixes_twice_) mixer::prepare_second_mix(entry.command, setup_);
     }
     channel_.sent.push(std::make_unique<Batch>(std::move(batch)));
     ++batches_out_;

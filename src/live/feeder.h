@@ -23,7 +23,9 @@ struct Applied {
 class Feeder {
 public:
     /// Sound is wanted from frame `from`. Only a Feeder that is `recording` keeps what applied() returns.
-    Feeder(const scene::Score& score, CommandChannel& channel, Loader& loader, Frame from, bool recording);
+    /// `mixes_twice` is that of the audition.
+    Feeder(const scene::Score& score, CommandChannel& channel, Loader& loader, Frame from, bool recording,
+           bool mixes_twice);
 
     /// An event that is due has been sent when this returns. `first` is what its first take() gave, for frame `due`.
     void schedule(scene::ControlEvent event, std::vector<mixer::Command> first, Frame due);
@@ -46,11 +48,13 @@ private:
     void add_scheduled(Batch& batch, Frame until);
     void send(Batch batch);
 
+    mixer::Setup setup_;
     SampleRate rate_;
     CommandChannel& channel_;
     Loader& loader_;
     Frame from_;
     bool recording_;
+    bool mixes_twice_;
 
     std::mutex mutex_;
     std::shared_ptr<void> preparers_;

@@ -23,11 +23,13 @@ Player::Player(const scene::Score& score, const Settings& settings, Warnings& wa
     : rate_(score.setup.rate),
       warnings_(warnings),
       loader_(channel_.planned, rate_, warnings),
-      feeder_(score, channel_, loader_, settings.extent.range.begin, settings.recorded),
+      feeder_(score, channel_, loader_, settings.extent.range.begin, settings.recorded, settings.audition.mixes_twice),
       voices_(score.setup),
-      driver_(score.setup, mastering_of(score, settings.loudness_gain), settings.extent, channel_, loader_, voices_),
+      driver_(score.setup, mastering_of(score, settings.loudness_gain), settings.extent, settings.audition, channel_,
+              loader_, voices_),
       monitor_(settings.volume),
       playhead_(rate_, settings.extent.range.begin),
+      saving_(settings.saved),
       housekeeping_([this] { return keep_house(); }) {
     if (settings.saved) tap_.emplace(rate_, score.setup.channels);
 }
@@ -55,12 +57,12 @@ Frames Player::give(std::span<float> samples, int channels) noexcept {
         monitor_.fade_out(fade);
         driver_.end_at(fade.end);
     }
-    const Frames wanted = std::min(std::ssize(samples) / channels, tap_ ? tap_->room() : kNever);
+    const Frames wanted = std::min(std::ssize(samples) / channels, saving_ ? tap_->room() : kNever);
     Frames given = 0;
     while (given < wanted) {
         const AudioBlock block = driver_.next(wanted - given);
         if (block.frames == 0) break;
-        if (tap_) tap_->push(block);
+        if (saving_) tap_->push(block);
         monitor_.pass(block, driver_.position() - block.frames, samples.subspan(given * channels), channels);
         given += block.frames;
     }
@@ -80,10 +82,18 @@ void Player::finish_block(const DeviceBlock& block, Frames given, Clock::time_po
     flowing_ = whole;
 }
 
-void Player::get_ready() {
+void Player::get_ready(FunctionRef<void()> meanwhile) {
     do {
+        meanwhile();
         supply();
     } while (!driver_.approach());
+    supply();
+}
+
+void Player::run_ahead(Frame frame) {
+    while (position() < std::min(frame, driver_.end())) {
+        if (driver_.next(frame - position()).frames == 0) supply();
+    }
     supply();
 }
 

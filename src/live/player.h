@@ -21,6 +21,7 @@ public:
         double volume = 1;
         bool saved = false;     ///< The mix also goes through tap(), which must be drained.
         bool recorded = false;  ///< It notes where control events are applied.
+        mixer::Audition audition;
     };
 
     /// The score and the warnings must outlive it.
@@ -33,7 +34,17 @@ public:
     /// The same for a thread that may wait, so the timeline never stalls.
     Frames fill_waiting(const DeviceBlock& block);
     /// Works up to the first frame of the range, and reads what it needs of files.
-    void get_ready();
+    /// It calls `meanwhile` every few seconds of the timeline, which may throw to give up.
+    void get_ready(FunctionRef<void()> meanwhile);
+    void get_ready() {
+        get_ready([] {});
+    }
+    /// Once it is ready: mixes on to `frame`, or to its end, for nobody to hear.
+    void run_ahead(Frame frame);
+    /// From here on, tap() gets nothing more.
+    void stop_saving() noexcept { saving_ = false; }
+    /// The next frame that it will give.
+    [[nodiscard]] Frame position() const { return driver_.position(); }
     /// Once nothing more will be played: the control events that were applied, in order.
     std::vector<Applied> conclude();
 
@@ -78,6 +89,7 @@ private:
     Monitor monitor_;
     Playhead playhead_;
 
+    bool saving_;
     bool flowing_ = false;  ///< The last block was whole.
     bool told_of_crowding_ = false;
     std::atomic<bool> must_fade_ = false;

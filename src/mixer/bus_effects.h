@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include "mixer/move_times.h"
@@ -25,6 +26,8 @@ public:
     [[nodiscard]] std::span<const BusId> key_buses() const { return plan_.key_buses; }
 
     effects::Chain chain;
+    /// For the second mix of an audition. Only its chain is used.
+    std::unique_ptr<BusEffects> twin;
 
 private:
     void note_peak(std::size_t parameter, dsp::ControlValue value);

@@ -55,7 +55,8 @@ void run_layer(Tile& tile, const EffectLayer& layer, bool present, FrameRange pa
     if (layer.state != nullptr) {
         const std::span<const BusId> sources = present ? layer.state->key_buses() : std::span<const BusId>();
         std::array<AudioBlock, EffectPlan::kMostKeyBuses> keys;
-        std::ranges::transform(sources, keys.begin(), [&](BusId source) { return tile.written(source, part); });
+        Tile& heard = tile.full_mix != nullptr ? *tile.full_mix : tile;
+        std::ranges::transform(sources, keys.begin(), [&](BusId source) { return heard.written(source, part); });
         layer.state->chain.process(block, part.begin,
                                    {std::span(tile.ramps).subspan(layer.first_ramp, layer.state->parameters()),
                                     std::span(keys).first(sources.size())});
@@ -95,6 +96,13 @@ StereoBlock loudest_pair(const AudioBlock& block, StereoBlock room) {
         for (Frame i = 0; i < block.frames; ++i) side[i] = std::max(side[i], std::abs(block.planes[channel][i]));
     }
     return room;
+}
+
+void duck_as_in_full_mix(Tile& tile, BusId bus, FrameRange part) {
+    if (!tile.full_mix->buses[bus].ducked) return;
+    if (!std::exchange(tile.buses[bus].ducked, true))
+        std::copy_n(tile.full_mix->duck_gains(bus), tile.frames.size() + 16, tile.duck_gains(bus));
+    scale_along(tile.written(bus, part), tile.duck_gains(bus) + (part.begin - tile.frames.begin));
 }
 
 }  // namespace
@@ -145,7 +153,11 @@ void BusStage::process(Tile& tile, BusId bus, const BusSpan& span, FrameRange pa
     }
     run_effects(tile, bus, span, part, scratch);
     if (!flags.silent) apply_level(tile, span.fader, part, tile.written(bus, part), scratch.curve.data());
-    duck(tile, bus, span, part, scratch);
+    if (tile.full_mix != nullptr) {
+        duck_as_in_full_mix(tile, bus, part);
+    } else {
+        duck(tile, bus, span, part, scratch);
+    }
 
     const bool feeds_lfe = !flags.silent && (span.lfe.to != 0 || span.lfe.moves_at(part.begin));
     if (state.lfe && (feeds_lfe || state.lfe->rings())) {

@@ -38,10 +38,12 @@ Tile::Tile(const Setup& setup, Frames capacity)
       stride_((capacity + 15) / 16 * 16 + kOverrun),
       samples_(static_cast<Frames>(setup.buses) * (channels_ + 1) * stride_, Buffer<float>::Unfilled{}) {}
 
+std::size_t Tile::most_voice_spans() { return kListBudget + 2 * std::size_t{limits::kVoices}; }
+
 void Tile::reserve() {
     // Each list may be just short of its budget when one frame changes every voice and every bus.
     const std::size_t voices = limits::kVoices;
-    voice_spans.reserve(kListBudget + 2 * voices);
+    voice_spans.reserve(most_voice_spans());
     voice_sends.reserve(kListBudget + (1 + Patch::kMostSends) * voices);
     bus_spans.reserve(kListBudget + buses.size());
     ramps.reserve(kListBudget + (1 + kRampsOfAVoice) * voices + kRampsOfABus * buses.size());
@@ -62,6 +64,7 @@ void Tile::reset(Frame first) {
     notices.clear();
     retired.clear();
     std::fill(buses.begin(), buses.end(), Bus{});
+    full_mix = nullptr;
 }
 
 bool Tile::full() const {
@@ -96,6 +99,13 @@ StereoBlock Tile::overwrite(BusId bus) {
     block.part(block.frames, 16).clear();  // The last vector reads on into these, and denormals would slow it.
     buses[bus].silent = false;
     return block;
+}
+
+void Tile::move_sound_to(Tile& other) noexcept {
+    std::swap(samples_, other.samples_);
+    other.frames = frames;
+    std::ranges::copy(buses, other.buses.begin());
+    for (Bus& bus : buses) bus = {bus.first_voice_span, bus.last_voice_span, bus.first_span, bus.last_span};
 }
 
 void Tile::for_each_streamed(FunctionRef<void(const Clip&, FrameRange)> visit, Frames ahead) const {

@@ -123,6 +123,7 @@ public:
 
     /// Makes room for the most that the planner can put in, so that planning never allocates.
     void reserve();
+    [[nodiscard]] static std::size_t most_voice_spans();
 
     FrameRange frames;
     BusPlan plan;
@@ -146,6 +147,8 @@ public:
         bool ducked = false;    ///< duck_gains() holds its ducking; otherwise that is 1 throughout.
     };
     std::vector<Bus> buses;
+    /// In an audition: the same frames with every bus heard, from which the bus stage takes ducks and key inputs.
+    Tile* full_mix = nullptr;
 
     [[nodiscard]] Frames capacity() const { return capacity_; }
 
@@ -166,6 +169,9 @@ public:
     /// Left and right, for one who will write every frame, and so has no need of zeros.
     [[nodiscard]] StereoBlock overwrite(BusId bus);
     [[nodiscard]] float* duck_gains(BusId bus) { return plane(bus, channels_); }
+
+    /// Leaves it as the planner did, ready to be mixed again. `other` has the same capacity.
+    void move_sound_to(Tile& other) noexcept;
 
     /// Visits what the tile reads of streamed clips, and what the same voices will read in the next `ahead` frames.
     void for_each_streamed(FunctionRef<void(const Clip&, FrameRange)> visit, Frames ahead = 0) const;

@@ -1,6 +1,7 @@
 #include "render/finisher.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "kernels/samples.h"
 
@@ -16,12 +17,22 @@ effects::MasteredPart Finisher::take(TileJob& job, Frame first, const AudioBlock
     } else {
         part = mastering_.process_range(block, first, range_);
     }
-    clipped_ += part.clamped;
+    if (part.clamped > 0) note_clipping(part);
     for (int pair = 0; !heard_ && pair < part.sound.pairs(); ++pair) {
         if (!kernels::silent(part.sound.pair(pair))) heard_ = true;
     }
     for (SoundListener* listener : listeners_) listener->hear(job, part.first, part.sound);
     return part;
+}
+
+void Finisher::note_clipping(const effects::MasteredPart& part) {
+    clipped_ += part.clamped;
+    if (first_clipped_ <= part.first) return;
+    Frames offset = part.sound.frames;
+    for (const float* plane : part.sound.used())
+        offset = std::find_if(plane, plane + offset, [](float sample) { return std::abs(sample) >= 1; }) - plane;
+    Frame known = first_clipped_;
+    while (part.first + offset < known && !first_clipped_.compare_exchange_weak(known, part.first + offset)) continue;
 }
 
 StemDelay::StemDelay(int channels, Frames latency) : latency_(latency) {

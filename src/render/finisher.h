@@ -19,6 +19,9 @@ public:
 
     [[nodiscard]] Frames latency() const { return mastering_.latency(); }
     [[nodiscard]] std::int64_t clipped() const { return clipped_; }
+    [[nodiscard]] std::optional<Frame> first_clipped() const {
+        return clipped_ > 0 ? std::optional(first_clipped_.load()) : std::nullopt;
+    }
     [[nodiscard]] bool silent() const { return !heard_; }
     [[nodiscard]] float lowest_gain() const { return lowest_gain_; }
 
@@ -26,6 +29,8 @@ public:
     effects::MasteredPart take(TileJob& job, Frame first, const AudioBlock& block, float* gains = nullptr);
 
 private:
+    void note_clipping(const effects::MasteredPart& part);
+
     effects::Mastering mastering_;
     bool stateful_;
     FrameRange range_;
@@ -33,6 +38,7 @@ private:
     OrderedStage stage_;
     float lowest_gain_ = 1;
     std::atomic<std::int64_t> clipped_ = 0;
+    std::atomic<Frame> first_clipped_ = kNever;
     std::atomic<bool> heard_ = false;
 };
 

@@ -101,6 +101,7 @@ public:
     void conclude(MixOutcome& outcome) const {
         if (mix_.lowest_gain() < 1) outcome.limiter_reduction = {-Decibels::from_gain(mix_.lowest_gain()).value};
         outcome.clipped_samples = mix_.clipped();
+        outcome.first_clipped = mix_.first_clipped();
         if (mix_.clipped() > 0) outcome.warnings.push_back(clipping_warning(mix_.clipped()));
         // A silent stretch is nothing unusual, and must not fail a strict render in chunks.
         if (mix_.silent() && mix_job_.range.size() == mix_job_.length)
@@ -140,12 +141,15 @@ MixOutcome run_mix(const scene::Score& score, const MixJob& mix) {
     MIXDOWN_EXPECTS(0 <= mix.range.begin && mix.range.begin <= mix.range.end && mix.range.end <= mix.length);
     std::vector<mixer::BusId> stems;
     for (const Stem& stem : mix.stems) stems.push_back(stem.bus);
-    Premix premix(score, mix.length, std::move(stems), mix.speed);
+    Premix premix(score, mix.length, std::move(stems), mix.speed, mix.audition);
 
-    MixOutcome outcome = score.loudness ? measure(score, mix, premix) : MixOutcome{};
+    // What the search measures is what will be heard, unless this is an audition.
+    const bool replays = score.loudness && !mix.audition.narrows();
+    MixOutcome outcome =
+        replays ? measure(score, mix, premix) : find_loudness_gain(score, mix.length, mix.speed, mix.progress);
     Finishers finishers(score, mix, outcome.loudness_gain, premix.speed());
     const auto finish = [&](TileJob& job, const Tracks& tracks) { finishers.take(job, tracks); };
-    if (score.loudness) {
+    if (replays) {
         premix.again(finishers.input(), finish);
     } else {
         premix.make(finishers.input(), mix.buses, mix.range, finish);

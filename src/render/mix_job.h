@@ -2,10 +2,12 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "mixer/audition.h"
 #include "render/listener.h"
 #include "render/speed.h"
 #include "scene/compile/score.h"
@@ -28,9 +30,10 @@ struct MixJob {
     std::vector<SoundListener*> mix;
     std::vector<Stem> stems;  ///< In order of BusId.
     Progress progress;
-    bool stems_limited =
-        false;                ///< Each stem also takes the gain of the mix's limiter, so that they add up to the mix.
-    bool clamp_stems = true;  ///< Stems that are not clamped may leave -1..1, and get no warning for it.
+    /// Each stem also takes the gain of the mix's limiter, so that they add up to the mix.
+    bool stems_limited = false;
+    bool clamp_stems = true;   ///< Stems that are not clamped may leave -1..1, and get no warning for it.
+    mixer::Audition audition;  ///< The loudness gain is still that of the full mix.
 };
 
 struct MixOutcome {
@@ -38,6 +41,7 @@ struct MixOutcome {
     std::int64_t clipped_samples = 0;
     std::vector<std::string> warnings;
     Decibels limiter_reduction{0};  ///< The most in the range. It is positive, or 0.
+    std::optional<Frame> first_clipped;
 };
 
 MixOutcome run_mix(const scene::Score& score, const MixJob& mix);

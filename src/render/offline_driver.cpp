@@ -33,17 +33,58 @@ private:
     std::vector<std::pair<const mixer::Clip*, FrameRange>> held_;
 };
 
+/// The score's commands, for an audition that mixes twice.
+class TwinnedCommands final : public mixer::CommandSource {
+public:
+    explicit TwinnedCommands(const scene::Score& score) : setup_(score.setup), commands_(score.commands()) {}
+
+    Frame next_frame() override { return commands_->next_frame(); }
+    mixer::Command take(Frame now) override {
+        mixer::Command command = commands_->take(now);
+        mixer::prepare_second_mix(command, setup_);
+        return command;
+    }
+
+private:
+    const mixer::Setup& setup_;
+    std::unique_ptr<mixer::CommandSource> commands_;
+};
+
+/// A bus stage that tiles pass in order, bus by bus.
+class OrderedBuses {
+public:
+    explicit OrderedBuses(const scene::Score& score) : score_(score), buses_(score.setup), stages_(score.setup.buses) {}
+
+    void run(TileJob& job, mixer::MixEngine::Worker& worker) {
+        for (const mixer::BusId bus : worker.tile.plan.order) {
+            job.in_order(stages_[bus], [&] {
+                buses_.run(worker.tile, bus, worker.scratch);
+                if (bus == mixer::kMaster) check_overflow(score_, worker.tile);
+            });
+        }
+    }
+
+private:
+    const scene::Score& score_;
+    mixer::BusStage buses_;
+    std::vector<OrderedStage> stages_;
+};
+
 class OfflineDriver {
 public:
-    OfflineDriver(const scene::Score& score, FrameRange range, SpeedOptions speed, TileVisitor visit)
+    OfflineDriver(const scene::Score& score, FrameRange range, const mixer::Audition& audition, SpeedOptions speed,
+                  TileVisitor visit)
         : score_(score),
           range_(range),
+          audition_(audition),
           speed_(speed),
           visit_(visit),
-          commands_(score.commands()),
-          mixer_(score.setup),
+          commands_(audition.mixes_twice ? std::make_unique<TwinnedCommands>(score) : score.commands()),
+          planner_(score.setup),
+          buses_(score),
           workers_(speed.threads),
-          bus_stages_(score.setup.buses) {
+          sieves_(speed.threads) {
+        if (audition.mixes_twice) full_mix_.emplace(score);
         if (range.begin > 0) remembered_ = Wiring(score).remembered();
     }
 
@@ -57,8 +98,8 @@ public:
 private:
     void skip_to_range() {
         Tile tile(score_.setup, 0);
-        while (mixer_.planner.now() < range_.begin) {
-            mixer_.planner.skip(tile, range_.begin, *commands_);
+        while (planner_.now() < range_.begin) {
+            planner_.skip(tile, range_.begin, *commands_);
             check_notices(tile);
         }
     }
@@ -75,26 +116,31 @@ private:
         if (!planned) return false;
 
         if (tile.frames.begin < range_.begin) mute_what_is_forgotten(tile);
-        {
-            TilePins pins;
-            pins.take(tile);
-            worker->voices.run(tile);
-        }
-        for (const mixer::BusId bus : tile.plan.order) {
-            job.in_order(bus_stages_[bus], [&] {
-                mixer_.buses.run(tile, bus, worker->scratch);
-                if (bus == mixer::kMaster) check_overflow(score_, tile);
-            });
-        }
+        mix_voices(job, *worker);
+        buses_.run(job, *worker);
         visit_(job, *worker);
         return true;
     }
 
+    void mix_voices(TileJob& job, mixer::MixEngine::Worker& worker) {
+        TilePins pins;
+        pins.take(worker.tile);
+        if (full_mix_) {
+            worker.voices.run(worker.tile);
+            full_mix_->run(job, worker);
+        }
+        if (audition_.narrows()) {
+            auto& sieve = sieves_[job.worker()];
+            if (!sieve) sieve = std::make_unique<mixer::Sieve>(audition_, score_.setup, speed_.block);
+            sieve->apply(worker.tile);
+        }
+        worker.voices.run(worker.tile);
+    }
+
     /// False at the end of the range.
     bool plan(Tile& tile, std::vector<mixer::KeepAlive>& retired) {
-        mixer::Planner& planner = mixer_.planner;
-        while (planner.now() < range_.end) {
-            planner.plan(tile, planner.now() < range_.begin ? range_.begin : range_.end, *commands_);
+        while (planner_.now() < range_.end) {
+            planner_.plan(tile, planner_.now() < range_.begin ? range_.begin : range_.end, *commands_);
             check_notices(tile);
             if (!tile.frames.empty()) return true;
             std::move(tile.retired.begin(), tile.retired.end(), std::back_inserter(retired));
@@ -120,20 +166,24 @@ private:
 
     const scene::Score& score_;
     FrameRange range_;
+    const mixer::Audition& audition_;
     SpeedOptions speed_;
     TileVisitor visit_;
     std::unique_ptr<mixer::CommandSource> commands_;
-    mixer::MixEngine mixer_;
+    mixer::Planner planner_;
+    OrderedBuses buses_;
+    std::optional<OrderedBuses> full_mix_;  ///< For an audition that mixes twice.
     std::vector<bool> remembered_;
     std::vector<std::unique_ptr<mixer::MixEngine::Worker>> workers_;
+    std::vector<std::unique_ptr<mixer::Sieve>> sieves_;
     OrderedStage planning_;
-    std::vector<OrderedStage> bus_stages_;
 };
 
 }  // namespace
 
-void mix(const scene::Score& score, FrameRange range, SpeedOptions speed, TileVisitor visit) {
-    OfflineDriver(score, range, speed, visit).run();
+void mix(const scene::Score& score, FrameRange range, const mixer::Audition& audition, SpeedOptions speed,
+         TileVisitor visit) {
+    OfflineDriver(score, range, audition, speed, visit).run();
 }
 
 }  // namespace mixdown::render

@@ -1,6 +1,7 @@
 // Drives the Mixer's three stages over a range of the timeline, on a pipeline of threads.
 #pragma once
 
+#include "mixer/audition.h"
 #include "mixer/mix_engine.h"
 #include "render/speed.h"
 #include "render/tile_pipeline.h"
@@ -14,6 +15,7 @@ using TileVisitor = FunctionRef<void(TileJob&, mixer::MixEngine::Worker&)>;
 /// Visits tiles that together cover `range`. If anything has state, those from frame 0 come first, with only the sound
 /// that reaches that state; with a limiter that is all of it. No tile lies across the range's beginning, and none is
 /// empty. `speed` must be settled.
-void mix(const scene::Score& score, FrameRange range, SpeedOptions speed, TileVisitor visit);
+void mix(const scene::Score& score, FrameRange range, const mixer::Audition& audition, SpeedOptions speed,
+         TileVisitor visit);
 
 }  // namespace mixdown::render

@@ -45,11 +45,13 @@ void gather_stems(mixer::MixEngine::Worker& worker, std::span<const mixer::BusId
 
 }  // namespace
 
-Premix::Premix(const scene::Score& score, Frames length, std::vector<mixer::BusId> stems, SpeedOptions speed)
+Premix::Premix(const scene::Score& score, Frames length, std::vector<mixer::BusId> stems, SpeedOptions speed,
+               mixer::Audition audition)
     : score_(score),
       length_(length),
       stems_(std::move(stems)),
       speed_(speed.settled(length, score.setup.buses)),
+      audition_(std::move(audition)),
       rooms_(speed_.threads),
       saved_ends_((1 + stems_.size()) * score.setup.channels / 2) {}
 
@@ -62,7 +64,7 @@ std::span<const AudioBlock> Premix::blank_blocks(const TileJob& job, std::size_t
 }
 
 void Premix::make(FrameRange range, std::span<BusListener* const> listeners, FrameRange heard, TrackVisitor visit) {
-    mix(score_, range, speed_, [&](TileJob& job, mixer::MixEngine::Worker& worker) {
+    mix(score_, range, audition_, speed_, [&](TileJob& job, mixer::MixEngine::Worker& worker) {
         mixer::Tile& tile = worker.tile;
         const FrameRange part = tile.frames.within(heard);
         for (BusListener* listener : listeners) {

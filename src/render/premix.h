@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "audio/codecs/scratch_file.h"
+#include "mixer/audition.h"
 #include "render/listener.h"
 #include "render/speed.h"
 #include "scene/compile/score.h"
@@ -23,7 +24,8 @@ using TrackVisitor = FunctionRef<void(TileJob&, const Tracks&)>;
 /// Past the timeline's `length` it is silent.
 class Premix {
 public:
-    Premix(const scene::Score& score, Frames length, std::vector<mixer::BusId> stems, SpeedOptions speed);
+    Premix(const scene::Score& score, Frames length, std::vector<mixer::BusId> stems, SpeedOptions speed,
+           mixer::Audition audition = {});
 
     /// Mixes `range`, as render::mix() does. `listeners` hear what lies in `heard`.
     void make(FrameRange range, std::span<BusListener* const> listeners, FrameRange heard, TrackVisitor visit);
@@ -54,6 +56,7 @@ private:
     Frames length_;
     std::vector<mixer::BusId> stems_;
     SpeedOptions speed_;
+    mixer::Audition audition_;
     std::vector<Room> rooms_;
     audio::ScratchFile saved_;
     /// For each pair, the end of its last sound. Silence is not written: the holes that it leaves read as zeros.

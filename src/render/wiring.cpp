@@ -15,7 +15,7 @@ Wiring::Wiring(const scene::Score& score) : score_(score), nodes_(score.setup.bu
             plays_on_master_ = plays_on_master_ || start->bus == kMaster;
             for (const mixer::Send& send : start->patch->sends) {
                 plays_on_master_ = plays_on_master_ || send.to == kMaster;
-                nodes_[send.to].feeders.insert(start->bus);
+                connect(start->bus, send.to);
             }
             return;
         }
@@ -24,9 +24,9 @@ Wiring::Wiring(const scene::Score& score) : score_(score), nodes_(score.setup.bu
         if (!change) return;
         for (const BusId other : change->others) {
             if (change->listens()) {
-                nodes_[other].stateful = true;
+                nodes_[other].stateful = listens_to_buses_ = true;
             } else {
-                nodes_[other].feeders.insert(change->bus);
+                connect(change->bus, other);
             }
             if (change->kind == mixer::Connections::Kind::parent && other == kMaster)
                 nodes_[change->bus].moved_to_master = true;
@@ -34,20 +34,39 @@ Wiring::Wiring(const scene::Score& score) : score_(score), nodes_(score.setup.bu
     });
 }
 
-std::vector<bool> Wiring::remembered() const {
-    std::vector<bool> remembered(nodes_.size(), nodes_[kMaster].stateful);
+void Wiring::connect(BusId from, BusId to) {
+    nodes_[to].feeders.insert(from);
+    // Voices on the master may send, but what the other buses bring to it goes no further.
+    if (from != kMaster) nodes_[from].fed.insert(to);
+}
+
+std::vector<bool> Wiring::spread(std::vector<bool> buses, std::set<BusId> Node::*neighbours) const {
     std::vector<BusId> pending;
     for (std::size_t bus = 0; bus < nodes_.size(); ++bus) {
-        if (nodes_[bus].stateful) pending.push_back(static_cast<BusId>(bus));
+        if (buses[bus]) pending.push_back(static_cast<BusId>(bus));
     }
     while (!pending.empty()) {
-        const BusId bus = pending.back();
+        const Node& node = nodes_[pending.back()];
         pending.pop_back();
-        if (remembered[bus]) continue;
-        remembered[bus] = true;
-        pending.insert(pending.end(), nodes_[bus].feeders.begin(), nodes_[bus].feeders.end());
+        for (const BusId next : node.*neighbours) {
+            if (!buses[next]) pending.push_back(next);
+            buses[next] = true;
+        }
     }
-    return remembered;
+    return buses;
+}
+
+std::vector<bool> Wiring::upstream_of(std::vector<bool> buses) const {
+    return spread(std::move(buses), &Node::feeders);
+}
+
+std::vector<bool> Wiring::downstream_of(std::vector<bool> buses) const { return spread(std::move(buses), &Node::fed); }
+
+std::vector<bool> Wiring::remembered() const {
+    std::vector<bool> stateful(nodes_.size());
+    for (std::size_t bus = 0; bus < nodes_.size(); ++bus)
+        stateful[bus] = nodes_[bus].stateful || nodes_[kMaster].stateful;
+    return upstream_of(std::move(stateful));
 }
 
 std::vector<BusId> Wiring::stems() const {
