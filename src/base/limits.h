@@ -10,6 +10,10 @@ inline constexpr std::int64_t kNesting = 64;
 inline constexpr std::int64_t kEvents = 10'000'000;  ///< After repeats.
 inline constexpr std::int64_t kVoices = 65'536;      ///< At once.
 inline constexpr std::int64_t kBuses = 1'024;  ///< That a scene declares; the master and three more are always there.
+inline constexpr std::int64_t kIncludeDepth = 16;
+inline constexpr std::int64_t kIncludes = 10'000;
+inline constexpr std::int64_t kRows = 1'000'000;  ///< Of one table.
+inline constexpr std::int64_t kColumns = 1'000;
 inline constexpr std::int64_t kSeconds = 24 * 60 * 60;
 
 inline constexpr double kLowestPitch = 1.0 / 16;

@@ -49,6 +49,11 @@ private:
 
 }  // namespace
 
+Console::Diversion::Diversion(Console& console, std::function<void(const Fault&, const Sink&)> take)
+    : console_(console), onward_(std::move(console.sink_)) {
+    console.sink_ = [this, take = std::move(take)](const Fault& fault) { take(fault, onward_); };
+}
+
 Console::Console() : terminal_(platform::terminal_columns().has_value()) {}
 
 Console::~Console() { wipe_status(); }
@@ -66,7 +71,7 @@ void Console::say(std::string_view line) {
 }
 
 /// In the form that compilers use, so that editors and CI can jump to the line.
-void Console::message(const Fault& fault) {
+void Console::write(const Fault& fault) {
     wipe_status();
     const std::string_view kind = name_of(fault.severity);
     const int colour = fault.severity == Severity::error ? 31 : fault.severity == Severity::warning ? 33 : 36;

@@ -3,6 +3,7 @@
 #include <chrono>
 
 #include "audio/output/output_set.h"
+#include "cli/batch_console.h"
 #include "cli/commands.h"
 #include "cli/options.h"
 #include "facade/goldens.h"
@@ -18,6 +19,7 @@ struct GoldenCall {
     std::vector<std::string> places;
     Path folder = "golden";
     Path junit;
+    Path each;
     facade::Request request;
 };
 
@@ -28,9 +30,20 @@ facade::Request golden_request(const Path& scene, const GoldenCall& options, Con
     return request;
 }
 
-Exit update_golden(const Path& scene, const GoldenCall& options, Console& console) {
+facade::GoldenRequest goldens_asked_for(const GoldenCall& options) {
+    return {options.folder, options.each.empty() ? nullptr : facade::read_batch_table(options.each)};
+}
+
+Exit update_golden(const facade::Request& request, facade::GoldenRequest goldens, Console& console) {
     using enum facade::GoldenUpdate::Change;
-    const facade::GoldenUpdate update = facade::update_golden(golden_request(scene, options, console), options.folder);
+    BatchConsole rows(console);
+    goldens.on_row = rows.observer();
+    const facade::GoldenUpdate update = facade::update_golden(request, goldens);
+    const Exit status = rows.finish();
+    if (update.change == none) {
+        console.say(rows.summary("rendered") + ", so the golden stays as it was");
+        return status;
+    }
     const std::string path = text_of(update.golden);
     if (update.was_unreadable) console.say(fmt::format("{} cannot be read, so any options in it are lost", path));
     const char* change = update.change == made ? "new" : update.change == same ? "same" : "changed";
@@ -42,19 +55,25 @@ Exit update_golden(const Path& scene, const GoldenCall& options, Console& consol
 }
 
 Exit update_goldens(const GoldenCall& options, Console& console) {
-    return console.guard_each(golden::find_scenes(options.places), update_golden, options);
+    const facade::GoldenRequest goldens = goldens_asked_for(options);
+    return console.guard_each(golden::find_scenes(options.places), [&](const Path& scene) {
+        return update_golden(golden_request(scene, options, console), goldens, console);
+    });
 }
 
 /// Fills in the verdict, also when it throws.
-Exit check_golden(const GoldenCall& options, Verdict& verdict, std::vector<Path>& files_read, Console& console) try {
-    const Path scene = path_of(verdict.scene);
-    files_read.push_back(golden::golden_path(scene, options.folder));
-    facade::GoldenCheck check = facade::check_golden(golden_request(scene, options, console), options.folder);
+Exit check_golden(const facade::Request& request, facade::GoldenRequest goldens, Verdict& verdict,
+                  std::vector<Path>& files_read, Console& console) try {
+    files_read.push_back(golden::golden_path(request.scene.file, goldens.folder));
+    BatchConsole rows(console);
+    goldens.on_row = rows.observer();
+    facade::GoldenCheck check = facade::check_golden(request, goldens);
+    const Exit status_of_rows = rows.finish();
     files_read.insert(files_read.end(), check.files_read.begin(), check.files_read.end());
     if (check.differences.empty()) return Exit::done;
     verdict.kind = Verdict::Kind::failed;
     verdict.lines = std::move(check.differences);
-    return Exit::mismatch;
+    return std::max(Exit::mismatch, status_of_rows);
 } catch (const std::exception& error) {
     verdict.kind = Verdict::Kind::broken;
     verdict.lines = {error.what()};
@@ -71,6 +90,7 @@ void print_verdict(const Verdict& verdict, Console& console) {
 }
 
 Exit check_goldens(const GoldenCall& options, Console& console) {
+    const facade::GoldenRequest goldens = goldens_asked_for(options);
     Exit status = Exit::done;
     std::vector<Verdict> verdicts;
     std::vector<Path> files_read = golden::find_scenes(options.places);
@@ -78,7 +98,9 @@ Exit check_goldens(const GoldenCall& options, Console& console) {
     for (const Path& scene : std::vector(files_read)) {
         const auto began = std::chrono::steady_clock::now();
         Verdict& verdict = verdicts.emplace_back(Verdict{text_of(scene)});
-        status = std::max(status, console.guard([&] { return check_golden(options, verdict, files_read, console); }));
+        status = std::max(status, console.guard([&] {
+            return check_golden(golden_request(scene, options, console), goldens, verdict, files_read, console);
+        }));
         verdict.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
         passed += verdict.kind == Verdict::Kind::passed ? 1 : 0;
         print_verdict(verdict, console);
@@ -96,6 +118,7 @@ GoldenCall& add_golden_verb(CLI::App& verb, Call& call, Exit (*body)(const Golde
     GoldenCall& options = call.bind(verb, body);
     add_paths(verb, "SCENE_OR_FOLDER", options.places, "Scenes, or folders to search for them");
     add_path_option(verb, "--dir", options.folder, "Where the goldens are kept; default: golden")->type_name("DIR");
+    add_each_option(verb, options.each);
     add_console_options(verb, call.console);
     add_scene_options(verb, options.request.overrides);
     add_speed_options(verb, options.request.speed);

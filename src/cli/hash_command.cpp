@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "cli/batch_console.h"
 #include "cli/commands.h"
 #include "cli/options.h"
 #include "facade/render.h"
@@ -9,6 +10,7 @@ namespace {
 
 struct HashOptions {
     std::vector<std::string> scenes;
+    Path each;
     facade::Request request;
 };
 
@@ -21,15 +23,29 @@ std::string checksum_line(const std::string& hex, const std::string& name) {
     return fmt::format("{}{}  {}\n", escaped == name ? "" : "\\", hex, escaped);
 }
 
-Exit hash_scene(const std::string& path, const HashOptions& options, Console& console) {
-    facade::Request request = console.connect(options.request);
-    request.scene.file = path_of(path);
-    console.print(checksum_line(facade::render_scene(request, {.sha256 = true}).sha256, path));
-    return Exit::done;
+std::string hash_of(const facade::Request& request) { return facade::render_scene(request, {.sha256 = true}).sha256; }
+
+Exit hash_rows(const facade::Request& request, const std::shared_ptr<const scene::TableFile>& table, Console& console) {
+    BatchConsole rows(console);
+    const facade::Batch batch(request, table, rows.observer());
+    batch.run([&](const facade::Request& of_row, std::size_t row) -> facade::RowEnding {
+        const std::string name = fmt::format("{}[{}]", text_of(request.scene.file), batch.key(row));
+        return [&console, line = checksum_line(hash_of(of_row), name)] { console.print(line); };
+    });
+    const Exit status = rows.finish();
+    console.say(rows.summary("hashed"));
+    return status;
 }
 
 Exit hash_scenes(const HashOptions& options, Console& console) {
-    return console.guard_each(options.scenes, hash_scene, options);
+    const auto table = options.each.empty() ? nullptr : facade::read_batch_table(options.each);
+    return console.guard_each(options.scenes, [&](const std::string& path) {
+        facade::Request request = console.connect(options.request);
+        request.scene.file = path_of(path);
+        if (table) return hash_rows(request, table, console);
+        console.print(checksum_line(hash_of(request), path));
+        return Exit::done;
+    });
 }
 
 }  // namespace
@@ -38,6 +54,7 @@ void add_hash(CLI::App& app, Call& call) {
     CLI::App& command = *app.add_subcommand("hash", "Print the SHA-256 of a scene's mix");
     HashOptions& options = call.bind(command, hash_scenes);
     add_paths(command, "SCENE", options.scenes, "The scenes, or - for standard input");
+    add_each_option(command, options.each);
     add_range_options(command, options.request.range);
     add_console_options(command, call.console);
     add_scene_options(command, options.request.overrides);

@@ -53,6 +53,10 @@ void add_range_options(CLI::App& command, facade::RangeRequest& range) {
     add_time_option(command, "--to", range.to, "End just before this place");
 }
 
+CLI::Option* add_each_option(CLI::App& command, Path& table) {
+    return add_path_option(command, "--each", table, "Once for each row, with the columns as vars")->type_name("TABLE");
+}
+
 void add_scene_options(CLI::App& command, scene::Overrides& overrides) {
     const std::string group = "In place of the scene's";
     add_whole_option(

@@ -14,6 +14,9 @@ namespace mixdown::cli {
 
 void add_range_options(CLI::App& command, facade::RangeRequest& range);
 
+/// --each.
+CLI::Option* add_each_option(CLI::App& command, Path& table);
+
 /// --seed, --duration, --channels and --var.
 void add_scene_options(CLI::App& command, scene::Overrides& overrides);
 /// --threads, --block and --simd. The last takes effect at once.

@@ -3,9 +3,11 @@
 #include <chrono>
 
 #include "audio/ffmpeg/video.h"
+#include "cli/batch_console.h"
 #include "cli/commands.h"
 #include "cli/live_command.h"
 #include "cli/options.h"
+#include "facade/batch_render.h"
 #include "facade/render.h"
 #include "report/layout_name.h"
 #include "report/ruler.h"
@@ -16,6 +18,7 @@ namespace {
 struct RenderCall {
     facade::Request request;
     facade::RenderOutputs outputs;
+    Path each;
     facade::LiveRequest live;
     const CLI::Option* live_flag = nullptr;
 };
@@ -92,7 +95,22 @@ Exit render_files(const RenderCall& call, Console& console) {
     return Exit::done;
 }
 
+Exit render_rows(const RenderCall& call, Console& console) {
+    check_outputs(call);
+    BatchConsole rows(console);
+    const facade::Batch batch(console.connect(call.request), facade::read_batch_table(call.each), rows.observer());
+    Seconds sound;
+    facade::render_batch(batch, call.outputs, [&](const facade::RenderResult& result) {
+        sound.value += result.rate.seconds(result.range.size()).value;
+    });
+    const Exit status = rows.finish();
+    console.say(rows.summary(
+        fmt::format("rendered ({} of sound)", report::clock_text(math::nearest(sound.value), SampleRate{1}, 0))));
+    return status;
+}
+
 Exit render_or_play(const RenderCall& call, Console& console) {
+    if (!call.each.empty()) return render_rows(call, console);
     if (call.live_flag->count() == 0) return render_files(call, console);
     check_output_name(call);
     facade::LiveRequest live = call.live;
@@ -148,6 +166,7 @@ void add_render(CLI::App& app, Call& call) {
     command.add_flag("--keep-sound", outputs.keep_sound, "Keep the video's sound tracks, after the mix")->needs(video);
     add_console_options(command, call.console);
     options.live_flag = add_live_options(command, options.live);
+    add_each_option(command, options.each)->excludes("--live");
     add_scene_options(command, request.overrides);
     add_speed_options(command, request.speed);
     video->excludes("--duration");

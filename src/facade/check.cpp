@@ -25,7 +25,7 @@ CheckResult check(Request request) {
     // Damage in a streamed file shows only when that part is read.
     for (const auto& input : score.inputs) {
         try {
-            audio::samples_digest(*input->clip);
+            job.library().digest(*input);
         } catch (const InputError& error) {
             errors.push_back({.file = text_of(request.scene.file), .message = error.what()});
         }

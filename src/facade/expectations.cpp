@@ -87,8 +87,8 @@ private:
         return bus == ancestor;
     }
 
-    void miss(const scene::SceneSpot& spot, std::string message) {
-        misses_.push_back(fault_at(score_, spot, std::move(message), Severity::error));
+    void miss(const scene::SceneSpot& spot, const std::string& message) {
+        misses_.push_back(fault_at(spot, message, Severity::error));
     }
 
     void miss_at_event(std::uint32_t tag, std::string message) {

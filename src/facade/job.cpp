@@ -18,6 +18,9 @@ std::unique_ptr<const scene::Score> load_source(const Request& request, const st
     if (request.range.to) overrides.needed_until = request.range.to;
     overrides.threads = request.speed.threads > 0 ? request.speed.threads : platform::usable_cores();
     const SceneSource& source = request.scene;
+    if (source.file_text)
+        return scene::load_text(*source.file_text, scene::name_of_source(source.file), source.file.parent_path(),
+                                overrides, library);
     return source.file.empty() ? scene::load_text(source.json, "scene", source.folder, overrides, library)
                                : scene::load(source.file, overrides, library);
 }
@@ -37,6 +40,7 @@ Job::Job(const Request& request)
       library_(request.library != nullptr ? *request.library : own_library_.emplace()),
       video_(request.video.empty() ? std::nullopt : std::optional(audio::probe_video(request.video))),
       score_(load_source(request, video_, library_)) {
+    if (request.on_loaded) request.on_loaded(score_);
     for (const Fault& warning : score_->warnings) add(warning);
 }
 
@@ -57,6 +61,7 @@ FrameRange Job::range(Frames length) const {
 std::vector<Path> Job::files_read() const {
     std::vector<Path> files;
     if (!request_.scene.file.empty()) files.push_back(request_.scene.file);
+    for (const scene::SourceFile& source : score_->sources) files.push_back(source.path);
     for (const auto& input : score_->inputs) files.push_back(input->path);
     for (const scene::StreamInfo& stream : score_->streams) files.push_back(stream.path.empty() ? "-" : stream.path);
     if (!score_->delivery.cover.empty()) files.push_back(score_->delivery.cover);
@@ -80,7 +85,10 @@ void Job::warn(const std::vector<std::string>& warnings) { add(warnings, Severit
 
 void Job::remark(const std::vector<std::string>& remarks) { add(remarks, score_->remark_severity); }
 
-void Job::collect_late_warnings() { warn(library_.late_warnings()); }
+void Job::collect_late_warnings() {
+    // A shared library also has the files of other jobs.
+    warn(own_library_ ? library_.late_warnings() : audio::ClipLibrary::late_warnings(score_->inputs));
+}
 
 void Job::enforce_strictness() const {
     if (request_.strict) refuse_warnings(faults_);

@@ -48,7 +48,7 @@ private:
     std::optional<audio::ClipLibrary> own_library_;
     audio::ClipLibrary& library_;
     std::optional<audio::VideoFacts> video_;
-    std::unique_ptr<const scene::Score> score_;
+    std::shared_ptr<const scene::Score> score_;
     std::vector<Fault> faults_;
 };
 

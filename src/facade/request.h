@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -15,7 +16,8 @@ namespace mixdown::facade {
 struct SceneSource {
     Path file;  ///< "-" is standard input. If it is empty, the next two hold the scene.
     std::string json;
-    Path folder;  ///< Where the paths in `json` count from.
+    Path folder;                                   ///< Where the paths in `json` count from.
+    std::shared_ptr<const std::string> file_text;  ///< Set if `file` has been read already.
 };
 
 /// Times, as a scene would write them.
@@ -38,6 +40,8 @@ struct Request {
     render::Progress progress;
     /// Lets jobs share the clips that they decode. Without one, the job has its own.
     audio::ClipLibrary* library = nullptr;
+    /// Is given the scene once that has loaded. While a score is kept, later jobs share its prepared clips too.
+    std::function<void(std::shared_ptr<const scene::Score>)> on_loaded;
 };
 
 }  // namespace mixdown::facade

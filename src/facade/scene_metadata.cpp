@@ -2,17 +2,16 @@
 
 #include <fmt/format.h>
 
-#include <limits>
-
 #include "base/text.h"
 #include "facade/job.h"
 #include "report/ruler.h"
 
 namespace mixdown::facade {
 
-Fault fault_at(const scene::Score& score, const scene::SceneSpot& spot, std::string message, Severity severity) {
-    constexpr std::uint32_t kWholeScene = std::numeric_limits<std::uint32_t>::max();
-    return {score.fault_at(kWholeScene, "").file, spot.line, spot.pointer, std::move(message), severity};
+Fault fault_at(scene::SceneSpot spot, const std::string& message, Severity severity) {
+    spot.message += message;
+    spot.severity = severity;
+    return spot;
 }
 
 audio::Metadata metadata_of(const scene::Score& score, FrameRange range) {
@@ -21,7 +20,7 @@ audio::Metadata metadata_of(const scene::Score& score, FrameRange range) {
     try {
         if (!delivery.cover.empty()) metadata.cover = audio::CoverArt::read(delivery.cover);
     } catch (const InputError& error) {
-        throw SceneError({fault_at(score, delivery.cover_spot, error.what(), Severity::error)});
+        throw SceneError({fault_at(delivery.cover_spot, error.what(), Severity::error)});
     }
     const std::vector<scene::ChapterStart>& starts = delivery.chapters;
     for (std::size_t i = 0; i < starts.size(); ++i) {
@@ -37,7 +36,7 @@ void remark_on_lost_chapters(Job& job, Frames length) {
     const scene::Score& score = job.score();
     for (const scene::ChapterStart& chapter : score.delivery.chapters) {
         if (chapter.at < length) continue;
-        job.add(fault_at(score, chapter.spot,
+        job.add(fault_at(chapter.spot,
                          fmt::format("the chapter {} is left out: it starts at {}, and the scene ends at {}",
                                      in_quotes(chapter.title), report::clock_text(chapter.at, score.setup.rate),
                                      report::clock_text(length, score.setup.rate)),

@@ -6,7 +6,7 @@
 
 namespace mixdown::facade {
 
-Fault fault_at(const scene::Score& score, const scene::SceneSpot& spot, std::string message, Severity severity);
+Fault fault_at(scene::SceneSpot spot, const std::string& message, Severity severity);
 
 /// For a file that holds `range`. A chapter that is under way at its start begins there. Reads the cover, and throws
 /// SceneError if that fails.

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 
+#include "golden/outline.h"
 #include "render/hasher.h"
 #include "render/length.h"
 #include "render/mix_job.h"
@@ -67,9 +69,53 @@ private:
     SecondDigests seconds_;
 };
 
+/// Measures the RMS level of each second. Each channel's sum runs in order of frames, so blocks change no bit of it.
+class SecondMeter {
+public:
+    SecondMeter(SampleRate rate, int channels) : rate_(rate), sums_(channels) {}
+
+    void add(Frame first, const AudioBlock& block) {
+        for (Frames done = 0; done < block.frames;) {
+            const Frames frames = std::min(block.frames - done, rate_.hz - (first + done) % rate_.hz);
+            for (std::size_t channel = 0; channel < sums_.size(); ++channel) {
+                double sum = sums_[channel];
+                for (const double sample : std::span(block.planes[channel] + done, frames)) sum += sample * sample;
+                sums_[channel] = sum;
+            }
+            done += frames;
+            frames_ += frames;
+            if (frames_ == rate_.hz) close();
+        }
+    }
+
+    SecondLevels finish() {
+        close();
+        return std::move(levels_);
+    }
+
+private:
+    void close() {
+        const double energy = std::accumulate(sums_.begin(), sums_.end(), 0.0);
+        if (energy > 0) {
+            const double mean_square = energy / static_cast<double>(frames_ * std::ssize(sums_));
+            levels_[second_] = static_cast<std::int32_t>(math::nearest(50 * Decibels::from_gain(mean_square).value));
+        }
+        std::ranges::fill(sums_, 0);
+        frames_ = 0;
+        ++second_;
+    }
+
+    SampleRate rate_;
+    std::vector<double> sums_;
+    Frames frames_ = 0;
+    std::int64_t second_ = 0;
+    SecondLevels levels_;
+};
+
 class Digester final : public render::BusListener, public render::SoundListener {
 public:
-    explicit Digester(const mixer::Setup& setup) : stages_(setup.buses), output_(setup) {
+    Digester(const mixer::Setup& setup, int channels)
+        : stages_(setup.buses), output_(setup), meter_(setup.rate, channels) {
         for (std::size_t bus = 0; bus < setup.buses; ++bus) buses_.emplace_back(setup);
     }
 
@@ -84,6 +130,7 @@ public:
 
     void hear(render::TileJob& job, Frame first, const AudioBlock& block) override {
         job.in_order(output_stage_, [&] { output_.add(job, first, block); });
+        job.in_order(meter_stage_, [&] { meter_.add(first, block); });
     }
 
     void finish(const scene::Score& score, Golden& golden) {
@@ -92,6 +139,7 @@ public:
             if (!seconds.empty()) golden.buses[score.buses[bus].name] = std::move(seconds);
         }
         golden.output = output_.finish();
+        golden.levels = meter_.finish();
     }
 
 private:
@@ -99,28 +147,42 @@ private:
     std::vector<SecondDigester> buses_;
     render::OrderedStage output_stage_;
     SecondDigester output_;
+    render::OrderedStage meter_stage_;
+    SecondMeter meter_;
 };
 
 }  // namespace
 
-Capture capture(const scene::Score& score, const Path& folder, render::SpeedOptions speed,
-                render::SoundListener* meters) {
+std::string path_from(const Path& folder, const Path& file) {
+    return text_of(file.lexically_normal().lexically_proximate(folder.lexically_normal()));
+}
+
+Capture capture(const scene::Score& score, audio::ClipLibrary& library, const CaptureOptions& options) {
     const Frames length = render::length_of(score);
-    render::Hasher hasher(score.mastering.channels);
-    Digester digester(score.setup);
-    render::MixJob job{
-        .length = length, .range = {0, length}, .speed = speed, .buses = {&digester}, .mix = {&hasher, &digester}};
-    if (meters != nullptr) job.mix.push_back(meters);
+    const int channels = score.mastering.channels;
+    render::Hasher hasher(channels);
+    Digester digester(score.setup, channels);
+    render::MixJob job{.length = length,
+                       .range = {0, length},
+                       .speed = options.speed,
+                       .buses = {&digester},
+                       .mix = {&hasher, &digester}};
+    if (options.meters != nullptr) job.mix.push_back(options.meters);
     const render::MixOutcome outcome = render::run_mix(score, job);
 
-    Capture made{{{}, score.setup.rate, score.mastering.channels, length, hasher.hex(), outcome.loudness_gain},
-                 outcome};
-    digester.finish(score, made.golden);
-    for (const auto& input : score.inputs) {
-        const auto path = input->path.lexically_normal().lexically_proximate(folder.lexically_normal());
-        made.golden.inputs.push_back({text_of(path), audio::samples_digest(*input->clip), input->portable});
-    }
-    return made;
+    Golden golden{.rate = score.setup.rate,
+                  .channels = channels,
+                  .frames = length,
+                  .sha256 = hasher.hex(),
+                  .loudness_gain = outcome.loudness_gain};
+    digester.finish(score, golden);
+    for (const auto& input : score.inputs)
+        golden.inputs.push_back({path_from(options.folder, input->path), library.digest(*input), input->portable});
+    std::ranges::sort(golden.inputs);
+    for (const scene::SourceFile& source : score.sources)
+        golden.sources[path_from(options.folder, source.path)] = source.sha256;
+    if (options.outline) golden.outline = outline_of(score, length);
+    return {std::move(golden), outcome};
 }
 
 }  // namespace mixdown::golden

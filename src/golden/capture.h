@@ -6,14 +6,22 @@
 
 namespace mixdown::golden {
 
+struct CaptureOptions {
+    Path folder;  ///< The scene's. The golden's paths count from it.
+    render::SpeedOptions speed;
+    render::SoundListener* meters = nullptr;  ///< They hear the mix too.
+    bool outline = true;
+};
+
 struct Capture {
     Golden golden;  ///< With no options.
     render::MixOutcome outcome;
 };
 
-/// Renders the score. The golden's paths count from `folder`, which is the scene's. `meters` hear the mix too.
-/// Throws InputError.
-Capture capture(const scene::Score& score, const Path& folder, render::SpeedOptions speed,
-                render::SoundListener* meters = nullptr);
+/// Renders a score that was loaded with `library`. Throws InputError.
+Capture capture(const scene::Score& score, audio::ClipLibrary& library, const CaptureOptions& options);
+
+/// A file's path as a golden keeps it.
+std::string path_from(const Path& folder, const Path& file);
 
 }  // namespace mixdown::golden

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <set>
 
+#include "base/text.h"
+#include "golden/outline.h"
 #include "report/layout_name.h"
 #include "report/ruler.h"
 
@@ -55,6 +57,60 @@ std::optional<std::string> where(const Golden& kept, const Golden& made) {
                        second_text(second));
 }
 
+/// For the first second in which the output differs.
+std::optional<std::string> level_change(const Golden& kept, const Golden& made) {
+    const std::size_t index = first_difference(kept.output, made.output);
+    if (index == kNoSecond || kept.format == 1 || made.format == 1 || kept.channels != made.channels)
+        return std::nullopt;
+    const auto second = static_cast<std::int64_t>(index);
+    const auto level = [&](const Golden& golden) {
+        return golden.levels.contains(second) ? fmt::format("{:.2f} dBFS", golden.levels.at(second) / 100.0)
+                                              : "silence";
+    };
+    const std::string subject = fmt::format("the mix's level in second {}", second);
+    if (!kept.levels.contains(second) || !made.levels.contains(second))
+        return fmt::format("{} went from {} to {}", subject, level(kept), level(made));
+    const int change = made.levels.at(second) - kept.levels.at(second);
+    if (change == 0) return subject + " moved by less than 0.01 dB";
+    return fmt::format("{} moved by {:+.2f} dB, to {}", subject, change / 100.0, level(made));
+}
+
+/// Adds the first of `more`, and says how many are left.
+void add_first(std::vector<std::string>& lines, std::vector<std::string> more, std::string_view noun) {
+    constexpr std::ptrdiff_t kMostListed = 20;
+    const std::ptrdiff_t left = std::ssize(more) - kMostListed;
+    if (left > 1) {
+        more.resize(kMostListed);
+        more.push_back(fmt::format("and {} more {}", left, noun));
+    }
+    std::ranges::move(more, std::back_inserter(lines));
+}
+
+void compare_sources(const Golden& kept, const Golden& made, std::vector<std::string>& lines) {
+    for (const auto& [path, sha256] : made.sources) {
+        const auto before = kept.sources.find(path);
+        if (before != kept.sources.end() && before->second != sha256)
+            lines.push_back(fmt::format("the input \"{}\" has changed", path));
+    }
+}
+
+std::vector<std::string> compare_batches(const BatchGolden& kept, const BatchGolden& made) {
+    constexpr int kMostExplained = 10;
+    std::map<std::string_view, const Golden*> unmatched;
+    for (const BatchGolden::Row& row : kept.rows) unmatched.emplace(row.key, &row.golden);
+    std::vector<std::string> lines;
+    int explained = 0;
+    for (const auto& [key, golden] : made.rows) {
+        const auto before = unmatched.extract(key);
+        if (before && matches(*before.mapped(), golden)) continue;
+        lines.push_back(fmt::format("row {} {}", in_quotes(key), before ? "differs" : "is new"));
+        if (!before || ++explained > kMostExplained) continue;
+        for (const std::string& line : explain(*before.mapped(), golden)) lines.push_back("    " + line);
+    }
+    for (const auto& row : unmatched) lines.push_back(fmt::format("row {} is gone", in_quotes(row.first)));
+    return lines;
+}
+
 void compare_inputs(const Golden& kept, const Golden& made, std::vector<std::string>& lines) {
     std::multimap<std::string, std::string> before;  // One file gives an input for each choice of channels.
     for (const GoldenInput& input : kept.inputs) before.emplace(input.path, input.samples);
@@ -88,7 +144,10 @@ std::vector<std::string> explain(const Golden& kept, const Golden& made) {
         lines.push_back(fmt::format("the rate was {} Hz and is {} Hz", kept.rate.hz, made.rate.hz));
     } else if (auto line = where(kept, made)) {
         lines.push_back(std::move(*line));
+        if (auto level = level_change(kept, made)) lines.push_back(std::move(*level));
     }
+    if (kept.outline && made.outline && kept.rate == made.rate)
+        add_first(lines, compare_outlines(*kept.outline, *made.outline, made.rate), "changes");
     if (kept.channels != made.channels)
         lines.push_back(fmt::format("the mix is now {}", report::layout_name(made.channels)));
     if (kept.frames != made.frames) {
@@ -101,9 +160,21 @@ std::vector<std::string> explain(const Golden& kept, const Golden& made) {
                                     made.loudness_gain.value));
     }
     if (kept.options != made.options) lines.emplace_back("the options are not those that the golden was made with");
-    compare_inputs(kept, made, lines);
+    std::vector<std::string> inputs;
+    compare_sources(kept, made, inputs);
+    compare_inputs(kept, made, inputs);
+    add_first(lines, std::move(inputs), "inputs");
     if (lines.empty()) lines.push_back(fmt::format("the hash was {} and is {}", kept.sha256, made.sha256));
     return lines;
+}
+
+std::vector<std::string> differences(const GoldenFile& kept, const GoldenFile& made) {
+    if (kept.index() != made.index()) return {"the golden was made without --each"};
+    if (const auto* batch = std::get_if<BatchGolden>(&kept))
+        return compare_batches(*batch, std::get<BatchGolden>(made));
+    const auto& before = std::get<Golden>(kept);
+    const auto& after = std::get<Golden>(made);
+    return matches(before, after) ? std::vector<std::string>() : explain(before, after);
 }
 
 }  // namespace mixdown::golden

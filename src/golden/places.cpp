@@ -17,14 +17,13 @@ namespace mixdown::golden {
 namespace {
 
 namespace fs = std::filesystem;
-using nlohmann::json;
 
 constexpr std::string_view kGoldenEnding = ".golden.json";
 
-/// Stops the parser at a top-level "events", as a fault stops it too.
-class EventsFinder final : public json::json_sax_t {
+/// Stops the parser at a top-level "events" or "include", as a fault stops it too.
+class EventsFinder final : public nlohmann::json::json_sax_t {
 public:
-    bool key(std::string& name) override { return depth_ != 1 || name != "events"; }
+    bool key(std::string& name) override { return depth_ != 1 || (name != "events" && name != "include"); }
     bool start_object(std::size_t /*size*/) override { return nest(1); }
     bool end_object() override { return nest(-1); }
     bool start_array(std::size_t /*size*/) override { return nest(1); }
@@ -35,8 +34,9 @@ public:
     bool number_unsigned(std::uint64_t /*value*/) override { return true; }
     bool number_float(double /*value*/, const std::string& /*text*/) override { return true; }
     bool string(std::string& /*value*/) override { return true; }
-    bool binary(json::binary_t& /*value*/) override { return true; }
-    bool parse_error(std::size_t /*at*/, const std::string& /*token*/, const json::exception& /*error*/) override {
+    bool binary(nlohmann::json::binary_t& /*value*/) override { return true; }
+    bool parse_error(std::size_t /*at*/, const std::string& /*token*/,
+                     const nlohmann::json::exception& /*error*/) override {
         return false;
     }
 
@@ -54,7 +54,7 @@ bool may_be_scene(const Path& path) {
     if (!name.ends_with(".json") || name.ends_with(kGoldenEnding)) return false;
     std::ifstream file(path, std::ios::binary);
     EventsFinder finder;
-    return !json::sax_parse(file, &finder, json::input_format_t::json, true, true);
+    return !nlohmann::json::sax_parse(file, &finder, nlohmann::json::input_format_t::json, true, true);
 }
 
 /// With the links in its folders followed, but not one that it is itself.
@@ -113,7 +113,7 @@ Path golden_path(const Path& scene, const Path& folder) try {
     throw InputError(fmt::format("cannot place the golden of \"{}\": {}", text_of(scene), error.code().message()));
 }
 
-std::optional<Golden> read_golden(const Path& path) {
+std::optional<GoldenFile> read_golden(const Path& path) {
     const std::ifstream file(path, std::ios::binary);
     if (!file && platform::last_error_is_missing()) return std::nullopt;
     if (!file) throw InputError(fmt::format("cannot read \"{}\": {}", text_of(path), platform::last_error()));

@@ -10,8 +10,9 @@
 
 namespace mixdown::golden {
 
-/// A file stands for itself. A folder stands for its .json files, however deep, that have "events" or do not parse;
-/// hidden ones and goldens are passed over. Each scene comes once. Throws InputError for a folder that has none.
+/// A file stands for itself. A folder stands for its .json files, however deep, that have "events" or "include", or do
+/// not parse; hidden ones and goldens are passed over. Each scene comes once. Throws InputError for a folder that has
+/// none.
 std::vector<Path> find_scenes(const std::vector<std::string>& scenes_or_folders);
 
 /// The scene's path from the parent of `folder`, inside `folder`. Throws InputError if it does not lie under that
@@ -19,6 +20,6 @@ std::vector<Path> find_scenes(const std::vector<std::string>& scenes_or_folders)
 Path golden_path(const Path& scene, const Path& folder);
 
 /// Nothing if there is no such file. Throws InputError.
-std::optional<Golden> read_golden(const Path& path);
+std::optional<GoldenFile> read_golden(const Path& path);
 
 }  // namespace mixdown::golden

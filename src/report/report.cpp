@@ -62,12 +62,13 @@ std::string delivered_levels(const render::Meters& meters) {
 
 std::vector<std::string> listed_inputs(const scene::Score& score) {
     std::vector<std::string> inputs;
-    const auto add = [&](const Path& path, bool portable) {
+    const auto add = [&](const Path& path, const std::string& sha256, bool portable) {
         inputs.push_back(fmt::format(R"({{"path": {}, "sha256": "{}", "portable": {}}})", json_string(text_of(path)),
-                                     audio::file_digest(path), portable));
+                                     sha256, portable));
     };
-    for (const auto& input : score.inputs) add(input->path, input->portable);
-    if (!score.delivery.cover.empty()) add(score.delivery.cover, true);
+    for (const auto& input : score.inputs) add(input->path, audio::file_digest(input->path), input->portable);
+    if (!score.delivery.cover.empty()) add(score.delivery.cover, audio::file_digest(score.delivery.cover), true);
+    for (const scene::SourceFile& source : score.sources) add(source.path, source.sha256, true);
     return inputs;
 }
 

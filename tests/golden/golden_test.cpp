@@ -23,6 +23,8 @@ std::string replaced(std::string text, const std::string& part, const std::strin
     return text.replace(text.find(part), part.size(), by);
 }
 
+Golden read(const std::string& text) { return std::get<Golden>(golden::from_json(text, "g")); }
+
 class Archive : public ScratchFolder {
 public:
     Archive() { write_wav("line.wav", noise(8000), 1, 8000); }
@@ -32,7 +34,7 @@ public:
         audio::ClipLibrary library;
         const Path file = write("scene.json", text);
         const auto score = scene::load(file, {options.seed, options.duration, options.vars}, library);
-        Golden made = golden::capture(*score, file.parent_path(), speed).golden;
+        Golden made = golden::capture(*score, library, {file.parent_path(), speed}).golden;
         made.options = options;
         return made;
     }
@@ -60,10 +62,25 @@ TEST_CASE_METHOD(Archive, "A golden reads back as it was written, and depends on
     CHECK(made.frames == 23 * 8000);
     CHECK(made.buses.at("music").size() == 3);
     CHECK(made.buses.at("inner").at(20) == golden::kSilentSecond);
-    CHECK((golden::from_json(golden::to_json(made), "g") == made));
+    CHECK((read(golden::to_json(made)) == made));
     for (const render::SpeedOptions speed : {render::SpeedOptions{1, 8000}, {2, 333}, {3, 65'536}})
         CHECK((capture(with_var, options, speed) == made));
-    CHECK(golden::to_json(made).size() < 1200);
+    CHECK(golden::to_json(made).size() < 1800);
+}
+
+TEST_CASE_METHOD(Archive, "The rows of a batch read back, whatever they share") {
+    const Golden plain = capture(scene);
+    Golden without_outline = plain;
+    without_outline.outline.reset();
+    const std::vector<Golden> kinds{plain, without_outline, capture(replaced(scene, "21.5", "2")),
+                                    capture(replaced(scene, "\"play\": \"line.wav\"", "\"tone\": \"sine\""))};
+    std::mt19937 random(1);
+    for (int round = 0; round < 20; ++round) {
+        golden::BatchGolden batch{"rows.csv"};
+        for (int row = 0; row <= round % 4; ++row)
+            batch.rows.push_back({std::to_string(row), kinds[random() % kinds.size()]});
+        CHECK((std::get<golden::BatchGolden>(golden::from_json(golden::to_json(batch), "g")) == batch));
+    }
 }
 
 TEST_CASE_METHOD(Archive, "A mismatch is traced to its second, bus and input") {
@@ -96,7 +113,7 @@ TEST_CASE_METHOD(Archive, "A damaged golden is refused with its cause") {
         {text.substr(0, text.size() / 2), "golden update"},
         {std::string(100'000, '['), "nested"},
         {replaced(text, "\n  \"sha256\"", "\n<<<<<<< HEAD\n"), "merge conflict"},
-        {replaced(text, "\"golden\": 1", "\"golden\": 3"), "later mixdown"},
+        {replaced(text, "\"golden\": 2", "\"golden\": 3"), "later mixdown"},
         {replaced(text, "8000", "0"), "\"rate\""},
         {replaced(text, "200000", "-1"), "\"frames\""},
         {replaced(text, "\"20\"", "\"4000000000\""), "past its end"},
@@ -107,7 +124,7 @@ TEST_CASE_METHOD(Archive, "A damaged golden is refused with its cause") {
 
     std::string from_windows = "\xEF\xBB\xBF";
     for (const char letter : text) from_windows += letter == '\n' ? "\r\n" : std::string(1, letter);
-    CHECK((golden::from_json(from_windows, "g") == made));
+    CHECK((read(from_windows) == made));
 
     std::mt19937 random(1);
     int refused = 0;
@@ -115,12 +132,12 @@ TEST_CASE_METHOD(Archive, "A damaged golden is refused with its cause") {
         std::string mangled = text;
         mangled[random() % text.size()] = static_cast<char>(random());
         try {
-            golden::explain(golden::from_json(mangled, "g"), made);
+            golden::explain(read(mangled), made);
         } catch (const InputError&) {
             ++refused;
         }
     }
-    CHECK(refused > 400);
+    CHECK(refused > 350);
 }
 
 TEST_CASE_METHOD(ScratchFolder, "A folder's scenes are its JSON files that have events or do not parse") {

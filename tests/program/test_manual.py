@@ -39,7 +39,8 @@ def test_every_scene_is_sound(studio, text):
     scene = scene_in(text)
     (studio.folder / "scenes").symlink_to(ROOT / "scenes")
     (studio.folder / "sounds").symlink_to(ROOT / "scenes" / "sounds")
-    for name in re.findall(r'"([^"$]+\.(?:wav|flac|ogg|mp3))"', text):
+    named = text.replace("${n}", "1") + text.replace("${n}", "2")
+    for name in re.findall(r'"([^"$]+\.(?:wav|flac|ogg|mp3))"', named):
         if not studio.exists(name):
             studio.write(name, studio.bytes("level.wav"))
     studio.run("check", studio.write("scene.json", json.dumps(scene)))
@@ -61,5 +62,5 @@ def test_the_recipes_run(studio):
             done = subprocess.run([*commands[language], name], cwd=studio.folder, env=environment, capture_output=True)
             assert done.returncode == 0 and b"null" not in done.stdout, (text, done.stderr.decode())
             ran.add(language)
-    assert ran == set(commands)
+    assert ran == set(commands) and len(list((studio.folder / "versions").iterdir())) == 4
     assert studio.read("cinema-5.1.wav").shape[1] == 6 and studio.read("cinema-stereo.wav").shape[1] == 2

@@ -22,7 +22,7 @@ _mixdown() {
         choices=(-W "${value//|/ }")
     elif [[ $value == DIR ]]; then
         choices=(-d)
-    elif [[ $value && $value != FILE ]]; then
+    elif [[ $value && $value != FILE && $value != TABLE ]]; then
         return
     elif [[ $word == -* ]]; then
         choices=(-W "$(grep -oE -- '--[a-z-]+' <<<"$options")")

@@ -22,7 +22,7 @@ for line in $help; do
     local names=$match[1] value=${match[3]# } meaning=${match[4]//(#m)[\[\]:]/\\$MATCH}
     case $value in
     '') action= ;;
-    FILE) action=':file:_files' ;;
+    FILE | TABLE) action=':file:_files' ;;
     DIR) action=':folder:_files -/' ;;
     *'|'*) action=":value:(${value//|/ })" ;;
     *) action=":$value: " ;;

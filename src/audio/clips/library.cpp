@@ -153,11 +153,26 @@ struct ClipLibrary::State {
     std::map<std::pair<std::string, Selection>, OpenedFile> files;
     std::unordered_multimap<std::size_t, std::weak_ptr<const PreparedClip>> prepared;  ///< By a hash.
     std::size_t next_sweep = 0;
+    std::map<std::weak_ptr<const mixer::Clip>, std::string, std::owner_less<>> digests;
     std::vector<std::weak_ptr<const mixer::Clip>> opened_clips;
 };
 
 ClipLibrary::ClipLibrary(const Budget& budget) : state_(std::make_unique<State>(budget)) {}
 ClipLibrary::~ClipLibrary() { state_->pool->close(); }
+
+std::size_t ClipLibrary::file_count() const {
+    const std::lock_guard lock(state_->mutex);
+    return state_->files.size();
+}
+
+std::string ClipLibrary::digest(const Input& input) {
+    std::unique_lock lock(state_->mutex);
+    if (const auto known = state_->digests.find(input.clip); known != state_->digests.end()) return known->second;
+    lock.unlock();
+    std::string hex = samples_digest(*input.clip);
+    lock.lock();
+    return state_->digests[input.clip] = std::move(hex);
+}
 
 bool ClipLibrary::is_current(const Input& input) {
     return input.path.empty() || platform::status_of(input.path) == input.status;

@@ -99,6 +99,11 @@ public:
     /// Interleaved samples of one or two channels.
     std::shared_ptr<const Input> adopt(std::span<const float> samples, int channels, SampleRate rate);
 
+    /// How many files and selections have been asked for. The library keeps them all.
+    [[nodiscard]] std::size_t file_count() const;
+    /// The samples_digest() of an input's clip, which is read only the first time.
+    std::string digest(const Input& input);
+
     /// False once the input's file has been changed or replaced. open() then reads it again.
     [[nodiscard]] static bool is_current(const Input& input);
 

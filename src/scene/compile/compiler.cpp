@@ -31,7 +31,7 @@ public:
           reader_(context_, files_),
           anchors_(context_, data.names, data.document, reader_) {
         context_.settle = [this](AnchorName name, const Entry& user) { anchors_.need(name, user); };
-        if (data.from_standard_input) files_.reserve_standard_input();
+        if (data.standard_input_taken) files_.reserve_standard_input();
     }
 
     void run() {
@@ -234,6 +234,7 @@ private:
     void sum_up() {
         score_.ruler = ruler_of(data_.clock);
         score_.inputs = files_.inputs();
+        score_.sources = data_.sources;
         score_.streams = files_.streams();
         score_.warnings = faults_.warnings();
         for (Fault& warning : data_.vars.unused(data_.document.name())) score_.warnings.push_back(std::move(warning));

@@ -43,7 +43,7 @@ void read_tags(const Entry& entry, const Path& folder, DeliverySettings& deliver
                      .track = text(Key::track)};
     if (const std::optional<std::string_view> cover = tags[Key::cover].name()) {
         delivery.cover = folder / path_of(*cover);
-        delivery.cover_spot = {tags[Key::cover].node.line(), "/tags/cover"};
+        delivery.cover_spot = entry.faults->place_of(tags[Key::cover].node);
     }
 }
 
@@ -55,9 +55,8 @@ std::vector<ChapterStart> read_chapters(const Context& context, const Entry& lis
         return {};
     }
     std::map<Frame, ChapterStart> by_start;
-    std::size_t index = 0;
     for (const Node node : list.node) {
-        const SceneSpot spot{node.line(), fmt::format("/chapters/{}", index++)};
+        const SceneSpot spot = context.faults.place_of(node);
         const Object chapter(list.part(node), "a chapter");
         if (node.is(Kind::object) && !(chapter.has(Key::at) && chapter.has(Key::title))) {
             context.faults.error(node, R"(a chapter needs "at" and "title")");
@@ -74,9 +73,7 @@ std::vector<ChapterStart> read_chapters(const Context& context, const Entry& lis
     return chapters;
 }
 
-SceneSpot expectation_spot(const Entry& entry) {
-    return {entry.node.line(), fmt::format("/expect/{}", spelling(entry.field->key))};
-}
+SceneSpot expectation_spot(const Entry& entry) { return entry.faults->place_of(entry.node); }
 
 Expectations levels_of_standard(const Entry& entry) {
     const std::optional<std::size_t> word = entry.word();

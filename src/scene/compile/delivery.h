@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "audio/output/metadata.h"
+#include "base/fault.h"
 #include "base/paths.h"
 #include "mixer/commands.h"
 
@@ -14,11 +15,8 @@ namespace mixdown::scene {
 struct Context;
 class Object;
 
-/// Where the scene says a thing, for a message that only a render can give.
-struct SceneSpot {
-    std::int64_t line = 0;
-    std::string pointer;
-};
+/// Where the scene says a thing: a fault whose message only a render can give.
+using SceneSpot = Fault;
 
 struct ChapterStart {
     Frame at = 0;

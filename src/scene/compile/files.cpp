@@ -26,6 +26,12 @@ std::string Files::advice_on(const Entry& name) const {
 
     std::error_code ignored;
     if (fs::exists(folder_ / text, ignored)) return "";
+    // In an included file, a name that is no sound's has been given that file's folder.
+    if (name.field->key != Key::file && !path_of(text).has_extension()) {
+        NearMiss sound(text_of(path_of(text).filename()));
+        context_.sounds.offer_to(sound);
+        if (!sound.advice().empty()) return sound.advice();
+    }
     // "sfx\new.wav" and "sfx\thud.wav" are valid JSON, with a control character in place of the backslash.
     if (text.find_first_of("\\\b\f\n\r\t") != std::string_view::npos)
         return "; write paths with forward slashes, not backslashes";

@@ -1,34 +1,10 @@
 #include "scene/compile/load.h"
 
-#include <algorithm>
-
-#include "base/limits.h"
-#include "platform/file.h"
 #include "scene/compile/compiler.h"
-#include "scene/json/syntax_advice.h"
+#include "scene/compose/compose.h"
 
 namespace mixdown::scene {
 namespace {
-
-std::string read_scene(const platform::File& file, const std::string& name) {
-    const auto refusal = [&](const std::string& message) { return SceneError({{name, 0, "", message}}); };
-    const std::optional<platform::FileStatus> status = file ? file.status() : std::nullopt;
-    if (!status) throw refusal("cannot read the scene: " + platform::last_error());
-    if (status->size > limits::kSceneBytes) throw refusal(too_large());
-
-    // One byte more than a file has shows its end. A pipe has no size, so it comes in pieces.
-    constexpr std::size_t kPiece = std::size_t{1} << 16;
-    std::string text;
-    for (std::size_t wanted = status->size + 1;; wanted = kPiece) {
-        const std::size_t had = text.size();
-        text.resize(had + wanted);
-        const std::optional<std::size_t> got = file.read(std::as_writable_bytes(std::span(text).subspan(had)));
-        if (!got) throw refusal("cannot read the scene: " + platform::last_error());
-        text.resize(had + *got);
-        if (*got < wanted) return text;
-        if (text.size() > limits::kSceneBytes) throw refusal(too_large());
-    }
-}
 
 std::unique_ptr<ScoreData> parse_script(std::string text, const std::string& name, const Path& folder,
                                         const Overrides& overrides) {
@@ -39,13 +15,28 @@ std::unique_ptr<ScoreData> parse_script(std::string text, const std::string& nam
 
 }  // namespace
 
+ScoreData::ScoreData(Document parsed, Path scene_folder, Overrides options)
+    : overrides(std::move(options)),
+      folder(std::move(scene_folder)),
+      vars(overrides.vars, overrides.row),
+      document(compose(
+          std::move(parsed),
+          {folder, overrides.read_files, [&](std::string_view name) { return overrides.inputs.contains(name); }}, vars,
+          sources)),
+      standard_input_taken(overrides.row.has_value()) {
+    if (overrides.row && overrides.row->source->file.path != "-") sources.push_back(overrides.row->source->file);
+}
+
+std::string read_scene(const Path& path) try {
+    return read_source(path, "the scene");
+} catch (const InputError& error) {
+    throw SceneError({{name_of_source(path), 0, "", error.what()}});
+}
+
 std::unique_ptr<Score> load(const Path& path, const Overrides& overrides, audio::ClipLibrary& library) {
-    const bool piped = path == "-";
-    const std::string name = piped ? "standard input" : text_of(path);
-    std::string text = read_scene(
-        piped ? platform::File::standard(platform::StandardStream::input) : platform::File::open_to_read(path), name);
-    std::unique_ptr<ScoreData> data = parse_script(std::move(text), name, path.parent_path(), overrides);
-    data->from_standard_input = piped;
+    std::unique_ptr<ScoreData> data =
+        parse_script(read_scene(path), name_of_source(path), path.parent_path(), overrides);
+    data->standard_input_taken |= path == "-";
     return compile(std::move(data), library);
 }
 

@@ -48,13 +48,14 @@ struct Overrides {
     std::optional<std::uint64_t> seed;
     std::optional<std::string> duration;      ///< A time, as it would stand in the scene.
     std::map<std::string, std::string> vars;  ///< A value that reads as JSON has that type; any other is a string.
+    std::optional<TableRow> row;              ///< Of a batch. Its cells are vars too.
     std::optional<int> channels;              ///< 1, 2, 6 or 8.
     /// It gives the length, and the frame rate and the timecode where the scene has none.
     std::optional<Picture> picture;
     /// A time. Nothing after it will be asked for, so streams need not be read any further.
     std::optional<std::string> needed_until;
     int threads = 1;  ///< For reading and measuring files.
-                      /// False for a check: a stream is then not read, and counts as empty.
+    /// False for a check: a stream is then not read, and counts as empty.
     bool read_streams = true;
 
     // The rest hold for a ControlCompiler of the Score too.
@@ -64,6 +65,9 @@ struct Overrides {
     std::size_t spare_names = 0;     ///< How many ids of its own a ControlCompiler can have in use at once.
     std::size_t spare_families = 0;  ///< How many named sounds it can add.
 };
+
+/// The text of a scene's file. "-" is standard input. Throws SceneError.
+std::string read_scene(const Path& path);
 
 /// Reads, checks and compiles a scene, and opens its files. "-" is standard input. Throws SceneError.
 std::unique_ptr<Score> load(const Path& path, const Overrides& overrides, audio::ClipLibrary& library);

@@ -14,6 +14,7 @@
 #include "effects/mastering.h"
 #include "mixer/commands.h"
 #include "scene/compile/delivery.h"
+#include "scene/compose/sources.h"
 
 namespace mixdown::scene {
 
@@ -52,6 +53,19 @@ struct VoiceLabel {
     std::string source;  ///< The sound's name, the path as written, or the wave.
 };
 
+/// A setting as it was written, in one spelling: its key, and its value.
+using WrittenFields = std::vector<std::pair<std::string, std::string>>;
+
+/// Whether an event's key says what it does, as "play" and "stop" do.
+bool names_a_verb(std::string_view key);
+
+/// A named sound, a bus, or the settings of the master, the listener or the scene.
+struct WrittenObject {
+    std::string kind;  ///< "sound", "bus" or "settings".
+    std::string name;
+    WrittenFields fields;
+};
+
 struct ScoreData;
 
 /// Immutable once loaded. It owns all that its commands point to.
@@ -70,6 +84,7 @@ public:
     Ruler ruler;
     std::vector<Marker> markers;                              ///< In order of time.
     std::vector<std::shared_ptr<const audio::Input>> inputs;  ///< Each file once, in the order of opening.
+    std::vector<SourceFile> sources;                          ///< The included scenes and the tables.
     std::vector<StreamInfo> streams;
     DeliverySettings delivery;
     std::vector<Fault> warnings;                ///< And notes.
@@ -89,6 +104,10 @@ public:
     [[nodiscard]] Frame place(const std::string& time) const;
 
     [[nodiscard]] VoiceLabel label(std::uint32_t tag) const;
+    /// For telling what has changed between two scenes.
+    [[nodiscard]] std::uint32_t event_count() const;
+    [[nodiscard]] WrittenFields written_event(std::uint32_t tag) const;
+    [[nodiscard]] std::vector<WrittenObject> written_objects() const;
     /// A fault that points at the event behind `tag`, for what only a run of the mixer shows.
     [[nodiscard]] Fault fault_at(std::uint32_t tag, std::string message) const;
 

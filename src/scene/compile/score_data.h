@@ -5,21 +5,19 @@
 #include "scene/compile/prepared_uses.h"
 #include "scene/compile/schedule.h"
 #include "scene/compile/store.h"
+#include "scene/compose/vars.h"
 #include "scene/format/behaviours.h"
-#include "scene/format/vars.h"
 
 namespace mixdown::scene {
 
 struct ScoreData {
-    ScoreData(Document parsed, Path scene_folder, Overrides options)
-        : overrides(std::move(options)),
-          folder(std::move(scene_folder)),
-          vars(parsed, overrides.vars),
-          document(vars.fill_in(std::move(parsed))) {}
+    /// Throws SceneError.
+    ScoreData(Document parsed, Path scene_folder, Overrides options);
 
     Overrides overrides;
     Path folder;
     Vars vars;
+    std::vector<SourceFile> sources;
     Document document;
     Behaviours behaviours;
 
@@ -28,8 +26,8 @@ struct ScoreData {
     Schedule schedule;
     PreparedUses prepared;
     Store store;
-    bool from_standard_input = false;
-    bool follows_words = false;  ///< It has a duck with a threshold, so its clips have been measured.
+    bool standard_input_taken = false;  ///< By the scene, or by the rows of a batch.
+    bool follows_words = false;         ///< It has a duck with a threshold, so its clips have been measured.
 
     // The events have the first tags. Then each bus's set-up has one, and then the listener's.
     [[nodiscard]] std::uint32_t tag_of_bus(std::uint32_t bus) const { return document.event_count() + bus; }

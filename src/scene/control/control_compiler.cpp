@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "scene/compile/lookahead_passes.h"
+#include "scene/compose/expansion.h"
 #include "scene/control/control_ids.h"
 #include "scene/control/live_routing.h"
 #include "scene/control/record.h"
@@ -71,7 +72,7 @@ public:
           recording_(recording) {
         reader_.follow_files();
         const auto piped = [](const StreamInfo& stream) { return stream.path.empty(); };
-        if (data_.from_standard_input || std::any_of(score.streams.begin(), score.streams.end(), piped)) {
+        if (data_.standard_input_taken || std::any_of(score.streams.begin(), score.streams.end(), piped)) {
             files_.reserve_standard_input();
         }
     }
@@ -82,6 +83,10 @@ public:
         const Node node = document->root();
         begin(*document);
         Event event;
+        for (const Key key : {Key::each, Key::condition}) {
+            if (const Node member = node.find(key))
+                faults_.error(member, in_quotes(member.name()) + " belongs in a scene, not in a control event");
+        }
         check_order(node, now);
         if (reader_.read(node, {next_tag_, ids_, event_data->store, now}, event))
             check_against_schedule(node, now, event, event_data->store);
@@ -142,7 +147,7 @@ private:
     friend class ControlCompiler;
 
     Document parse(std::string_view text, const std::string& file, std::int64_t line) {
-        return vars_.fill_in(Document::parse(text, file, static_cast<std::uint32_t>(line)));
+        return fill_in(Document::parse(text, file, static_cast<std::uint32_t>(line)), vars_);
     }
 
     void begin(const Document& document) {

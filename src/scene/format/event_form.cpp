@@ -20,6 +20,10 @@ std::vector<Field> event_fields() {
             "How often the event happens in all.", {0, 1e18}},
         {Key::until, kRepeatable | kInteger, Type::place,
             "Repeats stop before this."},
+        {Key::each,  kEvent | kInteger,      Type::name,
+            "A table. The event is repeated for every row, with the columns as vars."},
+        {Key::condition, kEvent | kInteger,  Type::flag,
+            "false leaves the event out."},
         {Key::live,  kEvent | kInteger,      Type::flag,
             "Marks a recorded control event, which nothing anticipates."},
 

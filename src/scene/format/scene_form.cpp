@@ -33,6 +33,8 @@ const Form& scene_form() {
         {Key::arithmetic,     kAlways, Type::word,
             "int16 is the classic 16-bit mixer.",
             WordList{{"float", mixer::Arithmetic::floating}, {"int16", mixer::Arithmetic::int16}}},
+        {Key::include,        kAlways, Type::paths,
+            "Scene files that lie beneath this one."},
         {Key::vars,           kAlways, Type::named_values,
             "What ${name} stands for in any string."},
         {Key::markers,        kAlways, Type::named_places,

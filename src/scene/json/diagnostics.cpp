@@ -1,6 +1,11 @@
 #include "scene/json/diagnostics.h"
 
 #include <fmt/core.h>
+#include <algorithm>
+#include <map>
+
+#include "base/assert.h"
+#include "base/text.h"
 
 namespace mixdown::scene {
 namespace {
@@ -36,13 +41,33 @@ void Diagnostics::throw_if_failed() const {
 
 std::vector<Fault> Diagnostics::located(const Findings& findings) const {
     std::vector<Fault> faults;
+    // A fault in an event that is repeated over a table is said for the first row that has it.
+    std::map<std::tuple<std::string, std::string, std::string>, std::pair<std::size_t, std::int64_t>> repeats;
     for (const Document* document : documents_) {
         for (const auto& [address, message, severity] : findings) {
             if (!document->root().holds(Node(address))) continue;
-            faults.emplace_back(document->fault_at(Node(address), message)).severity = severity;
+            Fault fault = document->fault_at(Node(address), message);
+            fault.severity = severity;
+            if (document->comes_from_row(Node(address))) {
+                const auto [first, added] =
+                    repeats.try_emplace({fault.file, fault.pointer, message}, faults.size(), -1);
+                ++first->second.second;
+                if (!added) continue;
+            }
+            faults.push_back(std::move(fault));
         }
     }
+    for (const auto& repeat : repeats) {
+        const auto [index, more] = repeat.second;
+        if (more > 0) faults[index].message += fmt::format(" (also in {})", counted(more, "more row"));
+    }
     return faults;
+}
+
+Fault Diagnostics::place_of(Node node) const {
+    const auto holder = std::ranges::find_if(documents_, [&](const Document* one) { return one->root().holds(node); });
+    MIXDOWN_EXPECTS(holder != documents_.end());
+    return (*holder)->fault_at(node, "");
 }
 
 }  // namespace mixdown::scene

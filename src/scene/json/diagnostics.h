@@ -54,6 +54,9 @@ public:
     /// Grows with every error and gap. Work during which it stood still is sound, and may be cached.
     [[nodiscard]] std::uint64_t gaps() const { return gaps_; }
 
+    /// A fault with no message, for a finding that is made later.
+    [[nodiscard]] Fault place_of(Node node) const;
+
     [[nodiscard]] bool failed() const { return !errors_.empty(); }
     void throw_if_failed() const;
     [[nodiscard]] std::vector<Fault> warnings() const { return located(warnings_); }

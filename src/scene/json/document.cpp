@@ -31,6 +31,21 @@ std::string too_many_events() {
                        limits::kEvents / 1'000'000);
 }
 
+std::string describe_row(std::string_view table, std::size_t row, std::uint32_t line) {
+    return fmt::format("row {} of {} (line {})", row + 1, table, line);
+}
+
+std::string json_text(Node value) {
+    if (value.is(Kind::string)) return json_string(value.text());
+    if (!value.is(Kind::list) && !value.is(Kind::object)) return std::string(value.text());
+    std::string items;
+    for (const Node child : value) {
+        items.append(items.empty() ? "" : ", ").append(value.is(Kind::object) ? json_string(child.name()) + ": " : "");
+        items += json_text(child);
+    }
+    return value.is(Kind::list) ? '[' + items + ']' : '{' + items + '}';
+}
+
 std::string_view Node::name() const {
     if (key() != Key::other) return spelling(key());
     return {record_ + kHeaderBytes + kWordBytes, word(kHeaderBytes)};
@@ -74,7 +89,22 @@ Document Document::of_member(std::string_view key, const Document& value) {
     return builder.finish();
 }
 
+template <typename Mark>
+const Mark* Document::mark_over(const std::vector<Mark>& marks, Node node) const {
+    const auto next = std::partition_point(marks.begin(), marks.end(),
+                                           [&](const Mark& mark) { return mark.record <= offset_of(node); });
+    if (next == marks.begin()) return nullptr;
+    const Mark& mark = *std::prev(next);
+    return Node(records_.data() + mark.record).holds(node) ? &mark : nullptr;
+}
+
+bool Document::comes_from_row(Node node) const {
+    const OriginMark* origin = mark_over(origins_, node);
+    return origin != nullptr && origin->table != OriginMark::kNone;
+}
+
 Fault Document::fault_at(Node node, std::string message) const {
+    const OriginMark* origin = mark_over(origins_, node);
     std::string pointer;
     for (Node outer = root(); outer.address() != node.address();) {
         std::size_t index = 0;
@@ -82,21 +112,18 @@ Fault Document::fault_at(Node node, std::string message) const {
         if (!events_.empty() && inner == Node::Iterator(event(0).address())) {
             index = std::upper_bound(events_.begin(), events_.end(), offset_of(node)) - events_.begin() - 1;
             inner = Node::Iterator(records_.data() + events_[index]);
+            if (origin != nullptr && origin->event != OriginMark::kNone) index = origin->event;
         }
         for (; !(*inner).holds(node); ++inner) ++index;
         pointer += '/' + (outer.is(Kind::list) ? std::to_string(index) : pointer_step((*inner).name()));
         outer = *inner;
     }
-    return {name_, node.line(), std::move(pointer), origin_of(node) + std::move(message)};
-}
-
-std::string Document::origin_of(Node node) const {
-    const auto next = std::partition_point(var_uses_.begin(), var_uses_.end(),
-                                           [&](const VarUse& use) { return use.record <= offset_of(node); });
-    if (next == var_uses_.begin()) return "";
-    const VarUse& use = *std::prev(next);
-    if (!Node(records_.data() + use.record).holds(node)) return "";
-    return fmt::format("in the var {}: ", in_quotes(var_names_[use.name]));
+    if (const VarUse* use = mark_over(var_uses_, node))
+        message =
+            fmt::format("in the {} {}: {}", use->is_column ? "column" : "var", in_quotes(texts_[use->name]), message);
+    if (origin != nullptr && origin->table != OriginMark::kNone)
+        message = describe_row(texts_[origin->table], origin->row, origin->row_line) + ": " + message;
+    return {origin != nullptr ? texts_[origin->file] : name_, node.line(), std::move(pointer), std::move(message)};
 }
 
 DocumentBuilder::DocumentBuilder(std::string name, std::size_t expected_bytes) {
@@ -106,15 +133,29 @@ DocumentBuilder::DocumentBuilder(std::string name, std::size_t expected_bytes) {
 
 void DocumentBuilder::key(std::string_view name) {
     key_ = key_spelled(name);
+    document_.keys_.set(index_of(key_));
     if (key_ != Key::other) return;
     other_key_ = name;
     document_.mentions_vars_ |= name.find("${") != std::string_view::npos;
 }
 
-void DocumentBuilder::from_var(std::string_view name) {
-    const auto [known, added] = var_numbers_.try_emplace(std::string(name), var_numbers_.size());
-    if (added) document_.var_names_.emplace_back(name);
-    document_.var_uses_.push_back({static_cast<std::uint32_t>(bytes()), known->second});
+std::uint32_t DocumentBuilder::number_of(std::string_view text) {
+    if (const auto known = text_numbers_.find(text); known != text_numbers_.end()) return known->second;
+    document_.texts_.emplace_back(text);
+    return text_numbers_.emplace(text, text_numbers_.size()).first->second;
+}
+
+void DocumentBuilder::from_var(std::string_view name, bool is_column) {
+    document_.var_uses_.push_back({static_cast<std::uint32_t>(bytes()), number_of(name), is_column});
+}
+
+void DocumentBuilder::from(const Origin& origin) {
+    constexpr std::uint32_t kNone = Document::OriginMark::kNone;
+    const bool moved = origin.event && *origin.event != document_.event_count();
+    if (origin.file == document_.name_ && !moved && origin.table.empty()) return;
+    document_.origins_.push_back({static_cast<std::uint32_t>(bytes()), number_of(origin.file),
+                                  origin.event.value_or(kNone), origin.table.empty() ? kNone : number_of(origin.table),
+                                  origin.row, origin.row_line});
 }
 
 void DocumentBuilder::begin_record(Kind kind, std::size_t size) {

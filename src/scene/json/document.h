@@ -4,9 +4,11 @@
 // tree. A record is a header, its key's text unless that is a Key, and then its own text or its children's records.
 #pragma once
 
+#include <bitset>
 #include <cstdint>
 #include <cstring>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -79,6 +81,15 @@ private:
     const char* record_ = nullptr;
 };
 
+/// Where a value stood before a scene's files and tables were put together.
+struct Origin {
+    std::string_view file;
+    std::optional<std::uint32_t> event;  ///< Its index in that file's `events`.
+    std::string_view table;              ///< The one that the event was repeated over, if any.
+    std::uint32_t row = 0;               ///< From 0.
+    std::uint32_t row_line = 0;
+};
+
 /// Moving a document leaves its nodes valid.
 class Document {
 public:
@@ -98,8 +109,13 @@ public:
     /// Whether any string holds "${".
     [[nodiscard]] bool mentions_vars() const { return mentions_vars_; }
 
-    /// The message also names the var that gave the value, if one did.
+    /// Whether any object in it has such a member.
+    [[nodiscard]] bool has_key(Key key) const { return keys_[index_of(key)]; }
+
+    /// In the file that the node came from. The message also names the row and the var that gave the value, if any did.
     [[nodiscard]] Fault fault_at(Node node, std::string message) const;
+    /// Whether the node is part of an event that was repeated over a table.
+    [[nodiscard]] bool comes_from_row(Node node) const;
 
 private:
     friend class DocumentBuilder;
@@ -107,19 +123,36 @@ private:
     /// A value that stands where the text has "${name}".
     struct VarUse {
         std::uint32_t record;  ///< Its offset.
-        std::uint32_t name;    ///< An index into var_names_.
+        std::uint32_t name;    ///< An index into texts_.
+        bool is_column;
+    };
+
+    /// An Origin, with its texts as indices into texts_. Those of a document never lie inside one another.
+    struct OriginMark {
+        static constexpr std::uint32_t kNone = ~std::uint32_t{0};
+
+        std::uint32_t record;
+        std::uint32_t file;
+        std::uint32_t event;
+        std::uint32_t table;
+        std::uint32_t row;
+        std::uint32_t row_line;
     };
 
     [[nodiscard]] std::uint32_t offset_of(Node node) const {
         return static_cast<std::uint32_t>(node.address() - records_.data());
     }
-    [[nodiscard]] std::string origin_of(Node node) const;
+    /// The last of `marks` that starts at or before `node`, if the node lies inside its value.
+    template <typename Mark>
+    [[nodiscard]] const Mark* mark_over(const std::vector<Mark>& marks, Node node) const;
 
     std::string name_;
     std::vector<char> records_;
     std::vector<std::uint32_t> events_;  ///< Offsets of records.
     std::vector<VarUse> var_uses_;       ///< In file order.
-    std::vector<std::string> var_names_;
+    std::vector<OriginMark> origins_;    ///< In file order.
+    std::vector<std::string> texts_;
+    std::bitset<kKeyCount> keys_;
     bool mentions_vars_ = false;
 };
 
@@ -132,8 +165,10 @@ public:
     void set_line(std::uint32_t line) { line_ = line; }
     /// The key of the next value.
     void key(std::string_view name);
-    /// The next value is that of the var `name`.
-    void from_var(std::string_view name);
+    /// The next value is that of the var, or the column, `name`.
+    void from_var(std::string_view name, bool is_column);
+    /// The next value comes from there.
+    void from(const Origin& origin);
     void scalar(Kind kind, std::string_view text);
     void open(Kind kind);
     void close();
@@ -148,6 +183,7 @@ public:
     [[noreturn]] void refuse(std::string message);
 
 private:
+    std::uint32_t number_of(std::string_view text);
     void begin_record(Kind kind, std::size_t size);
     void append(std::string_view bytes) {
         document_.records_.insert(document_.records_.end(), bytes.begin(), bytes.end());
@@ -156,7 +192,7 @@ private:
 
     Document document_;
     std::vector<std::size_t> open_;  ///< Offsets of the records that still take children.
-    std::map<std::string, std::uint32_t, std::less<>> var_numbers_;
+    std::map<std::string, std::uint32_t, std::less<>> text_numbers_;
     std::uint32_t line_ = 0;
     Key key_ = Key::none;
     std::string other_key_;
@@ -165,6 +201,12 @@ private:
 
 /// `text` as a JSON string. Throws InputError unless it is UTF-8.
 std::string json_string(std::string_view text);
+
+/// A value as JSON on one line.
+std::string json_text(Node value);
+
+/// Such as "row 3 of de.csv (line 4)". `row` counts from 0.
+std::string describe_row(std::string_view table, std::size_t row, std::uint32_t line);
 
 /// For the places that count events.
 std::string too_many_events();

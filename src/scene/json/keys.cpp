@@ -10,7 +10,7 @@ namespace {
 
 #define MIXDOWN_SCENE_SPELLING(name) #name,
 constexpr std::array<std::string_view, index_of(Key::other)> kEnumerated{
-    MIXDOWN_SCENE_KEYS(MIXDOWN_SCENE_SPELLING) "for", "$schema"};
+    MIXDOWN_SCENE_KEYS(MIXDOWN_SCENE_SPELLING) "for", "if", "$schema"};
 #undef MIXDOWN_SCENE_SPELLING
 
 /// Interns the enumerated keys and the effects' parameters, in a hash table with linear probing.

@@ -14,11 +14,11 @@ namespace mixdown::scene {
     X(capacity) X(ceiling_db) X(channels) X(chapters) X(comment) X(complete) X(count) X(cover) X(crossfade) X(curve) \
     X(cut_tails) \
     X(date) X(decay) X(defaults) X(depth_db) X(doppler) X(duck) X(duration) \
-    X(effects) X(enabled) X(end) X(envelope) X(events) X(every) X(expect) \
+    X(each) X(effects) X(enabled) X(end) X(envelope) X(events) X(every) X(expect) \
     X(fade) X(fade_in) X(fade_out) X(fade_shape) X(file) X(fit) X(format) X(fps) X(from) \
     X(gain) X(gain_jitter) X(genre) \
     X(highpass) X(hold) X(hz) \
-    X(id) \
+    X(id) X(include) \
     X(lfe) X(limiter) X(listener) X(live) X(lookahead) X(loop) X(loudness) X(loudness_range) X(lowpass) X(lufs) \
     X(markers) X(master) X(max_distance) X(max_voices) X(min_distance) X(mode) X(music) X(mute) \
     X(no_overlap) X(noise_floor_db) X(note) \
@@ -39,6 +39,7 @@ enum class Key : std::uint8_t {
     MIXDOWN_SCENE_KEYS(MIXDOWN_SCENE_ENUMERATOR)
 #undef MIXDOWN_SCENE_ENUMERATOR
         lasting,  ///< "for"
+    condition,    ///< "if"
     schema,       ///< "$schema"
     other,        ///< Any other text.
     none,         ///< An element of a list, or the root.

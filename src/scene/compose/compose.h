@@ -1,0 +1,21 @@
+// From a scene's files and tables to one document, which has no var, `include`, `each` or `if` left in it.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "scene/compose/vars.h"
+
+namespace mixdown::scene {
+
+struct ComposeOptions {
+    Path folder;  ///< The top file's. All paths in the result count from it.
+    bool read_files = true;
+    /// Whether the caller has a sound in memory under this name.
+    std::function<bool(std::string_view)> is_in_memory;
+};
+
+/// Declares the scene's vars in `vars`, and adds the files that it reads to `sources`. Throws SceneError.
+Document compose(Document top, const ComposeOptions& options, Vars& vars, std::vector<SourceFile>& sources);
+
+}  // namespace mixdown::scene

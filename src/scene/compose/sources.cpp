@@ -1,0 +1,51 @@
+#include "scene/compose/sources.h"
+
+#include <fmt/core.h>
+
+#include "audio/codecs/sha256.h"
+#include "base/limits.h"
+#include "platform/file.h"
+
+namespace mixdown::scene {
+
+std::string name_of_source(const Path& path) { return path == "-" ? "standard input" : text_of(path); }
+
+std::string read_source(const Path& path, std::string_view what) {
+    const auto unreadable = [&] { return InputError(fmt::format("cannot read {}: {}", what, platform::last_error())); };
+    const auto check_size = [&](std::int64_t bytes) {
+        if (bytes <= limits::kSceneBytes) return;
+        throw InputError(fmt::format("{} is larger than {} MiB, which is the limit", what, limits::kSceneBytes >> 20));
+    };
+    const platform::File file =
+        path == "-" ? platform::File::standard(platform::StandardStream::input) : platform::File::open_to_read(path);
+    const std::optional<platform::FileStatus> status = file ? file.status() : std::nullopt;
+    if (!status) throw unreadable();
+    check_size(status->size);
+
+    // One byte more than a file has shows its end. A pipe has no size, so it comes in pieces.
+    constexpr std::size_t kPiece = std::size_t{1} << 16;
+    std::string text;
+    for (std::size_t wanted = status->size + 1;; wanted = kPiece) {
+        const std::size_t had = text.size();
+        text.resize(had + wanted);
+        const std::optional<std::size_t> got = file.read(std::as_writable_bytes(std::span(text).subspan(had)));
+        if (!got) throw unreadable();
+        text.resize(had + *got);
+        if (*got < wanted) return text;
+        check_size(std::ssize(text));
+    }
+}
+
+SourceFile source_file(const Path& path, std::string_view bytes) {
+    audio::Sha256 digest;
+    digest.update(bytes);
+    return {path, digest.hex()};
+}
+
+std::shared_ptr<const TableFile> read_table(const Path& path) {
+    const std::string name = name_of_source(path);
+    const std::string bytes = read_source(path, fmt::format("the table \"{}\"", name));
+    return std::make_shared<const TableFile>(TableFile{source_file(path, bytes), parse_table(bytes, name)});
+}
+
+}  // namespace mixdown::scene

@@ -1,0 +1,128 @@
+#include "scene/tables/table.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/limits.h"
+#include "base/paths.h"
+#include "base/text.h"
+#include "platform/text_encoding.h"
+#include "scene/json/document.h"
+#include "scene/tables/readers.h"
+
+namespace mixdown::scene {
+namespace {
+
+std::string loose_name(std::string_view name) {
+    std::string loose = folded(name);
+    std::erase_if(loose, [](char letter) { return letter == '_' || letter == '-'; });
+    return loose;
+}
+
+/// With every kind of line break as "\n".
+std::string plain_text(std::string_view bytes, const Table& table) {
+    if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\xd0\xcf\x11\xe0"))
+        table.refuse(0, R"(this is a workbook: save its sheet as "CSV UTF-8")");
+    const bool wide = bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff");
+    const platform::DecodedText decoded = platform::decode_text(bytes, wide ? "UTF-16" : "UTF-8");
+    std::string_view rest = decoded.utf8;
+    while (rest.starts_with("\ufeff")) rest.remove_prefix(3);
+
+    std::string text;
+    text.reserve(rest.size());
+    for (std::size_t at = 0; at < rest.size() && rest[at] != '\0'; ++at) {
+        if (rest[at] != '\r') {
+            text += rest[at];
+        } else if (!rest.substr(at).starts_with("\r\n") && !rest.substr(at).starts_with("\r\r\n")) {
+            text += '\n';
+        }
+    }
+    if (!decoded.complete || rest.find('\0') != std::string_view::npos) {
+        table.refuse(static_cast<std::uint32_t>(std::count(text.begin(), text.end(), '\n') + 1),
+                     R"(this line is not UTF-8 text: save the file as UTF-8, which a spreadsheet calls "CSV UTF-8")");
+    }
+    return text;
+}
+
+}  // namespace
+
+Cell Table::cell(std::size_t row, std::size_t column) const {
+    if (column == number_column_) return {text_.c_str() + rows_[row].number_offset};
+    const std::size_t end = row + 1 < rows_.size() ? rows_[row + 1].first_cell : cells_.size();
+    for (std::size_t index = rows_[row].first_cell; index < end; ++index) {
+        const StoredCell& stored = cells_[index];
+        if (stored.column == column) return {std::string_view(text_).substr(stored.offset, stored.size), stored.holds};
+    }
+    return {"", header_line_ > 0 ? Cell::Holds::text : Cell::Holds::nothing};
+}
+
+std::optional<std::size_t> Table::column_named(std::string_view name) const {
+    std::vector<std::size_t> exact;
+    std::vector<std::size_t> loose;
+    for (auto [entry, end] = columns_by_loose_name_.equal_range(loose_name(name)); entry != end; ++entry)
+        (columns_[entry->second] == name ? exact : loose).push_back(entry->second);
+    const std::vector<std::size_t>& fitting = exact.empty() ? loose : exact;
+    if (fitting.size() > 1) {
+        refuse(header_line_, fmt::format("columns {} and {} are both named {}: rename one", fitting[0] + 1,
+                                         fitting[1] + 1, in_quotes(name)));
+    }
+    return fitting.empty() ? std::nullopt : std::optional(fitting.front());
+}
+
+std::string Table::describe(std::size_t row) const { return describe_row(name_, row, line(row)); }
+
+std::size_t Table::add_column(std::string_view name, std::uint32_t line) {
+    if (std::ssize(columns_) == limits::kColumns)
+        refuse(line, fmt::format("more than {} columns, which is the limit", limits::kColumns));
+    if (rows_.empty()) header_line_ = line;
+    columns_by_loose_name_.emplace(loose_name(name), columns_.size());
+    columns_.emplace_back(name);
+    return columns_.size() - 1;
+}
+
+void Table::add_row(std::uint32_t line) {
+    if (std::ssize(rows_) == limits::kRows)
+        refuse(line, fmt::format("more than {} rows, which is the limit", limits::kRows));
+    rows_.push_back({static_cast<std::uint32_t>(cells_.size()), line});
+}
+
+void Table::add_cell(std::size_t column, Cell cell) {
+    cells_.push_back({static_cast<std::uint32_t>(text_.size()), static_cast<std::uint32_t>(cell.text.size()),
+                      static_cast<std::uint16_t>(column), cell.holds});
+    text_ += cell.text;
+}
+
+void Table::finish() {
+    if (columns_by_loose_name_.contains("n")) return;
+    number_column_ = columns_.size();
+    columns_by_loose_name_.emplace("n", columns_.size());
+    columns_.emplace_back("n");
+    for (std::size_t row = 0; row < rows_.size(); ++row) {
+        rows_[row].number_offset = static_cast<std::uint32_t>(text_.size());
+        text_.append(std::to_string(row + 1)).push_back('\0');
+    }
+}
+
+void Table::refuse(std::uint32_t line, std::string message) const {
+    throw SceneError({{name_, line, "", std::move(message)}});
+}
+
+Table parse_table(std::string_view bytes, std::string name) {
+    const std::string extension = lower_case(text_of(path_of(name).extension()));
+    Table table(std::move(name));
+    const std::string text = plain_text(bytes, table);
+    if (extension == ".srt" || extension == ".vtt") {
+        read_subtitles(text, table);
+    } else if (extension == ".jsonl" || extension == ".ndjson") {
+        read_json_lines(text, table);
+    } else if (extension == ".json" || extension == ".ass" || extension == ".ssa" || extension == ".xml") {
+        table.refuse(0, "a table is a .csv, .tsv, .jsonl, .srt or .vtt file");
+    } else {
+        read_delimited(text, extension == ".tsv" ? "\t" : "\t;,|", table);
+    }
+    table.finish();
+    return table;
+}
+
+}  // namespace mixdown::scene
