@@ -50,10 +50,10 @@ set(exact_layers base kernels dsp effects mixer audio_codecs audio_clips scene_f
 list(TRANSFORM exact_layers REPLACE ".+" "$<TARGET_FILE:mixdown_\\0>")
 add_library(unportable STATIC unportable.cpp)
 foreach(kind IN ITEMS fused libm)
-    set(check ${PROJECT_SOURCE_DIR}/tools/check-arithmetic ${kind} ${CMAKE_OBJDUMP})
+    set(check ${PROJECT_SOURCE_DIR}/tools/check-arithmetic ${kind} ${CMAKE_CXX_COMPILER} ${CMAKE_OBJDUMP})
     add_test(NAME arithmetic.${kind} COMMAND ${check} ${exact_layers})
     add_test(NAME arithmetic.${kind}.can_fail COMMAND ${check} $<TARGET_FILE:unportable>)
-    set_tests_properties(arithmetic.${kind}.can_fail PROPERTIES WILL_FAIL ON)
+    set_tests_properties(arithmetic.${kind}.can_fail PROPERTIES PASS_REGULAR_EXPRESSION "These give other bits")
 endforeach()
 
 if(CMAKE_CROSSCOMPILING)
