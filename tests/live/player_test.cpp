@@ -24,7 +24,7 @@ struct Sounds : ScratchFolder {
 
 const char* const kBusySetUp = R"("duration": 1.5, "seed": 5,
     "sounds": {"hit": {"file": ["short.wav", "long.wav"], "max_voices": 3, "steal": "quietest", "pitch_jitter": 4, "for": 0.1}},
-    "buses": {"music": {"duck": {"by": "dialog", "lookahead": 0.02}}, "hall": {"effects": [{"type": "reverb"}]}, "group": {}},
+    "buses": {"music": {"duck": {"by": "dialog", "lookahead": 0.02}}, "hall": {"effects": [{"type": "reverb", "id": "verb"}]}, "group": {}},
     "master": {"limiter": {"ceiling_db": -8}, "soft_limit": 0.3})";
 
 /// Each but its braces and its time.
@@ -44,6 +44,7 @@ const std::vector<std::string> kEveryCommand{
     R"("set": "effects", "parent": "group")",
     R"("set": "group", "effects": [{"type": "echo"}, {"type": "compressor"}, {"type": "eq", "bands": [{"hz": 500, "gain_db": 4}]}])",
     R"("set": "group", "effects": [{"type": "chorus"}, {"type": "flanger"}, {"type": "tremolo"}, {"type": "distortion"}])",
+    R"("set": "verb", "mix": 0.8, "decay": [[0, 1], [0.1, 4]])",
     R"("set": "music", "duck": [{"mode": "peak", "by": "effects"}, {"by": "dialog"}], "gain": "-3dB")",
     R"("set": "dialog", "mute": true)",
     R"("pause": "effects")",

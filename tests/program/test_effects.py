@@ -64,9 +64,12 @@ def test_the_defaults_in_the_schema_are_those_that_play(studio):
     for effect in json.loads(studio.run("schema"))["definitions"]["effect"]["anyOf"]:
         fields = effect["properties"]
         bare = {"type": fields["type"]["anyOf"][0]["anyOf"][0]["enum"][0]}
+        if "file" in fields:
+            bare["file"] = "noise.wav"
         said = {key: field["description"].rpartition("(")[2][:-2] for key, field in fields.items()
                 if field["description"].endswith(").")}
-        spelled = {key: text if text.isalpha() else float(text) for key, text in said.items()}
+        spelled = {key: json.loads(text) if text in ("true", "false") or not text.isalpha() else text
+                   for key, text in said.items()}
         plain, full = (studio.render([{"play": "noise.wav", "effects": [{**bare, **more}]}], duration=0.6)
                        for more in ({}, spelled))
         assert len(spelled) > 1 or bare["type"] == "eq"

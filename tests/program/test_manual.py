@@ -25,6 +25,14 @@ def scene_in(text):
     value = parse_scene("{" + text + "}" if text.startswith('"') else text)
     if "events" in value or "buses" in value:
         return {"version": 2} | value
+    if "chapters" in value or "expect" in value:
+        return {"version": 2, "duration": 120 if "chapters" in value else 30} | value
+    if isinstance(value.get("music"), dict):
+        return {"version": 2, "buses": value}
+    if "play" in value:
+        return {"version": 2, "events": [value]}
+    if "type" in value:
+        return {"version": 2, "buses": {"music": {"effects": [value]}}}
     if "effects" in value or "duck" in value:
         return {"version": 2, "buses": {"music": value}}
     return {"version": 2, "events": [{"tone": "sine", "for": 1} | value], "markers": {"logo": 3}}
@@ -43,7 +51,12 @@ def test_every_scene_is_sound(studio, text):
     for name in re.findall(r'"([^"$]+\.(?:wav|flac|ogg|mp3))"', named):
         if not studio.exists(name):
             studio.write(name, studio.bytes("level.wav"))
-    studio.run("check", studio.write("scene.json", json.dumps(scene)))
+    if "cover.jpg" in text:
+        studio.ffmpeg("-f", "lavfi", "-i", "color=s=32x32", "-frames:v", 1, "cover.jpg")
+    if "interview.mov" in text:
+        studio.ffmpeg("-i", "noise.wav", "-map", 0, "-map", 0, "-c:a", "pcm_s16le", "interview.mov")
+    from_a_picture = ["--duration", 30] if '"end - ' in text and "duration" not in scene else []
+    studio.run("check", studio.write("scene.json", json.dumps(scene)), *from_a_picture)
     assert "warning" not in studio.messages or '"fit"' in studio.messages
 
 
