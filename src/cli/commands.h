@@ -28,6 +28,7 @@ void add_render(CLI::App& app, Call& call);
 void add_check(CLI::App& app, Call& call);
 void add_hash(CLI::App& app, Call& call);
 void add_golden(CLI::App& app, Call& call);
+void add_import(CLI::App& app, Call& call);
 void add_diff(CLI::App& app, Call& call);
 void add_schema(CLI::App& app, Call& call);
 void add_info(CLI::App& app, Call& call);

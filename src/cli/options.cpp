@@ -57,6 +57,21 @@ CLI::Option* add_each_option(CLI::App& command, Path& table) {
     return add_path_option(command, "--each", table, "Once for each row, with the columns as vars")->type_name("TABLE");
 }
 
+CLI::Option* add_media_option(CLI::App& command, scene::Overrides& overrides) {
+    const auto read = [&](const std::vector<std::string>& folders) {
+        for (const std::string& folder : folders) {
+            if (folder.empty()) throw InputError("--media is empty");
+            overrides.media.push_back(path_of(folder));
+        }
+    };
+    return command
+        .add_option_function<std::vector<std::string>>("--media", read,
+                                                       "Look here for a timeline's files; may be repeated")
+        ->type_name("DIR")
+        ->allow_extra_args(false)
+        ->take_all();
+}
+
 void add_scene_options(CLI::App& command, scene::Overrides& overrides) {
     const std::string group = "In place of the scene's";
     add_whole_option(
@@ -85,6 +100,7 @@ void add_scene_options(CLI::App& command, scene::Overrides& overrides) {
         ->allow_extra_args(false)
         ->take_all()
         ->group(group);
+    add_media_option(command, overrides)->group(group);
 }
 
 void add_speed_options(CLI::App& command, render::SpeedOptions& speed) {

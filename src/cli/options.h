@@ -17,7 +17,9 @@ void add_range_options(CLI::App& command, facade::RangeRequest& range);
 /// --each.
 CLI::Option* add_each_option(CLI::App& command, Path& table);
 
-/// --seed, --duration, --channels and --var.
+/// --media.
+CLI::Option* add_media_option(CLI::App& command, scene::Overrides& overrides);
+/// --seed, --duration, --channels, --var and --media.
 void add_scene_options(CLI::App& command, scene::Overrides& overrides);
 /// --threads, --block and --simd. The last takes effect at once.
 void add_speed_options(CLI::App& command, render::SpeedOptions& speed);

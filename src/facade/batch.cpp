@@ -12,6 +12,7 @@
 #include "base/text.h"
 #include "platform/threads.h"
 #include "scene/compose/row_names.h"
+#include "scene/import/foreign_text.h"
 
 namespace mixdown::facade {
 namespace {
@@ -124,7 +125,7 @@ Request with_scene_read(Request request, const scene::TableFile& table) {
 
 scene::Document parse_top_file(const SceneSource& source) {
     return source.file.empty() ? scene::Document::parse(source.json, "scene")
-                               : scene::Document::parse(*source.file_text, scene::name_of_source(source.file));
+                               : scene::parse_scene_or_timeline(*source.file_text, scene::name_of_source(source.file));
 }
 
 }  // namespace

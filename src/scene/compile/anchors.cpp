@@ -17,6 +17,8 @@ void Anchors::need(AnchorName name, const Entry& user) {
         if (name.of == AnchorName::Of::marker) text = names_.markers.name(name.number);
         if (name.of == AnchorName::Of::start) text = std::string(names_.ids.name(name.number)) + ".start";
         if (name.of == AnchorName::Of::end) text = std::string(names_.ids.name(name.number)) + ".end";
+        if (name.of == AnchorName::Of::shot_start) text = std::string(names_.shots.name(name.number)) + ".start";
+        if (name.of == AnchorName::Of::shot_end) text = std::string(names_.shots.name(name.number)) + ".end";
         const bool muted = context_.faults.set_muted(false);
         user.refuse("a cycle of references: " + in_quotes(text) + " depends on this time");
         context_.faults.set_muted(muted);
@@ -35,6 +37,12 @@ Anchor Anchors::trial(AnchorName name) {
     }
     if (name.of == AnchorName::Of::marker) {
         return {read_marker(context_, names_.markers[name.number].node).value_or(Rational()), Anchor::State::known};
+    }
+    if (name.of == AnchorName::Of::shot_start || name.of == AnchorName::Of::shot_end) {
+        const Shot& shot = names_.shots[name.number];
+        const std::optional<Rational> place =
+            read_marker(context_, (name.of == AnchorName::Of::shot_start ? shot.start : shot.end).node);
+        return {place.value_or(Rational()), place ? Anchor::State::known : Anchor::State::faulty};
     }
     const Id& id = names_.ids[name.number];
     if (id.starts != 1) return {{}, Anchor::State::not_one_start};
@@ -62,6 +70,10 @@ void Anchors::settle(AnchorName name) {
 void Anchors::settle_all() {
     settle({AnchorName::Of::scene_end});
     for (std::uint32_t marker = 0; marker < names_.markers.size(); ++marker) settle({AnchorName::Of::marker, marker});
+    for (std::uint32_t shot = 0; shot < names_.shots.size(); ++shot) {
+        settle({AnchorName::Of::shot_start, shot});
+        settle({AnchorName::Of::shot_end, shot});
+    }
     for (std::uint32_t id = 0; id < names_.ids.size(); ++id) {
         settle({AnchorName::Of::start, id});
         settle({AnchorName::Of::end, id});

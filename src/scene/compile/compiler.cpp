@@ -39,6 +39,7 @@ public:
         files_.preload(data_.document);
         read_duration();
         read_markers();
+        check_shots();
         read_sounds();
         read_buses();
         read_listener();
@@ -131,6 +132,16 @@ private:
         }
         std::stable_sort(score_.markers.begin(), score_.markers.end(),
                          [](const Marker& a, const Marker& b) { return a.at < b.at; });
+    }
+
+    void check_shots() {
+        for (std::uint32_t number = 0; number < data_.names.shots.size(); ++number) {
+            const Shot& shot = data_.names.shots[number];
+            const std::optional<Rational> start = read_marker(context_, shot.start.node);
+            const std::optional<Rational> end = read_marker(context_, shot.end.node);
+            if (start && end && end->nearest() < start->nearest())
+                faults_.error(shot.end.node, "a shot cannot end before it starts");
+        }
     }
 
     void read_sounds() {
@@ -236,7 +247,8 @@ private:
         score_.inputs = files_.inputs();
         score_.sources = data_.sources;
         score_.streams = files_.streams();
-        score_.warnings = faults_.warnings();
+        score_.warnings = data_.import_warnings;
+        for (Fault& warning : faults_.warnings()) score_.warnings.push_back(std::move(warning));
         for (Fault& warning : data_.vars.unused(data_.document.name())) score_.warnings.push_back(std::move(warning));
     }
 

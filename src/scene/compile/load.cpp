@@ -2,13 +2,15 @@
 
 #include "scene/compile/compiler.h"
 #include "scene/compose/compose.h"
+#include "scene/compose/includes.h"
+#include "scene/import/foreign_text.h"
 
 namespace mixdown::scene {
 namespace {
 
 std::unique_ptr<ScoreData> parse_script(std::string text, const std::string& name, const Path& folder,
                                         const Overrides& overrides) {
-    Document document = Document::parse(text, name);
+    Document document = parse_scene_or_timeline(text, name);
     std::string().swap(text);  // Its memory is needed.
     return std::make_unique<ScoreData>(std::move(document), folder, overrides);
 }
@@ -19,16 +21,17 @@ ScoreData::ScoreData(Document parsed, Path scene_folder, Overrides options)
     : overrides(std::move(options)),
       folder(std::move(scene_folder)),
       vars(overrides.vars, overrides.row),
-      document(compose(
-          std::move(parsed),
-          {folder, overrides.read_files, [&](std::string_view name) { return overrides.inputs.contains(name); }}, vars,
-          sources)),
+      document(
+          compose(std::move(parsed),
+                  {folder, overrides.read_files, [&](std::string_view name) { return overrides.inputs.contains(name); },
+                   overrides.media, overrides.threads},
+                  vars, sources, import_warnings)),
       standard_input_taken(overrides.row.has_value()) {
     if (overrides.row && overrides.row->source->file.path != "-") sources.push_back(overrides.row->source->file);
 }
 
 std::string read_scene(const Path& path) try {
-    return read_source(path, "the scene");
+    return read_scene_or_timeline(path, "the scene");
 } catch (const InputError& error) {
     throw SceneError({{name_of_source(path), 0, "", error.what()}});
 }

@@ -54,7 +54,8 @@ struct Overrides {
     std::optional<Picture> picture;
     /// A time. Nothing after it will be asked for, so streams need not be read any further.
     std::optional<std::string> needed_until;
-    int threads = 1;  ///< For reading and measuring files.
+    std::vector<Path> media;  ///< Folders in which a timeline's sound files are looked for first.
+    int threads = 1;          ///< For reading and measuring files.
     /// False for a check: a stream is then not read, and counts as empty.
     bool read_streams = true;
 

@@ -18,6 +18,7 @@ struct ScoreData {
     Path folder;
     Vars vars;
     std::vector<SourceFile> sources;
+    std::vector<Fault> import_warnings;  ///< About what its timelines have, and a scene cannot.
     Document document;
     Behaviours behaviours;
 

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "scene/compose/expansion.h"
 #include "scene/compose/includes.h"
+#include "scene/import/timeline.h"
 
 namespace mixdown::scene {
 namespace {
@@ -40,6 +41,8 @@ public:
         out_.builder().open(Kind::object);
         add_settings();
         for (const Key key : {Key::markers, Key::sounds, Key::buses}) add_named(key);
+        if (std::ranges::any_of(parts_, [](const ScenePart& part) { return !!part.document.root().find(Key::shots); }))
+            add_named(Key::shots);
         start_merged(Key::events, Kind::list);
         for_each_value(Key::events, Kind::list, [&](const ScenePart& /*part*/, Node list) { out_.add_events(list); });
         out_.builder().close();
@@ -60,7 +63,8 @@ private:
 
     /// The keys that are not merged: the highest part that has one gives all of it.
     void add_settings() {
-        constexpr std::array kMerged{Key::include, Key::vars, Key::markers, Key::sounds, Key::buses, Key::events};
+        constexpr std::array kMerged{Key::include, Key::vars,  Key::markers, Key::shots,
+                                     Key::sounds,  Key::buses, Key::events};
         Owners owners;
         for (auto part = parts_.rbegin(); part != parts_.rend(); ++part) {
             out_.read_from(*part);
@@ -129,11 +133,13 @@ private:
 
 }  // namespace
 
-Document compose(Document top, const ComposeOptions& options, Vars& vars, std::vector<SourceFile>& sources) {
+Document compose(Document top, const ComposeOptions& options, Vars& vars, std::vector<SourceFile>& sources,
+                 std::vector<Fault>& warnings) {
+    if (is_timeline(top)) top = scene_of_timeline(top, options, warnings);
     std::deque<ScenePart> parts;
     if (const Node include = top.root().find(Key::include)) {
         if (!options.read_files) throw SceneError({top.fault_at(include, std::string(kNoFiles))});
-        parts = gather_parts(std::move(top), options.folder, vars, sources);
+        parts = gather_parts(std::move(top), options, vars, sources, warnings);
     } else {
         parts.push_back({std::move(top), {}});
     }

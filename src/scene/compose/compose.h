@@ -13,9 +13,13 @@ struct ComposeOptions {
     bool read_files = true;
     /// Whether the caller has a sound in memory under this name.
     std::function<bool(std::string_view)> is_in_memory;
+    std::vector<Path> media;  ///< For timelines, before any folder that the scene names.
+    int threads = 1;
 };
 
-/// Declares the scene's vars in `vars`, and adds the files that it reads to `sources`. Throws SceneError.
-Document compose(Document top, const ComposeOptions& options, Vars& vars, std::vector<SourceFile>& sources);
+/// Declares the scene's vars in `vars`, and adds the files that it reads to `sources`. `top` may be a timeline, and
+/// `warnings` gets what there is to say about timelines. Throws SceneError.
+Document compose(Document top, const ComposeOptions& options, Vars& vars, std::vector<SourceFile>& sources,
+                 std::vector<Fault>& warnings);
 
 }  // namespace mixdown::scene

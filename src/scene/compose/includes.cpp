@@ -7,6 +7,9 @@
 #include "base/text.h"
 #include "platform/file.h"
 #include "scene/format/object.h"
+#include "scene/format/tables.h"
+#include "scene/import/foreign_text.h"
+#include "scene/import/timeline.h"
 
 namespace mixdown::scene {
 namespace {
@@ -16,14 +19,45 @@ std::optional<platform::FileId> id_of(const Path& path) {
     return status ? std::optional(status->id) : std::nullopt;
 }
 
+bool is_path(Node node) {
+    return node.is(Kind::string) && !node.text().empty() && node.text() != "-" &&
+           node.text().find('\0') == std::string_view::npos;
+}
+
+TimelineOptions timeline_options(const ComposeOptions& options, const Path& folder) {
+    return {.folder = folder,
+            .media = options.media,
+            .base = folder,
+            .read_files = options.read_files,
+            .threads = options.threads};
+}
+
+Document imported(const Document& timeline, const TimelineOptions& options, std::vector<Fault>& warnings) {
+    ImportedScene result = import_timeline(timeline, options);
+    warnings.insert(warnings.end(), result.warnings.begin(), result.warnings.end());
+    return std::move(result.scene);
+}
+
+/// One entry of `include`. Its paths count from the top file's folder.
+struct Inclusion {
+    Path file;
+    std::optional<Path> media;
+    std::optional<bool> sound;
+};
+
 class PartGatherer {
 public:
-    PartGatherer(const Path& folder, Vars& vars, std::vector<SourceFile>& sources)
-        : folder_(folder), vars_(vars), sources_(sources) {}
+    PartGatherer(const ComposeOptions& options, Vars& vars, std::vector<SourceFile>& sources)
+        : options_(options), folder_(options.folder), vars_(vars), sources_(sources) {}
 
-    std::deque<ScenePart> gather(Document top) {
+    std::deque<ScenePart> gather(Document top, std::vector<Fault>& warnings) {
         const std::optional<platform::FileId> id = id_of(path_of(top.name()));
         descend({std::move(top), {}}, id);
+        // Only now is the scene's rate known.
+        for (auto& [part, options] : timelines_) {
+            options.rate = rate_;
+            parts_[part].document = imported(parts_[part].document, options, warnings);
+        }
         return std::move(parts_);
     }
 
@@ -47,27 +81,56 @@ private:
                 for (const Node item : items) follow(item);
             });
         }
+        note_rate(reader, root.find(Key::rate));
         reader.finish();
         vars_.forget(declared);
         ancestors_.pop_back();
         parts_.push_back(std::move(part));
     }
 
+    /// The highest file that has one comes last. Faults are left to the scene's compiler.
+    void note_rate(Expansion& reader, Node written) {
+        if (!written) return;
+        const Diagnostics::Trial muted(reader.faults());
+        const Document rate = reader.evaluate(written, scene_form().find(Key::rate, use::kAny));
+        const double hz = rate.root().is(Kind::number) ? to_number(rate.root().text()).value_or(0) : 0;
+        if (kRates.holds(hz)) rate_.hz = static_cast<std::int32_t>(hz);
+    }
+
     void include(const ScenePart& from, Expansion& reader, Node entry) {
         if (entry.is(Kind::null)) return;
         const std::uint64_t gaps = reader.faults().gaps();
-        const Document name = reader.evaluate(entry, nullptr);
+        // With the field, the paths in an object come back as counted from the top file's folder, but for `media`.
+        const Document value = reader.evaluate(entry, scene_form().find(Key::include, use::kAny));
         if (reader.faults().gaps() != gaps) return;
-        const std::string_view text = name.root().is(Kind::string) ? name.root().text() : "";
-        if (text.empty() || text == "-" || text.find('\0') != std::string_view::npos)
-            return reader.refuse("expected the path of a scene");
         try {
-            open(shortened(from.folder / path_of(text)));
+            open(read_inclusion(value, from.folder));
         } catch (const SceneError&) {
             throw;
         } catch (const InputError& error) {
-            reader.refuse(error.what());
+            reader.resolve(entry, [&](Node /*entry*/) { reader.refuse(error.what()); });
         }
+    }
+
+    /// Throws InputError.
+    [[nodiscard]] Inclusion read_inclusion(const Document& value, const Path& folder) const {
+        if (is_path(value.root())) return {shortened(folder / path_of(value.root().text()))};
+        if (!value.root().is(Kind::object)) throw InputError("expected the path of a scene or a timeline");
+        Diagnostics faults(value);
+        Object written(value.root(), include_form(), faults);
+        written.check(use::kAny, "an include");
+        const std::optional<bool> sound = written[Key::sound].flag();
+        try {
+            faults.throw_if_failed();
+        } catch (const SceneError& error) {
+            throw InputError(error.faults().front().message);
+        }
+        const Node file = written[Key::file].node;
+        const Node media = written[Key::media].node;
+        if (!is_path(file)) throw InputError(R"(expected the path of a scene or a timeline as its "file")");
+        if (media && !is_path(media)) throw InputError(R"(expected the path of a folder as its "media")");
+        return {shortened(path_of(file.text())), media ? std::optional(folder / path_of(media.text())) : std::nullopt,
+                sound};
     }
 
     /// Without steps such as "kit/..", unless they lead somewhere else through a link.
@@ -76,9 +139,8 @@ private:
         return id_of(folder_ / normal.parent_path() / ".") == id_of(folder_ / path.parent_path() / ".") ? normal : path;
     }
 
-    /// `relative` is from the top file's folder.
-    void open(const Path& relative) {
-        const Path path = folder_ / relative;
+    void open(const Inclusion& inclusion) {
+        const Path path = folder_ / inclusion.file;
         const std::optional<platform::FileId> id = id_of(path);
         if (id) refuse_cycle(*id);
         if (id && !seen_.insert(*id).second) return;
@@ -87,13 +149,30 @@ private:
         if (std::ssize(seen_) > limits::kIncludes)
             throw InputError(fmt::format("more than {} files are included, which is the limit", limits::kIncludes));
 
-        const std::string text = read_source(path, in_quotes(text_of(path)));
+        const std::string text = read_scene_or_timeline(path, in_quotes(text_of(path)));
         if ((bytes_ += std::ssize(text)) > limits::kSceneBytes) {
             throw InputError(fmt::format("the included files come to more than {} MiB, which is the limit",
                                          limits::kSceneBytes >> 20));
         }
         sources_.push_back(source_file(path, text));
-        descend({Document::parse(text, text_of(path)), relative.parent_path()}, id);
+        ScenePart part{parse_scene_or_timeline(text, text_of(path)), inclusion.file.parent_path()};
+        if (is_timeline(part.document)) return add_timeline(std::move(part), inclusion);
+        if (inclusion.media || inclusion.sound)
+            throw InputError(
+                fmt::format(R"("media" and "sound" are for a timeline, and {} is a scene)", in_quotes(text_of(path))));
+        descend(std::move(part), id);
+    }
+
+    void add_timeline(ScenePart part, const Inclusion& inclusion) {
+        TimelineOptions options = timeline_options(options_, folder_ / part.folder);
+        if (inclusion.media) options.media.push_back(folder_ / *inclusion.media);
+        options.sound = inclusion.sound.value_or(true);
+        options.included = true;
+        // Its paths are written as the top file would write them.
+        options.base = folder_;
+        part.folder.clear();
+        timelines_.emplace_back(parts_.size(), std::move(options));
+        parts_.push_back(std::move(part));
     }
 
     void refuse_cycle(platform::FileId id) const {
@@ -105,10 +184,13 @@ private:
         throw InputError(fmt::format("the includes make a cycle: {} -> {}", fmt::join(cycle, " -> "), cycle.front()));
     }
 
+    const ComposeOptions& options_;
     const Path& folder_;
     Vars& vars_;
     std::vector<SourceFile>& sources_;
     std::deque<ScenePart> parts_;
+    std::vector<std::pair<std::size_t, TimelineOptions>> timelines_;  ///< The parts that are not yet scenes.
+    SampleRate rate_;
     std::vector<Ancestor> ancestors_;
     std::set<platform::FileId> seen_;
     std::int64_t bytes_ = 0;
@@ -116,8 +198,22 @@ private:
 
 }  // namespace
 
-std::deque<ScenePart> gather_parts(Document top, const Path& folder, Vars& vars, std::vector<SourceFile>& sources) {
-    return PartGatherer(folder, vars, sources).gather(std::move(top));
+std::string read_scene_or_timeline(const Path& path, std::string_view what) try {
+    return read_source(path, what);
+} catch (const InputError&) {
+    // An AAF file with its media is too large, and a bundle is a folder.
+    const std::string advice = conversion_advice(text_of(path), "");
+    if (advice.empty() || !id_of(path)) throw;
+    throw SceneError({{text_of(path), 0, "", advice}});
+}
+
+Document scene_of_timeline(const Document& timeline, const ComposeOptions& options, std::vector<Fault>& warnings) {
+    return imported(timeline, timeline_options(options, options.folder), warnings);
+}
+
+std::deque<ScenePart> gather_parts(Document top, const ComposeOptions& options, Vars& vars,
+                                   std::vector<SourceFile>& sources, std::vector<Fault>& warnings) {
+    return PartGatherer(options, vars, sources).gather(std::move(top), warnings);
 }
 
 }  // namespace mixdown::scene

@@ -89,7 +89,7 @@ enum class Type : std::uint8_t {
     names,     ///< A list.
     vector,
     keyed_vector,
-    paths,     ///< One, or a list.
+    paths,     ///< One, or a list. With an inner form, each may be such an object instead.
     channels,  ///< One or two whole numbers.
     object,
     optional_object,  ///< Or null.
@@ -165,6 +165,9 @@ inline constexpr std::array kVerbs{Key::play, Key::tone, Key::music, Key::stream
 constexpr bool is_verb(Key key) { return std::find(kVerbs.begin(), kVerbs.end(), key) != kVerbs.end(); }
 
 const Form& scene_form();
+/// An entry of `include` that is more than a path.
+const Form& include_form();
+const Form& shot_form();
 /// Events, named sounds, buses, the master and the listener.
 const Form& event_form();
 const Form& envelope_form();

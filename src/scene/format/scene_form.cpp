@@ -34,11 +34,13 @@ const Form& scene_form() {
             "int16 is the classic 16-bit mixer.",
             WordList{{"float", mixer::Arithmetic::floating}, {"int16", mixer::Arithmetic::int16}}},
         {Key::include,        kAlways, Type::paths,
-            "Scene files that lie beneath this one."},
+            "Scene files and OpenTimelineIO files that lie beneath this one.", Inner(include_form())},
         {Key::vars,           kAlways, Type::named_values,
             "What ${name} stands for in any string."},
         {Key::markers,        kAlways, Type::named_places,
             "Names for places on the timeline."},
+        {Key::shots,          kAlways, Type::named_objects,
+            "Parts of the picture, which give the times NAME.start and NAME.end.", Inner(shot_form())},
         {Key::sounds,         kAlways, Type::named_objects,
             "Sounds that events play by name.", Inner(event_form(), kSound)},
         {Key::buses,          kAlways, Type::named_objects,
@@ -55,6 +57,34 @@ const Form& scene_form() {
          "Places that a player can list and jump to.", Inner(chapter_form())},
         {Key::expect,         kAlways, Type::object,
          "What a mix must meet, or no sound file is written.", Inner(expect_form())},
+    });
+    // clang-format on
+    return form;
+}
+
+const Form& include_form() {
+    using namespace use;
+    // clang-format off
+    static const Form form({
+        {Key::file,  kAlways, Type::name,
+            "The scene or the timeline."},
+        {Key::media, kAlways, Type::name,
+            "The folder in which a timeline's sound files are looked for by name."},
+        {Key::sound, kAlways, Type::flag,
+            "false takes just a timeline's times, markers and shots."},
+    });
+    // clang-format on
+    return form;
+}
+
+const Form& shot_form() {
+    using namespace use;
+    // clang-format off
+    static const Form form({
+        {Key::start, kAlways, Type::place,
+            "Where its first frame begins."},
+        {Key::end,   kAlways, Type::place,
+            "Where its last frame ends."},
     });
     // clang-format on
     return form;

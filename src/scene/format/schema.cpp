@@ -86,7 +86,11 @@ Schema value_schema(const Field& field) {
         case Type::names: return list_of(typed("string"));
         case Type::vector: return vector();
         case Type::keyed_vector: return keyed(vector());
-        case Type::paths: return any_of({typed("string"), list_of(typed("string"), 1)});
+        case Type::paths: {
+            const Schema one =
+                field.inner.form != nullptr ? any_of({typed("string"), inner_schema(field)}) : typed("string");
+            return any_of({one, list_of(one, 1)});
+        }
         case Type::channels: return list_of(bounded("integer", range), 1, 2);
         case Type::object: return inner_schema(field);
         case Type::optional_object: return any_of({inner_schema(field), typed("null")});

@@ -20,13 +20,13 @@ namespace mixdown::scene {
     X(highpass) X(hold) X(hz) \
     X(id) X(include) \
     X(lfe) X(limiter) X(listener) X(live) X(lookahead) X(loop) X(loudness) X(loudness_range) X(lowpass) X(lufs) \
-    X(markers) X(master) X(max_distance) X(max_voices) X(min_distance) X(mode) X(music) X(mute) \
+    X(markers) X(master) X(max_distance) X(max_voices) X(media) X(min_distance) X(mode) X(music) X(mute) \
     X(no_overlap) X(noise_floor_db) X(note) \
     X(over) X(overflow) \
     X(pad) X(pan) X(parent) X(pause) X(pitch) X(pitch_jitter) X(play) X(position) X(priority) \
     X(rate) X(release) X(resample) X(resume) X(reverse) X(right) X(rms_db) X(rolloff) X(rolloff_scale) \
-    X(seed) X(sends) X(set) X(shape) X(soft_limit) X(sounds) X(spread) X(standard) X(start) X(start_timecode) \
-    X(steal) X(steal_fade) X(stop) X(stream) X(stretch) X(sustain) X(sync) \
+    X(seed) X(sends) X(set) X(shape) X(shots) X(soft_limit) X(sound) X(sounds) X(spread) X(standard) X(start) \
+    X(start_timecode) X(steal) X(steal_fade) X(stop) X(stream) X(stretch) X(sustain) X(sync) \
     X(tags) X(tempo) X(tempo_range) X(threshold_db) X(title) X(to) X(tone) X(track) X(transpose) X(trim) \
     X(true_peak_db) X(type) \
     X(underrun) X(units_per_metre) X(until) X(up) X(use_channels) \

@@ -81,6 +81,17 @@ void note_length(std::string_view name, Names& names) {
     if (looks_like_a_sum(name)) names.longest_like_a_sum = std::max(names.longest_like_a_sum, name.size());
 }
 
+void collect_shots(const Entry& shots, Names& names) {
+    names.has_shots = static_cast<bool>(shots);
+    shots.for_each_named([&](Node node) {
+        const Object shot(shots.part(node), "a shot");
+        if (shot.node() && !(shot.has(Key::start) && shot.has(Key::end)))
+            shots.part(node).refuse(R"(a shot needs a "start" and an "end")");
+        names.shots.add(node.name(), {{shot[Key::start].node}, {shot[Key::end].node}});
+        note_length(node.name(), names);
+    });
+}
+
 void collect_ids(const Document& document, Names& names) {
     for (std::uint32_t event = 0; event < document.event_count(); ++event) {
         const EventHead head(document.event(event), names.sounds);
@@ -103,6 +114,8 @@ void collect_ids(const Document& document, Names& names) {
 const Anchor& Names::anchor(AnchorName name) const {
     if (name.of == AnchorName::Of::scene_end) return scene_end.anchor;
     if (name.of == AnchorName::Of::marker) return markers[name.number].anchor;
+    if (name.of == AnchorName::Of::shot_start) return shots[name.number].start.anchor;
+    if (name.of == AnchorName::Of::shot_end) return shots[name.number].end.anchor;
     return name.of == AnchorName::Of::start ? ids[name.number].start : ids[name.number].end;
 }
 
@@ -162,6 +175,8 @@ Names collect_names(const Document& document, const Object& scene, const TimeBas
             note_length(marker.name(), names);
         }
     });
+
+    collect_shots(scene[Key::shots], names);
 
     for (const std::string_view noise : {"white", "pink"}) names.families.add(noise);
     scene[Key::sounds].for_each_named([&](Node sound) {

@@ -12,7 +12,7 @@
 
 namespace mixdown::scene {
 
-/// A place on the timeline that times can refer to: a marker, or an id's start or end.
+/// A place on the timeline that times can refer to: a marker, or the start or end of an id or a shot.
 struct Anchor {
     enum class State : std::uint8_t {
         unknown,
@@ -32,14 +32,19 @@ struct Anchor {
 };
 
 struct AnchorName {
-    enum class Of : std::uint8_t { marker, start, end, scene_end };
+    enum class Of : std::uint8_t { marker, start, end, scene_end, shot_start, shot_end };
     Of of = Of::marker;
-    std::uint32_t number = 0;  ///< Among the markers or the ids.
+    std::uint32_t number = 0;  ///< Among the markers, the ids or the shots.
 };
 
 struct NamedPlace {
     Node node;
     Anchor anchor;
+};
+
+struct Shot {
+    NamedPlace start;
+    NamedPlace end;
 };
 
 struct Id {
@@ -76,8 +81,10 @@ struct Names {
     std::vector<BusFacts> bus_facts;
     NameTable<NamedEffect> effects;  ///< By EffectName.
     NameTable<NamedPlace> markers;
-    NamedPlace scene_end;  ///< With the node of the duration.
-    /// The length of the longest marker or id that has a sign between spaces in it, as a sum has; else 0.
+    NameTable<Shot> shots;
+    bool has_shots = false;  ///< It has the key, if only with none in it.
+    NamedPlace scene_end;    ///< With the node of the duration.
+    /// The length of the longest marker, shot or id that has a sign between spaces in it, as a sum has; else 0.
     std::size_t longest_like_a_sum = 0;
     NameTable<Id> ids;  ///< By VoiceName.
     Sounds sounds;

@@ -22,7 +22,10 @@ std::optional<AnchorName> anchor_named(const Names& names, std::string_view term
     if (term == "end") return AnchorName{AnchorName::Of::scene_end};
     const bool start = term.ends_with(".start");
     if (!start && !term.ends_with(".end")) return std::nullopt;
-    const auto id = names.ids.find(term.substr(0, term.rfind('.')));
+    const std::string_view owner = term.substr(0, term.rfind('.'));
+    if (const auto shot = names.shots.find(owner))
+        return AnchorName{start ? AnchorName::Of::shot_start : AnchorName::Of::shot_end, *shot};
+    const auto id = names.ids.find(owner);
     if (!id) return std::nullopt;
     return AnchorName{start ? AnchorName::Of::start : AnchorName::Of::end, *id};
 }
@@ -139,6 +142,11 @@ private:
     std::optional<Rational> read_name(std::string_view term) {
         const std::optional<AnchorName> name = anchor_named(context_.names, term);
         if (!name) return entry_.refuse(unknown(term));
+        if (name->of == AnchorName::Of::shot_start || name->of == AnchorName::Of::shot_end) {
+            if (context_.names.ids.find(context_.names.shots.name(name->number)))
+                return entry_.refuse(in_quotes(term) +
+                                     " could mean a shot or an event's id; give the event another id");
+        }
         const Anchor& anchor = context_.names.anchor(*name);
         if (anchor.state < Anchor::State::known) context_.settle(*name, entry_);
         if (anchor.state == Anchor::State::known) {
@@ -158,9 +166,15 @@ private:
         const std::string_view name = of_id ? term.substr(0, term.rfind('.')) : term;
         NearMiss near(name);
         of_id ? context_.names.ids.offer_to(near) : context_.names.markers.offer_to(near);
+        if (of_id) context_.names.shots.offer_to(near);
         std::string advice = typing_advice(term);
         if (advice.empty() && !of_id && context_.names.ids.find(term)) advice = "; add .start or .end to an id";
+        if (advice.empty() && !of_id && context_.names.shots.find(term)) advice = "; add .start or .end to a shot";
         if (advice.empty()) advice = near.advice();
+        if (of_id && context_.names.has_shots) {
+            return fmt::format("no shot and no id is named {} (a name that several shots share gives no times){}",
+                               in_quotes(name), advice);
+        }
         if (advice.empty() && term.find_first_of("+-") != std::string_view::npos)
             advice = "; a sum needs spaces round its sign";
         if (advice.empty() && is_digit(term.front())) advice = "; the units are s, ms, smp, f, beat and bar";
