@@ -49,6 +49,8 @@ std::vector<Habitat> habitats(const Json& schema) {
          {R"("buses": {"b": {"duck": {@}}})", R"("buses": {"b": {"duck": {@, "mode": "peak"}}})"}},
         {inside(bus, "defaults"), {R"("buses": {"b": {"defaults": {@}}})"}},
         {inside(event, "trim") + "/anyOf/1", {R"("events": [{"play": "two.wav", "trim": {@}}])"}},
+        {top + "include" + first + first + "/anyOf/1", {R"("include": {@})", R"("include": {@, "file": "cut.otio"})"}},
+        {top + "shots" + first + "/additionalProperties" + first, {R"("shots": {"s": {@}})"}},
         {top + "tags" + first, {R"("tags": {@})"}},
         {top + "chapters" + first + "/items" + first, {R"("chapters": [{@}])"}},
         {top + "expect" + first, {R"("expect": {@})"}},

@@ -103,32 +103,47 @@ private:
         // With the field, the paths in an object come back as counted from the top file's folder, but for `media`.
         const Document value = reader.evaluate(entry, scene_form().find(Key::include, use::kAny));
         if (reader.faults().gaps() != gaps) return;
+        Inclusion inclusion;
         try {
-            open(read_inclusion(value, from.folder));
+            inclusion = read_inclusion(value, from.folder);
+        } catch (const SceneError& error) {
+            for (const Fault& fault : error.faults()) refuse_in(reader, entry, fault);
+            return;
+        }
+        try {
+            open(inclusion);
         } catch (const SceneError&) {
             throw;
         } catch (const InputError& error) {
-            reader.resolve(entry, [&](Node /*entry*/) { reader.refuse(error.what()); });
+            refuse_in(reader, entry, {.message = error.what()});
         }
     }
 
-    /// Throws InputError.
+    /// Reports a fault of the entry's value at the member that it was written in.
+    static void refuse_in(Expansion& reader, Node entry, const Fault& fault) {
+        Node place = entry;
+        for (const Node member : entry) {
+            if (fault.pointer == '/' + std::string(member.name())) place = member;
+        }
+        reader.resolve(place, [&](Node /*value*/) { reader.refuse(fault.message); });
+    }
+
+    /// Throws SceneError.
     [[nodiscard]] Inclusion read_inclusion(const Document& value, const Path& folder) const {
-        if (is_path(value.root())) return {shortened(folder / path_of(value.root().text()))};
-        if (!value.root().is(Kind::object)) throw InputError("expected the path of a scene or a timeline");
+        const Node root = value.root();
+        if (is_path(root)) return {shortened(folder / path_of(root.text()))};
         Diagnostics faults(value);
-        Object written(value.root(), include_form(), faults);
+        Object written(root.is(Kind::object) ? root : Node(), include_form(), faults);
         written.check(use::kAny, "an include");
         const std::optional<bool> sound = written[Key::sound].flag();
-        try {
-            faults.throw_if_failed();
-        } catch (const SceneError& error) {
-            throw InputError(error.faults().front().message);
-        }
         const Node file = written[Key::file].node;
         const Node media = written[Key::media].node;
-        if (!is_path(file)) throw InputError(R"(expected the path of a scene or a timeline as its "file")");
-        if (media && !is_path(media)) throw InputError(R"(expected the path of a folder as its "media")");
+        if (!is_path(file)) {
+            faults.error(file ? file : root, written.node() && !file ? R"(an include needs a "file")"
+                                                                     : "expected the path of a scene or a timeline");
+        }
+        if (media && !is_path(media)) faults.error(media, "expected the path of a folder");
+        faults.throw_if_failed();
         return {shortened(path_of(file.text())), media ? std::optional(folder / path_of(media.text())) : std::nullopt,
                 sound};
     }
