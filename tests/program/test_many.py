@@ -140,7 +140,8 @@ def batch(studio, rows, header="id,clip,gain"):
 def test_each_row_has_the_bits_of_its_own_render(studio):
     rows = [(f"r{n}", ("click.wav", "noise.wav")[n % 2], n / 16) for n in range(12)]
     call = batch(studio, "".join(f"{id},{clip},{gain}\n" for id, clip, gain in rows))
-    alone = [studio.run("hash", call[0], "--var", f"clip={clip}", "--var", f"gain={gain}")[:64] for _, clip, gain in rows]
+    alone = [studio.run("hash", call[0], "--var", f"clip={clip}", "--var", f"gain={gain}")[:64]
+             for _, clip, gain in rows]
     assert len(set(alone)) == len(rows)
     for threads in (1, 5, 30):
         lines = studio.run("hash", *call, "--threads", threads).splitlines()

@@ -9,8 +9,8 @@ namespace {
 
 constexpr std::size_t kCacheLineBytes = 64;
 constexpr std::size_t kHugePageBytes = std::size_t{2} << 20;
-/// Pages that are never touched cost nothing.
-constexpr std::size_t kSlabBytes = 8 * kHugePageBytes;
+/// Pages that are never touched cost nothing, and glibc always gives a block of this size back to the system.
+constexpr std::size_t kSlabBytes = 16 * kHugePageBytes;
 
 std::size_t round_up(std::size_t bytes, std::size_t unit) { return (bytes + unit - 1) / unit * unit; }
 

@@ -36,9 +36,11 @@ std::string Files::advice_on(const Entry& name) const {
     if (text.find_first_of("\\\b\f\n\r\t") != std::string_view::npos)
         return "; write paths with forward slashes, not backslashes";
     const Path written_folder = Path(text).parent_path();
+    // A batch may miss thousands of files in a folder of thousands.
+    constexpr std::size_t kMostNeighbours = 1000;
     std::vector<std::string> neighbours;
-    for (fs::directory_iterator file(folder_ / written_folder / ".", ignored); file != fs::directory_iterator();
-         file.increment(ignored)) {
+    for (fs::directory_iterator file(folder_ / written_folder / ".", ignored);
+         file != fs::directory_iterator() && neighbours.size() < kMostNeighbours; file.increment(ignored)) {
         if (file->path().extension() != ".json") neighbours.push_back(written_folder / file->path().filename());
     }
     std::sort(neighbours.begin(), neighbours.end());
