@@ -22,7 +22,7 @@ namespace {
 class SharedClips {
 public:
     std::shared_ptr<audio::ClipLibrary> library() {
-        constexpr std::size_t kSpareFiles = 256;
+        constexpr std::size_t kSpareFiles = 100;
         const std::lock_guard lock(mutex_);
         if (!library_ || library_->file_count() > 2 * most_files_of_a_row_ + kSpareFiles)
             library_ = std::make_shared<audio::ClipLibrary>();

@@ -23,7 +23,7 @@ std::string replaced(std::string text, const std::string& part, const std::strin
     return text.replace(text.find(part), part.size(), by);
 }
 
-Golden read(const std::string& text) { return std::get<Golden>(golden::from_json(text, "g")); }
+Golden parsed(const std::string& text) { return std::get<Golden>(golden::from_json(text, "g")); }
 
 class Archive : public ScratchFolder {
 public:
@@ -62,7 +62,7 @@ TEST_CASE_METHOD(Archive, "A golden reads back as it was written, and depends on
     CHECK(made.frames == 23 * 8000);
     CHECK(made.buses.at("music").size() == 3);
     CHECK(made.buses.at("inner").at(20) == golden::kSilentSecond);
-    CHECK((read(golden::to_json(made)) == made));
+    CHECK((parsed(golden::to_json(made)) == made));
     for (const render::SpeedOptions speed : {render::SpeedOptions{1, 8000}, {2, 333}, {3, 65'536}})
         CHECK((capture(with_var, options, speed) == made));
     CHECK(golden::to_json(made).size() < 1800);
@@ -124,7 +124,7 @@ TEST_CASE_METHOD(Archive, "A damaged golden is refused with its cause") {
 
     std::string from_windows = "\xEF\xBB\xBF";
     for (const char letter : text) from_windows += letter == '\n' ? "\r\n" : std::string(1, letter);
-    CHECK((read(from_windows) == made));
+    CHECK((parsed(from_windows) == made));
 
     std::mt19937 random(1);
     int refused = 0;
@@ -132,7 +132,7 @@ TEST_CASE_METHOD(Archive, "A damaged golden is refused with its cause") {
         std::string mangled = text;
         mangled[random() % text.size()] = static_cast<char>(random());
         try {
-            golden::explain(read(mangled), made);
+            golden::explain(parsed(mangled), made);
         } catch (const InputError&) {
             ++refused;
         }

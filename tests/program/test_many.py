@@ -110,6 +110,12 @@ def test_a_faulty_table_is_named_with_its_row(studio, content, words):
     assert all(word in said for word in words), said
 
 
+def test_a_table_with_no_rows_is_not_lost_in_silence(studio):
+    for name, content in (("t.csv", "at,gain,name\n"), ("t.srt", ""), ("t.jsonl", "// none yet\n")):
+        assert "has no rows" in studio.refusal([CUE | {"each": studio.write(name, content)}], "--strict")
+    assert "not one list" in studio.refusal([CUE | {"each": studio.write("t.jsonl", '[\n{"at": 1}\n]')}])
+
+
 def test_any_cell_that_a_csv_writer_quotes_comes_back(studio):
     for seed, delimiter in enumerate(",;\t"):
         pick = random.Random(seed)
@@ -203,13 +209,13 @@ def test_an_interrupted_batch_leaves_only_whole_files(studio):
 
 @measures_cost
 def test_memory_does_not_grow_with_the_rows(studio):
-    studio.clip("names/0.wav", noise(0.1))
-    for n in range(1, 5000):
+    studio.clip("names/0.wav", noise(0.4))
+    for n in range(1, 1200):
         (studio.folder / f"names/{n}.wav").symlink_to("0.wav")
     scene = studio.scene([{"play": "names/${id}.wav"}])
     few, many = (studio.cost("hash", scene, "--each", studio.write("t.csv", "\n".join(["id", *map(str, range(rows))])),
-                             "--threads", 2)[1] for rows in (1000, 5000))
-    assert many < few + 6
+                             "--threads", 2)[1] for rows in (200, 1200))
+    assert many < few + 15  # Keeping the files would take 75 MiB more.
 
 
 def test_check_lists_faults_as_json(studio):

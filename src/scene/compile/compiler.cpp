@@ -250,6 +250,11 @@ private:
         score_.warnings = data_.import_warnings;
         for (Fault& warning : faults_.warnings()) score_.warnings.push_back(std::move(warning));
         for (Fault& warning : data_.vars.unused(data_.document.name())) score_.warnings.push_back(std::move(warning));
+        for (const SourceFile& source : data_.sources) {
+            if (source.has_no_rows)
+                score_.warnings.push_back(
+                    {text_of(source.path), 0, "", "the table has no rows, so its events play nothing"});
+        }
     }
 
     ScoreData& data_;

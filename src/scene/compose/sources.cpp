@@ -45,7 +45,9 @@ SourceFile source_file(const Path& path, std::string_view bytes) {
 std::shared_ptr<const TableFile> read_table(const Path& path) {
     const std::string name = name_of_source(path);
     const std::string bytes = read_source(path, fmt::format("the table \"{}\"", name));
-    return std::make_shared<const TableFile>(TableFile{source_file(path, bytes), parse_table(bytes, name)});
+    TableFile read{source_file(path, bytes), parse_table(bytes, name)};
+    read.file.has_no_rows = read.table.rows() == 0;
+    return std::make_shared<const TableFile>(std::move(read));
 }
 
 }  // namespace mixdown::scene

@@ -13,6 +13,7 @@ namespace mixdown::scene {
 struct SourceFile {
     Path path;  ///< From the working folder; "-" is standard input.
     std::string sha256;
+    bool has_no_rows = false;  ///< Of a table.
 };
 
 /// For messages.

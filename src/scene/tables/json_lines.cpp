@@ -7,11 +7,12 @@
 namespace mixdown::scene {
 
 void read_json_lines(std::string_view text, Table& table) {
-    std::map<std::string, std::pair<std::size_t, std::uint32_t>, std::less<>>
-        columns;  // And the last line to use each.
+    // Each column's index, and the last line that has used it.
+    std::map<std::string, std::pair<std::size_t, std::uint32_t>, std::less<>> columns;
     for (std::uint32_t line = 1; !text.empty(); ++line) {
         const std::string_view json = trimmed(take_line(text));
-        if (json.empty()) continue;
+        if (json.empty() || json.starts_with("//")) continue;
+        if (json.starts_with('[')) table.refuse(line, "JSON Lines are one object on each line, not one list of them");
         const Document row = Document::parse(json, table.name(), line);
         if (!row.root().is(Kind::object)) table.refuse(line, "each line of this table must be one JSON object");
         table.add_row(line);
