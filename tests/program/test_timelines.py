@@ -322,6 +322,16 @@ def test_a_timeline_is_an_input(studio):
     studio.run("golden", "check", "scene.json", status=1)
 
 
+def test_a_live_session_and_its_record_follow_the_timeline(studio):
+    name = save(studio, video(gap(1), shot("door", 3)), audio(clip("noise.wav", 4)), start=time(86400))
+    events = [{"at": "door.start", "play": "click.wav"}]
+    whole = studio.render(events, include=name)
+    same(studio.render(events, "--live", "--device", "null", "--record", "record.json", include=name), whole)
+    (studio.folder / name).unlink()
+    studio.run("record.json", "-o", "again.wav", "--format", "f32")
+    same(studio.read("again.wav"), whole)
+
+
 def test_a_fault_points_into_the_timeline(studio):
     studio.write("broken.wav", "not a sound at all")
     name = save(studio, audio(gap(1), clip("broken.wav", 1)))
