@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "cli/options.h"
+#include "cli/watch_console.h"
+#include "facade/live_watch.h"
 #include "live/devices.h"
 #include "platform/signals.h"
 #include "report/ruler.h"
@@ -87,6 +89,24 @@ Exit play_live(const facade::Request& request, const facade::LiveRequest& live, 
     console.say(fmt::format("{}: played {} on {}, {}", scene == "-" ? "mixdown" : text_of(scene),
                             report::clock_text(result.played, result.rate), live::describe_device(live.device.name),
                             counted(result.underruns, "underrun")));
+    return Exit::done;
+}
+
+Exit watch_live(const facade::Request& request, const facade::LiveRequest& live, Console& console) {
+    WatchConsole watching(console, request.scene.file);
+    LiveStatusLine line;
+    const std::string scene = text_of(request.scene.file);
+    facade::LiveWatchObserver observer;
+    observer.on_status = [&](const std::optional<facade::LiveStatus>& status) {
+        if (status) console.status(line.update(*status));
+        return watching.goes_on();
+    };
+    observer.on_playing = [&](Frame from, SampleRate rate) {
+        console.say(fmt::format("{}: playing from {}", scene, report::clock_text(from, rate)));
+    };
+    observer.on_end = [&] { console.say(scene + ": played to the end; the next save plays it again"); };
+    observer.on_failure = [&](const std::exception_ptr& failure) { watching.show_failure(failure); };
+    facade::watch_live(request, live, observer);
     return Exit::done;
 }
 

@@ -12,5 +12,6 @@ namespace mixdown::cli {
 CLI::Option* add_live_options(CLI::App& command, facade::LiveRequest& live);
 
 Exit play_live(const facade::Request& request, const facade::LiveRequest& live, Console& console);
+Exit watch_live(const facade::Request& request, const facade::LiveRequest& live, Console& console);
 
 }  // namespace mixdown::cli

@@ -7,8 +7,10 @@
 #include "cli/commands.h"
 #include "cli/live_command.h"
 #include "cli/options.h"
+#include "cli/watch_console.h"
 #include "facade/batch_render.h"
 #include "facade/render.h"
+#include "facade/watch.h"
 #include "report/layout_name.h"
 #include "report/ruler.h"
 
@@ -19,6 +21,7 @@ struct RenderCall {
     facade::Request request;
     facade::RenderOutputs outputs;
     Path each;
+    bool watch = false;
     facade::LiveRequest live;
     const CLI::Option* live_flag = nullptr;
 };
@@ -72,6 +75,7 @@ std::string summary(const RenderCall& call, const facade::RenderResult& result, 
     std::string line = fmt::format("{}: {}, {} Hz {}", name == "-" ? "mixdown" : text_of(name),
                                    report::clock_text(result.range.size(), result.rate), result.rate.hz,
                                    report::layout_name(result.channels));
+    if (call.outputs.audition.narrows()) line += ", " + call.outputs.audition.text();
     if (result.lufs) line += fmt::format(", {:.1f} LUFS", *result.lufs);
     if (result.target_lufs) line += fmt::format(", gain {:+.2f} dB", result.loudness_gain.value);
     if (result.target_lufs && !result.lufs) line += fmt::format(" for {} LUFS", *result.target_lufs);
@@ -95,6 +99,26 @@ Exit render_files(const RenderCall& call, Console& console) {
     return Exit::done;
 }
 
+Exit watch_files(const RenderCall& call, Console& console) {
+    using Clock = std::chrono::steady_clock;
+    const facade::RenderOutputs& outputs = call.outputs;
+    check_outputs(call);
+    for (const Path& output : {outputs.mix, outputs.report, outputs.plot, outputs.depfile}) {
+        if (output == "-") throw InputError("--watch replaces its outputs, so none can go to standard output");
+    }
+    std::optional<WatchConsole> watching;
+    facade::Watch watch(console.connect(call.request),
+                        {[&] { return watching->goes_on(); },
+                         [&](const std::exception_ptr& failure) { watching->show_failure(failure); }});
+    watching.emplace(console, call.request.scene.file);
+    watch.run([&](const std::shared_ptr<facade::SceneVersion>& version) {
+        const facade::RenderResult result = facade::render_job(version->job(), outputs);
+        const std::chrono::duration<double> took = Clock::now() - watch.attempt_began();
+        console.say(summary(call, result, {took.count()}));
+    });
+    return Exit::done;
+}
+
 Exit render_rows(const RenderCall& call, Console& console) {
     check_outputs(call);
     BatchConsole rows(console);
@@ -111,12 +135,13 @@ Exit render_rows(const RenderCall& call, Console& console) {
 
 Exit render_or_play(const RenderCall& call, Console& console) {
     if (!call.each.empty()) return render_rows(call, console);
-    if (call.live_flag->count() == 0) return render_files(call, console);
+    if (call.live_flag->count() == 0) return (call.watch ? watch_files : render_files)(call, console);
     check_output_name(call);
     facade::LiveRequest live = call.live;
     live.mix = call.outputs.mix;
     live.format = call.outputs.format;
-    return play_live(console.connect(call.request), live, console);
+    live.audition = call.outputs.audition;
+    return (call.watch ? watch_live : play_live)(console.connect(call.request), live, console);
 }
 
 void add_format_options(CLI::App& command, facade::SoundFormat& format) {
@@ -140,6 +165,20 @@ void add_format_options(CLI::App& command, facade::SoundFormat& format) {
         ->needs("--output");
 }
 
+/// It comes after the live options and --each.
+void add_audition_options(CLI::App& command, RenderCall& call) {
+    const std::string group = "Audition";
+    render::AuditionRequest& audition = call.outputs.audition;
+    for (CLI::Option* option :
+         {command.add_option("--solo", audition.solo, "Hear only this bus, and the returns it feeds; may be repeated"),
+          command.add_option("--mute", audition.mute, "Leave out this bus and its sends; may be repeated")}) {
+        option->type_name("BUS")->allow_extra_args(false)->take_all()->group(group);
+    }
+    command.add_flag("--watch", call.watch, "Do it again whenever the scene or one of its files is saved")
+        ->excludes("--each", "--control", "--record")
+        ->group(group);
+}
+
 }  // namespace
 
 void add_render(CLI::App& app, Call& call) {
@@ -158,7 +197,7 @@ void add_render(CLI::App& app, Call& call) {
     command.add_flag("--stems-limited", outputs.stems_limited, "Give each stem the limiter's gain too")
         ->needs("--stems");
     add_path_option(command, "--report", outputs.report, "Write levels, inputs, cues and warnings as JSON");
-    add_path_option(command, "--plot", outputs.plot, "Draw the mix as SVG");
+    add_path_option(command, "--plot", outputs.plot, "Draw the mix as SVG, or as a page that plays it: FILE.html");
     add_path_option(command, "--depfile", outputs.depfile, "List the scene's inputs for Make or Ninja")
         ->needs("--output");
     CLI::Option* video =
@@ -167,6 +206,7 @@ void add_render(CLI::App& app, Call& call) {
     add_console_options(command, call.console);
     options.live_flag = add_live_options(command, options.live);
     add_each_option(command, options.each)->excludes("--live");
+    add_audition_options(command, options);
     add_scene_options(command, request.overrides);
     add_speed_options(command, request.speed);
     video->excludes("--duration");

@@ -29,8 +29,10 @@ public:
         : score_(score), expect_(score.delivery.expect), length_(length) {}
 
     void check_levels(const render::Meters& meters, SampleRate rate) {
-        const auto at = [&](const char* words, Frame frame) { return words + report::clock_text(frame, rate); };
-        const std::string whole = "over the whole file";
+        const auto at = [&](const char* words, Frame frame) {
+            return Place{words + report::clock_text(frame, rate), score_.setup.rate.frames(rate.seconds(frame))};
+        };
+        const Place whole{"over the whole file"};
         check_level("lufs", "LUFS", expect_.lufs, meters.loudness.integrated(), whole);
         check_level("loudness_range", "LU", expect_.loudness_range, meters.loudness.loudness_range(), whole);
         check_level("rms_db", "dB", expect_.rms_db, figure_of(meters.rms_db()), whole);
@@ -48,9 +50,11 @@ public:
         const Frames least = math::nearest(wanted->least.value_or(0));
         const Frames most = math::nearest(wanted->most);
         if (least <= length_ && length_ <= most) return;
-        miss(wanted->spot, fmt::format("duration is {}, and must be from {} to {}: it is {} too {}", clock(length_),
-                                       clock(least), clock(most), seconds(std::max(least - length_, length_ - most)),
-                                       length_ < least ? "short" : "long"));
+        miss(wanted->spot,
+             fmt::format("duration is {}, and must be from {} to {}: it is {} too {}", clock(length_), clock(least),
+                         clock(most), seconds(std::max(least - length_, length_ - most)),
+                         length_ < least ? "short" : "long"),
+             std::min(length_, most));
     }
 
     void check_cues() {
@@ -71,6 +75,12 @@ public:
 private:
     static constexpr std::int64_t kMostOfAKind = 200;
 
+    /// Where a level was measured.
+    struct Place {
+        std::string words;
+        std::optional<Frame> frame;
+    };
+
     [[nodiscard]] std::string clock(Frame frame) const { return report::clock_text(frame, score_.setup.rate); }
     [[nodiscard]] std::string seconds(Frames frames) const {
         const double value = score_.setup.rate.seconds(frames).value;
@@ -87,28 +97,30 @@ private:
         return bus == ancestor;
     }
 
-    void miss(const scene::SceneSpot& spot, const std::string& message) {
-        misses_.push_back(fault_at(spot, message, Severity::error));
+    void miss(const scene::SceneSpot& spot, const std::string& message, std::optional<Frame> frame = {}) {
+        misses_.emplace_back(fault_at(spot, message, Severity::error)).frame = frame;
     }
 
-    void miss_at_event(std::uint32_t tag, std::string message) {
-        misses_.emplace_back(score_.fault_at(tag, std::move(message))).severity = Severity::error;
+    void miss_at_event(std::uint32_t tag, Frame frame, std::string message) {
+        Fault& miss = misses_.emplace_back(score_.fault_at(tag, std::move(message)));
+        miss.severity = Severity::error;
+        miss.frame = frame;
     }
 
     void check_level(const char* key, const char* unit, const std::optional<scene::ExpectedRange>& wanted,
-                     std::optional<double> measured, const std::string& place) {
+                     std::optional<double> measured, const Place& place) {
         if (!wanted) return;
         std::string found = "null, since the mix is too quiet or too short to have one";
         if (measured) {
             // What the report shows is what counts.
             const double figure = static_cast<double>(math::nearest(*measured * 100)) / 100;
             if (wanted->least.value_or(figure) <= figure && figure <= wanted->most) return;
-            found = fmt::format("{:.2f} {} {}", figure, unit, place);
+            found = fmt::format("{:.2f} {} {}", figure, unit, place.words);
         }
         const std::string limits = wanted->least ? fmt::format("from {} to {}", *wanted->least, wanted->most)
                                                  : fmt::format("at most {}", wanted->most);
         const std::string source = wanted->standard.empty() ? "" : " for " + wanted->standard;
-        miss(wanted->spot, fmt::format("{} is {}, and must be {}{}", key, found, limits, source));
+        miss(wanted->spot, fmt::format("{} is {}, and must be {}{}", key, found, limits, source), place.frame);
     }
 
     void check_overlaps(const std::vector<render::Cue>& cues, mixer::BusId bus) {
@@ -117,9 +129,10 @@ private:
             if (!lies_under(cue.bus, bus)) continue;
             const Frames shared = longest != nullptr ? std::min(longest->part_end, cue.part_end) - cue.frames.begin : 0;
             if (shared > 0 && ++overlaps_ <= kMostOfAKind) {
-                miss_at_event(cue.tag, fmt::format("no_overlap: {} starts at {}, and overlaps {} on {} for {}",
-                                                   cue_name(cue.tag), clock(cue.frames.begin), cue_name(longest->tag),
-                                                   in_quotes(score_.buses[bus].name), seconds(shared)));
+                miss_at_event(cue.tag, cue.frames.begin,
+                              fmt::format("no_overlap: {} starts at {}, and overlaps {} on {} for {}",
+                                          cue_name(cue.tag), clock(cue.frames.begin), cue_name(longest->tag),
+                                          in_quotes(score_.buses[bus].name), seconds(shared)));
             }
             if (longest == nullptr || cue.part_end > longest->part_end) longest = &cue;
         }
@@ -134,8 +147,9 @@ private:
             if (!cue.is_clip || !watched(cue.bus)) continue;
             ++heard[cue.tag];
             if (cue.natural_end == kNever || cue.part_end >= cue.natural_end || ++cuts_ > kMostOfAKind) continue;
-            miss_at_event(cue.tag, fmt::format("complete: {} is cut off at {}, {} before its end", cue_name(cue.tag),
-                                               clock(cue.part_end), seconds(cue.natural_end - cue.part_end)));
+            miss_at_event(cue.tag, cue.part_end,
+                          fmt::format("complete: {} is cut off at {}, {} before its end", cue_name(cue.tag),
+                                      clock(cue.part_end), seconds(cue.natural_end - cue.part_end)));
         }
         // A clip that starts past the end, or that finds no free voice, is no cue at all.
         for (const auto commands = score_.commands(); commands->next_frame() < kNever;) {
@@ -144,7 +158,7 @@ private:
             const auto* start = std::get_if<mixer::Start>(&command.action);
             if (start == nullptr || start->clips == nullptr || !watched(start->bus)) continue;
             if (--heard[command.tag] >= 0 || ++cuts_ > kMostOfAKind) continue;
-            miss_at_event(command.tag,
+            miss_at_event(command.tag, frame,
                           frame < length_ ? fmt::format("complete: a start of {} is never heard", cue_name(command.tag))
                                           : fmt::format("complete: {} starts at {}, and the scene ends at {}",
                                                         cue_name(command.tag), clock(frame), clock(length_)));

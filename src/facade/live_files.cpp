@@ -28,6 +28,10 @@ LiveFiles::LiveFiles(const Job& job, const LiveRequest& live, Frame first)
 
 void LiveFiles::save(live::Player& player, const live::Streams& streams) {
     if (record_ != nullptr) save_streams(streams);
+    save_sound(player);
+}
+
+void LiveFiles::save_sound(live::Player& player) {
     if (!sound_) return;
     player.tap()->drain([&](const AudioBlock& block) {
         sound_->write(encode(*encoder_, block, next_frame_));
@@ -55,11 +59,20 @@ std::span<const std::byte> LiveFiles::encode(const audio::PcmEncoder& encoder, c
 
 void LiveFiles::finish(live::Player& player, const live::Streams& streams, scene::ControlCompiler& control) {
     save(player, streams);
-    if (sound_) sound_->finish();
+    finish_sound(player);
     if (record_ != nullptr) write_record(player, control);
     // Control events name their files only after the outputs are open.
     for (const auto& input : control.inputs()) outputs_.add_input(input->path);
     for (const auto& stream : streams.all()) outputs_.add_input(stream->request().path);
+}
+
+void LiveFiles::finish_sound(live::Player& player) {
+    save_sound(player);
+    if (sound_) sound_->finish();
+}
+
+void LiveFiles::add_inputs(const Job& job) {
+    for (const Path& input : job.files_read()) outputs_.add_input(input);
 }
 
 void LiveFiles::write_record(live::Player& player, scene::ControlCompiler& control) {

@@ -21,6 +21,11 @@ public:
     void save(live::Player& player, const live::Streams& streams);
     /// Writes the rest, once the device has stopped.
     void finish(live::Player& player, const live::Streams& streams, scene::ControlCompiler& control);
+    /// The same two for a session with no record.
+    void save_sound(live::Player& player);
+    void finish_sound(live::Player& player);
+    /// For a later version of the scene. Throws InputError if it reads one of these files.
+    void add_inputs(const Job& job);
     void commit() { outputs_.commit(); }
 
 private:

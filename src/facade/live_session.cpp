@@ -1,15 +1,13 @@
 #include "facade/live_session.h"
 
-#include <algorithm>
 #include <thread>
 
 #include "base/limits.h"
 #include "facade/job.h"
 #include "facade/live_files.h"
+#include "facade/live_settings.h"
 #include "live/control_reader.h"
 #include "live/device_output.h"
-#include "render/length.h"
-#include "render/wiring.h"
 
 namespace mixdown::facade {
 namespace {
@@ -20,28 +18,6 @@ Request with_live_streams(Request request, const LiveRequest& live, live::Stream
     request.overrides.open_stream = [&streams](const scene::StreamRequest& stream) { return streams.open(stream); };
     if (!live.control.empty()) request.overrides.spare_names = limits::kVoices;
     return request;
-}
-
-/// Works out what is to be played, which for a score with a loudness takes a pass over all of it.
-live::Player::Settings player_settings(Job& job, const LiveRequest& live) {
-    const scene::Score& score = job.score();
-    const bool foreseeable = live.control.empty() && score.streams.empty();
-    if (score.loudness && !foreseeable) {
-        throw InputError(
-            R"("loudness" is measured before playing, so it cannot go with --control or a stream: give the master a "gain" instead)");
-    }
-    const Frames length =
-        foreseeable ? render::length_of(score) : score.duration.value_or(limits::kSeconds * score.setup.rate.hz);
-    live::Extent extent{job.range(length), length, !foreseeable && !score.duration};
-    if (extent.range.begin > 0) {
-        if (!score.streams.empty()) throw InputError("--from cannot go with a live stream, which has no past to skip");
-        const std::vector<bool> remembered = render::Wiring(score).remembered();
-        extent.can_skip = std::count(remembered.begin(), remembered.end(), true) == 0;
-    }
-    const render::MixOutcome outcome =
-        render::find_loudness_gain(score, length, job.request().speed, job.request().progress);
-    job.warn(outcome.warnings);
-    return {extent, outcome.loudness_gain, live.volume, !live.mix.empty(), !live.record.empty()};
 }
 
 class LiveSession {

@@ -10,6 +10,7 @@
 #include "facade/request.h"
 #include "facade/sound_format.h"
 #include "live/device.h"
+#include "render/audition.h"
 
 namespace mixdown::facade {
 
@@ -20,6 +21,7 @@ struct LiveRequest {
     Path record;   ///< For a scene that replays the session.
     Path mix;      ///< For what was played.
     SoundFormat format;
+    render::AuditionRequest audition;
 };
 
 struct LiveStatus {

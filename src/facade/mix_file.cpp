@@ -82,7 +82,11 @@ void MixFile::hold_ceiling(const effects::LimiterSettings& limiter) {
     for (int tries = 1; tries <= kMostReencodings && excess() > kCeilingTolerance.value; ++tries) {
         lowered.ceiling.value -= excess() + tries * kCeilingMargin.value;
         start_encoding(lowered);
-        render::MixJob again{.length = mix_.length, .range = mix_.range, .speed = mix_.speed, .mix = {&*lossy_}};
+        render::MixJob again{.length = mix_.length,
+                             .range = mix_.range,
+                             .speed = mix_.speed,
+                             .mix = {&*lossy_},
+                             .audition = mix_.audition};
         if (mix_.progress) {
             again.progress = [&](std::string_view pass, double share) {
                 mix_.progress(pass == "rendering" ? "encoding" : pass, share);

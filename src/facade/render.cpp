@@ -6,6 +6,7 @@
 
 #include "audio/output/output_set.h"
 #include "base/random.h"
+#include "base/text.h"
 #include "facade/expectations.h"
 #include "facade/file_names.h"
 #include "facade/job.h"
@@ -20,6 +21,7 @@
 #include "report/plot.h"
 #include "report/quoting.h"
 #include "report/report.h"
+#include "report/review_page.h"
 
 namespace mixdown::facade {
 namespace {
@@ -28,10 +30,10 @@ class Delivery {
 public:
     /// Opens every output first, so that a bad name fails before any time is spent.
     Delivery(Job& job, const RenderOutputs& wanted)
-        : job_(job), score_(job.score()), wanted_(wanted), mix_(plan(job)), files_(job.files_read()) {
+        : job_(job), score_(job.score()), wanted_(wanted), mix_(plan(job, wanted)), files_(job.files_read()) {
         if (!wanted.mix.empty()) mix_file_.emplace(job, wanted, mix_);
         job.remark(remark_on_name(wanted.report, "JSON"));
-        job.remark(remark_on_name(wanted.plot, "SVG"));
+        job.remark(remark_on_name(wanted.plot, plots_a_page() ? "HTML" : "SVG"));
         job.enforce_strictness();
 
         made_stem_folder_ = !wanted.stems.empty() && !platform::status_of(wanted.stems);
@@ -67,19 +69,28 @@ public:
     }
 
 private:
-    static render::MixJob plan(Job& job) {
+    static render::MixJob plan(Job& job, const RenderOutputs& wanted) {
         const Frames length = render::length_of(job.score());
         const FrameRange range = job.range(length);
         remark_on_lost_chapters(job, length);
-        return {.length = length, .range = range, .speed = job.request().speed, .progress = job.request().progress};
+        return {.length = length,
+                .range = range,
+                .speed = job.request().speed,
+                .progress = job.request().progress,
+                .audition = render::plan_audition(job.score(), wanted.audition)};
     }
 
     [[nodiscard]] bool reports() const { return report_ != nullptr || wanted_.report_json; }
 
+    [[nodiscard]] bool plots_a_page() const {
+        const std::string extension = lower_case(text_of(wanted_.plot.extension()));
+        return extension == ".html" || extension == ".htm";
+    }
+
     [[nodiscard]] bool inspects() const {
         const bool only_hash =
             !mix_file_ && wanted_.stems.empty() && plot_ == nullptr && !reports() && !wanted_.samples;
-        return score_.delivery.expect.any() && !job_.asks_for_range() && !only_hash;
+        return score_.delivery.expect.any() && !job_.asks_for_range() && !wanted_.audition.narrows() && !only_hash;
     }
     [[nodiscard]] bool inspects_levels() const { return inspects() && score_.delivery.expect.of_levels(); }
 
@@ -92,7 +103,9 @@ private:
     void add_listeners() {
         const int channels = score_.mastering.channels;
         if (plot_ != nullptr) {
-            mix_.buses.push_back(&overview_.emplace(score_.setup.buses, mix_.range));
+            const int columns =
+                plots_a_page() ? report::review_columns(score_, mix_.range) : report::Overview::kColumns;
+            mix_.buses.push_back(&overview_.emplace(score_.setup.buses, mix_.range, columns));
             mix_.mix.push_back(&*overview_);
         }
         if (wanted_.sha256 || reports()) mix_.mix.push_back(&hasher_.emplace(channels));
@@ -157,13 +170,29 @@ private:
         if (plot_ != nullptr || reports()) describe(outcome);
     }
 
+    [[nodiscard]] report::ReviewFiles review_files() const {
+        report::ReviewFiles files{.page = wanted_.plot};
+        const std::optional<platform::FileStatus> mix = platform::status_of(wanted_.mix);
+        const bool piped = wanted_.mix == "-" || (mix && mix->kind != platform::FileStatus::Kind::regular);
+        if (!wanted_.mix.empty() && !piped && !wanted_.format.raw)
+            files.sound = {wanted_.mix, {-score_.setup.rate.seconds(mix_.range.begin).value}};
+        if (!job_.video()) return files;
+        // A video that has the mix under it is the one file that has to go with the page.
+        const bool muxed = files.sound && audio::is_video_name(wanted_.mix) && misses_.empty();
+        files.picture =
+            muxed ? *files.sound : report::ReviewFiles::Medium{job_.video()->path, {job_.video()->start.to_double()}};
+        return files;
+    }
+
     void describe(const render::MixOutcome& outcome) {
         const std::vector<render::Cue> cues = render::cues_of(score_, mix_.length, mix_.range);
-        const report::RenderFacts facts{score_, mix_.range,    outcome,     *meters_,
-                                        cues,   job_.faults(), delivered(), misses_};
+        const report::RenderFacts facts{
+            score_, mix_.range, outcome, *meters_, cues, job_.faults(), delivered(), misses_, wanted_.audition.text()};
         if (plot_ != nullptr) {
             const Path& scene = job_.request().scene.file;
-            plot_->write(report::plot(scene == "-" ? "standard input" : text_of(scene.filename()), facts, *overview_));
+            const std::string title = scene == "-" ? "standard input" : text_of(scene.filename());
+            plot_->write(plots_a_page() ? report::review_page(title, facts, *overview_, review_files())
+                                        : report::plot(title, facts, *overview_));
         }
         if (!reports()) return;
         const auto write = [&](std::string_view text) {
@@ -199,7 +228,9 @@ private:
 
 RenderResult render_scene(const Request& request, const RenderOutputs& outputs) {
     Job job(request);
-    return Delivery(job, outputs).run();
+    return render_job(job, outputs);
 }
+
+RenderResult render_job(Job& job, const RenderOutputs& outputs) { return Delivery(job, outputs).run(); }
 
 }  // namespace mixdown::facade

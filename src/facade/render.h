@@ -7,8 +7,11 @@
 
 #include "facade/request.h"
 #include "facade/sound_format.h"
+#include "render/audition.h"
 
 namespace mixdown::facade {
+
+class Job;
 
 /// An empty path is an output that is not wanted.
 struct RenderOutputs {
@@ -20,6 +23,7 @@ struct RenderOutputs {
     SoundFormat format;
     bool stems_limited = false;  ///< Each stem also takes the limiter's gain.
     bool keep_sound = false;     ///< A video's old sound tracks follow the mix.
+    render::AuditionRequest audition;
 
     // These ask for the parts of the RenderResult that have the same names.
     bool sha256 = false;
@@ -45,8 +49,10 @@ struct RenderResult {
 };
 
 /// The files appear together, and only if it returns. Throws InputError and OutputError.
-/// Unless only a hash or a range is asked for, it throws ExpectationError for a mix that misses the scene's `expect`.
-/// The report and the plot are then written, and nothing else.
+/// Unless only a hash, a range or an audition is asked for, it throws ExpectationError for a mix that misses the
+/// scene's `expect`. The report and the plot are then written, and nothing else.
 RenderResult render_scene(const Request& request, const RenderOutputs& outputs);
+/// The same for a scene that has been loaded.
+RenderResult render_job(Job& job, const RenderOutputs& outputs);
 
 }  // namespace mixdown::facade

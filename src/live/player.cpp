@@ -91,10 +91,13 @@ void Player::get_ready(FunctionRef<void()> meanwhile) {
 }
 
 void Player::run_ahead(Frame frame) {
-    while (position() < std::min(frame, driver_.end())) {
-        if (driver_.next(frame - position()).frames == 0) supply();
-    }
+    while (pass_over(frame) && position() < frame) supply();
     supply();
+}
+
+bool Player::pass_over(Frame frame) noexcept {
+    while (position() < frame && driver_.next(frame - position()).frames > 0) continue;
+    return position() < driver_.end();
 }
 
 void Player::supply() {

@@ -41,6 +41,8 @@ public:
     }
     /// Once it is ready: mixes on to `frame`, or to its end, for nobody to hear.
     void run_ahead(Frame frame);
+    /// The same for the callback, so it stops short if the timeline stalls. False once it is at its end.
+    bool pass_over(Frame frame) noexcept;
     /// From here on, tap() gets nothing more.
     void stop_saving() noexcept { saving_ = false; }
     /// The next frame that it will give.

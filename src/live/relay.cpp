@@ -23,8 +23,9 @@ DeviceBlock part_of(DeviceBlock block, Frames first, Frames most) {
 Relay::Relay(Player& first, SampleRate rate)
     : present_(&first), crossfade_(rate.frames(kRelayCrossfade)), fading_(crossfade_ * kMostChannels) {}
 
-void Relay::hand_to(Player& next) {
+void Relay::hand_to(Player& next, Join join) {
     MIXDOWN_EXPECTS(!handing_over());
+    join_ = join;
     next_ = &next;
 }
 
@@ -32,7 +33,7 @@ void Relay::fill(const DeviceBlock& block) noexcept {
     const Frames frames = std::ssize(block.samples) / block.channels;
     Frames before = 0;
     if (Player* next = next_; next != nullptr && former_ == nullptr) {
-        before = present_->end() ? 0 : std::clamp<Frames>(next->position() - present_->position(), 0, frames);
+        before = frames_before_join(*next, frames);
         // If it stalls on the way to the join, the join has to wait too.
         if (before > 0 && present_->fill(part_of(block, 0, before)) < before && !present_->end()) {
             std::ranges::fill(part_of(block, before, frames).samples, 0.0F);
@@ -46,6 +47,15 @@ void Relay::fill(const DeviceBlock& block) noexcept {
     const DeviceBlock rest = part_of(block, before, frames);
     present_->fill(rest);
     if (former_ != nullptr) blend(part_of(rest, 0, crossfade_ - faded_));
+}
+
+Frames Relay::frames_before_join(Player& next, Frames frames) noexcept {
+    if (join_ == Join::at_once || present_->end()) return 0;
+    // One that has come too late gains a block in each callback.
+    const Frame now = present_->position();
+    const bool can_go_on = next.pass_over(std::min(now, next.position() + 2 * frames));
+    if (next.position() >= now) return std::min(next.position() - now, frames);
+    return can_go_on ? frames : 0;
 }
 
 void Relay::blend(const DeviceBlock& block) noexcept {

@@ -1,6 +1,6 @@
 #include "render/audition.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.h"
 #include "render/wiring.h"
@@ -36,6 +36,11 @@ std::vector<bool> soloed_with_children(const scene::Score& score, const mixer::A
 }
 
 }  // namespace
+
+std::string AuditionRequest::text() const {
+    const std::string soloed = solo.empty() ? "" : fmt::format("solo {}", fmt::join(solo, ", "));
+    return mute.empty() ? soloed : fmt::format("{}{}mute {}", soloed, solo.empty() ? "" : "; ", fmt::join(mute, ", "));
+}
 
 mixer::Audition plan_audition(const scene::Score& score, const AuditionRequest& request) {
     if (!request.narrows()) return {};

@@ -15,6 +15,8 @@ struct AuditionRequest {
     std::vector<std::string> mute;
 
     [[nodiscard]] bool narrows() const { return !solo.empty() || !mute.empty(); }
+    /// Such as "solo dialog, music; mute narrator".
+    [[nodiscard]] std::string text() const;
 };
 
 /// Throws InputError for a name that is no bus of the score, or that is in both lists.

@@ -4,12 +4,13 @@
 #include <vector>
 
 #include "render/listener.h"
+#include "scene/compile/score.h"
 
 namespace mixdown::report {
 
 class Overview final : public render::BusListener, public render::SoundListener {
 public:
-    static constexpr int kColumns = 1040;
+    static constexpr int kColumns = 1040;  ///< Of the SVG plot.
 
     struct Column {
         float peak = 0;
@@ -19,7 +20,8 @@ public:
     /// Empty for a bus that was neither heard nor ducked.
     using Lane = std::vector<Column>;
 
-    Overview(std::size_t buses, FrameRange range) : range_(range), buses_(buses) {}
+    Overview(std::size_t buses, FrameRange range, int columns = kColumns)
+        : range_(range), columns_(columns), buses_(buses) {}
 
     void hear(render::TileJob& job, mixer::Tile& tile, FrameRange part) override;
     void hear(render::TileJob& job, Frame first, const AudioBlock& block) override;
@@ -33,6 +35,9 @@ public:
     [[nodiscard]] const Lane& limiter() const { return limiter_; }
     /// Never empty: in a very short range, neighbours share a frame.
     [[nodiscard]] FrameRange frames_of(int column) const;
+    [[nodiscard]] double rms(const Lane& lane, int column) const;
+    /// The highest peak of the mix, and of the buses after `gain`. It is above 0.
+    [[nodiscard]] double full_scale(double gain) const;
 
 private:
     /// Visits each column that `frames` touches, with its share counted from the first of them.
@@ -41,6 +46,7 @@ private:
     void add_gains(Lane& lane, Frame first, std::span<const float> gains) const;
 
     FrameRange range_;
+    int columns_;
     std::vector<Lane> buses_;
     Lane mix_;
     Lane limiter_;
@@ -48,5 +54,10 @@ private:
     render::OrderedStage mix_stage_;
     render::OrderedStage limiter_stage_;
 };
+
+float highest_peak(const Overview::Lane& lane);
+
+/// Those beside the master that get a lane.
+std::vector<mixer::BusId> buses_shown(const scene::Score& score, const Overview& overview);
 
 }  // namespace mixdown::report

@@ -60,12 +60,6 @@ std::string steps_through(std::span<const int> heights, int direction) {
     return steps;
 }
 
-float highest_peak(const Overview::Lane& lane) {
-    float peak = 0;
-    for (const Overview::Column& column : lane) peak = std::max(peak, column.peak);
-    return peak;
-}
-
 /// The level that a meter shows over `frames`, which count from its start: the highest of its readings there, or
 /// between readings the line that joins them.
 double level_over(std::span<const double> readings, Frames step, FrameRange frames, double lowest) {
@@ -82,20 +76,18 @@ double level_over(std::span<const double> readings, Frames step, FrameRange fram
 class Painter {
 public:
     Painter(const RenderFacts& facts, const Overview& overview)
-        : facts_(facts), score_(facts.score), overview_(overview), gain_(facts.outcome.loudness_gain.gain()) {
-        full_scale_ = std::max<double>(highest_peak(overview.mix()), 1e-6);
-        for (std::size_t bus = 0; bus < score_.buses.size(); ++bus) {
-            full_scale_ = std::max(full_scale_, gain_ * highest_peak(overview.bus(static_cast<mixer::BusId>(bus))));
-        }
-    }
+        : facts_(facts),
+          score_(facts.score),
+          overview_(overview),
+          gain_(facts.outcome.loudness_gain.gain()),
+          full_scale_(overview.full_scale(gain_)) {}
 
     std::string paint(const std::string& title) {
         heading(title);
         const auto layouts = lay_out_cues(score_, facts_.cues, facts_.range);
         std::size_t lanes = 0;
-        for (std::size_t bus = 1; bus < score_.buses.size(); ++bus) {
-            const Overview::Lane& sound = overview_.bus(static_cast<mixer::BusId>(bus));
-            if (!score_.buses[bus].in_use && highest_peak(sound) == 0) continue;
+        for (const mixer::BusId bus : buses_shown(score_, overview_)) {
+            const Overview::Lane& sound = overview_.bus(bus);
             lane(score_.buses[bus].name, kBusColours[lanes++ % kBusColours.size()], layouts[bus], sound, gain_, sound);
         }
         lane("master", kMixColour, layouts[mixer::kMaster], overview_.mix(), 1, overview_.bus(mixer::kMaster));
@@ -131,18 +123,8 @@ private:
     }
 
     void heading(const std::string& title) {
-        const SampleRate rate = score_.setup.rate;
-        std::string facts = clock_text(facts_.range.size(), rate);
-        if (facts_.range.begin > 0) facts += " from " + clock_text(facts_.range.begin, rate);
-        facts += fmt::format(" · {} Hz · {}", rate.hz, layout_name(score_.mastering.channels));
-        if (const auto lufs = facts_.meters.loudness.integrated())
-            facts += fmt::format(" · {} LUFS", level_text(*lufs, 1));
-        if (const auto range = facts_.meters.loudness.loudness_range())
-            facts += fmt::format(" · range {:.1f} LU", *range);
-        if (const auto peak = facts_.meters.true_peak.peak())
-            facts += fmt::format(" · peak {} dBTP", level_text(peak->value, 1));
         text(0, 28, "title", shortened(title, 44));
-        text(kColumns, 28, "right", facts);
+        text(kColumns, 28, "right", headline(facts_));
     }
 
     void open_lane(std::string_view name, std::string_view colour, int height) {
@@ -191,9 +173,7 @@ private:
         for (const bool rms : {false, true}) {
             std::vector<int> heights;
             for (int x = 0; x < kColumns; ++x) {
-                const double mean_square = lane[x].energy / static_cast<double>(overview_.frames_of(x).size());
-                heights.push_back(-static_cast<int>(
-                    math::ceil(scale * (rms ? std::min<double>(std::sqrt(mean_square), lane[x].peak) : lane[x].peak))));
+                heights.push_back(-static_cast<int>(math::ceil(scale * (rms ? overview_.rms(lane, x) : lane[x].peak))));
             }
             std::string outline =
                 fmt::format("M0 {}{}V{}", heights.front(), steps_through(heights, 1), -heights.back());
@@ -306,6 +286,19 @@ private:
 };
 
 }  // namespace
+
+std::string headline(const RenderFacts& facts) {
+    const SampleRate rate = facts.score.setup.rate;
+    const render::Meters& meters = facts.meters;
+    std::string line = clock_text(facts.range.size(), rate);
+    if (facts.range.begin > 0) line += " from " + clock_text(facts.range.begin, rate);
+    if (!facts.audition.empty()) line += " · " + shortened(facts.audition, 48);
+    line += fmt::format(" · {} Hz · {}", rate.hz, layout_name(facts.score.mastering.channels));
+    if (const auto lufs = meters.loudness.integrated()) line += fmt::format(" · {} LUFS", level_text(*lufs, 1));
+    if (const auto range = meters.loudness.loudness_range()) line += fmt::format(" · range {:.1f} LU", *range);
+    if (const auto peak = meters.true_peak.peak()) line += fmt::format(" · peak {} dBTP", level_text(peak->value, 1));
+    return line;
+}
 
 std::string plot(const std::string& title, const RenderFacts& facts, const Overview& overview) {
     return Painter(facts, overview).paint(title);

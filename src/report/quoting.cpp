@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/errors.h"
+#include "base/text.h"
 #include "platform/file.h"
 
 namespace mixdown::report {
@@ -30,6 +31,23 @@ std::string xml_text(std::string_view text) {
         rest.remove_prefix(non_character ? 3 : 1);
     }
     return xml;
+}
+
+std::string json_in_html(std::string_view json) {
+    std::string html;
+    html.reserve(json.size());
+    for (const char& letter : json) html += letter == '<' ? "\\u003c" : std::string_view(&letter, 1);
+    return html;
+}
+
+std::string relative_url(const Path& path) {
+    std::string url = "./";
+    for (const char letter : text_of(path)) {
+        const bool plain = is_digit(letter) || (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') ||
+                           std::string_view("/-._").find(letter) != std::string_view::npos;
+        url += plain ? std::string(1, letter) : fmt::format("%{:02X}", static_cast<unsigned char>(letter));
+    }
+    return url;
 }
 
 std::string make_word(const Path& path) {

@@ -18,6 +18,7 @@ struct RenderFacts {
     std::span<const Fault> faults;              ///< The warnings and notes.
     const render::Meters* delivered = nullptr;  ///< Of a lossy file, as decoded.
     std::span<const Fault> misses;              ///< Of the scene's `expect`.
+    std::string audition;                       ///< Such as "solo music"; empty for the full mix.
 };
 
 }  // namespace mixdown::report

@@ -5,24 +5,13 @@
 #include <algorithm>
 
 #include "audio/codecs/bytes.h"
+#include "base/base64.h"
 
 namespace mixdown::audio {
 namespace {
 
 /// A FLAC metadata block must stay under 16 MiB.
 constexpr std::int64_t kLargestCover = std::int64_t{15} << 20;
-
-/// RFC 4648, with padding.
-std::string base64(std::string_view bytes) {
-    constexpr std::string_view kDigits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    std::string text;
-    for (std::size_t at = 0; at < bytes.size(); at += 3) {
-        const std::string_view group = bytes.substr(at, 3);
-        const std::uint64_t bits = big_endian(group) << (8 * (3 - group.size()));
-        for (std::size_t i = 0; i < 4; ++i) text += i <= group.size() ? kDigits[(bits >> (18 - 6 * i)) & 63] : '=';
-    }
-    return text;
-}
 
 }  // namespace
 

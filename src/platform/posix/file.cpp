@@ -13,6 +13,7 @@
 #include <system_error>
 
 #include "base/text.h"
+#include "platform/file_log.h"
 #include "platform/posix/descriptor.h"
 #include "platform/signals.h"
 
@@ -56,7 +57,11 @@ bool last_error_is_missing() { return errno == ENOENT; }
 
 std::optional<FileStatus> status_of(const Path& path) {
     struct stat status {};
-    return stat(path.c_str(), &status) == 0 ? std::optional(translated(status)) : std::nullopt;
+    const auto found = stat(path.c_str(), &status) == 0 ? std::optional(translated(status)) : std::nullopt;
+    const int cause = errno;
+    FileLog::note(path, found);
+    errno = cause;
+    return found;
 }
 
 bool pattern_matches_a_file(const std::string& pattern) {
@@ -71,7 +76,11 @@ Path scratch_folder() {
     return chosen != nullptr && *chosen != '\0' ? chosen : "/tmp";
 }
 
-File File::open_to_read(const Path& path) { return opened(path, O_RDONLY); }
+File File::open_to_read(const Path& path) {
+    if (FileLog::is_kept()) status_of(path);  // Which notes it.
+    return opened(path, O_RDONLY);
+}
+
 File File::open_to_poll(const Path& path) { return opened(path, O_RDONLY | O_NONBLOCK); }
 File File::open_to_write(const Path& path) { return opened(path, O_WRONLY); }
 

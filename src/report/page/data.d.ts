@@ -1,0 +1,58 @@
+// What review_page.cpp writes into the page. Places are frames of the full render.
+
+/** A byte for each column, in base 64: 255 times the square root of the value's share of its full scale. */
+type Columns = string;
+
+interface LaneData {
+  name: string;
+  bus: number;
+  peakDb: number | null;
+  peaks: Columns;
+  rms: Columns;
+  dips: Columns;
+}
+
+interface RulerData {
+  fps: number | null;
+  startVideoFrame: number;
+  dropFrame: boolean;
+  bpm: number | null;
+  beatsPerBar: number;
+}
+
+interface FileData {
+  name: string;
+  /** To be tried in turn. */
+  urls: string[];
+  /** Where the file has frame 0 of the full render, in seconds. */
+  offset: number;
+}
+
+interface FindingData {
+  kind: "error" | "warning" | "note";
+  message: string;
+  origin: string;
+  at: number | null;
+}
+
+interface PageData {
+  rate: number;
+  begin: number;
+  end: number;
+  ruler: RulerData;
+  sound: FileData | null;
+  soundWithheld: boolean;
+  picture: FileData | null;
+  deepestDipDb: number;
+  /** The master is last. */
+  lanes: LaneData[];
+  limiter: { mostDb: number; dips: Columns } | null;
+  /** The readings are a byte each: quarters of a unit above `floor`. */
+  loudness: { integrated: number; step: number; floor: number; momentary: string; shortTerm: string } | null;
+  markers: [name: string, at: number][];
+  events: [id: string, source: string, origin: string][];
+  /** In order of start. */
+  cues: [start: number, end: number, bus: number, event: number, tempo: number, loudnessGainDb: number][];
+  cuesLeftOut: number;
+  findings: FindingData[];
+}
