@@ -28,10 +28,8 @@ include(GNUInstallDirs)
 include(Flags)
 include(Layers)
 
-find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
-find_package(fmt REQUIRED)
-find_package(nlohmann_json REQUIRED)
+include(Libraries)
 
 # From the bottom up: a layer can include only those that come before it.
 set(MIXDOWN_LAYERS base platform kernels dsp effects mixer audio scene live render report golden facade api cli)

@@ -4,6 +4,7 @@
 #include "facade/expectations.h"
 #include "facade/request.h"
 #include "mixdown/render.h"
+#include "platform/float_state.h"
 
 namespace mixdown::api {
 
@@ -11,9 +12,10 @@ Diagnostic diagnostic_of(const Fault& fault);
 std::vector<Diagnostic> diagnostics_of(const std::vector<Fault>& faults);
 InvalidScene invalid_scene(const SceneError& error);
 
-/// Runs `job`, and turns its failure into an Error.
+/// Runs `job` with our floating-point state, and turns its failure into an Error.
 template <typename Job>
 auto guarded(const Job& job) try {
+    const platform::DefaultFloatState float_state;
     return job();
 } catch (const SceneError& error) {
     throw invalid_scene(error);

@@ -196,6 +196,7 @@ void Mixer::send(std::string_view json) {
 }
 
 std::int64_t Mixer::pull(std::span<float> samples, std::int64_t latency) noexcept {
+    const platform::DefaultFloatState float_state;
     return state_->fill(samples, latency, &live::Player::fill);
 }
 
@@ -212,7 +213,10 @@ void Mixer::open(const std::string& device, int buffer_frames) {
     const std::lock_guard lock(state.output_mutex);
     state.opened = true;
     state.on_real_device = device != live::kNullDevice;
-    const auto fill = [&state](const live::DeviceBlock& block) { state.player.fill(block); };
+    const auto fill = [&state](const live::DeviceBlock& block) {
+        const platform::DefaultFloatState float_state;  // The device's thread may be the sound system's own.
+        state.player.fill(block);
+    };
     api::guarded([&] {
         state.output.emplace(
             live::DeviceRequest{device, state.score.setup.rate, buffer_frames, state.score.setup.channels}, fill, true);

@@ -11,3 +11,4 @@ else()
 endif()
 
 mixdown_layer(base USES mixdown_fmt)
+target_link_libraries(mixdown_base PRIVATE FastFloat::fast_float)

@@ -1,9 +1,9 @@
 #include "base/text.h"
 
+#include <fast_float/fast_float.h>
 #include <fmt/format.h>
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 
 namespace mixdown {
@@ -76,8 +76,11 @@ std::optional<double> to_number(std::string_view text) {
     if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
     double value = 0;
     const char* const end = text.data() + text.size();
-    const std::from_chars_result result = std::from_chars(text.data(), end, value);
+    // Not every standard library has from_chars() for doubles, and strtod() follows the locale.
+    const fast_float::from_chars_result result = fast_float::from_chars(text.data(), end, value);
     if (result.ec != std::errc{} || result.ptr != end || !std::isfinite(value)) return std::nullopt;
+    const bool too_small = value == 0 && text.find_first_of("123456789") < text.find_first_of("eE");
+    if (too_small) return std::nullopt;
     return value + 0.0;  // No negative zero.
 }
 

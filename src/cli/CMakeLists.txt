@@ -1,6 +1,3 @@
-find_package(CLI11 REQUIRED)
-
-
 mixdown_layer(cli USES mixdown_facade)
 target_link_libraries(mixdown_cli PRIVATE CLI11::CLI11)
 target_compile_definitions(mixdown_cli PRIVATE MIXDOWN_VERSION="${PROJECT_VERSION}")

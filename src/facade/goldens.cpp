@@ -53,7 +53,8 @@ FreshGolden render_one(const Request& request, std::uint32_t most_outlined_event
                                            {.folder = request.scene.file.parent_path(),
                                             .speed = request.speed,
                                             .meters = listener,
-                                            .outline = score.event_count() <= most_outlined_events});
+                                            .outline = score.event_count() <= most_outlined_events,
+                                            .progress = request.progress});
     const scene::Overrides& overrides = request.overrides;
     made.golden.options = {overrides.seed, overrides.duration, overrides.vars, overrides.channels};
 

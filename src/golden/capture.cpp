@@ -166,7 +166,8 @@ Capture capture(const scene::Score& score, audio::ClipLibrary& library, const Ca
                        .range = {0, length},
                        .speed = options.speed,
                        .buses = {&digester},
-                       .mix = {&hasher, &digester}};
+                       .mix = {&hasher, &digester},
+                       .progress = options.progress};
     if (options.meters != nullptr) job.mix.push_back(options.meters);
     const render::MixOutcome outcome = render::run_mix(score, job);
 

@@ -11,6 +11,7 @@ struct CaptureOptions {
     render::SpeedOptions speed;
     render::SoundListener* meters = nullptr;  ///< They hear the mix too.
     bool outline = true;
+    render::Progress progress;
 };
 
 struct Capture {

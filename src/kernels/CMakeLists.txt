@@ -1,8 +1,6 @@
-# Headers only: target.cpp says why.
-pkg_check_modules(hwy REQUIRED libhwy>=1.0)
-
 mixdown_layer(kernels USES mixdown_base)
 target_link_libraries(mixdown_kernels PRIVATE mixdown_platform)
+# Headers only: target.cpp says why.
 target_include_directories(mixdown_kernels SYSTEM PRIVATE ${hwy_INCLUDE_DIRS})
 
 string(TOUPPER "scalar;${MIXDOWN_SIMD}" targets)

@@ -22,16 +22,13 @@ struct SimdTarget {
 /// The targets that were compiled and that this CPU can run, the best first.
 std::vector<SimdTarget> runnable_targets() {
 #if HWY_ARCH_X86
-    __builtin_cpu_init();
-    const bool ssse3 = __builtin_cpu_supports("ssse3");
-    const bool sse4 = __builtin_cpu_supports("sse4.2");
-    const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("fma");
-    const bool avx512 = avx2 && __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") &&
-                        __builtin_cpu_supports("avx512bw");
+    const auto [ssse3, sse4, avx2, avx512] = platform::x86_features();
     std::vector<SimdTarget> list{
         {"avx512", HWY_AVX3, avx512}, {"avx2", HWY_AVX2, avx2}, {"sse4", HWY_SSE4, sse4}, {"ssse3", HWY_SSSE3, ssse3}};
 #elif HWY_ARCH_ARM_A64
     std::vector<SimdTarget> list{{"sve", HWY_SVE, platform::cpu_has_sve()}, {"neon", HWY_NEON, true}};
+#elif HWY_ARCH_WASM
+    std::vector<SimdTarget> list{{"wasm", HWY_WASM, true}};
 #else
     std::vector<SimdTarget> list;
 #endif

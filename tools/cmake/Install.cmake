@@ -31,9 +31,9 @@ endforeach()
 
 install(DIRECTORY docs/ TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
-# The notices of what is compiled in. Vorbis.cmake adds its own.
+# The notices of what is compiled in. Decoders.cmake adds its own.
 set(notices ${CMAKE_INSTALL_DOCDIR}/notices)
-foreach(library IN ITEMS libcli11 libfmt libhwy libssl nlohmann-json3)
+foreach(library IN ITEMS libcli11 libfast-float libfmt libhwy libssl libutfcpp nlohmann-json3)
     install(FILES /usr/share/doc/${library}-dev/copyright DESTINATION ${notices} RENAME ${library} OPTIONAL)
 endforeach()
 

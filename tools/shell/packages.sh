@@ -3,8 +3,8 @@
 # shellcheck disable=SC2034 # The lists are for the scripts that read this file.
 
 compilers="g++ cmake ninja-build pkgconf"
-libraries="libcli11-dev libflac-dev libfmt-dev libhwy-dev libmpg123-dev libogg-dev libopus-dev libsndfile1-dev
-    libssl-dev nlohmann-json3-dev"
+libraries="libcli11-dev libfast-float-dev libflac-dev libfmt-dev libhwy-dev libmpg123-dev libogg-dev libopus-dev
+    libsndfile1-dev libssl-dev libutfcpp-dev nlohmann-json3-dev"
 test_libraries="catch2 libebur128-dev"
 
 to_build="$compilers $libraries librtaudio-dev"

@@ -134,7 +134,7 @@ struct ClipLibrary::State {
         if (entry.input && is_current(*entry.input)) return entry.input;
         const std::optional<platform::FileStatus> status = platform::status_of(path);
         const Bytes bytes = Bytes::of_file(path);
-        Sound sound = open_sound_file(path, bytes, spools.borrow().file(), selection.track);
+        Sound sound = open_sound_file(path, bytes, spools.borrow().file(), selection.track, selection.decoders);
         const std::shared_ptr<Input> input =
             load(std::move(sound), selection,
                  bytes.size < kLargeFileBytes ? Residence::held_within_budget : Residence::streamed);
@@ -208,7 +208,7 @@ void ClipLibrary::preload(std::span<const Path> paths, int threads, const Select
 }
 
 std::shared_ptr<const Input> ClipLibrary::decode(std::span<const std::byte> bytes, const std::string& name) {
-    std::optional<Sound> sound = open_sound(Bytes::copy_of(bytes, name));
+    std::optional<Sound> sound = open_sound(Bytes::copy_of(bytes, name), DecoderBuild::system);
     if (!sound) throw_unreadable(name, "it is not WAV, AIFF, FLAC, Ogg or MP3");
 
     return state_->load(std::move(*sound), {}, State::Residence::held);

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "audio/clips/prepared_clip.h"
+#include "audio/codecs/decoder_builds.h"
 #include "audio/codecs/pcm.h"
 #include "base/paths.h"
 #include "dsp/stream_conditioner.h"
@@ -27,6 +28,7 @@ struct Selection {
     ChannelPick channels;
     std::optional<int> track;  ///< Which of its sound tracks, counted from 0.
     int layout = 2;            ///< The channels of the mix that it will play in: 6 for 5.1, 8 for 7.1.
+    DecoderBuild decoders = DecoderBuild::system;
 
     auto operator<=>(const Selection&) const = default;
 };

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "audio/codecs/decoder_builds.h"
 #include "audio/codecs/sound.h"
 #include "audio/codecs/tags.h"
 #include "audio/codecs/timing.h"
@@ -39,7 +40,7 @@ struct OggLink {
 std::vector<OggLink> scan_ogg(const Bytes& bytes);
 
 std::unique_ptr<Decoder> vorbis_decoder(const OggLink& link);
-std::unique_ptr<Decoder> opus_decoder(const OggLink& link);
+std::unique_ptr<Decoder> opus_decoder(const OggLink& link, DecoderBuild build);
 
 /// The pages whose checksums hold.
 class OggPages {

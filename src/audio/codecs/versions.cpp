@@ -1,4 +1,5 @@
 #include "audio/codecs/versions.h"
+#include "audio/codecs/decoder_builds.h"
 
 #include <FLAC/format.h>
 #include <openssl/opensslv.h>
@@ -23,6 +24,6 @@ std::vector<LibraryVersion> library_versions() {
             {"libcrypto", OPENSSL_VERSION_STR}};
 }
 
-bool vorbis_is_portable() { return MIXDOWN_SYSTEM_VORBIS == 0; }
+bool vorbis_is_portable() { return is_portable(DecoderBuild::own); }
 
 }  // namespace mixdown::audio

@@ -101,8 +101,8 @@ Sound open_with_ffmpeg(const Path& path, const Bytes& bytes, const std::shared_p
 }  // namespace
 
 Sound open_sound_file(const Path& path, const Bytes& bytes, const std::shared_ptr<ScratchFile>& scratch,
-                      std::optional<int> track) {
-    std::optional<Sound> sound = open_sound(bytes);
+                      std::optional<int> track, DecoderBuild decoders) {
+    std::optional<Sound> sound = open_sound(bytes, decoders);
     if (sound) check_track(bytes.name, track, sound->tracks);
     // Our own decoders read a file's first track.
     if (!sound || track.value_or(0) > 0) {

@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "audio/codecs/decoder_builds.h"
 #include "audio/codecs/scratch_file.h"
 #include "audio/codecs/sound.h"
 
@@ -10,6 +11,6 @@ namespace mixdown::audio {
 
 /// Opens the file at `path`, whose `bytes` are given, with ffmpeg as the last resort. Throws InputError.
 Sound open_sound_file(const Path& path, const Bytes& bytes, const std::shared_ptr<ScratchFile>& scratch,
-                      std::optional<int> track = {});
+                      std::optional<int> track = {}, DecoderBuild decoders = DecoderBuild::own);
 
 }  // namespace mixdown::audio

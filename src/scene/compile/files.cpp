@@ -48,13 +48,19 @@ std::string Files::advice_on(const Entry& name) const {
     return near.advice();
 }
 
+audio::Selection Files::for_this_version(audio::Selection selection) const {
+    selection.decoders = context_.behaviours.own_decoders ? audio::DecoderBuild::own : audio::DecoderBuild::system;
+    return selection;
+}
+
 std::shared_ptr<const audio::Input> Files::open_file(const Entry& name, const audio::Selection& selection) {
     const std::pair request{std::string(name.node.text()), selection};
     if (const auto known = opened_.find(request); known != opened_.end()) return known->second;
     auto failure = failures_.find(request);
     if (failure == failures_.end()) {
         try {
-            return opened_.emplace(request, library_.open(resolve(request.first), selection)).first->second;
+            return opened_.emplace(request, library_.open(resolve(request.first), for_this_version(selection)))
+                .first->second;
         } catch (const InputError& error) {
             failure = failures_.emplace(request, error.what() + advice_on(name)).first;
         }
@@ -107,7 +113,7 @@ void Files::preload(const Document& document) {
         if (!plain || named_.contains(head.verb.text()) || !seen.insert(head.verb.text()).second) continue;
         if (head.verb.text().find('\0') == std::string_view::npos) paths.push_back(resolve(head.verb.text()));
     }
-    if (paths.size() > 1) library_.preload(paths, overrides_.threads, {.layout = context_.channels});
+    if (paths.size() > 1) library_.preload(paths, overrides_.threads, for_this_version({.layout = context_.channels}));
 }
 
 StreamRequest Files::read_request(const Object& event, std::uint32_t tag) const {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <system_error>
 
 #include "platform/threads.h"
 
@@ -56,8 +57,12 @@ void PreparedLeases::attach_to(mixer::Command& command) {
 
 Preparers::Preparers(const PreparedUses& uses, FrameRange range, SampleRate rate, int threads)
     : uses_(uses.all()), range_(range), rate_(rate) {
-    while (std::ssize(threads_) < std::min<std::int64_t>(threads, std::ssize(uses_))) {
-        platform::start_on_another_core(threads_.emplace_back([this] { work(); }));
+    try {
+        while (std::ssize(threads_) < std::min<std::int64_t>(threads, std::ssize(uses_))) {
+            platform::start_on_another_core(threads_.emplace_back([this] { work(); }));
+        }
+    } catch (const std::system_error&) {
+        // A clip that is not made ahead is made when it is read.
     }
 }
 

@@ -18,6 +18,7 @@ struct Behaviours {
     bool colons_follow_drop_frame = false;  ///< A timecode with colons counts as `start_timecode` does.
     bool picture_gives_timecode = false;
     bool oversampled_distortion = false;
+    bool own_decoders = false;  ///< For MP3 and Opus, in place of the system's.
     /// For a message about something that the first release let pass.
     Severity remark = Severity::note;
 
@@ -30,6 +31,7 @@ struct Behaviours {
                 .colons_follow_drop_frame = true,
                 .picture_gives_timecode = true,
                 .oversampled_distortion = true,
+                .own_decoders = true,
                 .remark = Severity::warning};
     }
 };

@@ -2,12 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <utf8.h>
 #include <algorithm>
 
 #include "base/limits.h"
 #include "base/paths.h"
 #include "base/text.h"
-#include "platform/text_encoding.h"
 #include "scene/json/document.h"
 #include "scene/tables/readers.h"
 
@@ -20,13 +20,33 @@ std::string loose_name(std::string_view name) {
     return loose;
 }
 
+/// Puts the text into `text`, as UTF-8, up to the first bytes that are not valid, and says whether there were none.
+bool decode(std::string_view bytes, std::string& text) {
+    const bool big_endian = bytes.starts_with("\xfe\xff");
+    if (!big_endian && !bytes.starts_with("\xff\xfe")) {
+        text.assign(bytes.begin(), utf8::find_invalid(bytes.begin(), bytes.end()));
+        return text.size() == bytes.size();
+    }
+    std::u16string units(bytes.size() / 2, 0);
+    for (std::size_t at = 0; at < units.size(); ++at) {
+        const auto byte = [&](bool second) { return static_cast<unsigned char>(bytes[2 * at + (second ? 1 : 0)]); };
+        units[at] = static_cast<char16_t>(byte(!big_endian) << 8 | byte(big_endian));
+    }
+    try {
+        utf8::utf16to8(units.begin(), units.end(), std::back_inserter(text));
+    } catch (const utf8::exception&) {
+        return false;
+    }
+    return bytes.size() % 2 == 0;
+}
+
 /// With every kind of line break as "\n".
 std::string plain_text(std::string_view bytes, const Table& table) {
     if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\xd0\xcf\x11\xe0"))
         table.refuse(0, R"(this is a workbook: save its sheet as "CSV UTF-8")");
-    const bool wide = bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff");
-    const platform::DecodedText decoded = platform::decode_text(bytes, wide ? "UTF-16" : "UTF-8");
-    std::string_view rest = decoded.utf8;
+    std::string decoded;
+    const bool complete = decode(bytes, decoded);
+    std::string_view rest = decoded;
     while (rest.starts_with("\ufeff")) rest.remove_prefix(3);
 
     std::string text;
@@ -38,7 +58,7 @@ std::string plain_text(std::string_view bytes, const Table& table) {
             text += '\n';
         }
     }
-    if (!decoded.complete || rest.find('\0') != std::string_view::npos) {
+    if (!complete || rest.find('\0') != std::string_view::npos) {
         table.refuse(static_cast<std::uint32_t>(std::count(text.begin(), text.end(), '\n') + 1),
                      R"(this line is not UTF-8 text: save the file as UTF-8, which a spreadsheet calls "CSV UTF-8")");
     }

@@ -1,0 +1,20 @@
+// C, read before each source file of libvorbis, libopus and libmpg123. It sends their calls to our portable functions,
+// because C libraries differ in their last bits.
+#pragma once
+
+#include <math.h>
+
+double mixdown_decoder_sin(double x);
+double mixdown_decoder_cos(double x);
+double mixdown_decoder_atan(double x);
+double mixdown_decoder_exp(double x);
+double mixdown_decoder_log(double x);
+double mixdown_decoder_pow(double base, double exponent);
+
+#define sin(x) mixdown_decoder_sin(x)
+#define cos(x) mixdown_decoder_cos(x)
+#define atan(x) mixdown_decoder_atan(x)
+#define exp(x) mixdown_decoder_exp(x)
+#define log(x) mixdown_decoder_log(x)
+#define pow(base, exponent) mixdown_decoder_pow(base, exponent)
+#define acos(x) (2 * atan(sqrt((1.0 - (x)) / (1.0 + (x)))))
