@@ -6,9 +6,9 @@
 namespace mixdown::live {
 namespace {
 
-Frame due_frame(const Batch& batch) { return std::max(batch.entries[batch.taken].frame, batch.not_before); }
+Frame due_frame(const CommandBatch& batch) { return std::max(batch.entries[batch.taken].frame, batch.not_before); }
 
-bool goes_later(const std::unique_ptr<Batch>& a, const std::unique_ptr<Batch>& b) {
+bool goes_later(const std::unique_ptr<CommandBatch>& a, const std::unique_ptr<CommandBatch>& b) {
     return std::tuple(due_frame(*a), !a->scored, a->arrival) > std::tuple(due_frame(*b), !b->scored, b->arrival);
 }
 
@@ -20,7 +20,7 @@ CommandQueue::CommandQueue(CommandChannel& channel) : channel_(channel) {
 
 void CommandQueue::receive(Frame now) {
     while (auto sent = channel_.sent.pop()) {
-        Batch& batch = *waiting_.emplace_back(std::move(*sent));
+        CommandBatch& batch = *waiting_.emplace_back(std::move(*sent));
         if (!batch.scored) batch.not_before = now;
         batch.arrival = arrivals_++;
         std::push_heap(waiting_.begin(), waiting_.end(), goes_later);
@@ -36,8 +36,8 @@ Frame CommandQueue::next_frame() { return waiting_.empty() ? kNever : due_frame(
 
 mixer::Command CommandQueue::take(Frame now) {
     std::pop_heap(waiting_.begin(), waiting_.end(), goes_later);
-    Batch& batch = *waiting_.back();
-    Batch::Entry& entry = batch.entries[batch.taken++];
+    CommandBatch& batch = *waiting_.back();
+    CommandBatch::Entry& entry = batch.entries[batch.taken++];
     entry.frame = now;
     entry.turn = turns_++;
     mixer::Command command = std::move(entry.command);

@@ -12,7 +12,7 @@
 namespace mixdown::live {
 
 /// Commands in order of time. One is made on the control side and goes back there, so its size has no bound.
-struct Batch {
+struct CommandBatch {
     struct Entry {
         Frame frame = 0;  ///< When it is due, and once it is taken, when it was applied.
         mixer::Command command;
@@ -32,8 +32,8 @@ struct CommandChannel {
     /// No more batches than this are ever on their way out, waiting, or on their way back.
     static constexpr std::size_t kMostBatches = 1 << 15;
 
-    Ring<std::unique_ptr<Batch>> sent{kMostBatches};
-    Ring<std::unique_ptr<Batch>> spent{kMostBatches};
+    Ring<std::unique_ptr<CommandBatch>> sent{kMostBatches};
+    Ring<std::unique_ptr<CommandBatch>> spent{kMostBatches};
     Ring<mixer::KeepAlive> retired{1 << 15};
 
     std::atomic<Frame> horizon = 0;         ///< All that is due before it has been sent. The mixer goes no further.
@@ -58,7 +58,7 @@ public:
 
 private:
     CommandChannel& channel_;
-    std::vector<std::unique_ptr<Batch>> waiting_;  ///< A heap.
+    std::vector<std::unique_ptr<CommandBatch>> waiting_;  ///< A heap.
     std::uint64_t arrivals_ = 0;
     std::uint64_t turns_ = 0;
 };

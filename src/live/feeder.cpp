@@ -55,7 +55,7 @@ void Feeder::collect() {
     while (channel_.retired.pop()) continue;
     while (const auto batch = channel_.spent.pop()) {
         --batches_out_;
-        for (const Batch::Entry& entry : std::span((*batch)->entries).first((*batch)->taken)) {
+        for (const CommandBatch::Entry& entry : std::span((*batch)->entries).first((*batch)->taken)) {
             if (recording_ && entry.opens_event) applied_.push_back({entry.turn, entry.command.tag, entry.frame});
         }
     }
@@ -68,23 +68,23 @@ void Feeder::feed() {
     if (!moves && batches_out_ >= CommandChannel::kMostBatches / 2) return;
     const Frame horizon = moves ? wanted : channel_.horizon.load();
 
-    Batch scored{.scored = true};
+    CommandBatch scored{.scored = true};
     add_scored(scored, horizon);
     send(std::move(scored));
-    Batch events;
+    CommandBatch events;
     add_scheduled(events, horizon);
     send(std::move(events));
     channel_.horizon = horizon;
     channel_.complete = closed_ && scheduled_.empty() && scored_->next_frame() == kNever;
 }
 
-void Feeder::add_scored(Batch& batch, Frame until) {
+void Feeder::add_scored(CommandBatch& batch, Frame until) {
     for (Frame due = scored_->next_frame(); due < until; due = scored_->next_frame()) {
         batch.entries.push_back({due, scored_->take(due)});
     }
 }
 
-void Feeder::add_scheduled(Batch& batch, Frame until) {
+void Feeder::add_scheduled(CommandBatch& batch, Frame until) {
     while (!scheduled_.empty() && scheduled_.begin()->first.first < until) {
         auto node = scheduled_.extract(scheduled_.begin());
         Frame& due = node.key().first;
@@ -100,13 +100,13 @@ void Feeder::add_scheduled(Batch& batch, Frame until) {
     }
 }
 
-void Feeder::send(Batch batch) {
+void Feeder::send(CommandBatch batch) {
     if (batch.entries.empty()) return;
-    for (const Batch::Entry& entry : batch.entries) {
+    for (const CommandBatch::Entry& entry : batch.entries) {
         if (entry.frame + rate_.frames(kLead) >= from_) loader_.expect(entry.command, entry.frame);
         if (mixes_twice_) mixer::prepare_second_mix(entry.command, setup_);
     }
-    channel_.sent.push(std::make_unique<Batch>(std::move(batch)));
+    channel_.sent.push(std::make_unique<CommandBatch>(std::move(batch)));
     ++batches_out_;
 }
 

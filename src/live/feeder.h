@@ -44,9 +44,9 @@ private:
 
     void collect();
     void feed();
-    void add_scored(Batch& batch, Frame until);
-    void add_scheduled(Batch& batch, Frame until);
-    void send(Batch batch);
+    void add_scored(CommandBatch& batch, Frame until);
+    void add_scheduled(CommandBatch& batch, Frame until);
+    void send(CommandBatch batch);
 
     mixer::Setup setup_;
     SampleRate rate_;

@@ -69,6 +69,7 @@ std::vector<ChapterStart> read_chapters(const Context& context, const Entry& lis
             chapter[Key::at].refuse(fmt::format("the chapter {} starts here too", in_quotes(first->second.title)));
     }
     std::vector<ChapterStart> chapters;
+    chapters.reserve(by_start.size());
     for (auto& [start, chapter] : by_start) chapters.push_back(std::move(chapter));
     return chapters;
 }

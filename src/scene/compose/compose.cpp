@@ -4,6 +4,7 @@
 #include "scene/compose/expansion.h"
 #include "scene/compose/includes.h"
 #include "scene/import/timeline.h"
+#include <algorithm>
 
 namespace mixdown::scene {
 namespace {
@@ -143,7 +144,7 @@ Document compose(Document top, const ComposeOptions& options, Vars& vars, std::v
     } else {
         parts.push_back({std::move(top), {}});
     }
-    for (auto part = parts.rbegin(); part != parts.rend(); ++part) vars.declare(part->document);
+    std::for_each(parts.rbegin(), parts.rend(), [&](auto& part) { vars.declare(part.document); });
 
     Document& alone = parts.back().document;
     const bool finished =
