@@ -3,7 +3,7 @@
 
 The results are committed, and the goldens pin them: another version of numpy, oggenc or espeak-ng may give other
 bits, so run `mixdown golden update scenes` after this. On Debian it needs python3-numpy, python3-scipy,
-python3-soundfile, vorbis-tools and espeak-ng.
+python3-soundfile, ffmpeg, vorbis-tools and espeak-ng.
 """
 
 import io
@@ -257,6 +257,13 @@ def write_formats() -> None:
     six = np.stack([edged(np.sin(2 * np.pi * 220 * k * clock(0.1))) / 6 for k in range(1, 7)], axis=1)
     write("formats/surround.flac", six, subtype="PCM_24")
     place("formats/chained.ogg").write_bytes(ogg_bytes(knock(1), serial=1) + ogg_bytes(knock(3), serial=2))
+    # Opus has one codec for speech and another for music, and MP3 has other tables below 32 kHz.
+    for source, name, options in (("en/title.flac", "speech.opus", "-b:a 10k -application voip"),
+                                  ("hit.wav", "music.opus", "-b:a 64k -ac 2"),
+                                  ("en/title.flac", "speech.mp3", "-b:a 32k"),
+                                  ("hit.wav", "music.mp3", "-b:a 96k -ac 2")):
+        subprocess.run(["ffmpeg", "-v", "error", "-y", "-i", FOLDER / source, *options.split(), "-bitexact",
+                        place(f"formats/{name}")], check=True)
 
 
 def hall() -> Sound:

@@ -40,7 +40,7 @@ std::string info_text(const ordered_json& info) {
     text += "devices:\n";
     for (const auto& name : info["devices"]) text += fmt::format("  {}\n", printable(name.get<std::string>()));
     if (!audio::vorbis_is_portable())
-        text += "Ogg Vorbis input is not portable: this build uses the system's libvorbis\n";
+        text += "Vorbis, MP3 and Opus input is not portable: this build uses the system's decoders\n";
     return text;
 }
 

@@ -1,6 +1,7 @@
 #include "mixdown/render.h"
 
 #include <algorithm>
+#include <cfenv>
 #include <cmath>
 
 #include "support/catch.h"
@@ -35,6 +36,16 @@ TEST_CASE("the hash is the SHA-256 of the samples, on any number of threads") {
     CHECK(result.samples.empty());
     CHECK(result.report.empty());
     CHECK(render_scene(two_buses(), {.threads = 3}).sha256 == result.sha256);
+}
+
+TEST_CASE("the caller's rounding mode changes no bit, and is kept") {
+    const std::string usual = render_scene(two_buses(), {.threads = 2}).sha256;
+    std::fesetround(FE_UPWARD);
+    const std::string rounded_up = render_scene(two_buses(), {.threads = 2}).sha256;
+    const int mode = std::fegetround();
+    std::fesetround(FE_TONEAREST);
+    CHECK(rounded_up == usual);
+    CHECK(mode == FE_UPWARD);
 }
 
 TEST_CASE("a mix that misses its expectations ships nothing") {

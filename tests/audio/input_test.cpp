@@ -107,6 +107,15 @@ TEST_CASE("lossy formats agree with another decoder, and an untagged MP3 is whol
     }
 }
 
+TEST_CASE("our builds of the Opus and MP3 decoders agree with the system's, and are portable") {
+    for (const std::string name : {"a.opus", "tagged.mp3", "untagged.mp3"}) {
+        INFO(name);
+        const auto ours = audio::ClipLibrary().open(zoo().folder / name, {.decoders = audio::DecoderBuild::own});
+        CHECK(ours->portable == audio::vorbis_is_portable());
+        CHECK(distance(samples_of(*ours->clip), samples_of(*open_input(zoo().folder / name)->clip)) < 1e-5);
+    }
+}
+
 TEST_CASE("files written to a pipe play to their ends") {
     const ScratchFolder folder;
     for (const std::string options : {"-f wav", "-rf64 always -f wav", "-f aiff", "-f flac"}) {

@@ -11,7 +11,8 @@ to_build="$compilers $libraries librtaudio-dev"
 to_test="$to_build $test_libraries espeak-ng ffmpeg jq libxml2-utils make parallel pulseaudio pulseaudio-utils sox time
     python3-mutagen python3-numpy python3-pytest python3-scipy python3-soundfile"
 to_package="$to_build dpkg-dev file"
-to_lint="clang-format clang-tidy flake8 git mypy shellcheck"
+to_lint="clang-format clang-tidy eslint flake8 git mypy node-typescript shellcheck"
+for_browser="chromium"
 for_clang="clang libclang-rt-dev"
 for_aarch64="g++-aarch64-linux-gnu qemu-user"
 
