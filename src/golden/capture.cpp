@@ -171,11 +171,12 @@ Capture capture(const scene::Score& score, audio::ClipLibrary& library, const Ca
     if (options.meters != nullptr) job.mix.push_back(options.meters);
     const render::MixOutcome outcome = render::run_mix(score, job);
 
-    Golden golden{.rate = score.setup.rate,
-                  .channels = channels,
-                  .frames = length,
-                  .sha256 = hasher.hex(),
-                  .loudness_gain = outcome.loudness_gain};
+    Golden golden;
+    golden.rate = score.setup.rate;
+    golden.channels = channels;
+    golden.frames = length;
+    golden.sha256 = hasher.hex();
+    golden.loudness_gain = outcome.loudness_gain;
     digester.finish(score, golden);
     for (const auto& input : score.inputs)
         golden.inputs.push_back({path_from(options.folder, input->path), library.digest(*input), input->portable});
