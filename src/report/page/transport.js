@@ -6,6 +6,8 @@ const PICTURE_JUMPS_AT = 1;
 const PICTURE_IN_STEP = 0.008;
 /** Browsers round times, so a seek to a frame's very start may show the frame before. */
 const INTO_THE_FRAME = 0.001;
+/** In milliseconds. How long a paused picture has to rest before its frame is shown once more. */
+const PICTURE_RESTS_AFTER = 400;
 
 /** A file beside the page, and the element that plays it. */
 class Medium {
@@ -77,6 +79,7 @@ class Transport {
     this.lastTick = 0;
     this.nextTick = 0;
     this.awaitsPicture = false;
+    this.secondShowing = 0;
 
     const changed = () => {
       this.seek(this.time);
@@ -131,7 +134,15 @@ class Transport {
     if (this.sound.ready) this.sound.time = this.time;
     if (this.picture.ready) this.picture.time = this.time + INTO_THE_FRAME;
     if (this.playing) this.run();
+    clearTimeout(this.secondShowing);
+    this.secondShowing = setTimeout(() => this.showFrameAgain(), PICTURE_RESTS_AFTER);
     this.listener.moved();
+  }
+
+  /** Chromium drops a frame that comes while the last is on its way to the screen. Paused, no other would follow. */
+  showFrameAgain() {
+    const { ready, element } = this.picture;
+    if (ready && !this.playing && !element.seeking) this.picture.time = this.time + 2 * INTO_THE_FRAME;
   }
 
   /** A picture can take a good while to seek. The sound waits for it, so that both start together. */

@@ -21,7 +21,8 @@ void add_channels(const std::shared_ptr<const mixer::Clip>& clip, SampleRate rat
 
     // A response's gain is the sum of its samples, of which a higher rate has more.
     const auto scale = static_cast<float>(static_cast<double>(clip->format().rate.hz) / rate.hz);
-    for (const float* side : std::span(AudioBlock::of(block).planes.data(), clip->format().channels)) {
+    const std::array sides{block.left, block.right};
+    for (const float* side : std::span(sides).first(clip->format().channels)) {
         for (float& sample : response.channels.emplace_back(side, side + block.frames)) sample *= scale;
     }
 }
