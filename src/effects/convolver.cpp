@@ -6,6 +6,7 @@
 
 namespace mixdown::effects {
 
+using kernels::kBatchBlocks;
 using kernels::kChunkBins;
 using kernels::kChunkValues;
 using kernels::kHeadTaps;
@@ -17,7 +18,7 @@ Convolver::Tier::Tier(std::size_t number, Frames partitions, std::size_t outputs
       transform(number),
       spectra(2 * frames * slots, Buffer<float>::Unfilled{}) {
     for (std::size_t output = 0; output < outputs; ++output) {
-        sums.emplace_back(2 * frames, Buffer<float>::Unfilled{});
+        sums.emplace_back(2 * frames * kBatchBlocks, Buffer<float>::Unfilled{});
         blocks.emplace_back(frames, Buffer<float>::Unfilled{});
     }
 }
@@ -32,7 +33,7 @@ Convolver::Convolver(std::vector<const PartitionedResponse*> responses) : respon
 
 void Convolver::clear() noexcept {
     std::fill_n(ring_.data(), ring_.size(), 0.0F);
-    for (Tier& tier : tiers_) tier.filled = tier.chunks_ahead = 0;
+    for (Tier& tier : tiers_) tier.filled = tier.into_batch = tier.chunks_ahead = 0;
 }
 
 void Convolver::process(const float* input, FrameRange frames, std::span<float* const> outputs, bool adding) noexcept {
@@ -44,7 +45,7 @@ void Convolver::process(const float* input, FrameRange frames, std::span<float* 
         kernels::apply_head(responses_[i]->head.data(), present, outputs[i], frames.size(), adding);
 
     for (Tier& tier : tiers_) {
-        Frames into_block = frames.begin % tier.frames;
+        Frames into_block = frames.begin & (tier.frames - 1);
         for (Frame frame = frames.begin; frame < frames.end;) {
             const Frames count = std::min(frames.end - frame, tier.frames - into_block);
             for (std::size_t i = 0; i < outputs.size() && tier.filled > 0; ++i)
@@ -59,28 +60,28 @@ void Convolver::process(const float* input, FrameRange frames, std::span<float* 
     }
 }
 
-// Only one product needs the block that is still coming in. The others are spread over that block's time, so that no
-// callback of a live mix has to do them all. When they are done changes no bit.
+// Most products need only inputs from before the batch. They are spread over the time of its first block, so that no
+// callback of a live mix has to do them all. Neither when they are done nor where a batch starts changes a bit.
 void Convolver::work_ahead(Tier& tier, Frames chunks) noexcept {
-    if (chunks == tier.chunks_ahead) return;
-    const FrameRange ages{1, std::min(tier.filled + 1, tier.slots)};
+    if (tier.into_batch > 0 || chunks == tier.chunks_ahead) return;
     for (std::size_t i = 0; i < responses_.size(); ++i)
-        kernels::sum_products(pairs(tier, i), ages, {tier.chunks_ahead, chunks}, tier.sums[i].data(), false);
+        kernels::sum_old_products(pairs(tier, i), tier.filled, {tier.chunks_ahead, chunks}, tier.sums[i].data(),
+                                  tier.frames);
     tier.chunks_ahead = chunks;
 }
 
 void Convolver::finish_block(Tier& tier, Frame end) noexcept {
+    work_ahead(tier, tier.frames / kChunkBins);
     kernels::transform_blocks(tier.transform.plan(), past(end - 2 * tier.frames), past(end - tier.frames),
                               tier.spectra.data() + tier.next_slot * kChunkValues, tier.slots * kChunkValues);
-    tier.filled = std::min(tier.filled + 1, tier.slots);
+    const Frames recent = std::min(tier.into_batch + 1, tier.slots);
     for (std::size_t i = 0; i < responses_.size(); ++i) {
-        float* sum = tier.sums[i].data();
-        if (tier.chunks_ahead > 0) kernels::sum_products(pairs(tier, i), {0, 1}, {0, tier.chunks_ahead}, sum, true);
-        kernels::sum_products(pairs(tier, i), {0, tier.filled}, {tier.chunks_ahead, tier.frames / kChunkBins}, sum,
-                              false);
-        kernels::restore_later_block(tier.transform.plan(), sum, tier.blocks[i].data());
+        kernels::restore_later_block(tier.transform.plan(), pairs(tier, i), recent,
+                                     tier.sums[i].data() + 2 * tier.frames * tier.into_batch, tier.blocks[i].data());
     }
+    tier.filled = std::min(tier.filled + 1, tier.slots);
     tier.next_slot = (tier.next_slot > 0 ? tier.next_slot : tier.slots) - 1;
+    tier.into_batch = (tier.into_batch + 1) % kBatchBlocks;
     tier.chunks_ahead = 0;
 }
 

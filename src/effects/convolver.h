@@ -28,11 +28,12 @@ private:
         Frames slots;
         TierTransform transform;
         Buffer<float> spectra;              ///< Of the last `slots` blocks of input.
-        std::vector<Buffer<float>> sums;    ///< For each output, the spectrum of the next block.
+        std::vector<Buffer<float>> sums;    ///< For each output, the spectra of a batch of blocks.
         std::vector<Buffer<float>> blocks;  ///< For each output, the present block.
         Frame next_slot = 0;
         Frames filled = 0;        ///< How many blocks it has heard, up to `slots`.
-        Frames chunks_ahead = 0;  ///< How many chunks of `sums` have all terms but the newest.
+        Frames into_batch = 0;    ///< How many blocks of the batch are finished.
+        Frames chunks_ahead = 0;  ///< How many chunks of `sums` have been begun for a new batch.
     };
 
     void work_ahead(Tier& tier, Frames chunks) noexcept;

@@ -1,5 +1,8 @@
 #include "kernels/partitions.h"
 
+#include <hwy/cache_control.h>
+
+#include <algorithm>
 #include <array>
 
 #include "base/assert.h"
@@ -226,14 +229,13 @@ HWY_INLINE void split_chunk(const float* real, const float* imaginary, float* ch
         });
 }
 
-HWY_INLINE void join_chunk(const float* chunk, float* real, float* imaginary, const float* twiddles) {
+/// The other way. `fetch(i, quarters)` gives the chunk's four rows at lane `i`.
+template <typename Fetch>
+HWY_INLINE void join_chunk(const Fetch& fetch, float* real, float* imaginary, const float* twiddles) {
     const ChunkFloats d;
     across_transposition(
         [&](Frame i, const Quarters& q) HWY_ATTR {
-            q.each([&](Frame k, ChunkVec& re, ChunkVec& im) HWY_ATTR {
-                re = hn::LoadU(d, chunk + k * kChunkRow + i);
-                im = hn::LoadU(d, chunk + kChunkBins + k * kChunkRow + i);
-            });
+            fetch(i, q);
             join_quarters(
                 q, [&](Frame n) HWY_ATTR { return hn::LoadU(d, twiddles + (kPassTwiddles + n) * kChunkRow + i); });
         },
@@ -244,6 +246,29 @@ HWY_INLINE void join_chunk(const float* chunk, float* real, float* imaginary, co
                 scatter_fours(im, d, imaginary + chunk_place(i, k));
             });
         });
+}
+
+/// (re, im) gains the product of the bins at `input` and at `partition`.
+HWY_INLINE void add_product(const float* input, const float* partition, ChunkVec& re, ChunkVec& im) {
+    const ChunkFloats d;
+    auto term_re = hn::LoadU(d, input);
+    auto term_im = hn::LoadU(d, input + kChunkBins);
+    multiply_complex(term_re, term_im, hn::LoadU(d, partition), hn::LoadU(d, partition + kChunkBins));
+    re = hn::Add(re, term_re);
+    im = hn::Add(im, term_im);
+}
+
+/// Where the input of `age` lies among the chunks of one number.
+HWY_INLINE Frame input_place(const SpectrumPairs& pairs, Frame age) {
+    const Frame slot = pairs.newest + age;
+    return (slot < pairs.slots ? slot : slot - pairs.slots) * kChunkValues;
+}
+
+/// Asks the cache for the share of a chunk that goes with lane `i` of its rows.
+HWY_INLINE void prefetch_rows(const float* chunk, Frame i) {
+    constexpr Frames kRows = kChunkValues / kChunkRow;
+    HWY_UNROLL(8)
+    for (Frame at = 0; at < kRows * lanes(ChunkFloats()); at += kChunkRow) hwy::Prefetch(chunk + kRows * i + at);
 }
 
 }  // namespace
@@ -302,57 +327,82 @@ HWY_FLATTEN void transform_blocks(const PartitionTransform& transform, const flo
     }
 }
 
-HWY_FLATTEN void restore_later_block(const PartitionTransform& transform, const float* spectrum, float* later) {
+// Each input is loaded once for the four blocks, and each partition comes from memory once.
+HWY_FLATTEN void sum_old_products(const SpectrumPairs& spectra, Frames heard, FrameRange chunks, float* sums,
+                                  Frames points) {
+    static_assert(kBatchBlocks == 4);
+    const ChunkFloats d;
+    const SpectrumPairs pairs = spectra;  // No store can change a copy.
+    const Frames pitch = pairs.slots * kChunkValues;
+    for (Frame chunk = chunks.begin; chunk < chunks.end; ++chunk) {
+        const float* inputs = pairs.inputs + chunk * pitch;
+        const float* partitions = pairs.partitions + chunk * pitch;
+        const Frames to_next = chunk + 1 < points / kChunkBins ? pitch : 0;
+        for (Frame i = 0; i < kChunkBins; i += lanes(d)) {
+            with_quarters([&](const Quarters& blocks) HWY_ATTR {
+                // It adds to the first `reached` blocks, and asks the cache for a line of the next chunk.
+                const auto add_age = [&](Frame age, Frames reached) HWY_ATTR {
+                    const float* input = inputs + input_place(pairs, age);
+                    const float* partition = partitions + age * kChunkValues;
+                    hwy::Prefetch(input + to_next + 2 * i);
+                    hwy::Prefetch(partition + to_next + 2 * i);
+                    blocks.each([&](Frame k, ChunkVec& re, ChunkVec& im) HWY_ATTR {
+                        if (k < reached) add_product(input + i, partition + k * kChunkValues + i, re, im);
+                    });
+                };
+                // The oldest inputs have left the response before the batch ends.
+                HWY_UNROLL(3)
+                for (Frames reached = 1; reached < kBatchBlocks; ++reached) {
+                    const Frame age = pairs.slots - reached;
+                    if (age > 0 && age <= heard) add_age(age, reached);
+                }
+                for (Frame age = std::min(heard, pairs.slots - kBatchBlocks); age > 0; --age)
+                    add_age(age, kBatchBlocks);
+                blocks.each([&](Frame k, ChunkVec& re, ChunkVec& im) HWY_ATTR {
+                    float* sum = sums + 2 * k * points + chunk * kChunkValues + i;
+                    hn::StoreU(re, d, sum);
+                    hn::StoreU(im, d, sum + kChunkBins);
+                });
+            });
+        }
+    }
+}
+
+// The products go straight from the registers into the transform, whose arithmetic hides the wait for the next chunk.
+HWY_FLATTEN void restore_later_block(const PartitionTransform& transform, const SpectrumPairs& spectra, Frames recent,
+                                     const float* sum, float* later) {
+    const ChunkFloats d;
     const auto [points, first_twiddles, twiddles_end, real, imaginary] = transform;
+    const SpectrumPairs pairs = spectra;  // No store can change a copy.
+    const Frames pitch = pairs.slots * kChunkValues;
     const float* twiddles = twiddles_end;
     for (Frame at = points - kChunkBins; at >= 0; at -= kChunkBins) {
+        const float* inputs = pairs.inputs + at / kChunkBins * pitch;
+        const float* partitions = pairs.partitions + at / kChunkBins * pitch;
+        const auto whole_sum = [&](Frame i, const Quarters& q) HWY_ATTR {
+            q.each([&](Frame k, ChunkVec& re, ChunkVec& im) HWY_ATTR {
+                re = hn::LoadU(d, sum + 2 * at + k * kChunkRow + i);
+                im = hn::LoadU(d, sum + 2 * at + kChunkBins + k * kChunkRow + i);
+            });
+            for (Frame age = recent - 1; age >= 0; --age) {
+                const float* input = inputs + input_place(pairs, age);
+                const float* partition = partitions + age * kChunkValues;
+                if (at > 0) {
+                    prefetch_rows(input - pitch, i);
+                    prefetch_rows(partition - pitch, i);
+                }
+                q.each([&](Frame k, ChunkVec& re, ChunkVec& im)
+                           HWY_ATTR { add_product(input + k * kChunkRow + i, partition + k * kChunkRow + i, re, im); });
+            }
+        };
         twiddles -= kChunkTwiddles;
-        join_chunk(spectrum + 2 * at, real + at, imaginary + at, twiddles);
+        join_chunk(whole_sum, real + at, imaginary + at, twiddles);
         for (Frames size = kChunkBins; size < points && (at & (size - 1)) == 0; size *= 4) {
             twiddles -= kChunkRow;
             join_pass<false>(real + at, imaginary + at, imaginary + at, size / 4, twiddles);
         }
     }
     join_pass<true>(real, imaginary, later, points / 4, first_twiddles);
-}
-
-HWY_FLATTEN void sum_products(const SpectrumPairs& pairs, FrameRange ages, FrameRange chunks, float* sum, bool adding) {
-    const ChunkFloats d;
-    const Frames pitch = pairs.slots * kChunkValues;
-    const Frame oldest = pairs.newest + ages.end - 1;
-    const Frame oldest_slot = oldest < pairs.slots ? oldest : oldest - pairs.slots;
-    for (Frame chunk = chunks.begin; chunk < chunks.end; ++chunk) {
-        for (Frame i = 0; i < kChunkBins; i += 4 * lanes(d)) {
-            float* to = sum + chunk * kChunkValues + i;
-            const float* inputs = pairs.inputs + chunk * pitch + i;
-            const float* partitions = pairs.partitions + chunk * pitch + i;
-            with_quarters([&](const Quarters& sums) HWY_ATTR {
-                if (adding) {
-                    sums.each([&](Frame k, ChunkVec& re, ChunkVec& im) HWY_ATTR {
-                        re = hn::LoadU(d, to + k * lanes(d));
-                        im = hn::LoadU(d, to + kChunkBins + k * lanes(d));
-                    });
-                }
-                Frame slot = oldest_slot;
-                for (Frame age = ages.end - 1; age >= ages.begin; --age, slot = (slot > 0 ? slot : pairs.slots) - 1) {
-                    sums.each([&](Frame k, ChunkVec& re, ChunkVec& im) HWY_ATTR {
-                        const float* input = inputs + slot * kChunkValues + k * lanes(d);
-                        const float* partition = partitions + age * kChunkValues + k * lanes(d);
-                        auto term_re = hn::LoadU(d, input);
-                        auto term_im = hn::LoadU(d, input + kChunkBins);
-                        multiply_complex(term_re, term_im, hn::LoadU(d, partition),
-                                         hn::LoadU(d, partition + kChunkBins));
-                        re = hn::Add(re, term_re);
-                        im = hn::Add(im, term_im);
-                    });
-                }
-                sums.each([&](Frame k, ChunkVec& re, ChunkVec& im) HWY_ATTR {
-                    hn::StoreU(re, d, to + k * lanes(d));
-                    hn::StoreU(im, d, to + kChunkBins + k * lanes(d));
-                });
-            });
-        }
-    }
 }
 
 }  // namespace mixdown::kernels::HWY_NAMESPACE
@@ -398,8 +448,8 @@ std::vector<float> partition_twiddles(Frames points) {
 HWY_EXPORT(apply_head);
 HWY_EXPORT(add_samples);
 HWY_EXPORT(transform_blocks);
+HWY_EXPORT(sum_old_products);
 HWY_EXPORT(restore_later_block);
-HWY_EXPORT(sum_products);
 
 void apply_head(const float* taps, const float* input, float* to, Frames frames, bool adding) {
     HWY_DYNAMIC_DISPATCH(apply_head)(taps, input, to, frames, adding);
@@ -409,11 +459,12 @@ void transform_blocks(const PartitionTransform& transform, const float* earlier,
                       Frames pitch) {
     HWY_DYNAMIC_DISPATCH(transform_blocks)(transform, earlier, later, spectrum, pitch);
 }
-void restore_later_block(const PartitionTransform& transform, const float* spectrum, float* later) {
-    HWY_DYNAMIC_DISPATCH(restore_later_block)(transform, spectrum, later);
+void sum_old_products(const SpectrumPairs& pairs, Frames heard, FrameRange chunks, float* sums, Frames points) {
+    HWY_DYNAMIC_DISPATCH(sum_old_products)(pairs, heard, chunks, sums, points);
 }
-void sum_products(const SpectrumPairs& pairs, FrameRange ages, FrameRange chunks, float* sum, bool adding) {
-    HWY_DYNAMIC_DISPATCH(sum_products)(pairs, ages, chunks, sum, adding);
+void restore_later_block(const PartitionTransform& transform, const SpectrumPairs& pairs, Frames recent,
+                         const float* sum, float* later) {
+    HWY_DYNAMIC_DISPATCH(restore_later_block)(transform, pairs, recent, sum, later);
 }
 
 }  // namespace mixdown::kernels

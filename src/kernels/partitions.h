@@ -38,9 +38,6 @@ std::vector<float> partition_twiddles(Frames points);
 void transform_blocks(const PartitionTransform& transform, const float* earlier, const float* later, float* spectrum,
                       Frames pitch);
 
-/// The later block, times `points`, from a spectrum whose chunks lie side by side.
-void restore_later_block(const PartitionTransform& transform, const float* spectrum, float* later);
-
 /// Two sets of `slots` spectra. In each, the first chunks of all spectra come first, and so on, so that memory is read
 /// in order. The inputs are a ring, in which the slot after `newest` is one block older.
 struct SpectrumPairs {
@@ -50,8 +47,16 @@ struct SpectrumPairs {
     Frame newest = 0;
 };
 
-/// For `chunks`, sums the input of each of `ages` times the partition of that number, the oldest first. `sum` gets
-/// that, or gains it term by term.
-void sum_products(const SpectrumPairs& pairs, FrameRange ages, FrameRange chunks, float* sum, bool adding);
+/// A block's spectrum is the sum of each age's input times the partition of that number, the oldest first. Memory is
+/// slower than that arithmetic, so one pass over the spectra serves this many blocks.
+inline constexpr Frames kBatchBlocks = 4;
+
+/// Begins `chunks` of the sums of a batch, with the terms of the `heard` inputs from before it. `newest` is the slot
+/// that the batch's first input will take. `sums` are kBatchBlocks spectra of `points` bins, chunk after chunk.
+void sum_old_products(const SpectrumPairs& pairs, Frames heard, FrameRange chunks, float* sums, Frames points);
+
+/// The later block, times `points`, from one of those sums and the terms of the `recent` inputs that it lacks.
+void restore_later_block(const PartitionTransform& transform, const SpectrumPairs& pairs, Frames recent,
+                         const float* sum, float* later);
 
 }  // namespace mixdown::kernels

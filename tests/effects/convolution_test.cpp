@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "base/random.h"
+#include "effects/convolver.h"
 #include "effects/desk.h"
 #include "effects/gauges.h"
 #include "support/catch.h"
@@ -31,7 +32,8 @@ ConvolutionSettings plain(std::shared_ptr<const effects::ImpulseResponse> respon
 }
 
 TEST_CASE("Convolution is convolution, at lengths on either side of each partition's edge") {
-    for (const Frames length : {1, 63, 64, 65, 128, 129, 1024, 1025, 2049, 16'384, 16'385, 32'769, 70'000}) {
+    for (const Frames length :
+         {1, 63, 64, 65, 128, 129, 193, 257, 321, 1024, 1025, 2049, 16'384, 16'385, 32'769, 70'000}) {
         CAPTURE(length);
         const auto response = noise_response(2, length);
         const Signal input = joined({Signal(777), scattered(length + 40'000, length), Signal(length)});
@@ -48,6 +50,28 @@ TEST_CASE("No bit of a long convolution depends on blocks or the target, also af
     const Channels expected = desk.play(sound);
     std::uint64_t seed = 0;
     on_every_target([&] { CHECK((desk.play(sound, {++seed}) == expected)); });
+}
+
+TEST_CASE("No bit of a convolution depends on the block at which its batches start") {
+    for (const Frames length : {129, 257, 700, 7000, 90'000}) {
+        CAPTURE(length);
+        const effects::PartitionedResponse response(noise(length, 1));
+        constexpr Frames kBlock = effects::kTierFrames.back();
+        const Signal input = joined({Signal(4 * kBlock), noise(8 * kBlock, 2)});
+        const auto played_from = [&](Frame first) {
+            effects::Convolver convolver({&response});
+            convolver.clear();
+            Signal output(input.size() + kOverrun);
+            for (Frame at = first; at < std::ssize(input); at += kernels::kHeadTaps) {
+                float* const to = output.data() + at;
+                convolver.process(input.data() + at, {at, at + kernels::kHeadTaps}, {&to, 1}, false);
+            }
+            return output;
+        };
+        const Signal expected = played_from(0);
+        // A step moves the batches of every tier by one block.
+        for (const Frame steps : {1, 2, 3}) CHECK((played_from(steps * (kBlock + 1024 + 64)) == expected));
+    }
 }
 
 TEST_CASE("A mono response serves both sides, and four channels are LL, LR, RL and RR") {
