@@ -1,5 +1,7 @@
 #include "golden/outline.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "render/cues.h"
@@ -18,7 +20,7 @@ OutlineItem event_item(const scene::Score& score, std::uint32_t tag) {
     if (item.kind == "event") {
         item.times = 1;
         for (const auto& [key, value] : written) {
-            if (scene::names_a_verb(key)) item.name = key + " " + value;
+            if (scene::names_a_verb(key)) item.name = fmt::format("{} {}", key, value);
         }
     }
     if (auto id = item.fields.extract("id")) item.name = std::move(id.mapped());

@@ -220,8 +220,8 @@ namespace mixdown::kernels {
 HWY_EXPORT(interpolate_sinc);
 HWY_EXPORT(convert_rate);
 
-void interpolate_sinc(ResamplerPlanes planes, Position walk, const Polyphase& kernel, Frames frames) {
-    HWY_DYNAMIC_DISPATCH(interpolate_sinc)(planes, walk, kernel, frames);
+void interpolate_sinc(ResamplerPlanes planes, Position position, const Polyphase& kernel, Frames frames) {
+    HWY_DYNAMIC_DISPATCH(interpolate_sinc)(planes, position, kernel, frames);
 }
 void convert_rate(ResamplerPlanes planes, std::int64_t phase, std::int64_t up, std::int64_t down,
                   const Polyphase& kernel, Frames frames) {

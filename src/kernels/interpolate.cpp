@@ -155,11 +155,11 @@ namespace mixdown::kernels {
 HWY_EXPORT(interpolate_linear);
 HWY_EXPORT(interpolate_cubic);
 
-void interpolate_linear(ResamplerPlanes planes, Position walk, Frames frames) {
-    HWY_DYNAMIC_DISPATCH(interpolate_linear)(planes, walk, frames);
+void interpolate_linear(ResamplerPlanes planes, Position position, Frames frames) {
+    HWY_DYNAMIC_DISPATCH(interpolate_linear)(planes, position, frames);
 }
-void interpolate_cubic(ResamplerPlanes planes, Position walk, Frames frames) {
-    HWY_DYNAMIC_DISPATCH(interpolate_cubic)(planes, walk, frames);
+void interpolate_cubic(ResamplerPlanes planes, Position position, Frames frames) {
+    HWY_DYNAMIC_DISPATCH(interpolate_cubic)(planes, position, frames);
 }
 
 }  // namespace mixdown::kernels

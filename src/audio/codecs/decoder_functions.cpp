@@ -1,14 +1,15 @@
 #include "audio/codecs/decoder_functions.h"
 
 // Each list is in the order of its struct. tools/cmake/Decoders.cmake gives these functions of our builds a prefix.
-#define MIXDOWN_OPUS_FUNCTIONS(EACH)      \
-    EACH(opus_multistream_decoder_create) \
-    EACH(opus_multistream_decoder_ctl) EACH(opus_multistream_decode_float) EACH(opus_multistream_decoder_destroy)
-#define MIXDOWN_MPG123_FUNCTIONS(EACH)                                                                               \
-    EACH(mpg123_new)                                                                                                 \
-    EACH(mpg123_delete) EACH(mpg123_param) EACH(mpg123_replace_reader_handle) EACH(mpg123_open_handle)               \
-        EACH(mpg123_getformat) EACH(mpg123_getstate) EACH(mpg123_length) EACH(mpg123_decode_frame) EACH(mpg123_info) \
-            EACH(mpg123_framepos)
+// clang-format off
+#define MIXDOWN_OPUS_FUNCTIONS(EACH) \
+    EACH(opus_multistream_decoder_create) EACH(opus_multistream_decoder_ctl) EACH(opus_multistream_decode_float) \
+    EACH(opus_multistream_decoder_destroy)
+#define MIXDOWN_MPG123_FUNCTIONS(EACH) \
+    EACH(mpg123_new) EACH(mpg123_delete) EACH(mpg123_param) EACH(mpg123_replace_reader_handle) \
+    EACH(mpg123_open_handle) EACH(mpg123_getformat) EACH(mpg123_getstate) EACH(mpg123_length) \
+    EACH(mpg123_decode_frame) EACH(mpg123_info) EACH(mpg123_framepos)
+// clang-format on
 
 #define MIXDOWN_DECLARE_OWN(name) extern "C" decltype(name) mixdown_##name;
 MIXDOWN_OPUS_FUNCTIONS(MIXDOWN_DECLARE_OWN)

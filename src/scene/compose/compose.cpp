@@ -1,10 +1,11 @@
 #include "scene/compose/compose.h"
 
+#include <algorithm>
+
 #include "base/text.h"
 #include "scene/compose/expansion.h"
 #include "scene/compose/includes.h"
 #include "scene/import/timeline.h"
-#include <algorithm>
 
 namespace mixdown::scene {
 namespace {
