@@ -37,6 +37,8 @@ endif()
 get_directory_property(tests TESTS)
 set_property(TEST ${tests} APPEND PROPERTY ENVIRONMENT
     PULSE_SERVER=unix:${CMAKE_CURRENT_BINARY_DIR}/no-server JACK_DEFAULT_SERVER=mixdown-no-server ALSA_CONFIG_PATH=/dev/null)
+set_property(TEST ${tests} APPEND PROPERTY ENVIRONMENT
+    "LSAN_OPTIONS=suppressions='${CMAKE_CURRENT_SOURCE_DIR}/leaks.txt':print_suppressions=0")
 
 add_subdirectory(program)
 add_subdirectory(fuzz)

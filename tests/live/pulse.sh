@@ -12,9 +12,6 @@ export JACK_DEFAULT_SERVER=${scratch##*/} ALSA_CONFIG_PATH=/dev/null
 export DBUS_SESSION_BUS_ADDRESS=unix:path=$scratch/no-bus DBUS_SYSTEM_BUS_ADDRESS=unix:path=$scratch/no-bus
 # ThreadSanitizer cannot see the atomics with which libpulse hands its own memory from thread to thread.
 echo race:libpulse >suppressions
-# RtAudio 5.2 never frees the requests that it makes of libpulse.
-echo leak:libpulse >leaks
-export LSAN_OPTIONS=suppressions=$scratch/leaks:print_suppressions=0
 export TSAN_OPTIONS="${TSAN_OPTIONS:-} suppressions=$scratch/suppressions"
 
 pulseaudio -n --daemonize=no --exit-idle-time=-1 --use-pid-file=no --disable-shm --realtime=no --high-priority=no \
