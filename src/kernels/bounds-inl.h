@@ -33,6 +33,14 @@ HWY_INLINE hn::Vec<D> sane(D d, hn::Vec<D> x) {
     return hn::IfThenElseZero(hn::Le(hn::Abs(x), hn::Set(d, kLargestSample)), x);
 }
 
+/// The bits of each lane's size. As integers they have the order of the sizes, with NaN above infinity, and a maximum
+/// of integers is quicker than one of floats and loses no NaN.
+HWY_INLINE IntVec size_bits(FloatVec x) { return hn::BitCast(Ints(), hn::Abs(x)); }
+
+HWY_INLINE bool sizes_within(IntVec bits, float limit) {
+    return hn::AllFalse(Ints(), hn::Gt(bits, size_bits(hn::Set(Floats(), limit))));
+}
+
 HWY_INLINE float largest_lane(FloatVec x) { return hn::GetLane(hn::MaxOfLanes(Floats(), x)); }
 
 /// For what goes round a feedback loop: it drops to zero long before it would be denormal.

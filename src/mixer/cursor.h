@@ -12,12 +12,9 @@ struct Cursor {
     std::int64_t slope = 0;  ///< ...and this to the step.
 
     [[nodiscard]] Cursor after(Frames frames) const {
-        Cursor later{position + Int128{step} * frames, step, slope};
-        if (slope != 0) {
-            later.position += Int128{slope} * (frames * (frames - 1) / 2);
-            later.step += slope * frames;
-        }
-        return later;
+        const Int128 steady = position + Int128{step} * frames;
+        if (slope == 0) return {steady, step, 0};
+        return {steady + Int128{slope} * (frames * (frames - 1) / 2), step + slope * frames, slope};
     }
 
     [[nodiscard]] Frame whole() const { return static_cast<Frame>(position >> kernels::kFractionBits); }

@@ -163,13 +163,24 @@ void VoiceState::describe(VoiceSpan& span, Tile& tile, Frame now, const Setup& s
     if (interpolated_) span.resampler = resampler_;
     if (held_ || above_nyquist_) return;
 
-    GainProduct level = tile.new_level();
-    level.steady = draw_.gain;
-    for_each_gain([&](const dsp::Ramp& ramp) { tile.multiply(level, ramp, origin_); });
+    // The steady gains go first and alone: with no call between them, their product stays in a register.
+    double steady = draw_.gain;
+    bool any_moves = false;
+    for_each_gain([&](const dsp::Ramp& ramp) {
+        const bool moves = ramp.moves_at(origin_);
+        any_moves = any_moves || moves;
+        if (!moves) steady *= ramp.to;
+    });
+    span.level = tile.new_level();
+    span.level.steady = steady;
+    if (any_moves) {
+        for_each_gain([&](const dsp::Ramp& ramp) {
+            if (ramp.moves_at(origin_)) tile.multiply(span.level, ramp, origin_);
+        });
+    }
     const bool floating = setup.arithmetic == Arithmetic::floating;
     const bool round = floating && (emitter_ ? setup.channels > 2 : by_azimuth_);
-    if (round && emitter_) tile.multiply(level, emitter_->gain(), origin_);
-    span.level = level;
+    if (round && emitter_) tile.multiply(span.level, emitter_->gain(), origin_);
     if (floating) return round ? describe_round(span, tile) : describe_panning(span, tile);
 
     const std::int64_t percent = whole_percent(100 * span.level.steady);

@@ -138,13 +138,14 @@ void VoiceStage::mix_batch(StereoBlock block, FrameRange frames, kernels::Onto o
     for (std::size_t i = 0; i < batched_; ++i) {
         const Batched& member = batch_[i];
         if (member.frames.within(frames).empty()) continue;
-        const auto samples = member.in_place ? member.in_place->from(frames.begin - member.frames.begin)
-                                             : reader_.read(*member.span, frames, rooms_[i].block());
-        if (count > 0 && samples.layout != inputs[0].samples.layout) {
+        // Taken apart, since a copy of the whole would wait for the narrow stores that have just made it.
+        const auto [layout, left, right] = member.in_place ? member.in_place->from(frames.begin - member.frames.begin)
+                                                           : reader_.read(*member.span, frames, rooms_[i].block());
+        if (count > 0 && layout != inputs[0].samples.layout) {
             kernels::mix({inputs.data(), count}, block, std::exchange(onto, kernels::Onto::block));
             count = 0;
         }
-        inputs[count++] = {samples, member.span->left, member.span->right};
+        inputs[count++] = {{layout, left, right}, member.span->left, member.span->right};
     }
     kernels::mix({inputs.data(), count}, block, onto);
 }
