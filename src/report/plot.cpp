@@ -171,9 +171,9 @@ private:
     void waveform(int middle, const Overview::Lane& lane, double gain, const char* colour) {
         const double scale = gain / full_scale_ * (kWaveHeight - 4) * kSubpixels / 2;
         for (const bool rms : {false, true}) {
-            std::vector<int> heights;
+            std::vector<int> heights(kColumns);
             for (int x = 0; x < kColumns; ++x) {
-                heights.push_back(-static_cast<int>(math::ceil(scale * (rms ? overview_.rms(lane, x) : lane[x].peak))));
+                heights[x] = -static_cast<int>(math::ceil(scale * (rms ? overview_.rms(lane, x) : lane[x].peak)));
             }
             std::string outline =
                 fmt::format("M0 {}{}V{}", heights.front(), steps_through(heights, 1), -heights.back());

@@ -53,7 +53,7 @@ void await(FunctionRef<bool()> condition) {
     while (!condition()) std::this_thread::sleep_for(std::chrono::milliseconds(1));
 }
 
-Stage::Stage(const std::string& json, const std::filesystem::path& folder, live::Player::Settings settings)
+Stage::Stage(const std::string& json, const std::filesystem::path& folder, const live::Player::Settings& settings)
     : streams({.kept = true}, warnings),
       score(scene::load_text(json, "scene", folder, opening_live(streams), library)),
       control(*score, library, settings.recorded),

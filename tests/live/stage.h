@@ -22,7 +22,7 @@ class Stage {
 public:
     /// The extent's length is the scene's duration, if it has one.
     explicit Stage(const std::string& json, const std::filesystem::path& folder = {},
-                   live::Player::Settings settings = {});
+                   const live::Player::Settings& settings = {});
 
     void send(const std::string& event) { player.send(control.compile(event, player.now())); }
     /// Starts a stream that the test writes to. `fields` follow its name, each after a comma.
