@@ -11,6 +11,7 @@ import time
 from pathlib import Path
 
 import numpy as np
+import otio
 import pytest
 from studio import PROGRAM, RATE, measures_cost, same
 
@@ -86,6 +87,21 @@ def test_it_follows_every_file_that_the_scene_reads(studio):
         assert peak_after_render() == 0.1875
         save(studio, [CLICK], "part.json")
         assert peak_after_render() == 0.25
+
+
+def test_a_cue_follows_a_new_export_of_the_timeline(studio):
+    def export(seconds):
+        otio.save(studio, otio.video(otio.gap(24 * seconds), otio.shot("door", 24)), name="saved.otio")
+        os.replace(studio.folder / "saved.otio", studio.folder / "cut.otio")
+
+    export(1)
+    save(studio, [{**CLICK, "at": "door.start"}], include=["cut.otio"])
+    with watching(studio) as watcher:
+        watcher.until(RENDERED)
+        assert studio.read("out.wav")[:, 0].argmax() == RATE
+        export(2)
+        watcher.until(RENDERED)
+        assert studio.read("out.wav")[:, 0].argmax() == 2 * RATE
 
 
 def test_after_a_fault_it_waits_for_the_file_that_was_at_fault(studio):

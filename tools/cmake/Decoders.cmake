@@ -84,8 +84,7 @@ endfunction()
 # Gives the static library `target` all three.
 function(mixdown_add_decoders target)
     target_compile_definitions(${target} PRIVATE MPG123_ENUM_API MPG123_NO_LARGENAME
-        MIXDOWN_OWN_DECODERS=$<NOT:$<BOOL:${MIXDOWN_SYSTEM_DECODERS}>>
-        MIXDOWN_SYSTEM_DECODERS=$<NOT:$<BOOL:${MIXDOWN_PACKAGE}>>)
+        MIXDOWN_OWN_DECODERS=$<NOT:$<BOOL:${MIXDOWN_SYSTEM_DECODERS}>>)
     if(MIXDOWN_SYSTEM_DECODERS)
         pkg_check_modules(vorbis REQUIRED IMPORTED_TARGET GLOBAL vorbisfile vorbisenc vorbis)
         target_link_libraries(${target} PUBLIC PkgConfig::vorbis)

@@ -1,4 +1,4 @@
-# The system's libraries, under the names that the layers use. A package has Bundled.cmake in place of this.
+# The system's libraries, under the names that the layers use.
 find_package(PkgConfig REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(FastFloat REQUIRED)

@@ -21,11 +21,7 @@ MIXDOWN_MPG123_FUNCTIONS(MIXDOWN_DECLARE_OWN)
 #else
 #define MIXDOWN_OWN(name) name,
 #endif
-#if MIXDOWN_SYSTEM_DECODERS
 #define MIXDOWN_SYSTEMS(name) name,
-#else
-#define MIXDOWN_SYSTEMS(name) mixdown_##name,
-#endif
 // NOLINTEND(bugprone-macro-parentheses)
 
 namespace mixdown::audio {
