@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/buffer.h"
+#include "kernels/partition_head.h"
 #include "kernels/partitions.h"
 
 namespace mixdown::effects {

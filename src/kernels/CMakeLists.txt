@@ -17,7 +17,8 @@ target_compile_definitions(mixdown_kernels PRIVATE
 set_target_properties(mixdown_kernels PROPERTIES UNITY_BUILD OFF)
 if(CMAKE_UNITY_BUILD)
     get_target_property(includes mixdown_kernels SOURCES)
-    list(FILTER includes EXCLUDE REGEX "/target.cpp$")
+    set(plain ${CMAKE_CURRENT_SOURCE_DIR}/partition_twiddles.cpp ${CMAKE_CURRENT_SOURCE_DIR}/target.cpp)
+    list(REMOVE_ITEM includes ${plain})
     list(TRANSFORM includes REPLACE ".+" "#include \"\\0\"")
     list(JOIN includes "\n" includes)
     set(unity ${CMAKE_CURRENT_BINARY_DIR}/unity.cpp)
@@ -29,7 +30,7 @@ if(CMAKE_UNITY_BUILD)
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "@unity@"
 ]] @ONLY)
-    set_target_properties(mixdown_kernels PROPERTIES SOURCES "${unity};${CMAKE_CURRENT_SOURCE_DIR}/target.cpp")
+    set_target_properties(mixdown_kernels PROPERTIES SOURCES "${unity};${plain}")
 endif()
 
 if(MIXDOWN_SANITIZE MATCHES "address,undefined")

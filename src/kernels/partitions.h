@@ -1,28 +1,14 @@
-// The steps of a partitioned convolution.
+// The steps of a partitioned convolution that work on spectra.
 //
 // A convolution needs its spectra in no particular order, which allows a transform with fewer passes than fft.h's. Two
 // blocks of n real samples are the real and imaginary parts of a polynomial modulo x^n - i (Crandall and Fagin's
 // right-angle convolution). Each radix-4 pass splits the modulus into four, in place, until n values are left.
 #pragma once
 
-#include <vector>
-
 #include "base/units.h"
+#include "kernels/partition_twiddles.h"
 
 namespace mixdown::kernels {
-
-/// The taps that are applied directly, and the size of the shortest partition.
-inline constexpr Frames kHeadTaps = 64;
-
-/// A spectrum comes in chunks: this many real parts, and then their imaginary parts.
-inline constexpr Frames kChunkBins = 64;
-inline constexpr Frames kChunkValues = 2 * kChunkBins;
-
-/// `to` gets, or gains, the input through kHeadTaps taps. The kHeadTaps values before `input` are its past. It may
-/// write up to kOverrun values too many.
-void apply_head(const float* taps, const float* input, float* to, Frames frames, bool adding);
-
-void add_samples(const float* from, float* to, Frames frames);
 
 struct PartitionTransform {
     Frames points = 0;  ///< A power of four, from 64.
@@ -31,8 +17,6 @@ struct PartitionTransform {
     float* real = nullptr;  ///< Room for `points` values, as is `imaginary`.
     float* imaginary = nullptr;
 };
-
-std::vector<float> partition_twiddles(Frames points);
 
 /// The spectrum of two blocks of `points` samples. Its chunks go `pitch` values apart.
 void transform_blocks(const PartitionTransform& transform, const float* earlier, const float* later, float* spectrum,
