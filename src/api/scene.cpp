@@ -42,20 +42,7 @@ std::vector<std::string> render_file(const Scene& scene, const Path& output) {
 }
 
 std::vector<Diagnostic> check_scene(const Scene& scene) {
-    std::vector<Diagnostic> found;
-    facade::Request request = api::request_for(scene);
-    request.on_fault = [&](const Fault& fault) { found.push_back(api::diagnostic_of(fault)); };
-    try {
-        api::guarded([&] { facade::check(request); });
-    } catch (const InvalidScene& invalid) {
-        found.insert(found.end(), invalid.errors().begin(), invalid.errors().end());
-    } catch (const MissedExpectations& missed) {
-        found.insert(found.end(), missed.misses().begin(), missed.misses().end());
-    } catch (const Error& error) {
-        if (error.cause() != Error::Cause::input) throw;
-        found.push_back({.file = text_of(scene.file), .message = error.what()});
-    }
-    return found;
+    return api::diagnostics_of(api::guarded([&] { return facade::list_faults(api::request_for(scene)); }));
 }
 
 RenderResult render_scene(const Scene& scene, const RenderOptions& options) {

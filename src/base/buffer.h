@@ -14,6 +14,14 @@ namespace mixdown {
 /// A vector loop may run this many elements past the end of a Buffer, so that it needs no scalar tail.
 inline constexpr Frames kOverrun = 64;
 
+/// `count` as the size of an array of T. Throws std::bad_alloc if it is too large, as it can be in WebAssembly's 32
+/// bits.
+template <typename T>
+std::size_t array_size(std::int64_t count) {
+    if (count > static_cast<std::int64_t>(PTRDIFF_MAX / sizeof(T))) throw std::bad_alloc();
+    return static_cast<std::size_t>(count);
+}
+
 /// A fixed array of numbers on a cache line's edge, with kOverrun zeros behind it.
 template <typename T>
 class Buffer {
@@ -24,7 +32,7 @@ public:
     /// Filled with zeros.
     explicit Buffer(Frames size) : Buffer(size, Unfilled{}) { std::fill_n(data(), size, T{}); }
     /// For memory that is written before it is read: pages that are never used are never touched.
-    Buffer(Frames size, Unfilled /*tag*/) : data_(new (kAlignment) T[size + kOverrun]), size_(size) {
+    Buffer(Frames size, Unfilled /*tag*/) : data_(new (kAlignment) T[array_size<T>(size + kOverrun)]), size_(size) {
         std::fill_n(data() + size, kOverrun, T{});
     }
 

@@ -9,8 +9,10 @@
 #include "cli/options.h"
 #include "cli/watch_console.h"
 #include "facade/batch_render.h"
+#include "facade/file_names.h"
 #include "facade/render.h"
 #include "facade/watch.h"
+#include "platform/threads.h"
 #include "report/layout_name.h"
 #include "report/ruler.h"
 
@@ -28,22 +30,10 @@ struct RenderCall {
 
 void check_output_name(const RenderCall& call) {
     const facade::RenderOutputs& outputs = call.outputs;
-    const std::string name = text_of(outputs.mix);
-    if (name == "-" && platform::File::standard(platform::StandardStream::output).is_terminal()) {
+    if (outputs.mix == "-" && platform::File::standard(platform::StandardStream::output).is_terminal()) {
         throw InputError("standard output is a terminal: send it to a pipe or a file, or give -o a name");
     }
-    if (call.request.video.empty() && audio::is_video_name(outputs.mix)) {
-        throw InputError(fmt::format("\"{}\" is a video's name: give its picture with --video FILE", name));
-    }
-    const std::string extension = CLI::detail::to_lower(text_of(outputs.mix.extension()));
-    for (const char* other : {".aac", ".aif", ".aiff", ".caf", ".wma", ".webm", ".json"}) {
-        if (extension == other)
-            throw InputError(
-                fmt::format("cannot write {} files: use .wav, .flac, .ogg, .mp3, .m4a, .m4b or .opus", other));
-    }
-    if (outputs.format.raw && audio::container_for(outputs.mix) != audio::Container::wav) {
-        throw InputError(fmt::format("--raw cannot go into a {} file", extension));
-    }
+    facade::check_output_name(call.request, outputs);
 }
 
 void check_outputs(const RenderCall& call) {
@@ -136,6 +126,8 @@ Exit render_rows(const RenderCall& call, Console& console) {
 Exit render_or_play(const RenderCall& call, Console& console) {
     if (!call.each.empty()) return render_rows(call, console);
     if (call.live_flag->count() == 0) return (call.watch ? watch_files : render_files)(call, console);
+    if (!platform::kCanPlayLive)
+        throw InputError("--live does not work in Node: use the Debian package, or the one for Windows");
     check_output_name(call);
     facade::LiveRequest live = call.live;
     live.mix = call.outputs.mix;
@@ -146,11 +138,8 @@ Exit render_or_play(const RenderCall& call, Console& console) {
 
 void add_format_options(CLI::App& command, facade::SoundFormat& format) {
     const auto choose = [&](const std::string& name) {
-        const std::map<std::string, audio::Encoding> encodings{
-            {"s16", audio::Encoding::s16}, {"s24", audio::Encoding::s24}, {"f32", audio::Encoding::f32}};
-        const auto known = encodings.find(CLI::detail::to_lower(name));
-        if (known == encodings.end()) throw InputError(fmt::format("--format takes s16, s24 or f32, not \"{}\"", name));
-        format.encoding = known->second;
+        format.encoding = facade::encoding_named(name);
+        if (!format.encoding) throw InputError(fmt::format("--format takes s16, s24 or f32, not \"{}\"", name));
     };
     command.add_option_function<std::string>("--format", choose, "Default: s24, or s16 for an integer scene")
         ->type_name("s16|s24|f32");

@@ -29,7 +29,7 @@ void supply_command(const CLI::App& app, std::vector<std::string>& arguments) {
         names += (names.empty() ? "" : ", ") + command->get_name();
     }
     std::error_code ignored;
-    if (first.find_first_of("-./") == std::string::npos && !std::filesystem::exists(first, ignored)) {
+    if (first.find_first_of("-./") == std::string::npos && !std::filesystem::exists(path_of(first), ignored)) {
         throw InputError(fmt::format("\"{}\" is neither a command nor a scene; the commands are {}", first, names));
     }
     arguments.insert(arguments.begin(), "render");

@@ -44,7 +44,7 @@ public:
     [[nodiscard]] Frames tail(std::span<const double> peaks = {}) const noexcept;
 
 private:
-    int channels_;
+    [[maybe_unused]] int channels_;
     std::vector<EffectSlot> slots_;
 };
 

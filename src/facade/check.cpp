@@ -42,4 +42,19 @@ CheckResult check(Request request) {
     return result;
 }
 
+std::vector<Fault> list_faults(Request request) {
+    std::vector<Fault> found;
+    request.on_fault = [&](const Fault& fault) { found.push_back(fault); };
+    try {
+        check(request);
+    } catch (const SceneError& invalid) {
+        found.insert(found.end(), invalid.faults().begin(), invalid.faults().end());
+    } catch (const ExpectationError& missed) {
+        found.insert(found.end(), missed.misses().begin(), missed.misses().end());
+    } catch (const InputError& error) {
+        found.push_back({.file = text_of(request.scene.file), .message = error.what(), .severity = Severity::error});
+    }
+    return found;
+}
+
 }  // namespace mixdown::facade

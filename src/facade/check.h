@@ -19,4 +19,7 @@ struct CheckResult {
 /// ExpectationError for the misses that show without mixing.
 CheckResult check(Request request);
 
+/// The same, but it returns the warnings and the notes, and then the errors.
+std::vector<Fault> list_faults(Request request);
+
 }  // namespace mixdown::facade

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "audio/ffmpeg/video.h"
 #include "base/text.h"
 
 namespace mixdown::facade {
@@ -47,6 +48,22 @@ constexpr std::pair<std::string_view, std::string_view> kFormatNames[] = {
 };
 
 }  // namespace
+
+void check_output_name(const Request& request, const RenderOutputs& outputs) {
+    if (request.video.empty() && audio::is_video_name(outputs.mix)) {
+        throw InputError(
+            fmt::format("\"{}\" is a video's name: give its picture with --video FILE", text_of(outputs.mix)));
+    }
+    const std::string extension = lower_case(text_of(outputs.mix.extension()));
+    for (const char* other : {".aac", ".aif", ".aiff", ".caf", ".wma", ".webm", ".json"}) {
+        if (extension == other)
+            throw InputError(
+                fmt::format("cannot write {} files: use .wav, .flac, .ogg, .mp3, .m4a, .m4b or .opus", other));
+    }
+    if (outputs.format.raw && audio::container_for(outputs.mix) != audio::Container::wav) {
+        throw InputError(fmt::format("--raw cannot go into a {} file", extension));
+    }
+}
 
 std::vector<std::string> remark_on_name(const Path& path, std::string_view written) {
     const std::string extension = lower_case(text_of(path.extension()));

@@ -5,9 +5,12 @@
 #include <string_view>
 #include <vector>
 
-#include "base/paths.h"
+#include "facade/render.h"
 
 namespace mixdown::facade {
+
+/// Throws InputError if the mix's name asks for a format that cannot be written.
+void check_output_name(const Request& request, const RenderOutputs& outputs);
 
 /// One remark if `path` has the extension of a format other than `written`, such as "WAV" or "SVG", and else none.
 std::vector<std::string> remark_on_name(const Path& path, std::string_view written);

@@ -21,7 +21,7 @@ std::unique_ptr<const scene::Score> load_source(const Request& request, const st
     if (source.file_text)
         return scene::load_text(*source.file_text, scene::name_of_source(source.file), source.file.parent_path(),
                                 overrides, library);
-    return source.file.empty() ? scene::load_text(source.json, "scene", source.folder, overrides, library)
+    return source.file.empty() ? scene::load_text(source.json, kSceneInMemory, source.folder, overrides, library)
                                : scene::load(source.file, overrides, library);
 }
 

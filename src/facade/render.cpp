@@ -26,6 +26,15 @@
 namespace mixdown::facade {
 namespace {
 
+Path stem_file(const Path& folder, const std::string& bus) {
+    const Path name = path_of(bus + ".wav");
+    // On Windows a backslash or a drive's colon would lead out of the folder too.
+    if (name != name.filename() || bus.find('\0') != std::string::npos)
+        throw InputError(
+            fmt::format("the bus {} cannot have a stem: its name is no file name", report::json_string(bus)));
+    return folder / name;
+}
+
 class Delivery {
 public:
     /// Opens every output first, so that a bad name fails before any time is spent.
@@ -112,7 +121,7 @@ private:
         if (plot_ != nullptr || reports() || inspects_levels())
             mix_.mix.push_back(&meters_.emplace(score_.setup.rate, channels));
         if (wanted_.samples) {
-            result_.samples.resize(mix_.range.size() * channels);
+            result_.samples.resize(array_size<float>(mix_.range.size() * channels));
             mix_.mix.push_back(&interleaver_.emplace(result_.samples, channels, mix_.range.begin));
         }
     }
@@ -125,11 +134,7 @@ private:
         mix_.clamp_stems = !settings.format.floating();
         for (const mixer::BusId bus : wiring.stems()) {
             const std::string& name = score_.buses[bus].name;
-            if (name.find_first_of(std::string_view("/\0", 2)) != std::string::npos) {
-                throw InputError(
-                    fmt::format("the bus {} cannot have a stem: its name is no file name", report::json_string(name)));
-            }
-            audio::OutputFile& file = add_shipped(wanted_.stems / path_of(name + ".wav"));
+            audio::OutputFile& file = add_shipped(stem_file(wanted_.stems, name));
             // Equal dither in every stem would add up in step.
             auto seed = wanted_.format.dither_seed(score_);
             if (seed) seed = RandomKey{*seed}.with(name).bits;
@@ -225,6 +230,13 @@ private:
 };
 
 }  // namespace
+
+std::vector<Path> stem_files(const scene::Score& score, const Path& folder) {
+    const render::Wiring wiring(score);
+    std::vector<Path> files;
+    for (const mixer::BusId bus : wiring.stems()) files.push_back(stem_file(folder, score.buses[bus].name));
+    return files;
+}
 
 RenderResult render_scene(const Request& request, const RenderOutputs& outputs) {
     Job job(request);

@@ -48,6 +48,9 @@ struct RenderResult {
     std::string report_json;
 };
 
+/// The files that `stems` stands for, in the order of the mix's stems. Throws InputError.
+std::vector<Path> stem_files(const scene::Score& score, const Path& folder);
+
 /// The files appear together, and only if it returns. Throws InputError and OutputError.
 /// Unless only a hash, a range or an audition is asked for, it throws ExpectationError for a mix that misses the
 /// scene's `expect`. The report and the plot are then written, and nothing else.

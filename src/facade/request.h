@@ -13,6 +13,9 @@
 
 namespace mixdown::facade {
 
+/// What faults call a scene that has no file.
+inline constexpr const char* kSceneInMemory = "scene";
+
 struct SceneSource {
     Path file;  ///< "-" is standard input. If it is empty, the next two hold the scene.
     std::string json;

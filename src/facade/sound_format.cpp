@@ -32,4 +32,11 @@ audio::SoundFileSettings SoundFormat::stem_settings(const scene::Score& score, F
     return settings;
 }
 
+std::optional<audio::Encoding> encoding_named(std::string_view name) {
+    const std::string plain = lower_case(name);
+    if (plain == "s16") return audio::Encoding::s16;
+    if (plain == "s24") return audio::Encoding::s24;
+    return plain == "f32" ? std::optional(audio::Encoding::f32) : std::nullopt;
+}
+
 }  // namespace mixdown::facade

@@ -27,4 +27,7 @@ struct SoundFormat {
     }
 };
 
+/// "s16", "s24" or "f32", in any case.
+std::optional<audio::Encoding> encoding_named(std::string_view name);
+
 }  // namespace mixdown::facade

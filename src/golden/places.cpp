@@ -7,7 +7,6 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 #include <set>
-#include <sstream>
 
 #include "base/errors.h"
 #include "base/text.h"
@@ -114,12 +113,14 @@ Path golden_path(const Path& scene, const Path& folder) try {
 }
 
 std::optional<GoldenFile> read_golden(const Path& path) {
-    const std::ifstream file(path, std::ios::binary);
+    const platform::File file = platform::File::open_to_read(path);
     if (!file && platform::last_error_is_missing()) return std::nullopt;
-    if (!file) throw InputError(fmt::format("cannot read \"{}\": {}", text_of(path), platform::last_error()));
-    std::ostringstream text;
-    text << file.rdbuf();
-    return from_json(text.str(), text_of(path));
+    const std::optional<platform::FileStatus> status = file ? file.status() : std::nullopt;
+    std::string text(status ? static_cast<std::size_t>(status->size) : 0, '\0');
+    const std::optional<std::size_t> count = status ? file.read(std::as_writable_bytes(std::span(text))) : std::nullopt;
+    if (!count) throw InputError(fmt::format("cannot read \"{}\": {}", text_of(path), platform::last_error()));
+    text.resize(*count);
+    return from_json(text, text_of(path));
 }
 
 }  // namespace mixdown::golden

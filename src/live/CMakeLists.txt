@@ -1,7 +1,16 @@
 mixdown_layer(live USES mixdown_scene Threads::Threads)
 
+if(MIXDOWN_PACKAGE AND WIN32)
+    target_sources(mixdown_live PRIVATE backends/linked.cpp rtaudio/backend.cpp)
+    target_link_libraries(mixdown_live PRIVATE mixdown_rtaudio)
+    return()
+elseif(MIXDOWN_PACKAGE)
+    target_sources(mixdown_live PRIVATE backends/none.cpp)
+    return()
+endif()
 
 # The module is looked for beside the program or the library, and in LIBDIR/mixdown once they are installed.
+target_sources(mixdown_live PRIVATE backends/module.cpp)
 file(RELATIVE_PATH modules_from_program ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/mixdown)
 target_compile_definitions(mixdown_live PRIVATE
     MIXDOWN_BACKEND_MODULE="mixdown-rtaudio${CMAKE_SHARED_MODULE_SUFFIX}"

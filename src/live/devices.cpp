@@ -6,15 +6,12 @@
 #include <algorithm>
 
 #include "base/errors.h"
-#include "base/paths.h"
+#include "live/backend.h"
 #include "live/periodic_thread.h"
 #include "live/timeout.h"
-#include "platform/modules.h"
 
 namespace mixdown::live {
 namespace {
-
-namespace fs = std::filesystem;
 
 /// Takes blocks as the clock goes.
 class NullDevice final : public Device {
@@ -44,16 +41,6 @@ private:
     Frames taken_ = 0;
     PeriodicThread thread_;
 };
-
-/// The module is never unloaded: a thread that was given up on may still be inside it.
-const Backend& load_backend() {
-    const Path home = platform::own_folder();
-    for (const char* folder : {".", "mixdown", MIXDOWN_MODULES_FROM_PROGRAM}) {
-        const Path path = home / folder / MIXDOWN_BACKEND_MODULE;
-        if (fs::exists(path)) return *reinterpret_cast<BackendEntry*>(platform::load_function(path, kBackendEntry))();
-    }
-    throw OutputError("this mixdown has no RtAudio module, " MIXDOWN_BACKEND_MODULE ", so its only device is \"null\"");
-}
 
 /// `name` is empty, an API, "API:NAME", or a part of just one device's name.
 std::string find_device(const Backend& backend, const std::string& name) {

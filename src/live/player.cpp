@@ -57,7 +57,7 @@ Frames Player::give(std::span<float> samples, int channels) noexcept {
         monitor_.fade_out(fade);
         driver_.end_at(fade.end);
     }
-    const Frames wanted = std::min(std::ssize(samples) / channels, saving_ ? tap_->room() : kNever);
+    const Frames wanted = std::min<Frames>(std::ssize(samples) / channels, saving_ ? tap_->room() : kNever);
     Frames given = 0;
     while (given < wanted) {
         const AudioBlock block = driver_.next(wanted - given);

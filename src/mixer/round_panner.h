@@ -20,7 +20,7 @@ private:
     unsigned trace(const dsp::Ramp& degrees, FrameRange frames) noexcept;
 
     int channels_;
-    Frames most_;
+    [[maybe_unused]] Frames most_;
     AudioBuffer curves_;
 };
 

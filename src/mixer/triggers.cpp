@@ -61,8 +61,8 @@ Voices::Index Voices::victim(FamilyId family, VoiceCap::Steal steal, Frame now) 
 }
 
 Voices::Index Voices::quietest_of_many(FamilyId family, Frame now) {
-    auto* ranking = std::ranges::find(rankings_, family, &StealRanking::family);
-    if (ranking == rankings_.end()) ranking = &rankings_[rankings_taken_++ % rankings_.size()];
+    const auto place = std::ranges::find(rankings_, family, &StealRanking::family) - rankings_.begin();
+    StealRanking* ranking = &rankings_[place < std::ssize(rankings_) ? place : rankings_taken_++ % rankings_.size()];
     if (!ranking->holds(family, now)) {
         const Frame last = ranking->restart(family, now);
         for (Index i = families_[family].counted.first; i != kNone; i = slots_[i].by_family.next) {

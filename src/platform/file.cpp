@@ -1,6 +1,9 @@
 // The parts of file.h that are the same on every platform.
 #include "platform/file.h"
 
+#include <fmt/core.h>
+
+#include <random>
 #include <vector>
 
 namespace mixdown::platform {
@@ -15,6 +18,11 @@ std::optional<std::size_t> File::read(std::span<std::byte> to, std::optional<std
         if (offset) *offset += static_cast<std::int64_t>(*count);
     }
     return done;
+}
+
+Path unused_name(const Path& folder, std::string_view prefix) {
+    std::random_device random;
+    return folder / path_of(fmt::format("{}{:08x}{:08x}.tmp", prefix, random(), random()));
 }
 
 bool copy_contents(const File& from, const File& to) {

@@ -7,6 +7,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <utility>
 
 #include "base/paths.h"
@@ -38,6 +39,9 @@ std::optional<FileStatus> status_of(const Path& path);
 /// Whether any file's name fits a shell's wildcard pattern.
 bool pattern_matches_a_file(const std::string& pattern);
 
+/// A failure is ignored.
+void remove_file(const Path& path);
+
 enum class StandardStream : std::uint8_t { input, output, error };
 
 /// Owns an open file, or none.
@@ -61,6 +65,8 @@ public:
     static File open_to_poll(const Path& path);
     /// The file, device or FIFO has to exist.
     static File open_to_write(const Path& path);
+    /// A new file, to write and to read. It fails if the name is taken.
+    static File create(const Path& path);
     static File standard(StandardStream stream);
     /// A new file in scratch_folder() that goes when it is closed, or when the process ends.
     static File scratch();
@@ -70,7 +76,8 @@ public:
     [[nodiscard]] std::optional<FileStatus> status() const;
     [[nodiscard]] bool is_terminal() const;
 
-    /// Fills `to` unless the file ends first, from `offset` or else from where the file stands.
+    /// Fills `to` unless the file ends first, from `offset` or else from where the file stands. A read from an
+    /// offset may move where it stands.
     [[nodiscard]] std::optional<std::size_t> read(std::span<std::byte> to,
                                                   std::optional<std::int64_t> offset = {}) const;
     /// Waits for at least one byte, and gives 0 at the end.
@@ -95,6 +102,9 @@ private:
 
 /// TMPDIR, or else the system's folder for temporary files.
 Path scratch_folder();
+
+/// A name in `folder` that starts with `prefix`, and that nobody has used or can guess.
+Path unused_name(const Path& folder, std::string_view prefix);
 
 /// Copies all of the regular file `from` to where `to` stands.
 [[nodiscard]] bool copy_contents(const File& from, const File& to);

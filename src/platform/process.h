@@ -1,23 +1,29 @@
 // Running another program. No shell is involved, so no argument can be taken for anything else.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "platform/file.h"
-#include "platform/signals.h"
+#include "platform/stand_in.h"
 
 namespace mixdown::platform {
 
 struct Invocation {
     std::vector<std::string> arguments;  ///< In UTF-8. The first is looked up on the PATH.
     std::vector<File::Native> shared;
+    std::vector<std::shared_ptr<const StandIn>> stand_ins;
 
-    /// Lets the child reach a scratch or staged file, and returns the path at which it does.
+    /// Lets the child reach a scratch or staged file, and returns the path at which it does. The file is either
+    /// complete, for the child to read, or empty, for it to write. It must outlive the child. Throws OutputError.
     std::string share(const File& file);
 };
+
+/// For Invocation::share(): the path at which a child finds this very file, if there is one.
+std::optional<Path> path_for_child(const File& file);
 
 struct ExitStatus {
     enum class Kind : std::uint8_t {
@@ -41,16 +47,19 @@ public:
 
     /// To its standard input. False once it has stopped reading.
     [[nodiscard]] bool write(std::span<const std::byte> bytes);
-    void close_input() { input_.close(); }
-    /// From its standard output. It falls short only at the end.
+    void close_input();
+    /// From its standard output, after close_input(). It falls short only at the end.
     [[nodiscard]] std::optional<std::size_t> read(std::span<std::byte> to);
+    /// Throws OutputError if what it wrote to a shared file cannot be kept.
     ExitStatus wait();
 
 private:
-    File input_;
-    File output_;
-    SignalCleanup::ProcessId id_ = 0;
-    std::optional<SignalCleanup> running_;
+    struct Running;  ///< Each platform has its own.
+
+    ExitStatus wait_for_exit();
+
+    std::vector<std::shared_ptr<const StandIn>> stand_ins_;
+    std::unique_ptr<Running> running_;  ///< Null if the program is missing, and once it has ended.
 };
 
 }  // namespace mixdown::platform

@@ -1,4 +1,4 @@
-// The parts of signals.h that are the same on every platform.
+// The parts of signals.h that are the same on every platform that has signals.
 #include "platform/signals.h"
 
 #include <utility>

@@ -2,10 +2,15 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
+#include <vector>
 
 #include "base/paths.h"
 
 namespace mixdown::platform {
+
+/// What main() was given, in UTF-8 and without the program's name.
+std::vector<std::string> program_arguments(int count, char** arguments);
 
 /// For a program to call once, at start-up; a library must not.
 /// - SIGINT, SIGTERM and SIGHUP still end it, unless it was started with them ignored, but leave nothing behind.

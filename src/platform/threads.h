@@ -5,6 +5,13 @@
 
 namespace mixdown::platform {
 
+/// WebAssembly has no device, and cannot watch a pipe without stopping all its threads' files.
+#ifdef __EMSCRIPTEN__
+inline constexpr bool kCanPlayLive = false;
+#else
+inline constexpr bool kCanPlayLive = true;
+#endif
+
 /// The cores that this process can keep busy, given its affinity and its container's quota. At least 1.
 int usable_cores();
 

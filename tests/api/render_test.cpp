@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cfenv>
 #include <cmath>
+#include <locale>
 
 #include "support/catch.h"
 #include "support/scratch_folder.h"
@@ -46,6 +47,19 @@ TEST_CASE("the caller's rounding mode changes no bit, and is kept") {
     std::fesetround(FE_TONEAREST);
     CHECK(rounded_up == usual);
     CHECK(mode == FE_UPWARD);
+}
+
+TEST_CASE("the caller's locale changes no bit of the mix or of the report") {
+    struct Continental final : std::numpunct<char> {
+        [[nodiscard]] char do_decimal_point() const override { return ','; }
+        [[nodiscard]] char do_thousands_sep() const override { return '.'; }
+        [[nodiscard]] std::string do_grouping() const override { return "\3"; }
+    };
+    const std::string usual = render_scene(two_buses(), {.keep_report = true}).report;
+    const std::locale before = std::locale::global(std::locale(std::locale(), new Continental));
+    const std::string continental = render_scene(two_buses(), {.keep_report = true}).report;
+    std::locale::global(before);
+    CHECK(continental == usual);
 }
 
 TEST_CASE("a mix that misses its expectations ships nothing") {

@@ -1,7 +1,7 @@
 """Drives headless Chromium over its DevTools pipe, with the mouse and the keys that a person would use.
 
-CHROMIUM names the program, if it is not `chromium` on the PATH. It opens only files, and reaches no network and no
-sound device.
+CHROMIUM names the program, if it is not `chromium` on the PATH. It opens only files and a test's own server, and
+reaches no network and no sound device.
 """
 
 import base64
@@ -14,7 +14,8 @@ import time
 CHROMIUM = os.environ.get("CHROMIUM", "chromium")
 FLAGS = ["--headless", "--remote-debugging-pipe", "--disable-gpu", "--disable-quic", "--no-first-run",
          "--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-extensions",
-         "--host-resolver-rules=MAP * ~NOTFOUND", "--no-proxy-server", "--disable-audio-output", "--mute-audio"]
+         "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+         "--no-proxy-server", "--disable-audio-output", "--mute-audio"]
 NO_SOUND_SERVERS = {"PULSE_SERVER": "unix:/dev/null/no-server", "ALSA_CONFIG_PATH": "/dev/null"}
 PATIENCE = 120
 SHIFT, CONTROL = 8, 2

@@ -24,7 +24,8 @@ measures_cost = pytest.mark.skipif(os.environ.get("MIXDOWN_SANITIZED") == "1", r
 class Studio:
     """The folder starts with level.wav (4 s of 0.5), click.wav (one frame of 0.5) and noise.wav (1 s)."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, program=PROGRAM):
+        self.program = program
         self.folder = folder
         self.messages = ""
         self.clip("level.wav", np.full(4 * RATE, 0.5))
@@ -58,7 +59,7 @@ class Studio:
 
     def run(self, *arguments, status=0, stdin=b"", **options):
         """Returns its standard output, and leaves its standard error in `messages`."""
-        done = subprocess.run([*PROGRAM, *map(str, arguments)], cwd=self.folder, input=stdin, capture_output=True,
+        done = subprocess.run([*self.program, *map(str, arguments)], cwd=self.folder, input=stdin, capture_output=True,
                               timeout=600, **options)
         self.messages = done.stderr.decode(errors="replace")
         assert done.returncode == status, self.messages

@@ -27,7 +27,7 @@ function(mixdown_add_decoder target name root)
         target_compile_options(mixdown_${name} PRIVATE -O3 -mno-avx -ftree-vectorize)
     endif()
     target_sources(${target} PRIVATE $<TARGET_OBJECTS:mixdown_${name}>)
-    install(FILES ${root}/COPYING DESTINATION ${CMAKE_INSTALL_DOCDIR}/notices RENAME lib${name})
+    set_property(GLOBAL APPEND PROPERTY MIXDOWN_NOTICES ${root}/COPYING=lib${name})
 endfunction()
 
 function(mixdown_add_vorbis target)
@@ -58,7 +58,7 @@ function(mixdown_add_opus target)
         INCLUDES include celt silk
         DEFINITIONS OPUS_BUILD OPUS_EXPORT= VAR_ARRAYS HAVE_LRINTF ENABLE_HARDENING PACKAGE_VERSION="1.3.1"
         RENAME opus_multistream_decoder_create opus_multistream_decoder_ctl opus_multistream_decode_float
-            opus_multistream_decoder_destroy)
+            opus_multistream_decoder_destroy opus_get_version_string)
     target_include_directories(${target} SYSTEM PRIVATE ${root}/include)
 endfunction()
 
@@ -79,6 +79,10 @@ function(mixdown_add_mpg123 target)
         RENAME mpg123_new mpg123_delete mpg123_param mpg123_replace_reader_handle mpg123_open_handle mpg123_getformat
             mpg123_getstate mpg123_length mpg123_decode_frame mpg123_info mpg123_framepos)
     target_include_directories(${target} SYSTEM PRIVATE ${root}/public)
+    if(WIN32)
+        target_compile_definitions(mixdown_mpg123 PUBLIC _FILE_OFFSET_BITS=64)
+        target_compile_definitions(${target} PRIVATE _FILE_OFFSET_BITS=64)
+    endif()
 endfunction()
 
 # Gives the static library `target` all three.

@@ -6,7 +6,15 @@ target_compile_options(mixdown_flags INTERFACE
     ${MIXDOWN_STRICT_FLOAT} -ffunction-sections -fdata-sections
     -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers -Wnon-virtual-dtor
     $<$<BOOL:${MIXDOWN_WERROR}>:-Werror>)
-target_link_options(mixdown_flags INTERFACE LINKER:--as-needed,--gc-sections)
+if(EMSCRIPTEN)
+    # Frames index arrays everywhere, and size_t has 32 bits. What sizes an array goes through array_size().
+    target_compile_options(mixdown_flags INTERFACE -Wno-shorten-64-to-32)
+endif()
+if(APPLE)
+    target_link_options(mixdown_flags INTERFACE -Wl,-dead_strip)
+elseif(NOT EMSCRIPTEN)
+    target_link_options(mixdown_flags INTERFACE -Wl,--as-needed,--gc-sections)
+endif()
 
 if(MIXDOWN_SANITIZE)
     # Unoptimised vector code is too slow to test, and a report needs no more than line numbers.

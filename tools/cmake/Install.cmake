@@ -1,5 +1,6 @@
 # What `cmake --install` and the Debian package hold.
 include(CMakePackageConfigHelpers)
+include(Notices)
 
 set(packaging ${PROJECT_SOURCE_DIR}/tools/packaging)
 set(data ${CMAKE_INSTALL_DATADIR})
@@ -31,11 +32,7 @@ endforeach()
 
 install(DIRECTORY docs/ TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
-# The notices of what is compiled in. Decoders.cmake adds its own.
-set(notices ${CMAKE_INSTALL_DOCDIR}/notices)
-foreach(library IN ITEMS libcli11 libfast-float libfmt libhwy libssl libutfcpp nlohmann-json3)
-    install(FILES /usr/share/doc/${library}-dev/copyright DESTINATION ${notices} RENAME ${library} OPTIONAL)
-endforeach()
+mixdown_install_notices(${CMAKE_INSTALL_DOCDIR}/notices /usr/share/doc/libssl-dev/copyright=libssl)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)

@@ -11,6 +11,13 @@ to_build="$compilers $libraries librtaudio-dev"
 to_test="$to_build $test_libraries espeak-ng ffmpeg jq libxml2-utils make parallel pulseaudio pulseaudio-utils sox time
     python3-mutagen python3-numpy python3-pytest python3-scipy python3-soundfile"
 to_package="$to_build dpkg-dev file"
+to_bundle="$compilers libcli11-dev libfast-float-dev libfmt-dev libhwy-dev libutfcpp-dev nlohmann-json3-dev dpkg-dev git
+    python3 xz-utils"
+for_npm="nodejs"
+for_wheel="python3-wheel"
+for_windows="g++-mingw-w64-x86-64-posix zip"
+to_test_packages="ffmpeg locales python3-numpy python3-pip python3-pytest python3-soundfile"
+for_wine="wine wine64"
 to_lint="clang-format clang-tidy eslint flake8 git mypy node-typescript shellcheck"
 for_browser="chromium"
 for_clang="clang libclang-rt-dev"

@@ -1,5 +1,7 @@
 #include "audio/clips/chunk_cache.h"
 
+#include <condition_variable>
+#include <thread>
 #include <utility>
 
 #include "base/buffer.h"
@@ -9,6 +11,13 @@ namespace {
 
 /// Twice can be two threads out of step, or the second pass of a loudness search.
 constexpr std::uint8_t kLoadsOfAFavourite = 3;
+
+/// One place to wait, for all slots. std::atomic::wait() would do, but g++ 12's loses wake-ups on Windows.
+struct WaitingRoom {
+    std::mutex mutex;
+    std::condition_variable load_ended;
+    std::atomic<int> waiting = 0;
+} waiting_room;
 
 }  // namespace
 
@@ -28,6 +37,17 @@ bool ChunkSlot::claim() noexcept {
     return state_.compare_exchange_strong(absent, kLoading);
 }
 
+void ChunkSlot::wait_while_loading() const noexcept {
+    // Most loads are shorter than falling asleep and being woken.
+    constexpr int kYields = 16;
+    for (int i = 0; i < kYields && state_ == kLoading; ++i) std::this_thread::yield();
+    if (state_ != kLoading) return;
+    std::unique_lock lock(waiting_room.mutex);
+    ++waiting_room.waiting;
+    waiting_room.load_ended.wait(lock, [this] { return state_ != kLoading; });
+    --waiting_room.waiting;
+}
+
 void ChunkSlot::publish(bool pinned) noexcept {
     used_.store(true, std::memory_order_relaxed);
     unread_.store(!pinned, std::memory_order_relaxed);
@@ -36,7 +56,9 @@ void ChunkSlot::publish(bool pinned) noexcept {
 
 void ChunkSlot::set(std::int32_t state) noexcept {
     state_.store(state);
-    state_.notify_all();
+    if (waiting_room.waiting == 0) return;
+    const std::lock_guard lock(waiting_room.mutex);
+    waiting_room.load_ended.notify_all();
 }
 
 bool ChunkSlot::evict() noexcept {

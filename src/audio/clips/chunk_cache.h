@@ -30,7 +30,7 @@ public:
 
     /// Takes on the loading of a chunk that is absent and that no other thread is loading.
     [[nodiscard]] bool claim() noexcept;
-    void wait_while_loading() const noexcept { state_.wait(kLoading); }
+    void wait_while_loading() const noexcept;
     /// Ends the loading, with the chunk pinned or not.
     void publish(bool pinned) noexcept;
 

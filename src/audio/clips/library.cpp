@@ -207,15 +207,16 @@ void ClipLibrary::preload(std::span<const Path> paths, int threads, const Select
     work();
 }
 
-std::shared_ptr<const Input> ClipLibrary::decode(std::span<const std::byte> bytes, const std::string& name) {
-    std::optional<Sound> sound = open_sound(Bytes::copy_of(bytes, name), DecoderBuild::system);
+std::shared_ptr<const Input> ClipLibrary::decode(std::span<const std::byte> bytes, const std::string& name,
+                                                 DecoderBuild decoders) {
+    std::optional<Sound> sound = open_sound(Bytes::copy_of(bytes, name), decoders);
     if (!sound) throw_unreadable(name, "it is not WAV, AIFF, FLAC, Ogg or MP3");
 
     return state_->load(std::move(*sound), {}, State::Residence::held);
 }
 
-std::shared_ptr<const Input> ClipLibrary::adopt(std::span<const float> samples, int channels, SampleRate rate) {
-    const std::string name = "samples in memory";
+std::shared_ptr<const Input> ClipLibrary::adopt(std::span<const float> samples, int channels, SampleRate rate,
+                                                const std::string& name) {
     check_format(name, rate.hz, channels);
     if (channels > 2) throw InputError(about(name, "must have one or two channels"));
     if (samples.size() % channels != 0) throw InputError(about(name, "must be a whole number of frames"));

@@ -97,9 +97,11 @@ public:
     /// Opens files on up to `threads` threads, so that open() finds them ready. A failure is left for open() to tell.
     void preload(std::span<const Path> paths, int threads, const Selection& selection = {});
     /// The bytes of a file in any format that open() reads by itself. `name` is for messages.
-    std::shared_ptr<const Input> decode(std::span<const std::byte> bytes, const std::string& name);
+    std::shared_ptr<const Input> decode(std::span<const std::byte> bytes, const std::string& name,
+                                        DecoderBuild decoders = DecoderBuild::system);
     /// Interleaved samples of one or two channels.
-    std::shared_ptr<const Input> adopt(std::span<const float> samples, int channels, SampleRate rate);
+    std::shared_ptr<const Input> adopt(std::span<const float> samples, int channels, SampleRate rate,
+                                       const std::string& name = "samples in memory");
 
     /// How many files and selections have been asked for. The library keeps them all.
     [[nodiscard]] std::size_t file_count() const;

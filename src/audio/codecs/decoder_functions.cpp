@@ -14,6 +14,7 @@
 #define MIXDOWN_DECLARE_OWN(name) extern "C" decltype(name) mixdown_##name;
 MIXDOWN_OPUS_FUNCTIONS(MIXDOWN_DECLARE_OWN)
 MIXDOWN_MPG123_FUNCTIONS(MIXDOWN_DECLARE_OWN)
+MIXDOWN_DECLARE_OWN(opus_get_version_string)
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #if MIXDOWN_OWN_DECODERS
@@ -21,7 +22,11 @@ MIXDOWN_MPG123_FUNCTIONS(MIXDOWN_DECLARE_OWN)
 #else
 #define MIXDOWN_OWN(name) name,
 #endif
+#ifdef MIXDOWN_BUNDLED
+#define MIXDOWN_SYSTEMS MIXDOWN_OWN
+#else
 #define MIXDOWN_SYSTEMS(name) name,
+#endif
 // NOLINTEND(bugprone-macro-parentheses)
 
 namespace mixdown::audio {
@@ -29,6 +34,14 @@ namespace mixdown::audio {
 bool is_portable(DecoderBuild build) {
     constexpr bool kHasOwn = MIXDOWN_OWN_DECODERS;
     return kHasOwn && build == DecoderBuild::own;
+}
+
+const char* opus_version() {
+#if MIXDOWN_OWN_DECODERS
+    return mixdown_opus_get_version_string();
+#else
+    return opus_get_version_string();
+#endif
 }
 
 const OpusFunctions& opus_functions(DecoderBuild build) {

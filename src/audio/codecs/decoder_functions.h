@@ -29,6 +29,7 @@ struct Mpg123Functions {
     decltype(&mpg123_framepos) frame_position;
 };
 
+const char* opus_version();
 const OpusFunctions& opus_functions(DecoderBuild build);
 const Mpg123Functions& mpg123_functions(DecoderBuild build);
 

@@ -4,7 +4,13 @@
 #include "audio/codecs/sha256.h"
 
 #include <fmt/core.h>
+
+// libmd has the same functions.
+#ifdef MIXDOWN_BUNDLED
+#include <sha256.h>
+#else
 #include <openssl/sha.h>
+#endif
 
 #include <array>
 #include <vector>
@@ -13,12 +19,16 @@
 
 namespace mixdown::audio {
 
-Sha256::Sha256() : state_(std::make_unique<SHA256_CTX>()) { SHA256_Init(state_.get()); }
+struct Sha256::State : SHA256_CTX {};
+
+Sha256::Sha256() : state_(std::make_unique<State>()) { SHA256_Init(state_.get()); }
 Sha256::Sha256(Sha256&&) noexcept = default;
 Sha256& Sha256::operator=(Sha256&&) noexcept = default;
 Sha256::~Sha256() = default;
 
-void Sha256::update(std::span<const std::byte> bytes) { SHA256_Update(state_.get(), bytes.data(), bytes.size()); }
+void Sha256::update(std::span<const std::byte> bytes) {
+    SHA256_Update(state_.get(), reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
+}
 
 std::string Sha256::hex() const {
     SHA256_CTX ending = *state_;

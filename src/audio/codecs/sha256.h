@@ -8,8 +8,6 @@
 
 #include "base/paths.h"
 
-struct SHA256state_st;
-
 namespace mixdown::audio {
 
 class Sha256 {
@@ -25,7 +23,8 @@ public:
     [[nodiscard]] std::string hex() const;
 
 private:
-    std::unique_ptr<SHA256state_st> state_;
+    struct State;
+    std::unique_ptr<State> state_;
 };
 
 /// What sha256sum prints for an input file. Throws InputError.

@@ -1,11 +1,14 @@
 #include "audio/codecs/versions.h"
-#include "audio/codecs/decoder_builds.h"
 
 #include <FLAC/format.h>
-#include <openssl/opensslv.h>
-#include <opus.h>
 #include <sndfile.h>
 #include <vorbis/codec.h>
+
+#ifndef MIXDOWN_BUNDLED
+#include <openssl/opensslv.h>
+#endif
+
+#include "audio/codecs/decoder_functions.h"
 
 namespace mixdown::audio {
 namespace {
@@ -16,12 +19,15 @@ std::string version_in(const std::string& text) { return text.substr(text.find_l
 }  // namespace
 
 std::vector<LibraryVersion> library_versions() {
-    return {{"libsndfile", version_in(sf_version_string())},
-            {"libvorbis", version_in(vorbis_version_string())},
-            {"libFLAC", FLAC__VERSION_STRING},
-            {"libopus", version_in(opus_get_version_string())},
-            {"libmpg123", MIXDOWN_MPG123_VERSION},
-            {"libcrypto", OPENSSL_VERSION_STR}};
+    std::vector<LibraryVersion> versions{{"libsndfile", version_in(sf_version_string())},
+                                         {"libvorbis", version_in(vorbis_version_string())},
+                                         {"libFLAC", FLAC__VERSION_STRING},
+                                         {"libopus", version_in(opus_version())},
+                                         {"libmpg123", MIXDOWN_MPG123_VERSION}};
+#ifndef MIXDOWN_BUNDLED
+    versions.push_back({"libcrypto", OPENSSL_VERSION_STR});
+#endif
+    return versions;
 }
 
 bool vorbis_is_portable() { return is_portable(DecoderBuild::own); }

@@ -12,6 +12,7 @@ std::optional<double> probed_number(const nlohmann::json& object, const char* ke
     if (found == object.end()) return std::nullopt;
     if (found->is_number()) return found->get<double>();
     std::istringstream text(found->is_string() ? found->get<std::string>() : "");
+    text.imbue(std::locale::classic());
     std::int64_t numerator = 0;
     std::int64_t denominator = 1;
     if (!(text >> numerator) || (text.get() == '/' && !(text >> denominator)) || denominator <= 0) return std::nullopt;
@@ -21,6 +22,7 @@ std::optional<double> probed_number(const nlohmann::json& object, const char* ke
 /// The tag is hexadecimal numbers: zero, the priming, the padding and the frames between them.
 std::optional<std::int64_t> frames_in_gapless_tag(const std::string& tag) {
     std::istringstream text(tag);
+    text.imbue(std::locale::classic());
     std::int64_t number = 0;
     for (int field = 0; field < 4; ++field) text >> std::hex >> number;
     return text && number > 0 ? std::optional(number) : std::nullopt;

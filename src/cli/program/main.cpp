@@ -1,3 +1,6 @@
 #include "cli/run.h"
+#include "platform/signals.h"
 
-int main(int argc, char** argv) { return static_cast<int>(mixdown::cli::run({argv + 1, argv + argc})); }
+int main(int argc, char** argv) {
+    return static_cast<int>(mixdown::cli::run(mixdown::platform::program_arguments(argc, argv)));
+}

@@ -1,4 +1,4 @@
-// The backend over RtAudio 5.2 or 6. It is a module of its own, as loading its libraries takes milliseconds.
+// The backend over RtAudio 5.2 or 6.
 #include <RtAudio.h>
 
 #include <algorithm>
@@ -40,9 +40,11 @@ void to_alsa_order(std::span<float> samples, int channels) {
 
 /// ALSA prints a page of messages for each card that is not there. This silences it on the calling thread alone.
 void hush_alsa() {
+#ifdef __linux__
     using Handler = void (*)(const char*, int, const char*, int, const char*, va_list);
     const auto set_handler = reinterpret_cast<Handler (*)(Handler)>(platform::find_function("snd_lib_error_set_local"));
     if (set_handler != nullptr) set_handler([](const char*, int, const char*, int, const char*, va_list) {});
+#endif
 }
 
 /// Without the name of the function that RtAudio puts first, and without its full stop.

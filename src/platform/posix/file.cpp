@@ -21,10 +21,15 @@ namespace mixdown::platform {
 namespace {
 
 /// Whether a failed call should be made again. A pipe may have been left non-blocking by whoever shares it.
-bool worth_retrying(const File& file, short event) {
+bool worth_retrying([[maybe_unused]] const File& file, [[maybe_unused]] short event) {
     if (errno != EAGAIN) return errno == EINTR;
+#ifdef __EMSCRIPTEN__
+    usleep(500);  // Node cannot be asked whether a pipe is ready.
+    return true;
+#else
     pollfd wanted{descriptor(file), event, 0};
     return poll(&wanted, 1, -1) >= 0 || errno == EINTR;
+#endif
 }
 
 FileStatus translated(const struct stat& status) {
@@ -44,7 +49,7 @@ FileStatus translated(const struct stat& status) {
             static_cast<std::int64_t>(static_cast<std::uint64_t>(modified.tv_sec) * 1'000'000'000 + modified.tv_nsec)};
 }
 
-File opened(const Path& path, int flags) { return File(open(path.c_str(), flags | O_CLOEXEC | O_NOCTTY)); }
+File opened(const Path& path, int flags) { return File(open(path.c_str(), flags | O_CLOEXEC | O_NOCTTY, 0600)); }
 
 }  // namespace
 
@@ -71,6 +76,8 @@ bool pattern_matches_a_file(const std::string& pattern) {
     return found;
 }
 
+void remove_file(const Path& path) { unlink(path.c_str()); }
+
 Path scratch_folder() {
     const char* chosen = std::getenv("TMPDIR");
     return chosen != nullptr && *chosen != '\0' ? chosen : "/tmp";
@@ -83,18 +90,23 @@ File File::open_to_read(const Path& path) {
 
 File File::open_to_poll(const Path& path) { return opened(path, O_RDONLY | O_NONBLOCK); }
 File File::open_to_write(const Path& path) { return opened(path, O_WRONLY); }
+File File::create(const Path& path) { return opened(path, O_RDWR | O_CREAT | O_EXCL); }
 
 File File::standard(StandardStream stream) {
     static_assert(static_cast<int>(StandardStream::input) == STDIN_FILENO &&
                   static_cast<int>(StandardStream::error) == STDERR_FILENO);
+#ifdef __EMSCRIPTEN__
+    return File(dup(static_cast<int>(stream)));
+#else
     return File(fcntl(static_cast<int>(stream), F_DUPFD_CLOEXEC, STDERR_FILENO + 1));
+#endif
 }
 
 File File::scratch() {
-    std::string path = (scratch_folder() / "mixdown-XXXXXX").native();
+    const Path path = unused_name(scratch_folder(), "mixdown-");
     const SignalGuard until_unlinked;
-    File file(mkostemp(path.data(), O_CLOEXEC));
-    if (file) unlink(path.c_str());
+    File file = create(path);
+    if (file) remove_file(path);
     return file;
 }
 

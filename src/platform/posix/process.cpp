@@ -3,11 +3,13 @@
 #include <fcntl.h>
 #include <spawn.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
 #include <cerrno>
+#include <climits>
 #include <csignal>
 
 #include "base/errors.h"
@@ -53,12 +55,30 @@ int spawn(const Invocation& invocation, const std::array<const File*, 3>& standa
 
 }  // namespace
 
-std::string Invocation::share(const File& file) {
-    shared.push_back(file.native());
+std::optional<Path> path_for_child(const File& file) {
+#ifdef __APPLE__
+    // Here /dev/fd would share one position between all who open it.
+    struct stat status {};
+    std::array<char, PATH_MAX> name{};
+    const bool named = fstat(descriptor(file), &status) == 0 && status.st_nlink > 0;
+    return named && fcntl(descriptor(file), F_GETPATH, name.data()) == 0 ? std::optional<Path>(name.data())
+                                                                         : std::nullopt;
+#else
     return "/dev/fd/" + std::to_string(descriptor(file));
+#endif
 }
 
-ChildProcess::ChildProcess(const Invocation& invocation, const File& errors) {
+struct ChildProcess::Running {
+    Running(pid_t process, File to, File from)
+        : id(process), input(std::move(to)), output(std::move(from)), cleanup(Path(), process) {}
+
+    pid_t id;
+    File input;
+    File output;
+    SignalCleanup cleanup;
+};
+
+ChildProcess::ChildProcess(const Invocation& invocation, const File& errors) : stand_ins_(invocation.stand_ins) {
     const SignalGuard until_registered;
     // Unlike a pipe, a socket can be written to without a SIGPIPE, which a library must not raise in its host.
     auto [childs_input, input] = connected_ends(true);
@@ -67,33 +87,38 @@ ChildProcess::ChildProcess(const Invocation& invocation, const File& errors) {
     if (input && output) errno = spawn(invocation, {&childs_input, &childs_output, &errors}, id);
     if (errno == ENOENT || errno == EACCES) return;
     if (errno != 0) throw OutputError("cannot run " + invocation.arguments[0] + ": " + last_error());
-    input_ = std::move(input);
-    output_ = std::move(output);
-    running_.emplace(Path(), id_ = id);
+    running_ = std::make_unique<Running>(id, std::move(input), std::move(output));
 }
 
 ChildProcess::~ChildProcess() {
     if (!running_) return;
-    kill(static_cast<pid_t>(id_), SIGKILL);
-    wait();
+    kill(running_->id, SIGKILL);
+    wait_for_exit();
 }
 
 bool ChildProcess::write(std::span<const std::byte> bytes) {
+    if (!running_) return false;
     while (!bytes.empty()) {
-        const ssize_t count = send(descriptor(input_), bytes.data(), bytes.size(), MSG_NOSIGNAL);
+        const ssize_t count = send(descriptor(running_->input), bytes.data(), bytes.size(), MSG_NOSIGNAL);
         if (count < 0 && errno != EINTR) return false;
         if (count > 0) bytes = bytes.subspan(count);
     }
     return true;
 }
 
-std::optional<std::size_t> ChildProcess::read(std::span<std::byte> to) { return output_ ? output_.read(to) : 0; }
+void ChildProcess::close_input() {
+    if (running_) running_->input.close();
+}
 
-ExitStatus ChildProcess::wait() {
+std::optional<std::size_t> ChildProcess::read(std::span<std::byte> to) {
+    return running_ ? running_->output.read(to) : 0;
+}
+
+ExitStatus ChildProcess::wait_for_exit() {
     if (!running_) return {ExitStatus::Kind::not_found};
     int status = 0;
     pid_t ended = 0;
-    while ((ended = waitpid(static_cast<pid_t>(id_), &status, 0)) < 0 && errno == EINTR) continue;
+    while ((ended = waitpid(running_->id, &status, 0)) < 0 && errno == EINTR) continue;
     running_.reset();
     if (ended < 0) return {ExitStatus::Kind::unknown};
     if (WIFSIGNALED(status)) return {ExitStatus::Kind::killed, WTERMSIG(status)};

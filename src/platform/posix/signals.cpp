@@ -63,6 +63,8 @@ void raise_open_file_limit() {
 
 }  // namespace
 
+std::vector<std::string> program_arguments(int count, char** arguments) { return {arguments + 1, arguments + count}; }
+
 void prepare_program() {
     fill_closed_standard_streams();
     raise_open_file_limit();

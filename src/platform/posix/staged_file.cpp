@@ -47,25 +47,20 @@ StagedFile::StagedFile(Path target) : target_(std::move(target)) {
 }
 
 StagedFile::~StagedFile() {
-    if (hidden_) unlink(hidden_->path().c_str());
+    if (hidden_) remove_file(hidden_->path());
 }
 
 bool StagedFile::take_hidden_name() {
+    if (hidden_) return true;
+    const Path name = unused_name(target_.parent_path(), ".mixdown-");
     const SignalGuard until_registered;
-    static std::int64_t serial = 0;
-    while (!hidden_) {
-        const Path name =
-            target_.parent_path() / (".mixdown-" + std::to_string(getpid()) + '-' + std::to_string(serial++) + ".tmp");
-        bool made = false;
-        if (file_) {
-            made = linkat(AT_FDCWD, path_in_proc(file_).c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0;
-        } else {
-            file_ = File(open(name.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
-            made = static_cast<bool>(file_);
-        }
-        if (made) hidden_.emplace(name);
-        if (!made && errno != EEXIST) return false;
+    if (!file_) {
+        file_ = File(open(name.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+        if (!file_) return false;
+    } else if (linkat(AT_FDCWD, path_in_proc(file_).c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) != 0) {
+        return false;
     }
+    hidden_.emplace(name);
     return true;
 }
 

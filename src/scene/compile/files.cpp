@@ -25,7 +25,7 @@ std::string Files::advice_on(const Entry& name) const {
     if (!overrides_.read_files) return near.advice();
 
     std::error_code ignored;
-    if (fs::exists(folder_ / text, ignored)) return "";
+    if (fs::exists(folder_ / path_of(text), ignored)) return "";
     // In an included file, a name that is no sound's has been given that file's folder.
     if (name.field->key != Key::file && !path_of(text).has_extension()) {
         NearMiss sound(text_of(path_of(text).filename()));
@@ -35,13 +35,14 @@ std::string Files::advice_on(const Entry& name) const {
     // "sfx\new.wav" and "sfx\thud.wav" are valid JSON, with a control character in place of the backslash.
     if (text.find_first_of("\\\b\f\n\r\t") != std::string_view::npos)
         return "; write paths with forward slashes, not backslashes";
-    const Path written_folder = Path(text).parent_path();
+    const Path written_folder = path_of(text).parent_path();
     // A batch may miss thousands of files in a folder of thousands.
     constexpr std::size_t kMostNeighbours = 1000;
     std::vector<std::string> neighbours;
     for (fs::directory_iterator file(folder_ / written_folder / ".", ignored);
          file != fs::directory_iterator() && neighbours.size() < kMostNeighbours; file.increment(ignored)) {
-        if (file->path().extension() != ".json") neighbours.push_back(written_folder / file->path().filename());
+        if (file->path().extension() != ".json")
+            neighbours.push_back(text_of(written_folder / file->path().filename()));
     }
     std::sort(neighbours.begin(), neighbours.end());
     for (const std::string& neighbour : neighbours) near.consider(neighbour);
@@ -79,7 +80,7 @@ std::shared_ptr<const audio::Input> Files::open(const Entry& name, const audio::
     if (held && selection.track) name.refuse(R"("track" does not apply to a sound in memory)");
     if (held && !selection.channels.empty()) name.refuse(R"("use_channels" does not apply to a sound in memory)");
 
-    const bool first = !held && listed_.insert(input->path.lexically_normal()).second;
+    const bool first = !held && listed_.insert(text_of(input->path.lexically_normal())).second;
     if (first) inputs_.push_back(input);
     // Another track or pick of a file may have more to say, but each thing is said once.
     for (const std::string& warning : input->warnings) {

@@ -1,0 +1,21 @@
+// What a request can ask for.
+#pragma once
+
+#include <vector>
+
+#include "bindings/c/options.h"
+
+namespace mixdown::bindings {
+
+/// What outlasts a command that fails.
+struct JobCall {
+    facade::Request request;
+    std::vector<Fault> warnings;
+
+    [[nodiscard]] Json describe(const std::vector<Fault>& faults) const;
+};
+
+/// Gives the answer's "result". Throws what the facade throws.
+Json run_command(const Json& request, const void* const* sounds, JobCall& call, std::vector<float>& samples);
+
+}  // namespace mixdown::bindings

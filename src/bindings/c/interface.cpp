@@ -1,0 +1,107 @@
+#include "bindings/c/interface.h"
+
+#include <chrono>
+#include <new>
+#include <thread>
+
+#include "bindings/c/commands.h"
+#include "facade/expectations.h"
+#include "platform/float_state.h"
+
+struct MixdownJob {
+    std::string answer;
+    std::vector<float> samples;
+};
+
+namespace mixdown::bindings {
+namespace {
+
+class JobCancelled : public std::runtime_error {
+public:
+    JobCancelled() : std::runtime_error("cancelled") {}
+};
+
+/// Neither Python nor JavaScript can be called often, or from a thread that it does not know.
+class ProgressRelay {
+public:
+    explicit ProgressRelay(MixdownProgress progress) : progress_(progress) {}
+
+    void hear(std::string_view pass, double share) {
+        const bool is_new = pass != pass_;
+        if (is_new) pass_ = pass;
+        if (is_new) due_ = {};
+        if (std::this_thread::get_id() != caller_ || Clock::now() < due_) return;
+        due_ = Clock::now() + std::chrono::milliseconds(50);
+        if (progress_(pass_.c_str(), share) == 0) throw JobCancelled();
+    }
+
+    /// It is too late to cancel.
+    void finish() const { progress_(pass_.c_str(), 1); }
+
+private:
+    using Clock = std::chrono::steady_clock;
+
+    MixdownProgress progress_;
+    std::thread::id caller_ = std::this_thread::get_id();
+    std::string pass_;
+    Clock::time_point due_;
+};
+
+Json failure(std::string_view kind, std::string_view message) {
+    return {{"kind", kind}, {"message", message}, {"faults", Json::array()}};
+}
+
+Json failure(std::string_view kind, const std::vector<Fault>& faults, const JobCall& call) {
+    Json listed = call.describe(faults);
+    std::string lines;
+    for (const Json& fault : listed) lines += (lines.empty() ? "" : "\n") + fault["text"].get<std::string>();
+    return {{"kind", kind}, {"message", lines}, {"faults", std::move(listed)}};
+}
+
+Json answer_to(const char* request, const void* const* sounds, MixdownProgress progress, std::vector<float>& samples) {
+    Json answer;
+    JobCall call;
+    try {
+        ProgressRelay relay(progress);
+        relay.hear("loading", 0);
+        call.request.progress = [&](std::string_view pass, double share) { relay.hear(pass, share); };
+        answer["result"] = run_command(Json::parse(request), sounds, call, samples);
+        relay.finish();
+    } catch (const JobCancelled& cancelled) {
+        answer["error"] = failure("cancelled", cancelled.what());
+    } catch (const SceneError& error) {
+        answer["error"] = failure("scene", error.faults(), call);
+    } catch (const facade::ExpectationError& error) {
+        answer["error"] = failure("expectation", error.misses(), call);
+    } catch (const InputError& error) {
+        answer["error"] = failure("input", error.what());
+    } catch (const Json::parse_error&) {
+        answer["error"] = failure("input", "an option holds text that is not Unicode");
+    } catch (const std::bad_alloc&) {
+        answer["error"] = failure("output", "out of memory");
+    } catch (const std::exception& error) {
+        answer["error"] = failure("output", error.what());
+    }
+    answer["warnings"] = call.describe(call.warnings);
+    return answer;
+}
+
+}  // namespace
+}  // namespace mixdown::bindings
+
+MixdownJob* mixdown_job_new() noexcept { return new (std::nothrow) MixdownJob; }
+
+void mixdown_job_free(MixdownJob* job) noexcept { delete job; }
+
+const char* mixdown_job_run(MixdownJob* job, const char* request, const void* const* sounds,
+                            MixdownProgress progress) noexcept try {
+    using mixdown::bindings::Json;
+    const mixdown::platform::DefaultFloatState float_state;
+    job->answer = mixdown::bindings::answer_to(request, sounds, progress, job->samples)
+                      .dump(-1, ' ', false, Json::error_handler_t::replace);
+    return job->answer.c_str();
+} catch (const std::exception&) {
+    return R"({"error": {"kind": "output", "message": "out of memory", "faults": []}, "warnings": []})";
+}
+
+float* mixdown_job_samples(MixdownJob* job) noexcept { return job->samples.data(); }

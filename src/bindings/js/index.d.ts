@@ -1,0 +1,121 @@
+// The API of the npm package, in Node and in browsers. docs/packages.md has examples.
+import type { Scene } from "./scene.js";
+
+export type { Scene, SceneEvent, Bus, Effect } from "./scene.js";
+
+/** Seconds, or any time that a scene takes, such as "1:30" or a marker's name. */
+export type Time = number | string;
+
+/** The bytes of a sound file, or one or two channels of samples. */
+export type Sound = ArrayBuffer | Uint8Array | { samples: Float32Array | Float32Array[]; rate: number };
+
+/** One message about a scene, and the place that it is about. */
+export interface Fault {
+  severity: "error" | "warning" | "note";
+  /** Null for a scene that is an object. */
+  file: string | null;
+  line: number | null;
+  /** A JSON pointer, such as "/events/3/gain". It is empty for the whole scene. */
+  pointer: string;
+  message: string;
+  /** The place and the message on one line. */
+  text: string;
+}
+
+/** Those without a comment are the command line's options of the same names. */
+export interface Options {
+  /** Where the paths in a scene that is an object count from. By default, the working folder. */
+  folder?: string;
+  /** Names that the scene plays as if they were files. */
+  sounds?: Record<string, Sound>;
+  /** In a browser: the files that the job can read, by their paths. A large Blob is read only as it is needed. */
+  files?: Record<string, Blob | ArrayBuffer | Uint8Array | string>;
+  vars?: Record<string, unknown>;
+  seed?: number;
+  duration?: Time;
+  channels?: 1 | 2 | "5.1" | "7.1";
+  media?: string[];
+  strict?: boolean;
+  threads?: number;
+  /** Stops the job, which then rejects with the signal's reason and leaves no file behind. */
+  signal?: AbortSignal;
+  /** Hears how far a pass has got, from 0 to 1. If it throws, the job stops. */
+  onProgress?: (pass: string, share: number) => void;
+  /** Hears each warning. By default they go to console.warn(). */
+  onWarning?: (fault: Fault) => void;
+}
+
+export interface CheckOptions extends Options {
+  video?: string;
+}
+
+export interface HashOptions extends CheckOptions {
+  /** As --from and --to. */
+  start?: Time;
+  end?: Time;
+}
+
+export interface RenderOptions extends HashOptions {
+  output?: string;
+  stems?: string;
+  plot?: string;
+  /** True, or a path to write it to as well, fills Mix.report. */
+  report?: boolean | string;
+  /** Whether to fill Mix.samples. By default they are filled unless `output` or `stems` is given. */
+  samples?: boolean;
+  format?: "s16" | "s24" | "f32";
+  dither?: boolean;
+  /** In bits a second. */
+  bitrate?: number;
+  language?: string;
+  stemsLimited?: boolean;
+  keepSound?: boolean;
+}
+
+export interface GoldenOptions extends Options {
+  /** The folder in which goldens are kept. By default, "golden". */
+  goldens?: string;
+}
+
+export interface Mix {
+  rate: number;
+  channels: number;
+  firstFrame: number;
+  frames: number;
+  /** One array for each channel, as Web Audio takes them. */
+  samples: Float32Array[];
+  report: Record<string, any> | null;
+  /** In a browser: the files that were written, by their paths. */
+  files: Record<string, Uint8Array>;
+}
+
+export interface GoldenUpdate {
+  change: "new" | "same" | "changed";
+  /** In a browser: the golden, by its path, unless it has stayed as it was. */
+  files: Record<string, Uint8Array>;
+}
+
+/** The base of the errors that these functions reject with. */
+export class MixdownError extends Error {
+  constructor(message: string, faults?: Fault[]);
+  faults: Fault[];
+}
+/** The call or one of its inputs is at fault. */
+export class InputError extends MixdownError {}
+/** The scene has errors. `faults` lists them all. */
+export class SceneError extends InputError {}
+/** The mix misses its scene's `expect`. `faults` lists the misses. No sound file has been written. */
+export class ExpectationError extends MixdownError {}
+/** An output could not be written. */
+export class OutputError extends MixdownError {}
+
+/** Mixes a scene, or the file of one, to files or to samples. The files appear together, and only if it succeeds. */
+export function render(scene: Scene | string, options?: RenderOptions): Promise<Mix>;
+/** The SHA-256 of the mix's samples, as `mixdown hash` prints it. */
+export function hash(scene: Scene | string, options?: HashOptions): Promise<string>;
+/** Every fault in the scene and its files. It can be rendered if none of them is an error. */
+export function check(scene: Scene | string, options?: CheckOptions): Promise<Fault[]>;
+/** Locks the sound of a scene's file. */
+export function updateGolden(scene: string, options?: GoldenOptions): Promise<GoldenUpdate>;
+/** Lines that explain how a scene's file differs from its golden. There are none if it matches. */
+export function checkGolden(scene: string, options?: GoldenOptions): Promise<string[]>;

@@ -1,0 +1,119 @@
+"""Renders a timeline of clips, tones, noise and music, with the same bits on every machine.
+
+    mix = mixdown.render({"version": 2, "events": [{"at": 0, "tone": "sine", "hz": 440, "for": 1}]})
+    mix.samples    # float32, shaped (frames, channels)
+
+A scene is a dict, or the path of a scene or timeline file. The folder `docs` in this package describes the format, and
+docs/packages.md these functions. None of them holds the interpreter's lock while it works.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, cast
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ._engine import Job, faults_in
+from ._errors import Cancelled, Error, ExpectationError, Fault, InputError, OutputError, SceneError, SceneWarning
+
+__all__ = ["Cancelled", "Error", "ExpectationError", "Fault", "InputError", "Mix", "OutputError", "SceneError",
+           "SceneWarning", "check", "check_golden", "hash", "render", "update_golden"]
+
+PathName = str | os.PathLike[str]
+Scene = Mapping[str, Any] | PathName
+Time = float | str
+Sound = bytes | tuple[ArrayLike, int]
+Layout = Literal[1, 2, "5.1", "7.1"]
+Progress = Callable[[str, float], object]
+
+
+@dataclass(frozen=True, eq=False)
+class Mix:
+    """What render() has made."""
+
+    rate: int
+    channels: int
+    first_frame: int
+    frames: int
+    _samples: NDArray[np.float32] | None = field(repr=False)
+    report: dict[str, Any] | None = field(repr=False)
+
+    @property
+    def samples(self) -> NDArray[np.float32]:
+        """Shaped (frames, channels). They are the very bits that hash() hashes."""
+        if self._samples is None:
+            raise InputError("a render to files keeps its samples only with samples=True")
+        return self._samples
+
+
+def _options(arguments: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in arguments.items() if name != "scene"}
+
+
+def render(scene: Scene, output: PathName | None = None, *, stems: PathName | None = None,
+           report: PathName | bool = False, plot: PathName | None = None, samples: bool | None = None,
+           format: Literal["s16", "s24", "f32"] | None = None, dither: bool = False, bitrate: int | None = None,
+           language: str | None = None, stems_limited: bool = False, video: PathName | None = None,
+           keep_sound: bool = False, start: Time | None = None, end: Time | None = None,
+           folder: PathName | None = None, sounds: Mapping[str, Sound] | None = None,
+           vars: Mapping[str, Any] | None = None, seed: int | None = None, duration: Time | None = None,
+           channels: Layout | None = None, media: Sequence[PathName] | None = None, strict: bool = False,
+           threads: int | None = None, progress: Progress | None = None, cancel: threading.Event | None = None) -> Mix:
+    """Mixes the scene to the file `output`, or else to an array. The files appear together, and only if it returns.
+
+    The options are those of `mixdown render`, with `start` and `end` for --from and --to. Besides them:
+
+    folder    Where the paths in a dict count from. By default, the working folder.
+    sounds    Names that the scene plays as if they were files. Each is a file's bytes, or (samples, rate).
+    samples   Whether to keep the samples. By default they are kept unless `output` or `stems` is given.
+    report    True, or a path to write it to as well, fills Mix.report.
+    progress  Is called with a pass's name and how far it has got, from 0 to 1. If it raises, the job stops.
+    cancel    Setting this event stops the job, which raises Cancelled. Ctrl-C stops it too.
+    """
+    options = _options(locals())
+    job = Job()
+    made = job.run("render", scene, options)
+    return Mix(made["rate"], made["channels"], made["firstFrame"], made["frames"],
+               job.samples(made["frames"], made["channels"]) if made["hasSamples"] else None,
+               made["report"] and json.loads(made["report"]))
+
+
+def hash(scene: Scene, *, video: PathName | None = None, start: Time | None = None, end: Time | None = None,
+         folder: PathName | None = None, sounds: Mapping[str, Sound] | None = None,
+         vars: Mapping[str, Any] | None = None, seed: int | None = None, duration: Time | None = None,
+         channels: Layout | None = None, media: Sequence[PathName] | None = None, strict: bool = False,
+         threads: int | None = None, progress: Progress | None = None, cancel: threading.Event | None = None) -> str:
+    """The SHA-256 of the mix's samples, as `mixdown hash` prints it. render() explains the options."""
+    return cast(str, Job().run("hash", scene, _options(locals())))
+
+
+def check(scene: Scene, *, video: PathName | None = None, folder: PathName | None = None,
+          sounds: Mapping[str, Sound] | None = None, vars: Mapping[str, Any] | None = None, seed: int | None = None,
+          duration: Time | None = None, channels: Layout | None = None,
+          media: Sequence[PathName] | None = None) -> list[Fault]:
+    """Every fault in the scene and its files. It can be rendered if none of them is an error."""
+    return faults_in(Job().run("check", scene, _options(locals())))
+
+
+def update_golden(scene: PathName, goldens: PathName = "golden", *, sounds: Mapping[str, Sound] | None = None,
+                  vars: Mapping[str, Any] | None = None, seed: int | None = None, duration: Time | None = None,
+                  channels: Layout | None = None, media: Sequence[PathName] | None = None, strict: bool = False,
+                  threads: int | None = None, progress: Progress | None = None,
+                  cancel: threading.Event | None = None) -> Literal["new", "same", "changed"]:
+    """Locks the scene's sound in the folder `goldens`, and says how its golden compares with the one before."""
+    return cast(Literal["new", "same", "changed"], Job().run("updateGolden", scene, _options(locals())))
+
+
+def check_golden(scene: PathName, goldens: PathName = "golden", *, sounds: Mapping[str, Sound] | None = None,
+                 vars: Mapping[str, Any] | None = None, seed: int | None = None, duration: Time | None = None,
+                 channels: Layout | None = None, media: Sequence[PathName] | None = None, strict: bool = False,
+                 threads: int | None = None, progress: Progress | None = None,
+                 cancel: threading.Event | None = None) -> list[str]:
+    """Lines that explain how the scene differs from its golden. There are none if it matches."""
+    return cast("list[str]", Job().run("checkGolden", scene, _options(locals())))

@@ -1,0 +1,133 @@
+"""What the tests of every package share. Each installs the file that tools/package has made, outside the checkout."""
+
+import hashlib
+import json
+import shutil
+import subprocess
+import tarfile
+from pathlib import Path
+
+import numpy as np
+import soundfile
+from studio import ROOT, Studio, noise
+
+TONE = {"version": 2, "events": [{"at": 0, "tone": "sine", "hz": 1000, "for": 1, "gain": 0.5}]}
+FOREIGN = "звук 音 é"
+
+
+def package_file(pattern):
+    [file] = (ROOT / "build" / "packages").glob(pattern)
+    return file
+
+
+def unpacked(pattern, folder):
+    shutil.unpack_archive(package_file(pattern), folder)
+    [home] = folder.iterdir()
+    return home
+
+
+def copy_goldens(folder):
+    """Folders that each have `scenes` and `golden`: today's, and those of each release."""
+    homes = [ROOT, *sorted(path.parent for path in (ROOT / "tests" / "frozen").glob("*/golden"))]
+    for number, home in enumerate(homes):
+        for part in ("scenes", "golden"):
+            shutil.copytree(home / part, folder / f"set{number}" / part)
+    return [folder / f"set{number}" for number in range(len(homes))]
+
+
+def scenes_of(home):
+    return sorted(path.relative_to(home / "golden").as_posix().replace(".golden.json", ".json")
+                  for path in (home / "golden").rglob("*.golden.json"))
+
+
+def check_licences(folder):
+    names = {path.name for path in folder.iterdir()}
+    assert names >= {"mixdown", "LGPL-2.1", "libsndfile", "libmpg123", "libvorbis", "libopus", "libFLAC", "libhwy"}
+    assert "Version 2.1" in (folder / "LGPL-2.1").read_text()
+    for pattern, file in [("libsndfile_*.orig.tar.gz", "src/sndfile.c"), ("mpg123-*", "src/libmpg123/layer3.c"),
+                          ("mixdown-*", "tools/package")]:
+        [source] = (folder / "source").glob(pattern)
+        with tarfile.open(source) as archive:
+            assert any(name.endswith(file) for name in archive.getnames())
+
+
+class CommandTests:
+    """For a `command` fixture that gives the words which run a package's program."""
+
+    def studio(self, command, folder):
+        return Studio(folder, command)
+
+    def test_every_golden_is_equal(self, command, tmp_path):
+        for home in copy_goldens(tmp_path):
+            done = subprocess.run([*command, "golden", "check", "scenes"], cwd=home, capture_output=True, text=True)
+            assert done.returncode == 0, done.stdout + done.stderr
+            assert sorted(line.split()[1] for line in done.stdout.splitlines()) == scenes_of(home)
+
+    def test_names_in_any_script_reach_every_output(self, command, tmp_path):
+        studio = self.studio(command, tmp_path)
+        samples = studio.clip(f"{FOREIGN}/{FOREIGN}.wav", noise(0.1))
+        scene = studio.scene([{"at": 0, "play": f"{FOREIGN}.wav", "bus": FOREIGN}], f"{FOREIGN}/{FOREIGN}.json", buses={FOREIGN: {}})
+        studio.write(f"{FOREIGN}.wav", "an older file")
+        studio.run(scene, "-o", f"{FOREIGN}.wav", "--format", "f32", "--stems", f"{FOREIGN}/stems", "--report",
+                   "r.json", "--depfile", "d.d")
+        assert FOREIGN in studio.messages
+        assert np.array_equal(studio.read(f"{FOREIGN}.wav")[:, 0], samples)
+        assert studio.exists(f"{FOREIGN}/stems/{FOREIGN}.wav")
+        assert studio.json("r.json")["inputs"][0]["path"].endswith(f"{FOREIGN}/{FOREIGN}.wav")
+        assert f"{FOREIGN}/{FOREIGN}.wav".replace(" ", "\\ ") in studio.bytes("d.d").decode()
+        studio.run(studio.scene([{"at": 0, "play": f"{FOREIGN}/{FOREIGN}x.wav"}]), "-o", "out.wav", status=2)
+        assert f'did you mean "{FOREIGN}/{FOREIGN}.wav"' in studio.messages
+
+    def test_pipes_carry_every_byte(self, command, tmp_path):
+        studio = self.studio(command, tmp_path)
+        every_value = np.arange(-32768, 32768, dtype="<i2").repeat(8).tobytes()
+        scene = studio.scene([{"at": 0, "stream": "-", "underrun": "zero"}])
+        done = subprocess.run([*command, scene, "-o", "-", "--raw", "--format", "s16"], cwd=tmp_path,
+                              input=every_value, capture_output=True)
+        assert done.stdout == every_value, done.stderr
+
+    def test_the_hash_is_that_of_the_samples(self, command, tmp_path):
+        studio = self.studio(command, tmp_path)
+        samples = studio.render(TONE["events"]).astype("<f4")
+        assert studio.run("hash", "-", stdin=json.dumps(TONE).encode())[:64] == hashlib.sha256(samples).hexdigest()
+
+    def test_it_reads_and_writes_each_format_of_its_own(self, command, tmp_path):
+        studio = self.studio(command, tmp_path)
+        for name, subtype in [("a.aiff", "PCM_24"), ("a.caf", "ALAC_16"), ("a.w64", "PCM_16"), ("a.wav", "IMA_ADPCM"),
+                              ("a.au", "ULAW"), ("a.flac", "PCM_24")]:
+            studio.clip(name, noise(0.2), subtype=subtype)
+            studio.run(studio.scene([{"at": 0, "play": name}]), "-o", "out.flac")
+            assert np.array_equal(studio.read("out.flac")[:, 0], studio.read(name)[:, 0]), name
+        studio.run(studio.scene(TONE["events"]), "-o", "out.ogg")
+        assert soundfile.info(tmp_path / "out.ogg").frames == 48_000
+
+    def test_a_failure_leaves_the_folder_as_it_was(self, command, tmp_path):
+        studio = self.studio(command, tmp_path)
+        loud = studio.scene(TONE["events"], "loud.json", expect={"true_peak_db": -20})
+        own_input = studio.scene([{"at": 0, "play": "noise.wav"}])
+        before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+        studio.run(loud, "-o", "level.wav", "--stems", "stems", status=1)
+        studio.run(own_input, "-o", "./noise.wav", status=2)
+        assert "would overwrite the input" in studio.messages
+        studio.run(own_input, "-o", "missing/out.wav", status=3)
+        assert "no such file or directory" in studio.messages
+        assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+    def test_a_batch_gives_each_row_its_own_mix(self, command, tmp_path):
+        studio = self.studio(command, tmp_path)
+        studio.write("rows.csv", "id,hz\n" + "".join(f"r{row},{100 * row}\n" for row in range(1, 41)))
+        studio.run(studio.scene([{"at": 0, "tone": "sine", "hz": "${hz}", "for": 1}]), "--each", "rows.csv", "-o", "out/${id}.wav")
+        for row in range(1, 41):
+            assert np.argmax(np.abs(np.fft.rfft(studio.read(f"out/r{row}.wav")[:, 0]))) == 100 * row
+
+
+class FfmpegTests:
+    def test_ffmpeg_writes_and_reads(self, command, tmp_path):
+        studio = Studio(tmp_path, command)
+        studio.run(studio.scene(TONE["events"], tags={"title": f'{FOREIGN} "a" \\'}), "-o", f"{FOREIGN}.m4a")
+        probed = subprocess.check_output(["ffprobe", "-v", "error", "-show_format", "-of", "json", f"{FOREIGN}.m4a"],
+                                         cwd=tmp_path)
+        assert json.loads(probed)["format"]["tags"]["title"] == f'{FOREIGN} "a" \\'
+        heard = studio.left([{"at": 0, "play": f"{FOREIGN}.m4a"}])
+        assert len(heard) == 48_000 and abs(np.std(heard) - 0.5 / np.sqrt(2)) < 0.01
+        assert not list(Path(tmp_path).glob(".*"))
