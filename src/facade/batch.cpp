@@ -124,7 +124,7 @@ Request with_scene_read(Request request, const scene::TableFile& table) {
 }
 
 scene::Document parse_top_file(const SceneSource& source) {
-    return source.file.empty() ? scene::Document::parse(source.json, "scene")
+    return source.file.empty() ? scene::Document::parse(source.json, kSceneInMemory)
                                : scene::parse_scene_or_timeline(*source.file_text, scene::name_of_source(source.file));
 }
 
@@ -154,8 +154,22 @@ scene::Vars Batch::vars(std::size_t row) const {
     return vars;
 }
 
-void Batch::run(const Work& work) const {
-    const int cores = request_.speed.threads > 0 ? request_.speed.threads : platform::usable_cores();
+void Batch::survey(const Work& work) const {
+    Request quiet = request_;
+    quiet.on_fault = {};
+    quiet.progress = {};
+    quiet.overrides.read_streams = false;
+    run(work, quiet, [](const scene::TableRow& /*row*/, const RowEnding& ending) {
+        try {
+            ending();
+        } catch (const InputError&) {
+            return;  // The row will fail again when it is run.
+        }
+    });
+}
+
+void Batch::run(const Work& work, const Request& of_all, const RowObserver& observer) const {
+    const int cores = of_all.speed.threads > 0 ? of_all.speed.threads : platform::usable_cores();
     const int workers = static_cast<int>(std::min<std::size_t>(cores, rows()));
     SharedClips clips;
 
@@ -164,7 +178,7 @@ void Batch::run(const Work& work) const {
         std::vector<Fault> warnings;
         RowEnding result;
         try {
-            Request request = request_;
+            Request request = of_all;
             request.overrides.row = {table_, row};
             request.speed.threads = cores / workers;
             request.progress = {};
@@ -181,8 +195,8 @@ void Batch::run(const Work& work) const {
         } catch (...) {
             result = [failure = std::current_exception()] { std::rethrow_exception(failure); };
         }
-        return [this, warnings = std::move(warnings), result = std::move(result)] {
-            if (request_.on_fault) std::ranges::for_each(warnings, request_.on_fault);
+        return [&of_all, warnings = std::move(warnings), result = std::move(result)] {
+            if (of_all.on_fault) std::ranges::for_each(warnings, of_all.on_fault);
             if (result) result();
         };
     };
@@ -190,8 +204,8 @@ void Batch::run(const Work& work) const {
     // One slow row may hold this many finished ones back before the threads wait for it.
     constexpr std::size_t kRowsAheadOfAThread = 64;
     RowQueue queue(rows(), kRowsAheadOfAThread * workers, [&](std::size_t row, const RowEnding& ending) {
-        observer_({table_, row}, ending);
-        if (request_.progress) request_.progress("rows", static_cast<double>(row + 1) / static_cast<double>(rows()));
+        observer({table_, row}, ending);
+        if (of_all.progress) of_all.progress("rows", static_cast<double>(row + 1) / static_cast<double>(rows()));
     });
     const auto work_rows = [&] {
         while (const std::optional<std::size_t> row = queue.take()) queue.finish(*row, do_row(*row));

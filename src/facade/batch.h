@@ -34,9 +34,13 @@ public:
     [[nodiscard]] scene::Vars vars(std::size_t row) const;
 
     /// Does the rows on all cores. A row that fails does not stop the others.
-    void run(const Work& work) const;
+    void run(const Work& work) const { run(work, request_, observer_); }
+    /// The same, but it tells nobody of progress, warnings or rows that fail, and reads no stream.
+    void survey(const Work& work) const;
 
 private:
+    void run(const Work& work, const Request& of_all, const RowObserver& observer) const;
+
     Request request_;
     std::shared_ptr<const scene::TableFile> table_;
     RowObserver observer_;

@@ -288,3 +288,26 @@ def test_update_leaves_a_passing_golden_of_format_1(studio):
     assert studio.run("golden", "update", "scene.json").startswith("same") and studio.bytes(name) == old.encode()
     assert studio.run("golden", "update", studio.scene([{"play": "click.wav"}])).startswith("changed")
     assert studio.json(name)["golden"] == 2
+
+
+@pytest.mark.parametrize("rows, options, victim", [
+    ("xa,xb\nxb,xc", ["-o", "${dst}.wav"], "xb.wav"),
+    ("xb,xc\nxa,xb", ["-o", "${dst}.wav"], "xb.wav"),
+    ("xa,xb\nlink,xc", ["-o", "${dst}.wav"], "xb.wav"),
+    ("xa,old\nold/effects,new", ["--stems", "${dst}"], "old/effects.wav"),
+])
+def test_no_row_replaces_the_input_of_another(studio, rows, options, victim):
+    for name in ("xa.wav", victim):
+        studio.clip(name, [0.5, 0.25])
+    (studio.folder / "link.wav").symlink_to(victim)
+    before = studio.bytes(victim)
+    studio.run(studio.scene([{"play": "${src}.wav"}]), "--each", studio.write("rows.csv", "src,dst\n" + rows), *options,
+               status=2)
+    assert "would overwrite the input" in studio.messages
+    assert studio.bytes(victim) == before and not studio.exists("xc.wav") and not studio.exists("new")
+
+
+def test_no_row_plays_what_another_has_just_written(studio):
+    studio.write("rows.csv", "src,dst\nclick,xb\nxb,xc")
+    studio.run(studio.scene([{"play": "${src}.wav"}]), "--each", "rows.csv", "-o", "${dst}.wav", "--threads", 1, status=2)
+    assert '"xb.wav" is an output of row 1' in studio.messages and not studio.exists("xc.wav")
