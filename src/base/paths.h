@@ -10,15 +10,7 @@ namespace mixdown {
 
 using Path = std::filesystem::path;
 
-inline Path path_of(std::string_view text) { return std::u8string(text.begin(), text.end()); }
-
-inline std::string text_of(const Path& path) {
-    const std::u8string text = path.u8string();
-    std::string plain(text.begin(), text.end());
-    if constexpr (Path::preferred_separator != '/') {
-        for (char& letter : plain) letter = letter == '\\' ? '/' : letter;
-    }
-    return plain;
-}
+Path path_of(std::string_view text);
+std::string text_of(const Path& path);
 
 }  // namespace mixdown

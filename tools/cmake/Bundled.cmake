@@ -104,9 +104,9 @@ mixdown_bundle(libsndfile SOURCES src/*.c src/ALAC/*.c src/G72x/*.c src/GSM610/*
         SIZEOF_LONG=__SIZEOF_LONG__ SIZEOF_WCHAR_T=__SIZEOF_WCHAR_T__ ENABLE_EXPERIMENTAL_CODE=0
         HAVE_EXTERNAL_XIPH_LIBS=0 HAVE_MPEG=0)
 
-# For SHA-256: OpenSSL is a very large build for one hash.
+# For SHA-256: OpenSSL is a very large build for one hash. Its local-link.h is kept out, as macOS has no aliases.
 mixdown_bundle(libmd SOURCES src/sha2.c
-    SETTINGS SHA2_UNROLL_TRANSFORM LITTLE_ENDIAN=1234 BIG_ENDIAN=4321 BYTE_ORDER=1234)
+    SETTINGS LIBMD_LOCAL_LINK_H SHA2_UNROLL_TRANSFORM LITTLE_ENDIAN=1234 BIG_ENDIAN=4321 BYTE_ORDER=1234)
 
 add_library(mixdown_ogg ALIAS mixdown_libogg)
 add_library(mixdown_codec_libraries INTERFACE)

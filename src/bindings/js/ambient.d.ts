@@ -27,7 +27,10 @@ declare module "node:worker_threads" {
 }
 
 declare module "node:fs" {
-  export function fstatSync(descriptor: number): { isFile(): boolean };
+  type Status = { ino: number | bigint; isFile(): boolean };
+  export function fstatSync(descriptor: number, options?: object): Status;
+  export function lstatSync(path: string, options: object): Status;
+  export function statSync(path: string, options: object): Status;
   export function rmdirSync(path: string): void;
   export function unlinkSync(path: string): void;
   export function writeSync(descriptor: number, text: string): number;

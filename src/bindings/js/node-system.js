@@ -1,9 +1,12 @@
 // Loads the WebAssembly over Node's files, and mends where Emscripten's view of them differs from POSIX.
-import { fstatSync } from "node:fs";
+import { fstatSync, lstatSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import process from "node:process";
 import { isatty } from "node:tty";
 import load from "./node-engine.js";
+
+/** EINVAL, as Emscripten numbers it. */
+const NOT_A_LINK = 28;
 
 /**
  * Emscripten takes every standard stream for a terminal, and would seek in a FIFO.
@@ -22,20 +25,48 @@ function tellPipesFromFiles(FS, columns) {
 }
 
 /**
+ * The program holds "C:\a" as "/C:/a"; see src/base/paths.cpp.
+ * @param {any} FS
+ */
+function takeWindowsPaths(FS) {
+  const { stat, fstat } = FS;
+  // A file's id has more bits there than a number holds, and neighbours would seem to be one file.
+  FS.stat = (/** @type {string} */ path, /** @type {boolean} */ ofLink) =>
+    Object.assign(stat(path, ofLink), { ino: (ofLink ? lstatSync : statSync)(path, { bigint: true }).ino });
+  FS.fstat = (/** @type {number} */ descriptor) =>
+    Object.assign(fstat(descriptor), { ino: fstatSync(FS.getStream(descriptor).nfd, { bigint: true }).ino });
+
+  /** @param {unknown} given */
+  const withDrive = (given) => (typeof given === "string" ? given.replace(/^\/([a-z]:)\/?/i, "$1/") : given);
+  for (const name of ["lookupPath", "mkdir", "open", "readdir", "readlink", "rename", "rmdir", "stat", "unlink"]) {
+    const plain = FS[name];
+    FS[name] = (/** @type {unknown[]} */ ...given) => plain(...given.map(withDrive));
+  }
+  /** @param {string} path */
+  const held = (path) => path.replaceAll("\\", "/").replace(/^[a-z]:/i, "/$&");
+  const { cwd, readlink } = FS;
+  FS.cwd = () => held(cwd());
+  FS.readlink = (/** @type {string} */ path) => {
+    if (!FS.isLink(FS.stat(path, true).mode)) throw new FS.ErrnoError(NOT_A_LINK);
+    return held(readlink(path));
+  };
+}
+
+/**
  * @param {{ noteCleanup(path: string, wanted: boolean): void, shareLock(lock: Int32Array): void }} system
  *     What src/platform/wasm/host.js calls.
  * @param {number} columns Of the terminal, which only the main thread knows.
  */
 export async function loadForNode(system, columns = 80) {
-  if (process.platform === "win32") {
-    throw new Error("in Node, mixdown cannot use the paths of Windows: run mixdown.exe, or use WSL");
-  }
+  const onWindows = process.platform === "win32";
   /** @param {import("./inner.js").Wasm} module */
   const setEnvironment = ({ ENV }) => {
     for (const name of ["NO_COLOR", "TERM"]) ENV[name] = process.env[name];
     ENV.TMPDIR = tmpdir();
+    if (onWindows) ENV.MIXDOWN_WINDOWS_PATHS = "1";
   };
   const wasm = await load({ system, preRun: [setEnvironment] });
   tellPipesFromFiles(wasm.FS, columns);
+  if (onWindows) takeWindowsPaths(wasm.FS);
   return wasm;
 }

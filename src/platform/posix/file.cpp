@@ -80,7 +80,7 @@ void remove_file(const Path& path) { unlink(path.c_str()); }
 
 Path scratch_folder() {
     const char* chosen = std::getenv("TMPDIR");
-    return chosen != nullptr && *chosen != '\0' ? chosen : "/tmp";
+    return chosen != nullptr && *chosen != '\0' ? path_of(chosen) : "/tmp";
 }
 
 File File::open_to_read(const Path& path) {

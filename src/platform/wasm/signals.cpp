@@ -29,10 +29,10 @@ SignalGuard::~SignalGuard() {
 }
 
 SignalCleanup::SignalCleanup(Path path, ProcessId process) : path_(std::move(path)), process_(process) {
-    mixdown_host_note_cleanup(path_.c_str(), true);
+    mixdown_host_note_cleanup(text_of(path_).c_str(), true);
 }
 
-SignalCleanup::~SignalCleanup() { mixdown_host_note_cleanup(path_.c_str(), false); }
+SignalCleanup::~SignalCleanup() { mixdown_host_note_cleanup(text_of(path_).c_str(), false); }
 
 FirstInterrupt::FirstInterrupt() = default;
 

@@ -40,12 +40,15 @@ bool has_a_line(HANDLE console) {
            });
 }
 
-/// Whether a read would return at once, if only to fail.
-bool is_readable(const File& file) {
-    if (file.is_terminal()) return has_a_line(handle(file));
+/// Nothing unless it is a pipe that is still open.
+std::optional<DWORD> bytes_in_pipe(const File& file) {
     DWORD waiting = 0;
-    return PeekNamedPipe(handle(file), nullptr, 0, nullptr, &waiting, nullptr) == 0 || waiting > 0;
+    if (PeekNamedPipe(handle(file), nullptr, 0, nullptr, &waiting, nullptr) == 0) return std::nullopt;
+    return waiting;
 }
+
+/// Whether a read would return at once, if only to fail.
+bool is_readable(const File& file) { return file.is_terminal() ? has_a_line(handle(file)) : bytes_in_pipe(file) != 0U; }
 
 bool write_to_console(const File& console, std::span<const std::byte> bytes) {
     const std::wstring text = wide({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
@@ -136,7 +139,7 @@ std::optional<std::size_t> File::read_some(std::span<std::byte> to, std::optiona
         DWORD count = 0;
         if (ReadFile(handle(*this), to.data(), wanted, &count, offset ? &place : nullptr) == 0) break;
         // A pipe passes an empty write on, and that is not its end.
-        if (count > 0 || wanted == 0 || GetFileType(handle(*this)) != FILE_TYPE_PIPE) return count;
+        if (count > 0 || wanted == 0 || !bytes_in_pipe(*this)) return count;
     }
     if (GetLastError() == ERROR_HANDLE_EOF || GetLastError() == ERROR_BROKEN_PIPE) return 0;
     noted(false);

@@ -22,10 +22,10 @@ std::atomic<Interrupt> first_interrupt = Interrupt::ends_the_program;
 BOOL WINAPI on_console_event(DWORD event) {
     Interrupt awaited = Interrupt::is_awaited;
     if (event == CTRL_C_EVENT && first_interrupt.compare_exchange_strong(awaited, Interrupt::came)) return TRUE;
-    // It keeps the lock, so that no other thread can make a file before Windows ends the program.
+    // It keeps the lock, so that no other thread can make a file before the program ends.
     cleanups_mutex.lock();
     SignalCleanup::run_all();
-    return FALSE;
+    return TerminateProcess(GetCurrentProcess(), STATUS_CONTROL_C_EXIT);
 }
 
 }  // namespace
