@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "base/audio_block.h"
+#include "base/partner.h"
 #include "dsp/ramp.h"
 
 namespace mixdown::effects {
@@ -24,6 +25,7 @@ struct Controls {
     std::span<const dsp::Ramp> ramps;
     /// By KeyInput index, the same frames of each key bus. One with no channels, or one that is missing, is silent.
     std::span<const AudioBlock> keys;
+    Partner* partner = nullptr;
 };
 
 /// The greatest size of each MovingParameter.
@@ -35,6 +37,7 @@ struct Piece {
     AudioBlock key;    ///< What a detector follows: the key input, or else `sound`.
     Frame first = 0;
     std::span<const dsp::Ramp> ramps;
+    Partner* partner = nullptr;
 
     [[nodiscard]] FrameRange frames() const { return {first, first + sound.frames}; }
 };

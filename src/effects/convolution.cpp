@@ -92,9 +92,14 @@ public:
     void process(const Piece& piece) noexcept override {
         const AudioBlock sound{piece.sound.planes, sides_, piece.sound.frames};
         const AudioBlock wet = wet_.first(sound.frames);
-        for (int side = 0; side < sides_; ++side) {
+        const auto convolve = [&](int side) {
             const auto outputs = paths_->cross() ? wet.used() : wet.used().subspan(side, 1);
             convolvers_[side].process(sound.planes[side], piece.frames(), outputs, paths_->cross() && side > 0);
+        };
+        if (piece.partner != nullptr && sides_ == 2 && !paths_->cross()) {
+            piece.partner->run_both([&] { convolve(0); }, [&] { convolve(1); });
+        } else {
+            for (int side = 0; side < sides_; ++side) convolve(side);
         }
         for (std::size_t side = 0; side < predelays_.size(); ++side)
             predelays_[side].process(wet.planes[side], wet.frames);

@@ -49,8 +49,8 @@ void EffectSlot::process(const AudioBlock& block, Frame first, const Controls& c
         const Frames count = std::min(part.end - at, until_rest_);
         const Frames silent = silence(Edge::end, at, count);
         until_rest_ = (silent == count ? until_rest_ : memory_) - silent;
-        effect_->process(
-            {sound.part(at, count), (traits_.key ? key : sound).part(at, count), first + at, controls.ramps});
+        effect_->process({sound.part(at, count), (traits_.key ? key : sound).part(at, count), first + at,
+                          controls.ramps, controls.partner});
         at += count;
     }
 }

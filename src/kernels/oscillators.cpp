@@ -17,6 +17,37 @@ namespace {
 
 constexpr std::uint32_t kQuarterTurn = 1U << 30;
 
+/// A triangle wave from -1 to 1, with the zeros and peaks of the sine whose phase is a quarter turn behind.
+HWY_INLINE FloatVec triangle(WordVec phase) {
+    const auto magnitude = hn::Xor(as_signed(phase), hn::BroadcastSignBit(as_signed(phase)));
+    return hn::Mul(hn::ConvertTo(Floats(), hn::Sub(magnitude, hn::Set(Ints(), kQuarterTurn))),
+                   hn::Set(Floats(), 0x1p-30F));
+}
+
+/// Of evenly spaced phases.
+struct SinesAndCosines {
+    static constexpr Frames kMost = 64;
+    HWY_ALIGN float sines[kMost + kMostLanes];
+    HWY_ALIGN float cosines[kMost + kMostLanes];
+
+    HWY_INLINE void fill(std::uint64_t first, std::uint64_t step, Frames count) {
+        const Position phase{static_cast<std::int64_t>(first), static_cast<std::int64_t>(step)};
+        for_each_position(phase, count, [&](Frame i, WordVec high, WordVec /*low*/, std::int32_t /*first*/) HWY_ATTR {
+            store(hn::Add(high, hn::Set(Words(), kQuarterTurn)), sines + i);
+            store(hn::Add(high, hn::Set(Words(), 2 * kQuarterTurn)), cosines + i);
+        });
+    }
+
+    /// A minimax fit of sin(x pi / 2) times 1 - 2.5e-7, so that the rounded sum of two products stays under 1.
+    static HWY_INLINE void store(WordVec phase, float* to) {
+        const Floats d;
+        const auto x = triangle(phase);
+        const auto odd =
+            horner(d, hn::Mul(x, x), 1.57079589F, -0.645963192F, 0.0796884522F, -0.00467221905F, 0.000150817126F);
+        hn::Store(hn::Mul(x, odd), d, to);
+    }
+};
+
 /// The ramp from -1 to 1 that jumps at phase 0, with the jump rounded.
 HWY_INLINE FloatVec rounded_ramp(WordVec phase, float edge) {
     const Floats d;
@@ -77,17 +108,38 @@ const float* pink_rows(RandomKey key, int row, int octaves, FrameRange indices, 
 
 void sine_wave(Position phase, float* output, Frames frames) {
     const Floats d;
-    // A quarter turn ahead, the phase's magnitude is a triangle wave with the sine's zeros and peaks.
     phase.position = static_cast<std::int64_t>(static_cast<std::uint64_t>(phase.position) + (1ULL << 62));
     for_each_position(phase, frames, [&](Frame i, WordVec high, WordVec /*low*/, std::int32_t /*first*/) HWY_ATTR {
-        const auto magnitude = hn::Xor(as_signed(high), hn::BroadcastSignBit(as_signed(high)));
-        const auto triangle = hn::ConvertTo(d, hn::Sub(magnitude, hn::Set(Ints(), kQuarterTurn)));
-        const auto x = hn::Mul(triangle, hn::Set(d, 0x1p-30F));
+        const auto x = triangle(high);
         // A minimax fit of sin(x pi / 2), within 6e-7 and never above 1.
         const auto odd =
             horner(d, hn::Mul(x, x), 1.5707910110773F, -0.6458928495746F, 0.0794343446572F, -0.0043330953069F);
         hn::StoreU(hn::Mul(x, odd), d, output + i);
     });
+}
+
+/// sin(a + b) = sin a cos b + cos a sin b, where a is the phase at which a cell begins and b the phase within it.
+HWY_FLATTEN void steady_sine(Position phase, float* output, Frames frames) {
+    const Floats d;
+    const auto step = static_cast<std::uint64_t>(phase.step);
+    SinesAndCosines within;
+    SinesAndCosines starts;
+    within.fill(0, step, kSineCell);
+    for (Frame done = 0; done < frames;) {
+        const Frames cells = std::min(SinesAndCosines::kMost, (frames - done + kSineCell - 1) / kSineCell);
+        starts.fill(static_cast<std::uint64_t>(phase.position) + static_cast<std::uint64_t>(done) * step,
+                    kSineCell * step, cells);
+        for (Frame cell = 0; cell < cells; ++cell, done += kSineCell) {
+            const auto sine = hn::Set(d, starts.sines[cell]);
+            const auto cosine = hn::Set(d, starts.cosines[cell]);
+            HWY_UNROLL(4)
+            for (Frame i = 0; i < kSineCell; i += lanes(d)) {
+                const auto sum = hn::Add(hn::Mul(sine, hn::Load(d, within.cosines + i)),
+                                         hn::Mul(cosine, hn::Load(d, within.sines + i)));
+                hn::StoreU(sum, d, output + done + i);
+            }
+        }
+    }
 }
 
 void square_wave(Position phase, float edge, float* output, Frames frames) {
@@ -132,12 +184,16 @@ HWY_AFTER_NAMESPACE();
 namespace mixdown::kernels {
 
 HWY_EXPORT(sine_wave);
+HWY_EXPORT(steady_sine);
 HWY_EXPORT(square_wave);
 HWY_EXPORT(saw_wave);
 HWY_EXPORT(white_noise);
 HWY_EXPORT(pink_noise);
 
 void sine_wave(Position phase, float* output, Frames frames) { HWY_DYNAMIC_DISPATCH(sine_wave)(phase, output, frames); }
+void steady_sine(Position phase, float* output, Frames frames) {
+    HWY_DYNAMIC_DISPATCH(steady_sine)(phase, output, frames);
+}
 void square_wave(Position phase, float edge, float* output, Frames frames) {
     HWY_DYNAMIC_DISPATCH(square_wave)(phase, edge, output, frames);
 }

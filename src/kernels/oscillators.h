@@ -11,6 +11,10 @@ namespace mixdown::kernels {
 // Here a Position's 64 bits are one turn, and they wrap.
 
 void sine_wave(Position phase, float* output, Frames frames);
+/// The same for a phase with no slope, in a third of the operations. A sample's rounding depends on where its cell
+/// begins.
+void steady_sine(Position phase, float* output, Frames frames);
+inline constexpr Frames kSineCell = 32;
 /// These two round their edges (PolyBLEP) over `edge` turns a side: what one frame covers, at most a half.
 void square_wave(Position phase, float edge, float* output, Frames frames);
 void saw_wave(Position phase, float edge, float* output, Frames frames);

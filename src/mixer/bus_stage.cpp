@@ -50,7 +50,8 @@ void apply_ramp(const dsp::Ramp& ramp, FrameRange part, const AudioBlock& block,
 
 /// Only the `present` layer has key inputs: nothing puts those of a leaving one before its bus.
 void run_layer(Tile& tile, const EffectLayer& layer, bool present, FrameRange part, const AudioBlock& block,
-               float* curve) {
+               BusStage::Scratch& scratch) {
+    float* curve = scratch.curve.data();
     apply_ramp(layer.input, part, block, curve);
     if (layer.state != nullptr) {
         const std::span<const BusId> sources = present ? layer.state->key_buses() : std::span<const BusId>();
@@ -59,7 +60,7 @@ void run_layer(Tile& tile, const EffectLayer& layer, bool present, FrameRange pa
         std::ranges::transform(sources, keys.begin(), [&](BusId source) { return heard.written(source, part); });
         layer.state->chain.process(block, part.begin,
                                    {std::span(tile.ramps).subspan(layer.first_ramp, layer.state->parameters()),
-                                    std::span(keys).first(sources.size())});
+                                    std::span(keys).first(sources.size()), scratch.partner});
     }
     apply_ramp(layer.output, part, block, curve);
 }
@@ -79,10 +80,10 @@ void run_effects(Tile& tile, BusId bus, const BusSpan& span, FrameRange part, Bu
     const AudioBlock dry = scratch.dry.first(block.frames);
     const AudioBlock wet = scratch.wet.first(block.frames);
     if (layers.size() > 1) dry.copy_from(block);
-    run_layer(tile, layers.front(), layers.size() == 1, part, block, scratch.curve.data());
+    run_layer(tile, layers.front(), layers.size() == 1, part, block, scratch);
     for (const EffectLayer& layer : layers.subspan(1)) {
         wet.copy_from(dry);
-        run_layer(tile, layer, &layer == &layers.back(), part, wet, scratch.curve.data());
+        run_layer(tile, layer, &layer == &layers.back(), part, wet, scratch);
         for (int pair = 0; pair < block.pairs(); ++pair) add_scaled(wet.pair(pair), 1, block.pair(pair));
     }
 }

@@ -21,6 +21,7 @@ public:
         Buffer<float> curve;
         AudioBuffer dry;
         AudioBuffer wet;
+        Partner* partner = nullptr;
     };
 
     explicit BusStage(const Setup& setup);

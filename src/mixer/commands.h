@@ -37,6 +37,7 @@ struct Setup {
     std::size_t names = 0;
     std::size_t families = 0;
     double units_per_metre = 1;
+    bool sines_by_rotation = false;  ///< Steady sines come from kernels::steady_sine().
 };
 
 /// Where a voice is, and how it moves.

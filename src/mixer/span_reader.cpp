@@ -3,7 +3,6 @@
 #include <bit>
 
 #include "base/limits.h"
-#include "kernels/oscillators.h"
 
 namespace mixdown::mixer {
 namespace {
@@ -18,10 +17,19 @@ kernels::Samples made_in(StereoBlock room, bool stereo) {
     return {stereo ? SampleLayout::f32_stereo : SampleLayout::f32_mono, room.left, room.right};
 }
 
+/// The cells count from the voice's start, so that where a run of frames is cut changes nothing.
+kernels::Samples read_steady_sine(const VoiceSpan& span, FrameRange part, StereoBlock room) {
+    const Frames into_span = part.begin - span.frames.begin;
+    const Frames into_cell = (span.age + into_span) % kernels::kSineCell;
+    kernels::steady_sine(span.cursor.after(into_span - into_cell).phase(), room.left, into_cell + part.size());
+    return made_in(room, false).from(into_cell);
+}
+
 }  // namespace
 
-SpanReader::SpanReader(SampleRate rate)
-    : pink_octaves_(static_cast<int>(std::bit_width(static_cast<unsigned>(rate.hz) / kPinkFloor))),
+SpanReader::SpanReader(const Setup& setup)
+    : sines_by_rotation_(setup.sines_by_rotation),
+      pink_octaves_(static_cast<int>(std::bit_width(static_cast<unsigned>(setup.rate.hz) / kPinkFloor))),
       window_(kPiece * static_cast<Frames>(limits::kHighestPitch) + kWidestKernel) {}
 
 kernels::Samples SpanReader::read(const VoiceSpan& span, FrameRange part, StereoBlock room) noexcept {
@@ -32,7 +40,10 @@ kernels::Samples SpanReader::read(const VoiceSpan& span, FrameRange part, Stereo
             if (!span.resampler) return read_view(*span.view, span.window(part), room, false);
             interpolate(span, part, room);
             return made_in(room, span.view->stereo());
-        case Source::sine: kernels::sine_wave(cursor.phase(), room.left, frames); break;
+        case Source::sine:
+            if (sines_by_rotation_ && cursor.slope == 0) return read_steady_sine(span, part, room);
+            kernels::sine_wave(cursor.phase(), room.left, frames);
+            break;
         case Source::square: kernels::square_wave(cursor.phase(), span.edge, room.left, frames); break;
         case Source::saw: kernels::saw_wave(cursor.phase(), span.edge, room.left, frames); break;
         case Source::white: kernels::white_noise(span.noise, cursor.whole(), room.left, frames); break;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/oscillators.h"
 #include "mixer/tile.h"
 
 namespace mixdown::mixer {
@@ -9,16 +10,18 @@ class SpanReader {
 public:
     /// The most frames of one read().
     static constexpr Frames kPiece = 2048;
+    static constexpr Frames kRoom = kPiece + kernels::kSineCell;
 
-    explicit SpanReader(SampleRate rate);
+    explicit SpanReader(const Setup& setup);
 
-    /// The samples of `part`: where they already lie, or else made in `room`, which has kOverrun to spare.
+    /// The samples of `part`: where they already lie, or else made in `room`, which holds kRoom frames.
     kernels::Samples read(const VoiceSpan& span, FrameRange part, StereoBlock room) noexcept;
 
 private:
     kernels::Samples read_view(const ClipView& view, FrameRange frames, StereoBlock room, bool as_floats) noexcept;
     void interpolate(const VoiceSpan& span, FrameRange part, StereoBlock room) noexcept;
 
+    bool sines_by_rotation_;
     int pink_octaves_;
     StereoBuffer window_;
     ClipView::Scratch scratch_;

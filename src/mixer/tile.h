@@ -45,6 +45,7 @@ struct VoiceSpan {
     std::optional<Resampler> resampler;  ///< Unset while the view plays sample for sample.
     Panning panning = Panning::steady;
     std::uint8_t pairs = 1;  ///< A surround clip has that many views, from `view` on.
+    std::uint8_t age = 0;    ///< The voice's frames before frames.begin, modulo 256.
 
     [[nodiscard]] bool audible() const { return left != 0 || right != 0; }
     /// The view frames that `part` of the span reads.

@@ -159,6 +159,7 @@ void VoiceState::describe(VoiceSpan& span, Tile& tile, Frame now, const Setup& s
     span.sinc = sinc_;
     span.noise = draw_.key;
     span.edge = edge_;
+    span.age = static_cast<std::uint8_t>(now - started_);
     span.source = patch_->source;
     if (interpolated_) span.resampler = resampler_;
     if (held_ || above_nyquist_) return;

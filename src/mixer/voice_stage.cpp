@@ -46,11 +46,11 @@ void for_each_audible(const Tile& tile, BusId bus, FrameRange within, const Visi
 
 VoiceStage::VoiceStage(const Setup& setup)
     : arithmetic_(setup.arithmetic),
-      reader_(setup.rate),
+      reader_(setup),
       panner_(setup.channels, SpanReader::kPiece),
       level_(SpanReader::kPiece),
       sides_(SpanReader::kPiece) {
-    for (StereoBuffer& room : rooms_) room = StereoBuffer(SpanReader::kPiece);
+    for (StereoBuffer& room : rooms_) room = StereoBuffer(SpanReader::kRoom);
     for (auto* sums : {&bus_sums_, &master_sums_}) {
         for (Buffer<double>& side : *sums) side = Buffer<double>(SpanReader::kPiece);
     }
@@ -118,7 +118,8 @@ void VoiceStage::flush(Tile& tile, BusId bus) {
             if (member.frames.end <= at) continue;
             const bool sounds = member.frames.begin <= at;
             end = std::min(end, sounds ? member.frames.end : member.frames.begin);
-            if (sounds && !member.in_place) end = std::min(end, at + kBatchPiece);
+            const Frames most = member.span->view != nullptr ? kBatchPiece : kTonePiece;
+            if (sounds && !member.in_place) end = std::min(end, at + most);
             any = any || sounds;
         }
         const StereoBlock block = whole.part(at - tile.frames.begin, end - at);

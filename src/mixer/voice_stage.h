@@ -27,6 +27,8 @@ private:
     static constexpr std::size_t kBatch = 8;
     /// Samples that have to be made are made this many at a time, so that a whole batch's stay in the nearest cache.
     static constexpr Frames kBatchPiece = 512;
+    /// Tones are mono, so more of their frames fit. With the part of a cell before them, these are 32 cells at most.
+    static constexpr Frames kTonePiece = 960;
 
     void run_bus(Tile& tile, BusId bus);
     void add_steady(Tile& tile, BusId bus, const VoiceSpan& span, FrameRange frames);

@@ -56,6 +56,7 @@ public:
     explicit OrderedBuses(const scene::Score& score) : score_(score), buses_(score.setup), stages_(score.setup.buses) {}
 
     void run(TileJob& job, mixer::MixEngine::Worker& worker) {
+        worker.scratch.partner = &job;
         for (const mixer::BusId bus : worker.tile.plan.order) {
             job.in_order(stages_[bus], [&] {
                 buses_.run(worker.tile, bus, worker.scratch);

@@ -4,9 +4,19 @@
 #include <thread>
 #include <vector>
 
+#include "base/assert.h"
 #include "platform/threads.h"
 
 namespace mixdown::render {
+
+bool OrderedStage::take_offer() {
+    Offer* offer = offer_ != nullptr ? offer_.exchange(nullptr) : nullptr;
+    if (offer == nullptr) return false;
+    offer->task();
+    offer->done = true;
+    return true;
+}
+
 void TilePipeline::run(int threads, FunctionRef<bool(TileJob&)> job) {
     TilePipeline pipeline;
     std::vector<std::thread> helpers;
@@ -38,12 +48,17 @@ void TilePipeline::work(int worker, FunctionRef<bool(TileJob&)> body) noexcept {
     }
 }
 
-void TilePipeline::wait(const std::atomic<std::int64_t>& next_job, std::int64_t job) {
+void TilePipeline::wait(OrderedStage& stage, std::int64_t job) {
+    const std::atomic<std::int64_t>& next_job = stage.next_job_;
     // Most waits are shorter than falling asleep and being woken.
     constexpr int kYields = 200;
     for (int i = 0; i < kYields; ++i) {
         if (next_job == job) return;
-        std::this_thread::yield();
+        if (next_job + 1 == job && stage.take_offer()) {
+            i = 0;
+        } else {
+            std::this_thread::yield();
+        }
     }
     std::unique_lock lock(mutex_);
     ++sleepers_;
@@ -59,10 +74,20 @@ void TilePipeline::wake() {
 }
 
 void TileJob::in_order(OrderedStage& stage, FunctionRef<void()> step) {
-    pipeline_.wait(stage.next_job_, number_);
+    pipeline_.wait(stage, number_);
+    stage_ = &stage;
     step();
     stage.next_job_ = number_ + 1;
     pipeline_.wake();
+}
+
+void TileJob::run_both(FunctionRef<void()> first, FunctionRef<void()> second) noexcept {
+    MIXDOWN_EXPECTS(stage_ != nullptr);
+    OrderedStage::Offer offer{second};
+    stage_->offer_ = &offer;
+    first();
+    stage_->take_offer();
+    while (!offer.done) std::this_thread::yield();
 }
 
 std::span<std::byte> TileJob::scratch(std::size_t bytes) {

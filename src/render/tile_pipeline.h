@@ -14,6 +14,7 @@
 
 #include "base/buffer.h"
 #include "base/function_ref.h"
+#include "base/partner.h"
 
 namespace mixdown::render {
 
@@ -21,7 +22,18 @@ namespace mixdown::render {
 class alignas(64) OrderedStage {
 private:
     friend class TileJob;
+    friend class TilePipeline;
+    /// Work that the job at this stage holds out to the job that waits behind it.
+    struct Offer {
+        FunctionRef<void()> task;
+        std::atomic<bool> done = false;
+    };
+
+    /// False if there was none.
+    bool take_offer();
+
     std::atomic<std::int64_t> next_job_ = 0;
+    std::atomic<Offer*> offer_ = nullptr;
 };
 
 class TileJob;
@@ -38,7 +50,7 @@ private:
     struct Abandoned {};
 
     void work(int worker, FunctionRef<bool(TileJob&)> body) noexcept;
-    void wait(const std::atomic<std::int64_t>& next_job, std::int64_t job);
+    void wait(OrderedStage& stage, std::int64_t job);
     void wake();
 
     std::atomic<std::int64_t> jobs_ = 0;
@@ -48,13 +60,16 @@ private:
     std::exception_ptr failure_;
 };
 
-class TileJob {
+class TileJob final : public Partner {
 public:
     /// Which thread this is, from 0.
     [[nodiscard]] int worker() const { return worker_; }
 
     /// Runs `step` after the job before has run its own at this stage, and before the next job does.
     void in_order(OrderedStage& stage, FunctionRef<void()> step);
+
+    /// Within a step, the next job runs `second` if it is waiting and awake.
+    void run_both(FunctionRef<void()> first, FunctionRef<void()> second) noexcept override;
 
     /// The thread's own working memory, valid until the next call.
     [[nodiscard]] std::span<std::byte> scratch(std::size_t bytes);
@@ -66,6 +81,7 @@ private:
     TilePipeline& pipeline_;
     int worker_;
     std::int64_t number_ = 0;
+    OrderedStage* stage_ = nullptr;  ///< The last that it has reached.
     Buffer<std::byte> scratch_;
 };
 

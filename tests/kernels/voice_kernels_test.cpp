@@ -60,6 +60,21 @@ TEST_CASE("a sine follows its 64-bit phase, steady or gliding") {
               sine, [&](double i) { return std::sin(2 * std::numbers::pi * 0x1p-64 * place_of(phase, i)); }) < 1.2e-6);
 }
 
+TEST_CASE("a steady sine follows its phase, and never reaches full scale") {
+    const RandomKey key = RandomKey{7}.with(GENERATE(range(0U, 200U)));
+    const Position phase{static_cast<std::int64_t>(key.with(0).bits),
+                         static_cast<std::int64_t>(key.with(1).bits >> (1 + key.with(2).below(12)))};
+    const auto sine = made_everywhere([&](Frame at, float* to, Frames frames) {
+        const Frames into_cell = at % kSineCell;
+        test::Signal cells(into_cell + frames + kOverrun);
+        steady_sine(walked(phase, at - into_cell), cells.data(), into_cell + frames);
+        std::copy_n(&cells[into_cell], frames, to);
+    });
+    CHECK(test::largest_error(
+              sine, [&](double i) { return std::sin(2 * std::numbers::pi * 0x1p-64 * place_of(phase, i)); }) < 1.2e-6);
+    CHECK(test::peak(sine) < 1);
+}
+
 TEST_CASE("edged waves and noises are equal everywhere, and bounded") {
     const Position phase{0, 383'153'999'999'999'977, 1'000'000'007};
     const Frame origin = GENERATE(Frame{0}, (Frame{1} << 32) - 700);

@@ -76,6 +76,7 @@ private:
         score_.setup.channels = context_.channels = std::max(score_.mastering.channels, 2);
         score_.setup.arithmetic = scene_[Key::arithmetic].word_or(mixer::Arithmetic::floating);
         context_.integer = score_.setup.arithmetic == mixer::Arithmetic::int16;
+        score_.setup.sines_by_rotation = data_.behaviours.sines_by_rotation;
         if (context_.integer && context_.channels > 2)
             scene_[Key::arithmetic].refuse("an int16 scene is mono or stereo");
         data_.clock = read_clock(scene_, overrides.picture, context_);

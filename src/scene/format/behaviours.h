@@ -19,6 +19,7 @@ struct Behaviours {
     bool picture_gives_timecode = false;
     bool oversampled_distortion = false;
     bool own_decoders = false;  ///< For MP3 and Opus, in place of the system's.
+    bool sines_by_rotation = false;
     /// For a message about something that the first release let pass.
     Severity remark = Severity::note;
 
@@ -32,6 +33,7 @@ struct Behaviours {
                 .picture_gives_timecode = true,
                 .oversampled_distortion = true,
                 .own_decoders = true,
+                .sines_by_rotation = true,
                 .remark = Severity::warning};
     }
 };
