@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <span>
+
 namespace mixdown::cli {
 
 void BatchConsole::RowList::add(std::size_t number) {
@@ -11,13 +13,15 @@ void BatchConsole::RowList::add(std::size_t number) {
     runs_.back().second = number;
 }
 
-std::string BatchConsole::RowList::text() const {
+std::string BatchConsole::RowList::text(std::size_t most_runs) const {
     std::string text = size_ == 1 ? "row" : "rows";
-    for (const auto& [first, last] : runs_) {
+    std::size_t unlisted = size_;
+    for (const auto& [first, last] : std::span(runs_).first(std::min(most_runs, runs_.size()))) {
+        unlisted -= last - first + 1;
         text += fmt::format("{} {}", first == runs_.front().first ? "" : ",", first);
         if (last > first) text += fmt::format("{} {}", last == first + 1 ? "," : " to", last);
     }
-    return text;
+    return unlisted == 0 ? text : fmt::format("{} and {} more", text, unlisted);
 }
 
 facade::RowObserver BatchConsole::observer() {
@@ -52,10 +56,11 @@ void BatchConsole::end_row(const scene::TableRow& row, const facade::RowEnding& 
 }
 
 Exit BatchConsole::finish() {
+    constexpr std::size_t kMostRuns = 10;  // The summary lists every row that failed.
     for (auto& [text, repeat] : repeats_) {
         if (repeat.later_rows.size() == 0) continue;
         repeat.fault.message =
-            fmt::format("also {} of {}: {}", repeat.later_rows.text(), table_name_, repeat.fault.message);
+            fmt::format("also {} of {}: {}", repeat.later_rows.text(kMostRuns), table_name_, repeat.fault.message);
         console_.message(repeat.fault);
     }
     repeats_.clear();

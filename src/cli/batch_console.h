@@ -29,8 +29,8 @@ private:
     public:
         void add(std::size_t number);
         [[nodiscard]] std::size_t size() const { return size_; }
-        /// Such as "rows 2, 5 to 9".
-        [[nodiscard]] std::string text() const;
+        /// Such as "rows 2, 5 to 9", or after `most_runs` of them "rows 2, 5 to 9 and 40 more".
+        [[nodiscard]] std::string text(std::size_t most_runs = SIZE_MAX) const;
 
     private:
         std::vector<std::pair<std::size_t, std::size_t>> runs_;

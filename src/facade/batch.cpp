@@ -189,7 +189,7 @@ void Batch::run(const Work& work, const Request& of_all, const RowObserver& obse
             };
             if (!request.video.empty()) {
                 scene::Vars row_vars = vars(row);
-                request.video = scene::input_for_row(request.video, "--video", row_vars);
+                request.video = path_of(scene::text_for_row(text_of(request.video), "--video", row_vars));
             }
             result = work(request, row);
         } catch (...) {

@@ -28,6 +28,7 @@ RenderOutputs outputs_of_row(const Batch& batch, std::size_t row, RenderOutputs 
         if (name == "-") throw InputError(fmt::format("with --each, {} cannot go to standard output", option));
         if (!name.empty()) name = scene::name_for_row(name, option, vars);
     }
+    outputs.format.language = scene::text_for_row(outputs.format.language, "--language", vars);
     return outputs;
 }
 

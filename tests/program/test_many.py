@@ -168,6 +168,19 @@ def test_faulty_rows_are_named_once_and_leave_nothing(studio):
     assert "also rows 3 to 5 of rows.csv" in lines[2] and lines[3].endswith("rows 1, 3 to 6 failed")
 
 
+def test_a_message_that_many_rows_repeat_stays_short(studio):
+    call = batch(studio, "".join(f"r{n},{'gone' if n % 2 else 'click'}.wav,1\n" for n in range(1, 31)))
+    studio.run("check", *call, status=2)
+    assert "also rows 3, 5, 7, 9, 11, 13, 15, 17, 19, 21 and 4 more of rows.csv" in studio.messages
+    assert "25, 27, 29 failed" in studio.messages
+
+
+def test_each_row_has_its_own_language(studio):
+    call = batch(studio, "eng,click.wav,0.1\nfra,click.wav,0.1\n")
+    studio.run(*call, "-o", "${id}.m4a", "--language", "${id}")
+    assert [studio.probe(f"{code}.m4a")["streams"][0]["tags"]["language"] for code in ("eng", "fra")] == ["eng", "fra"]
+
+
 @pytest.mark.parametrize("second, pattern, words", [
     ("./a", "out/${id}.wav", "row 1 already has"),
     ("x/../../b", "out/${id}.wav", "out of its folder"),

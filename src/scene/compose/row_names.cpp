@@ -10,9 +10,9 @@
 namespace mixdown::scene {
 namespace {
 
-std::string filled_pattern(const Path& pattern, const std::string& option, Vars& vars,
+std::string filled_pattern(const std::string& pattern, const std::string& option, Vars& vars,
                            const std::function<std::string(std::string_view)>& change_cell) {
-    const ScenePart part{Document::of_string(text_of(pattern), option), {}};
+    const ScenePart part{Document::of_string(pattern, option), {}};
     Expansion expansion(vars, part);
     std::string text = expansion.fill_text(part.document.root().text(), change_cell);
     expansion.finish();
@@ -21,15 +21,15 @@ std::string filled_pattern(const Path& pattern, const std::string& option, Vars&
 
 }  // namespace
 
-Path input_for_row(const Path& pattern, const std::string& option, Vars& vars) {
-    return path_of(filled_pattern(pattern, option, vars, {}));
+std::string text_for_row(const std::string& pattern, const std::string& option, Vars& vars) {
+    return filled_pattern(pattern, option, vars, {});
 }
 
 Path name_for_row(const Path& pattern, const std::string& option, Vars& vars) {
-    const std::string text = filled_pattern(pattern, option, vars, {});
+    const std::string text = text_for_row(text_of(pattern), option, vars);
     Path name = path_of(text);
     // What the pattern itself does, such as "../out/${id}.wav", is the caller's wish.
-    const Path harmless = path_of(filled_pattern(pattern, option, vars, [](std::string_view) { return "x"; }));
+    const Path harmless = path_of(filled_pattern(text_of(pattern), option, vars, [](std::string_view) { return "x"; }));
     const auto refuse = [&](std::string_view why) {
         return SceneError({{option, 0, "", fmt::format("the name {} {}", in_quotes(text), why)}});
     };

@@ -9,7 +9,7 @@ namespace mixdown::scene {
 /// would lead the name out of the folder that the pattern gives it.
 Path name_for_row(const Path& pattern, const std::string& option, Vars& vars);
 
-/// The same for an input, which may lie anywhere.
-Path input_for_row(const Path& pattern, const std::string& option, Vars& vars);
+/// The same for any other option, such as an input, which may lie anywhere.
+std::string text_for_row(const std::string& pattern, const std::string& option, Vars& vars);
 
 }  // namespace mixdown::scene
