@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(mixdown VERSION 1.0.0 DESCRIPTION "A bit-exact audio timeline renderer" LANGUAGES C CXX)
+project(mixdown VERSION 2.0.0 DESCRIPTION "A bit-exact audio timeline renderer" LANGUAGES C CXX)
 
 # The number of the library's interface, as in mixdown::v1. It changes only if a program built on it would break.
 set(MIXDOWN_ABI 1)

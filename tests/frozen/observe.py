@@ -15,8 +15,9 @@ def hash_of(program, folder, scene, *options):
 
 
 def observe(program, folder, scratch, call):
-    """Runs the call in `scratch`, beside its scene as scene.json and the sounds."""
-    (scratch / "sounds").symlink_to(folder / "scenes" / "sounds")
+    """Runs the call in `scratch`, beside its scene as scene.json and the folders of the example scenes."""
+    for name in ("sounds", "tables", "edit"):
+        (scratch / name).symlink_to(folder / "scenes" / name)
     (scratch / "cut.wav").write_bytes((scratch / "sounds" / "hit.wav").read_bytes()[:9000])
     scene = call.get("scene", {})
     (scratch / "scene.json").write_text(scene if isinstance(scene, str) else json.dumps(scene, indent=1))

@@ -12,16 +12,16 @@ import tempfile
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "program"))
-from random_scenes import random_scene  # noqa: E402
+from random_scenes_2 import FinishingComposer  # noqa: E402
 from observe import hash_of, observe  # noqa: E402
 
-SCENES = 400
+SCENES = 300
 
 
 def main(program, folder):
     with open(folder / "random.jsonl", "w") as lines:
         for seed in range(SCENES):
-            scene = random_scene(seed)
+            scene = FinishingComposer(seed).scene()
             try:
                 sha256 = hash_of([program], folder, scene)
             except subprocess.CalledProcessError:
