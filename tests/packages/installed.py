@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import shutil
 import subprocess
 import tarfile
@@ -38,6 +39,11 @@ def copy_goldens(folder):
 def scenes_of(home):
     return sorted(path.relative_to(home / "golden").as_posix().replace(".golden.json", ".json")
                   for path in (home / "golden").rglob("*.golden.json"))
+
+
+def manual_examples(language):
+    pages = [ROOT / "README.md", ROOT / "docs" / "packages.md"]
+    return [text for page in pages for text in re.findall(f"```{language}\n(.*?)```", page.read_text(), re.S)]
 
 
 def check_licences(folder):

@@ -14,7 +14,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 from chromium import Chromium
-from installed import TONE, CommandTests, FfmpegTests, check_licences, copy_goldens, package_file, scenes_of
+from installed import (TONE, CommandTests, FfmpegTests, check_licences, copy_goldens, manual_examples, package_file,
+                       scenes_of)
 from studio import ROOT, Studio
 
 CHECKS = re.findall(r"^  async (\w+)\(", (Path(__file__).parent / "api.js").read_text(), re.MULTILINE)
@@ -45,6 +46,12 @@ def in_node(project, folder, body):
     done = subprocess.run(["node", script], cwd=folder, capture_output=True, text=True, timeout=300)
     assert done.returncode == 0, done.stderr
     return done.stdout
+
+
+@pytest.mark.parametrize("example", manual_examples("js"))
+def test_the_manuals_example_runs(project, tmp_path, example):
+    in_node(project, tmp_path, example)
+    assert (tmp_path / "tone.flac").exists()
 
 
 class TestCommand(CommandTests, FfmpegTests):

@@ -12,7 +12,8 @@ import time
 
 import numpy as np
 import pytest
-from installed import FOREIGN, TONE, CommandTests, FfmpegTests, check_licences, copy_goldens, package_file, scenes_of
+from installed import (FOREIGN, TONE, CommandTests, FfmpegTests, check_licences, copy_goldens, manual_examples,
+                       package_file, scenes_of)
 from studio import Studio, noise
 
 ENDLESS = {"version": 2, "events": [{"at": 0, "tone": "pink", "for": 80_000}]}
@@ -58,6 +59,12 @@ def test_a_dict_gives_an_array_of_the_sound_that_it_asks_for(mixdown):
     assert part.first_frame == 12_000 and np.array_equal(part.samples, mix.samples[12_000:24_000])
     assert mixdown.render(TONE, channels="5.1").samples.shape == (48_000, 6)
     assert mixdown.render({"version": 2, "events": []}).samples.shape == (0, 2)
+
+
+def test_the_manuals_examples_run(mixdown, tmp_path):
+    for example in manual_examples("python"):
+        exec(example, {})
+    assert {path.name for path in tmp_path.iterdir()} == {"tone.flac", "beep.wav"}
 
 
 def test_samples_outlive_their_mix(mixdown):

@@ -23,13 +23,13 @@ def blocks(page):
 def scene_in(text):
     """A whole scene as it is, and a few members of one as a scene that has them."""
     value = parse_scene("{" + text + "}" if text.startswith('"') else text)
-    if "events" in value or "buses" in value:
+    if value.keys() & {"events", "buses", "master"}:
         return {"version": 2} | value
     if "chapters" in value or "expect" in value:
         return {"version": 2, "duration": 120 if "chapters" in value else 30} | value
     if isinstance(value.get("music"), dict):
         return {"version": 2, "buses": value}
-    if "play" in value:
+    if value.keys() & {"play", "tone", "stream"}:
         return {"version": 2, "events": [value]}
     if "type" in value:
         return {"version": 2, "buses": {"music": {"effects": [value]}}}
@@ -60,20 +60,50 @@ def test_every_scene_is_sound(studio, text):
     assert "warning" not in studio.messages or '"fit"' in studio.messages
 
 
-def test_the_recipes_run(studio):
+def anchors(page):
+    headings = re.findall(r"^#+ (.+)", re.sub(r"```.*?```", "", page.read_text(), flags=re.S), re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
+def test_every_link_leads_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / path if path else page
+        assert target.exists() and (not anchor or anchor in anchors(target)), (path, anchor)
+
+
+def run_examples(studio, page):
+    """Saves the page's files and runs its commands, in order. Returns the languages of those that ran."""
     (studio.folder / "scenes").symlink_to(ROOT / "scenes")
     studio.write("bin/mixdown", f'#!/bin/sh\nexec {shlex.join(PROGRAM)} "$@"\n')
     (studio.folder / "bin/mixdown").chmod(0o755)
-    studio.ffmpeg("-f", "lavfi", "-i", "color=s=32x32:r=24:d=30", "-timecode", "01:00:00:00", "picture.mp4")
     environment = os.environ | {"PATH": f"{studio.folder}/bin:{os.environ['PATH']}", "HOME": str(studio.folder)}
     commands = {"sh": ["bash", "-euo", "pipefail"], "make": ["make", "-B", "-f"], "ninja": ["ninja", "-f"]}
 
     ran = set()
-    for language, text, saved in blocks(ROOT / "docs" / "recipes.md"):
+    for language, text, saved in blocks(page):
         name = studio.write(saved or "example", text)
         if language in commands:
             done = subprocess.run([*commands[language], name], cwd=studio.folder, env=environment, capture_output=True)
             assert done.returncode == 0 and b"null" not in done.stdout, (text, done.stderr.decode())
             ran.add(language)
-    assert ran == set(commands) and len(list((studio.folder / "versions").iterdir())) == 4
+    return ran
+
+
+def test_the_tutorial_runs(studio):
+    run_examples(studio, ROOT / "docs" / "tutorial.md")
+    assert studio.exists("spot.mp3") and studio.exists("golden/spot.golden.json")
+    assert "failure" not in studio.bytes("goldens.xml").decode().replace('failures="0"', "")
+
+
+def test_the_readmes_job_runs(studio):
+    run_examples(studio, ROOT / "README.md")
+    lufs, peak = studio.loudness("episode.mp3")
+    assert abs(lufs + 16) < 1 and peak <= -0.9
+
+
+def test_the_recipes_run(studio):
+    studio.ffmpeg("-f", "lavfi", "-i", "color=s=32x32:r=24:d=30", "-timecode", "01:00:00:00", "picture.mp4")
+    assert run_examples(studio, ROOT / "docs" / "recipes.md") == {"sh", "make", "ninja"}
+    assert len(list((studio.folder / "versions").iterdir())) == 4
     assert studio.read("cinema-5.1.wav").shape[1] == 6 and studio.read("cinema-stereo.wav").shape[1] == 2
