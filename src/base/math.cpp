@@ -93,11 +93,6 @@ double exp2(double x) {
 double exp(double x) { return exp2(x * std::numbers::log2e); }
 double exp10(double x) { return exp2(x * kLog2Of10); }
 
-double expm1(double x) {
-    constexpr double kSmall = std::numbers::ln2 / 2;
-    return x > -kSmall && x < kSmall ? small_expm1(x) : exp(x) - 1;
-}
-
 double log2(double x) {
     // ln(m) = 2 atanh(s) with s = (m - 1) / (m + 1), and m within a factor of sqrt(2) of 1.
     static constexpr auto kAtanh = [] {

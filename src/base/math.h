@@ -26,8 +26,6 @@ double atan2_turns(double y, double x);
 double exp2(double x);
 double exp(double x);
 double exp10(double x);
-/// e^x - 1, accurate near 0.
-double expm1(double x);
 
 /// `x` must be above 0. Exact for powers of two.
 double log2(double x);

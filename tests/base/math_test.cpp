@@ -42,8 +42,6 @@ TEST_CASE("portable functions agree with the C library's") {
     CHECK(worst_error(
               math::exp10, [](auto x) { return std::pow(10.0L, x); }, -10, 10, 0) < 1e-14);
     CHECK(worst_error(
-              math::expm1, [](auto x) { return std::expm1(x); }, -1e-5, 1e-5, 0) < 1e-15);
-    CHECK(worst_error(
               math::log2, [](auto x) { return std::log2(x); }, 1e-9, 1000, 1) < 1e-15);
     CHECK(worst_error(
               math::log, [](auto x) { return std::log(x); }, 0.5, 2, 1) < 1e-15);

@@ -33,7 +33,8 @@ export const checks = {
   },
 
   async errorsCarryTheFaults({ render, check, SceneError, InputError, ExpectationError }) {
-    const bad = { version: 2, events: [{ at: 0, tone: "sine", hz: 440, for: 1, gian: 1 }, { at: 0, play: "missing.wav" }] };
+    const events = [{ at: 0, tone: "sine", hz: 440, for: 1, gian: 1 }, { at: 0, play: "missing.wav" }];
+    const bad = { version: 2, events };
     const error = await failureOf(render(bad));
     equal([error instanceof SceneError, error instanceof InputError, error.name], [true, true, "SceneError"]);
     equal(error.faults.map(({ pointer }) => pointer), ["/events/0/gian", "/events/1/play"]);

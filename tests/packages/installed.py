@@ -72,7 +72,8 @@ class CommandTests:
     def test_names_in_any_script_reach_every_output(self, command, tmp_path):
         studio = self.studio(command, tmp_path)
         samples = studio.clip(f"{FOREIGN}/{FOREIGN}.wav", noise(0.1))
-        scene = studio.scene([{"at": 0, "play": f"{FOREIGN}.wav", "bus": FOREIGN}], f"{FOREIGN}/{FOREIGN}.json", buses={FOREIGN: {}})
+        scene = studio.scene([{"at": 0, "play": f"{FOREIGN}.wav", "bus": FOREIGN}], f"{FOREIGN}/{FOREIGN}.json",
+                             buses={FOREIGN: {}})
         studio.write(f"{FOREIGN}.wav", "an older file")
         studio.run(scene, "-o", f"{FOREIGN}.wav", "--format", "f32", "--stems", f"{FOREIGN}/stems", "--report",
                    "r.json", "--depfile", "d.d")
@@ -122,7 +123,8 @@ class CommandTests:
     def test_a_batch_gives_each_row_its_own_mix(self, command, tmp_path):
         studio = self.studio(command, tmp_path)
         studio.write("rows.csv", "id,hz\n" + "".join(f"r{row},{100 * row}\n" for row in range(1, 41)))
-        studio.run(studio.scene([{"at": 0, "tone": "sine", "hz": "${hz}", "for": 1}]), "--each", "rows.csv", "-o", "out/${id}.wav")
+        scene = studio.scene([{"at": 0, "tone": "sine", "hz": "${hz}", "for": 1}])
+        studio.run(scene, "--each", "rows.csv", "-o", "out/${id}.wav")
         for row in range(1, 41):
             assert np.argmax(np.abs(np.fft.rfft(studio.read(f"out/r{row}.wav")[:, 0]))) == 100 * row
 

@@ -155,9 +155,11 @@ class TestBrowser:
                 return differences;""") == [[]] * len(scenes_of(home))
 
     def test_what_it_writes_comes_back_and_can_be_played(self, page):
-        assert page("""const { files } = await mixdown.render(api.TONE, { output: "a.wav", duration: 20, plot: "a.svg" });
+        assert page("""
+            const { files } = await mixdown.render(api.TONE, { output: "a.wav", duration: 20, plot: "a.svg" });
             const scene = { version: 2, events: [{ at: 0, play: "in/a.wav" }] };
-            const { frames, samples } = await mixdown.render(scene, { files: { "in/a.wav": new Blob([files["a.wav"]]) } });
+            const options = { files: { "in/a.wav": new Blob([files["a.wav"]]) } };
+            const { frames, samples } = await mixdown.render(scene, options);
             const golden = await mixdown.updateGolden("a.json", { files: { "a.json": JSON.stringify(api.TONE) } });
             return [Object.keys(files).sort(), frames, samples[0][1212].toFixed(4), Object.keys(golden.files)];
         """) == [["a.svg", "a.wav"], 960_000, "0.5000", ["golden/a.golden.json"]]
@@ -169,12 +171,14 @@ class TestBrowser:
 
 def test_the_types_take_real_scenes_and_refuse_wrong_ones(project):
     scenes = [(ROOT / "scenes" / name).read_text() for name in ("trailer.json", "cinema.json", "podcast.json")]
-    wrong = ['{ events: [{ at: 0, tone: "sine", hz: 440, gian: 1 }] }', '{ channels: 3 }', '{ events: [{ tone: "mauve" }] }',
+    wrong = ['{ events: [{ at: 0, tone: "sine", hz: 440, gian: 1 }] }', '{ channels: 3 }',
+             '{ events: [{ tone: "mauve" }] }',
              '{ buses: { a: { effects: [{ type: "reverb", feedback: 1 }] } } }']
     (project / "use.ts").write_text(
         'import { render, type Scene } from "mixdown";\n'
         + "".join(f"export const good{number}: Scene = {scene};\n" for number, scene in enumerate(scenes))
-        + "".join(f"// @ts-expect-error\nexport const bad{number}: Scene = {scene};\n" for number, scene in enumerate(wrong))
+        + "".join(f"// @ts-expect-error\nexport const bad{number}: Scene = {scene};\n"
+                  for number, scene in enumerate(wrong))
         + "export const left: Float32Array = (await render(good0, { start: 1 })).samples[0];\n")
     done = subprocess.run(["tsc", "--noEmit", "--strict", "--module", "node16", "--target", "es2020", "use.ts"],
                           cwd=project, capture_output=True, text=True)

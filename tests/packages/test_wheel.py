@@ -127,7 +127,8 @@ def test_a_bad_option_is_named(mixdown, options, message):
 
 
 def test_exceptions_carry_the_faults(mixdown, tmp_path):
-    bad = {"version": 2, "events": [{"at": 0, "tone": "sine", "hz": 440, "for": 1, "gian": 1}, {"at": 0, "play": "missing.wav"}]}
+    bad = {"version": 2,
+           "events": [{"at": 0, "tone": "sine", "hz": 440, "for": 1, "gian": 1}, {"at": 0, "play": "missing.wav"}]}
     with pytest.raises(mixdown.SceneError) as caught:
         mixdown.render(bad)
     assert [fault.pointer for fault in caught.value.faults] == ["/events/0/gian", "/events/1/play"]

@@ -247,6 +247,7 @@ class Composer:
     def scene(self):
         clock = {"fps": self.one(24, 25, "30000/1001"), "start_timecode": "01:00:00:00", "bpm": self.number(110, 130),
                  "markers": {"cue": self.length(0, 0.6)}}
-        return {"version": self.version, **clock, **self.some(0.3, channels=1, seed=self.random.randrange(2**64), beats_per_bar=3),
+        return {"version": self.version, **clock,
+                **self.some(0.3, channels=1, seed=self.random.randrange(2**64), beats_per_bar=3),
                 **self.some(0.6, duration=self.length(0.6, 2)), **self.some(0.1, **{"$schema": "scene.schema.json"}),
                 **(self.integer_scene() if self.chance(0.06) else self.float_scene())}

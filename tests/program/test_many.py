@@ -322,5 +322,6 @@ def test_no_row_replaces_the_input_of_another(studio, rows, options, victim):
 
 def test_no_row_plays_what_another_has_just_written(studio):
     studio.write("rows.csv", "src,dst\nclick,xb\nxb,xc")
-    studio.run(studio.scene([{"play": "${src}.wav"}]), "--each", "rows.csv", "-o", "${dst}.wav", "--threads", 1, status=2)
+    scene = studio.scene([{"play": "${src}.wav"}])
+    studio.run(scene, "--each", "rows.csv", "-o", "${dst}.wav", "--threads", 1, status=2)
     assert '"xb.wav" is an output of row 1' in studio.messages and not studio.exists("xc.wav")

@@ -36,7 +36,7 @@ SignalCleanup::~SignalCleanup() { mixdown_host_note_cleanup(text_of(path_).c_str
 
 FirstInterrupt::FirstInterrupt() = default;
 
-FirstInterrupt::~FirstInterrupt() = default;
+FirstInterrupt::~FirstInterrupt() {}  // The other platforms have a handler to put back.
 
 /// The first Ctrl-C ends the program, as any signal does.
 bool FirstInterrupt::came() const { return false; }

@@ -94,7 +94,7 @@ class Job:
         own = ("sounds", "progress", "cancel")
         sounds = [_in_memory(name, sound) for name, sound in (options.get("sounds") or {}).items()]
         source: dict[str, object] = {"file": scene} if isinstance(scene, (str, os.PathLike)) else {"json": _json(scene)}
-        request = {
+        request: dict[str, object] = {
             "command": command,
             **source,
             "options": {_camel_case(name): value for name, value in options.items() if name not in own},
