@@ -47,14 +47,27 @@ SignalGuard::~SignalGuard() { cleanups_mutex.unlock(); }
 
 void SignalCleanup::run_all() noexcept {
     constexpr DWORD kPatienceMs = 2000;
+    // An open file can keep its name until it is closed, so it has to leave a folder that is to go as well.
+    const auto moved_out = [](const SignalCleanup& file) {
+        Path folder = file.path_.parent_path();
+        for (const SignalCleanup* older = file.older_; older != nullptr; older = older->older_) {
+            std::error_code ignored;
+            if (std::filesystem::equivalent(older->path_, folder, ignored)) folder = older->path_.parent_path();
+        }
+        const std::wstring from = system_name(file.path_);
+        const std::wstring to = system_name(folder / file.path_.filename());
+        return MoveFileW(from.c_str(), to.c_str()) != 0 ? to : from;
+    };
     for (const SignalCleanup* cleanup = newest; cleanup != nullptr; cleanup = cleanup->older_) {
         if (cleanup->process_ != 0) {
             // Its files cannot be removed until it has gone.
             const auto process = reinterpret_cast<HANDLE>(cleanup->process_);  // NOLINT(performance-no-int-to-ptr)
             TerminateProcess(process, 1);
             WaitForSingleObject(process, kPatienceMs);
-        } else if (const std::wstring name = system_name(cleanup->path_); DeleteFileW(name.c_str()) == 0) {
-            RemoveDirectoryW(name.c_str());
+        } else if (std::error_code ignored; std::filesystem::is_directory(cleanup->path_, ignored)) {
+            RemoveDirectoryW(system_name(cleanup->path_).c_str());
+        } else {
+            DeleteFileW(moved_out(*cleanup).c_str());
         }
     }
 }
