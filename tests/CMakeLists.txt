@@ -6,7 +6,7 @@ target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC mixdown_kernels Catch2::Catch2WithMain)
 
 # A program for each layer, test_LAYER, from the sources in tests/LAYER.
-foreach(layer IN LISTS MIXDOWN_LAYERS)
+foreach(layer IN LISTS MIXDOWN_LAYERS ITEMS api)
     file(GLOB sources CONFIGURE_DEPENDS ${layer}/*.cpp)
     if(NOT sources OR NOT TARGET mixdown_${layer})
         continue()
