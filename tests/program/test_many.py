@@ -211,8 +211,7 @@ def test_a_batch_refuses_what_no_row_could_mend(studio):
 def test_an_interrupted_batch_leaves_only_whole_files(studio):
     call = batch(studio, "".join(f"{n},noise.wav,1\n" for n in range(3000)))
     out = studio.folder / "out"
-    with subprocess.Popen([*PROGRAM, *call, "-o", "out/${id}.wav", "--threads", "3"], cwd=studio.folder,
-                          preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as process:
+    with subprocess.Popen([*PROGRAM, *call, "-o", "out/${id}.wav", "--threads", "3"], cwd=studio.folder) as process:
         while process.poll() is None and not (out / "5.wav").exists():
             time.sleep(0.002)
         process.send_signal(signal.SIGINT)

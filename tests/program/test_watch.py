@@ -24,8 +24,7 @@ LIVE = ("--live", "--device", "null")
 class Watcher:
     def __init__(self, studio, arguments):
         self.process = subprocess.Popen([*PROGRAM, "scene.json", "--watch", *map(str, arguments)], cwd=studio.folder,
-                                        stdin=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True,
-                                        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+                                        stdin=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
         self.lines = queue.Queue()
         threading.Thread(target=self.listen, daemon=True).start()
 
