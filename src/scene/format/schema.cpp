@@ -1,6 +1,7 @@
 // The JSON Schema, from the same table that the readers check against.
 #include <nlohmann/json.hpp>
 
+#include "base/math.h"
 #include "scene/format/fields.h"
 #include "scene/format/schema.h"
 
