@@ -1,8 +1,6 @@
 cmake_minimum_required(VERSION 3.22)
-project(mixdown VERSION 2.0.0 DESCRIPTION "A bit-exact audio timeline renderer" LANGUAGES C CXX)
+project(mixdown VERSION 3.0.0 DESCRIPTION "A bit-exact audio timeline renderer" LANGUAGES C CXX)
 
-# The number of the library's interface, as in mixdown::v1. It changes only if a program built on it would break.
-set(MIXDOWN_ABI 1)
 
 option(MIXDOWN_TESTS "Build the tests" ON)
 option(MIXDOWN_RTAUDIO "Build the module that plays on sound devices; without it only the null device exists" ON)
@@ -39,7 +37,7 @@ else()
 endif()
 
 # From the bottom up: a layer can include only those that come before it.
-set(MIXDOWN_LAYERS base platform kernels dsp effects mixer audio scene live render report golden facade cli bindings)
+set(MIXDOWN_LAYERS base platform kernels dsp effects mastering mixer audio scene live render report golden jobs cli bindings)
 foreach(layer IN LISTS MIXDOWN_LAYERS)
     add_subdirectory(src/${layer})
 endforeach()

@@ -21,6 +21,7 @@ struct Diagnostic {
         error,
         warning,
         note,  ///< Never fails a strict job.
+        miss,  ///< The mix is not what the scene asked for.
     };
 
     Level level = Level::error;

@@ -1,8 +1,7 @@
 // Between the public types and the layers' own.
 #pragma once
 
-#include "facade/expectations.h"
-#include "facade/request.h"
+#include "jobs/load/request.h"
 #include "mixdown/render.h"
 #include "platform/float_state.h"
 
@@ -19,7 +18,7 @@ auto guarded(const Job& job) try {
     return job();
 } catch (const SceneError& error) {
     throw invalid_scene(error);
-} catch (const facade::ExpectationError& error) {
+} catch (const MissError& error) {
     throw MissedExpectations(error.what(), diagnostics_of(error.misses()));
 } catch (const InputError& error) {
     throw Error(Error::Cause::input, error.what());
@@ -27,6 +26,6 @@ auto guarded(const Job& job) try {
     throw Error(Error::Cause::output, error.what());
 }
 
-facade::Request request_for(const Scene& scene);
+jobs::Request request_for(const Scene& scene);
 
 }  // namespace mixdown::api

@@ -6,7 +6,7 @@
 
 #include "base/limits.h"
 #include "boundary.h"
-#include "facade/job.h"
+#include "jobs/load/job.h"
 #include "live/device_output.h"
 #include "live/player.h"
 #include "live/streams.h"
@@ -18,8 +18,8 @@ namespace {
 constexpr std::size_t kSpareNames = limits::kVoices;
 constexpr std::size_t kSpareSounds = 65'536;
 
-facade::Request request_to_play(const Scene& scene, live::Streams& streams) {
-    facade::Request request = api::request_for(scene);
+jobs::Request request_to_play(const Scene& scene, live::Streams& streams) {
+    jobs::Request request = api::request_for(scene);
     request.overrides.open_stream = [&streams](const scene::StreamRequest& stream) { return streams.open(stream); };
     request.overrides.spare_names = kSpareNames;
     request.overrides.spare_families = kSpareSounds;
@@ -53,7 +53,8 @@ struct Mixer::State {
           score(playable(job.score())),
           control(score, job.library()),
           player(score, {.extent = {.length = score.duration.value_or(kNever)}}, warnings) {
-        for (const Fault& warning : score.warnings) warnings.add(warning);
+        job.waive_misses();
+        for (const Fault& warning : job.faults()) warnings.add(warning);
         player.get_ready();
     }
 
@@ -108,8 +109,8 @@ struct Mixer::State {
 
     live::Warnings warnings;
     live::Streams streams;
-    facade::Request request;
-    facade::Job job;
+    jobs::Request request;
+    jobs::Job job;
     const scene::Score& score;
 
     std::mutex control_mutex;

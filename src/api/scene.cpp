@@ -1,6 +1,6 @@
 #include "boundary.h"
-#include "facade/check.h"
-#include "facade/render.h"
+#include "jobs/deliver/check.h"
+#include "jobs/deliver/render.h"
 
 namespace mixdown {
 namespace {
@@ -15,13 +15,13 @@ std::optional<audio::Encoding> encoding_of(RenderOptions::Format format) {
     return std::nullopt;
 }
 
-facade::RenderResult render_with_warnings(const Scene& scene, const facade::RenderOutputs& outputs,
-                                          std::vector<std::string>& warnings) {
-    facade::Request request = api::request_for(scene);
+jobs::RenderResult render_with_warnings(const Scene& scene, const jobs::RenderOutputs& outputs,
+                                        std::vector<std::string>& warnings) {
+    jobs::Request request = api::request_for(scene);
     request.on_fault = [&](const Fault& fault) {
         if (fault.severity == Severity::warning) warnings.push_back(fault.listed_text());
     };
-    return api::guarded([&] { return facade::render_scene(request, outputs); });
+    return api::guarded([&] { return jobs::render_scene(request, outputs); });
 }
 
 }  // namespace
@@ -30,7 +30,7 @@ inline namespace v1 {
 
 Rendering render_samples(const Scene& scene) {
     std::vector<std::string> warnings;
-    facade::RenderResult result = render_with_warnings(scene, {.samples = true}, warnings);
+    jobs::RenderResult result = render_with_warnings(scene, {.samples = true}, warnings);
     return {result.rate.hz, result.channels, std::move(result.samples), std::move(warnings)};
 }
 
@@ -42,12 +42,12 @@ std::vector<std::string> render_file(const Scene& scene, const Path& output) {
 }
 
 std::vector<Diagnostic> check_scene(const Scene& scene) {
-    return api::diagnostics_of(api::guarded([&] { return facade::list_faults(api::request_for(scene)); }));
+    return api::diagnostics_of(api::guarded([&] { return jobs::list_faults(api::request_for(scene)); }));
 }
 
 RenderResult render_scene(const Scene& scene, const RenderOptions& options) {
     std::vector<Diagnostic> found;
-    facade::Request request = api::request_for(scene);
+    jobs::Request request = api::request_for(scene);
     request.video = options.video;
     request.range = {options.from, options.to};
     request.speed.threads = std::clamp(options.threads, 0, render::kMostThreads);
@@ -58,7 +58,7 @@ RenderResult render_scene(const Scene& scene, const RenderOptions& options) {
             if (!options.progress(pass, share)) throw Cancelled();
         };
     }
-    const facade::RenderOutputs outputs{
+    const jobs::RenderOutputs outputs{
         .mix = options.output,
         .stems = options.stems,
         .report = options.report,
@@ -72,7 +72,7 @@ RenderResult render_scene(const Scene& scene, const RenderOptions& options) {
         .sha256 = true,
         .samples = options.keep_samples,
         .report_json = options.keep_report};
-    facade::RenderResult made = api::guarded([&] { return facade::render_scene(request, outputs); });
+    jobs::RenderResult made = api::guarded([&] { return jobs::render_scene(request, outputs); });
     return {made.rate.hz,
             made.channels,
             made.range.begin,

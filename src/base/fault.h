@@ -10,13 +10,14 @@
 
 namespace mixdown {
 
+/// The four kinds of message.
 enum class Severity : std::uint8_t {
-    error,
-    warning,
-    note,  ///< It does not fail a strict job.
+    error,    ///< A fault in the call or its inputs. Nothing is written.
+    miss,     ///< The mix is not what the scene asked for. The report and the plot are written, and no sound file.
+    warning,  ///< A doubt. It fails a strict job.
+    note,     ///< Something that was put right or passed over. It fails nothing.
 };
 
-/// "error", "warning" or "note".
 std::string_view name_of(Severity severity);
 
 /// A message about a scene, and the place that it is about.
@@ -43,6 +44,28 @@ public:
 
 private:
     std::vector<Fault> faults_;
+};
+
+/// The job has run, and its mix must not ship. what() is the misses' texts, a line each.
+class MissError : public std::runtime_error {
+public:
+    explicit MissError(std::vector<Fault> misses);
+    [[nodiscard]] const std::vector<Fault>& misses() const { return misses_; }
+
+private:
+    std::vector<Fault> misses_;
+};
+
+/// Why a job has ended, for a front end to turn into its own status or exception.
+struct Failure {
+    enum class Kind : std::uint8_t { miss, scene, input, output };
+
+    Kind kind = Kind::output;
+    std::string message;
+    std::vector<Fault> faults;  ///< For a miss or a scene.
+
+    /// Of the exception that is being handled.
+    static Failure current();
 };
 
 }  // namespace mixdown

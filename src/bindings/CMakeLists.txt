@@ -1,2 +1,2 @@
 # The C interface that the Python and the JavaScript packages call. tools/cmake/Package.cmake links it for each.
-mixdown_layer(bindings/c USES mixdown_facade)
+mixdown_layer(bindings/c USES mixdown_jobs)

@@ -1,4 +1,4 @@
-mixdown_layer(cli USES mixdown_facade)
+mixdown_layer(cli USES mixdown_jobs)
 target_link_libraries(mixdown_cli PRIVATE CLI11::CLI11)
 target_compile_definitions(mixdown_cli PRIVATE MIXDOWN_VERSION="${PROJECT_VERSION}")
 # Each command includes CLI11, which takes far longer to compile than the command does.

@@ -24,8 +24,8 @@ std::string BatchConsole::RowList::text(std::size_t most_runs) const {
     return unlisted == 0 ? text : fmt::format("{} and {} more", text, unlisted);
 }
 
-facade::RowObserver BatchConsole::observer() {
-    return [this](const scene::TableRow& row, const facade::RowEnding& ending) { end_row(row, ending); };
+jobs::RowObserver BatchConsole::observer() {
+    return [this](const scene::TableRow& row, const jobs::RowEnding& ending) { end_row(row, ending); };
 }
 
 bool BatchConsole::note_repeat(const Fault& fault, std::size_t row) {
@@ -39,7 +39,7 @@ bool BatchConsole::note_repeat(const Fault& fault, std::size_t row) {
     return false;
 }
 
-void BatchConsole::end_row(const scene::TableRow& row, const facade::RowEnding& ending) {
+void BatchConsole::end_row(const scene::TableRow& row, const jobs::RowEnding& ending) {
     table_name_ = row.table().name();
     ++rows_;
     const Console::Diversion name_the_row(console_, [&](Fault fault, const Console::Sink& onward) {

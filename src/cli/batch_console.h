@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "cli/console.h"
-#include "facade/batch.h"
+#include "jobs/batch/batch.h"
 
 namespace mixdown::cli {
 
@@ -16,7 +16,7 @@ class BatchConsole {
 public:
     explicit BatchConsole(Console& console) : console_(console) {}
 
-    [[nodiscard]] facade::RowObserver observer();
+    [[nodiscard]] jobs::RowObserver observer();
 
     /// Lists the rows that repeated a message, and returns the highest status of any row.
     Exit finish();
@@ -42,7 +42,7 @@ private:
         RowList later_rows;
     };
 
-    void end_row(const scene::TableRow& row, const facade::RowEnding& ending);
+    void end_row(const scene::TableRow& row, const jobs::RowEnding& ending);
     /// Whether an earlier row has had this message.
     bool note_repeat(const Fault& fault, std::size_t row);
 

@@ -3,8 +3,8 @@
 #include "cli/batch_console.h"
 #include "cli/commands.h"
 #include "cli/options.h"
-#include "facade/check.h"
 #include "golden/places.h"
+#include "jobs/deliver/check.h"
 #include "report/quoting.h"
 #include "report/ruler.h"
 
@@ -15,7 +15,7 @@ struct CheckOptions {
     std::vector<std::string> scenes;
     Path each;
     bool json = false;
-    facade::Request request;
+    jobs::Request request;
 };
 
 class Checker {
@@ -23,17 +23,17 @@ public:
     Checker(const CheckOptions& options, Console& console)
         : options_(options),
           console_(console),
-          table_(options.each.empty() ? nullptr : facade::read_batch_table(options.each)) {}
+          table_(options.each.empty() ? nullptr : jobs::read_batch_table(options.each)) {}
 
     Exit check(const Path& scene) {
-        facade::Request request = console_.connect(options_.request);
+        jobs::Request request = console_.connect(options_.request);
         request.scene.file = scene;
         return table_ ? check_rows(request) : check_once(request);
     }
 
 private:
-    Exit check_once(const facade::Request& request) {
-        const facade::CheckResult checked = facade::check(request);
+    Exit check_once(const jobs::Request& request) {
+        const jobs::CheckResult checked = jobs::check(request);
         const std::string length =
             checked.length ? report::clock_text(*checked.length, checked.rate) : "its length depends on a stream";
         print_ok(request, length + ", " + counted(static_cast<std::int64_t>(checked.files), "file"));
@@ -41,12 +41,12 @@ private:
         return Exit::done;
     }
 
-    Exit check_rows(const facade::Request& request) {
+    Exit check_rows(const jobs::Request& request) {
         BatchConsole rows(console_);
-        const facade::Batch batch(request, table_, rows.observer());
+        const jobs::Batch batch(request, table_, rows.observer());
         std::optional<Path> unportable;  // One stands for all, of which there may be one a row.
-        batch.run([&](const facade::Request& of_row, std::size_t /*row*/) -> facade::RowEnding {
-            return [&, checked = facade::check(of_row)] {
+        batch.run([&](const jobs::Request& of_row, std::size_t /*row*/) -> jobs::RowEnding {
+            return [&, checked = jobs::check(of_row)] {
                 if (!unportable && !checked.unportable.empty()) unportable = checked.unportable.front();
             };
         });
@@ -57,14 +57,14 @@ private:
         return status;
     }
 
-    void print_ok(const facade::Request& request, const std::string& facts) { print(request, "ok, " + facts); }
+    void print_ok(const jobs::Request& request, const std::string& facts) { print(request, "ok, " + facts); }
 
-    void print_unportable(const facade::Request& request, const Path& file) {
+    void print_unportable(const jobs::Request& request, const Path& file) {
         print(request,
               fmt::format(R"("{}" is not portable: other machines may decode it to other bits)", text_of(file)));
     }
 
-    void print(const facade::Request& request, const std::string& line) {
+    void print(const jobs::Request& request, const std::string& line) {
         if (console_.quiet || options_.json) return;
         console_.print(printable(text_of(request.scene.file) + ": " + line) + "\n");
     }

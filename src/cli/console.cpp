@@ -8,7 +8,6 @@
 #include <optional>
 
 #include "audio/output/output_file.h"
-#include "facade/expectations.h"
 #include "platform/terminal.h"
 #include "report/ruler.h"
 
@@ -74,7 +73,7 @@ void Console::say(std::string_view line) {
 void Console::write(const Fault& fault) {
     wipe_status();
     const std::string_view kind = name_of(fault.severity);
-    const int colour = fault.severity == Severity::error ? 31 : fault.severity == Severity::warning ? 33 : 36;
+    const int colour = fault.severity == Severity::note ? 36 : fault.severity == Severity::warning ? 33 : 31;
     std::string place = fault.file.empty() ? "mixdown" : printable(fault.file);
     if (fault.line > 0) place += fmt::format(":{}", fault.line);
     const bool coloured = terminal_ && std::getenv("NO_COLOR") == nullptr;
@@ -95,7 +94,7 @@ void Console::list(const std::vector<Fault>& faults, std::string_view where_all_
         error(fmt::format("and {} more, which {}", faults.size() - most_faults, where_all_are));
 }
 
-facade::Request Console::connect(facade::Request request) {
+jobs::Request Console::connect(jobs::Request request) {
     request.strict = strict;
     request.on_fault = [this](const Fault& fault) { show(fault); };
     request.progress = progress();
@@ -105,21 +104,12 @@ facade::Request Console::connect(facade::Request request) {
 Exit Console::guard(FunctionRef<Exit()> job) {
     try {
         return job();
-    } catch (const SceneError& failure) {
-        list(failure.faults(), "\"mixdown check\" lists");
-        return Exit::bad_input;
-    } catch (const facade::ExpectationError& failure) {
-        list(failure.misses(), "the report lists");
-        return Exit::mismatch;
-    } catch (const InputError& failure) {
-        error(failure.what());
-        return Exit::bad_input;
-    } catch (const std::bad_alloc&) {
-        error("out of memory");
-        return Exit::output_failed;
-    } catch (const std::exception& failure) {
-        error(failure.what());
-        return Exit::output_failed;
+    } catch (const std::exception&) {
+        const Failure failure = Failure::current();
+        const bool missed = failure.kind == Failure::Kind::miss;
+        if (failure.faults.empty()) error(failure.message);
+        list(failure.faults, missed ? "the report lists" : R"("mixdown check" lists)");
+        return missed ? Exit::mismatch : failure.kind == Failure::Kind::output ? Exit::output_failed : Exit::bad_input;
     }
 }
 

@@ -12,7 +12,7 @@
 #include "base/function_ref.h"
 #include "base/text.h"
 #include "cli/exit_status.h"
-#include "facade/request.h"
+#include "jobs/load/request.h"
 
 namespace mixdown::cli {
 
@@ -52,7 +52,7 @@ public:
     void message(const Fault& fault) { sink_(fault); }
 
     /// Has `request` report here, and follow --strict.
-    [[nodiscard]] facade::Request connect(facade::Request request);
+    [[nodiscard]] jobs::Request connect(jobs::Request request);
 
     /// Runs `job`, and turns what it throws into a message and a status.
     Exit guard(FunctionRef<Exit()> job);

@@ -4,8 +4,8 @@
 
 #include "cli/commands.h"
 #include "cli/options.h"
-#include "facade/job.h"
 #include "golden/difference.h"
+#include "jobs/load/job.h"
 #include "report/ruler.h"
 
 namespace mixdown::cli {
@@ -51,7 +51,7 @@ Exit diff_files(const DiffOptions& options, Console& console) {
     const Difference found = golden::compare_files(options.a, options.b);
     std::vector<Fault> warnings;
     for (const std::string& warning : found.warnings) console.show(warnings.emplace_back(Fault{.message = warning}));
-    if (console.strict) facade::refuse_warnings(warnings);
+    if (console.strict) jobs::refuse_warnings(warnings);
     if (!found.none()) {
         console.print(differences_text(found));
         return Exit::mismatch;

@@ -6,9 +6,9 @@
 #include "cli/batch_console.h"
 #include "cli/commands.h"
 #include "cli/options.h"
-#include "facade/goldens.h"
 #include "golden/junit.h"
 #include "golden/places.h"
+#include "jobs/batch/goldens.h"
 
 namespace mixdown::cli {
 namespace {
@@ -20,25 +20,25 @@ struct GoldenCall {
     Path folder = "golden";
     Path junit;
     Path each;
-    facade::Request request;
+    jobs::Request request;
 };
 
-facade::Request golden_request(const Path& scene, const GoldenCall& options, Console& console) {
-    facade::Request request = console.connect(options.request);
+jobs::Request golden_request(const Path& scene, const GoldenCall& options, Console& console) {
+    jobs::Request request = console.connect(options.request);
     request.scene.file = scene;
     console.status("rendering " + printable(text_of(scene)));
     return request;
 }
 
-facade::GoldenRequest goldens_asked_for(const GoldenCall& options) {
-    return {options.folder, options.each.empty() ? nullptr : facade::read_batch_table(options.each)};
+jobs::GoldenRequest goldens_asked_for(const GoldenCall& options) {
+    return {options.folder, options.each.empty() ? nullptr : jobs::read_batch_table(options.each)};
 }
 
-Exit update_golden(const facade::Request& request, facade::GoldenRequest goldens, Console& console) {
-    using enum facade::GoldenUpdate::Change;
+Exit update_golden(const jobs::Request& request, jobs::GoldenRequest goldens, Console& console) {
+    using enum jobs::GoldenUpdate::Change;
     BatchConsole rows(console);
     goldens.on_row = rows.observer();
-    const facade::GoldenUpdate update = facade::update_golden(request, goldens);
+    const jobs::GoldenUpdate update = jobs::update_golden(request, goldens);
     const Exit status = rows.finish();
     if (update.change == none) {
         console.say(rows.summary("rendered") + ", so the golden stays as it was");
@@ -55,19 +55,19 @@ Exit update_golden(const facade::Request& request, facade::GoldenRequest goldens
 }
 
 Exit update_goldens(const GoldenCall& options, Console& console) {
-    const facade::GoldenRequest goldens = goldens_asked_for(options);
+    const jobs::GoldenRequest goldens = goldens_asked_for(options);
     return console.guard_each(golden::find_scenes(options.places), [&](const Path& scene) {
         return update_golden(golden_request(scene, options, console), goldens, console);
     });
 }
 
 /// Fills in the verdict, also when it throws.
-Exit check_golden(const facade::Request& request, facade::GoldenRequest goldens, Verdict& verdict,
+Exit check_golden(const jobs::Request& request, jobs::GoldenRequest goldens, Verdict& verdict,
                   std::vector<Path>& files_read, Console& console) try {
     files_read.push_back(golden::golden_path(request.scene.file, goldens.folder));
     BatchConsole rows(console);
     goldens.on_row = rows.observer();
-    facade::GoldenCheck check = facade::check_golden(request, goldens);
+    jobs::GoldenCheck check = jobs::check_golden(request, goldens);
     const Exit status_of_rows = rows.finish();
     files_read.insert(files_read.end(), check.files_read.begin(), check.files_read.end());
     if (check.differences.empty()) return Exit::done;
@@ -90,7 +90,7 @@ void print_verdict(const Verdict& verdict, Console& console) {
 }
 
 Exit check_goldens(const GoldenCall& options, Console& console) {
-    const facade::GoldenRequest goldens = goldens_asked_for(options);
+    const jobs::GoldenRequest goldens = goldens_asked_for(options);
     Exit status = Exit::done;
     std::vector<Verdict> verdicts;
     std::vector<Path> files_read = golden::find_scenes(options.places);

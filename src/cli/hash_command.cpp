@@ -3,7 +3,7 @@
 #include "cli/batch_console.h"
 #include "cli/commands.h"
 #include "cli/options.h"
-#include "facade/render.h"
+#include "jobs/deliver/render.h"
 
 namespace mixdown::cli {
 namespace {
@@ -11,7 +11,7 @@ namespace {
 struct HashOptions {
     std::vector<std::string> scenes;
     Path each;
-    facade::Request request;
+    jobs::Request request;
 };
 
 /// As sha256sum writes it: a line whose name needed escapes starts with a backslash.
@@ -23,12 +23,12 @@ std::string checksum_line(const std::string& hex, const std::string& name) {
     return fmt::format("{}{}  {}\n", escaped == name ? "" : "\\", hex, escaped);
 }
 
-std::string hash_of(const facade::Request& request) { return facade::render_scene(request, {.sha256 = true}).sha256; }
+std::string hash_of(const jobs::Request& request) { return jobs::render_scene(request, {.sha256 = true}).sha256; }
 
-Exit hash_rows(const facade::Request& request, const std::shared_ptr<const scene::TableFile>& table, Console& console) {
+Exit hash_rows(const jobs::Request& request, const std::shared_ptr<const scene::TableFile>& table, Console& console) {
     BatchConsole rows(console);
-    const facade::Batch batch(request, table, rows.observer());
-    batch.run([&](const facade::Request& of_row, std::size_t row) -> facade::RowEnding {
+    const jobs::Batch batch(request, table, rows.observer());
+    batch.run([&](const jobs::Request& of_row, std::size_t row) -> jobs::RowEnding {
         const std::string name = fmt::format("{}[{}]", text_of(request.scene.file), batch.key(row));
         return [&console, line = checksum_line(hash_of(of_row), name)] { console.print(line); };
     });
@@ -38,9 +38,9 @@ Exit hash_rows(const facade::Request& request, const std::shared_ptr<const scene
 }
 
 Exit hash_scenes(const HashOptions& options, Console& console) {
-    const auto table = options.each.empty() ? nullptr : facade::read_batch_table(options.each);
+    const auto table = options.each.empty() ? nullptr : jobs::read_batch_table(options.each);
     return console.guard_each(options.scenes, [&](const std::string& path) {
-        facade::Request request = console.connect(options.request);
+        jobs::Request request = console.connect(options.request);
         request.scene.file = path_of(path);
         if (table) return hash_rows(request, table, console);
         console.print(checksum_line(hash_of(request), path));

@@ -1,15 +1,15 @@
 #include "cli/commands.h"
 #include "cli/options.h"
-#include "facade/import.h"
+#include "jobs/deliver/import.h"
 
 namespace mixdown::cli {
 namespace {
 
-Exit write_imported_scene(const facade::ImportRequest& options, Console& console) {
+Exit write_imported_scene(const jobs::ImportRequest& options, Console& console) {
     console.most_faults = SIZE_MAX;
-    facade::ImportRequest order = options;
+    jobs::ImportRequest order = options;
     order.request = console.connect(options.request);
-    facade::import_scene(order);
+    jobs::import_scene(order);
     return Exit::done;
 }
 
@@ -17,7 +17,7 @@ Exit write_imported_scene(const facade::ImportRequest& options, Console& console
 
 void add_import(CLI::App& app, Call& call) {
     CLI::App& command = *app.add_subcommand("import", "Write an editor's OpenTimelineIO file as a scene");
-    facade::ImportRequest& options = call.bind(command, write_imported_scene);
+    jobs::ImportRequest& options = call.bind(command, write_imported_scene);
     add_path_option(command, "TIMELINE", options.request.scene.file, "An .otio file, or - for standard input")
         ->required()
         ->type_name("");

@@ -27,7 +27,7 @@ ordered_json gather_info() {
     libraries["fmt"] = fmt::format("{}.{}.{}", FMT_VERSION / 10'000, FMT_VERSION / 100 % 100, FMT_VERSION % 100);
     return {{"version", MIXDOWN_VERSION},
             {"libraries", libraries},
-            {"portable_vorbis", audio::vorbis_is_portable()},
+            {"portable_vorbis", audio::decoders_are_portable()},
             {"simd", kernels::targets()},
             {"devices", live::list_devices()}};
 }
@@ -39,7 +39,7 @@ std::string info_text(const ordered_json& info) {
         text += fmt::format("  {} {}\n", name, version.get<std::string>());
     text += "devices:\n";
     for (const auto& name : info["devices"]) text += fmt::format("  {}\n", printable(name.get<std::string>()));
-    if (!audio::vorbis_is_portable())
+    if (!audio::decoders_are_portable())
         text += "Vorbis, MP3 and Opus input is not portable: this build uses the system's decoders\n";
     return text;
 }

@@ -6,10 +6,11 @@
 
 #include "cli/options.h"
 #include "cli/watch_console.h"
-#include "facade/live_watch.h"
+#include "jobs/live/live_watch.h"
 #include "live/devices.h"
 #include "platform/signals.h"
 #include "report/ruler.h"
+#include "scene/format/quantities.h"
 
 namespace mixdown::cli {
 namespace {
@@ -25,7 +26,7 @@ std::string level_text(float peak) {
 /// The status line, with meters that fall slowly enough to be read: about 25 dB a second.
 class LiveStatusLine {
 public:
-    std::string update(const facade::LiveStatus& status) {
+    std::string update(const jobs::LiveStatus& status) {
         for (std::size_t side = 0; side < meters_.size(); ++side) {
             meters_[side] = std::max(status.peaks[side], 0.9F * meters_[side]);
         }
@@ -40,7 +41,7 @@ private:
 
 }  // namespace
 
-CLI::Option* add_live_options(CLI::App& command, facade::LiveRequest& live) {
+CLI::Option* add_live_options(CLI::App& command, jobs::LiveRequest& live) {
     const auto set_volume = [&](const std::string& text) {
         const std::optional<double> gain = scene::read_gain(text);
         if (!gain)
@@ -71,11 +72,11 @@ CLI::Option* add_live_options(CLI::App& command, facade::LiveRequest& live) {
     return flag;
 }
 
-Exit play_live(const facade::Request& request, const facade::LiveRequest& live, Console& console) {
+Exit play_live(const jobs::Request& request, const jobs::LiveRequest& live, Console& console) {
     // Until the sound starts, Ctrl-C ends the program as usual.
     std::optional<platform::FirstInterrupt> interrupt;
     LiveStatusLine line;
-    const facade::LiveResult result = facade::play_live(request, live, [&](const facade::LiveStatus& status) {
+    const jobs::LiveResult result = jobs::play_live(request, live, [&](const jobs::LiveStatus& status) {
         if (!interrupt) interrupt.emplace();
         console.status(line.update(status));
         return !interrupt->came();
@@ -92,12 +93,12 @@ Exit play_live(const facade::Request& request, const facade::LiveRequest& live, 
     return Exit::done;
 }
 
-Exit watch_live(const facade::Request& request, const facade::LiveRequest& live, Console& console) {
+Exit watch_live(const jobs::Request& request, const jobs::LiveRequest& live, Console& console) {
     WatchConsole watching(console, request.scene.file);
     LiveStatusLine line;
     const std::string scene = text_of(request.scene.file);
-    facade::LiveWatchObserver observer;
-    observer.on_status = [&](const std::optional<facade::LiveStatus>& status) {
+    jobs::LiveWatchObserver observer;
+    observer.on_status = [&](const std::optional<jobs::LiveStatus>& status) {
         if (status) console.status(line.update(*status));
         return watching.goes_on();
     };
@@ -106,7 +107,7 @@ Exit watch_live(const facade::Request& request, const facade::LiveRequest& live,
     };
     observer.on_end = [&] { console.say(scene + ": played to the end; the next save plays it again"); };
     observer.on_failure = [&](const std::exception_ptr& failure) { watching.show_failure(failure); };
-    facade::watch_live(request, live, observer);
+    jobs::watch_live(request, live, observer);
     return Exit::done;
 }
 

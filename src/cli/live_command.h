@@ -4,14 +4,14 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/console.h"
-#include "facade/live_session.h"
+#include "jobs/live/live_session.h"
 
 namespace mixdown::cli {
 
 /// Returns --live. It comes after the command's other options, some of which it excludes.
-CLI::Option* add_live_options(CLI::App& command, facade::LiveRequest& live);
+CLI::Option* add_live_options(CLI::App& command, jobs::LiveRequest& live);
 
-Exit play_live(const facade::Request& request, const facade::LiveRequest& live, Console& console);
-Exit watch_live(const facade::Request& request, const facade::LiveRequest& live, Console& console);
+Exit play_live(const jobs::Request& request, const jobs::LiveRequest& live, Console& console);
+Exit watch_live(const jobs::Request& request, const jobs::LiveRequest& live, Console& console);
 
 }  // namespace mixdown::cli

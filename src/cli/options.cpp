@@ -48,7 +48,7 @@ void add_paths(CLI::App& command, const std::string& name, std::vector<std::stri
     command.add_option(name, paths, description)->required()->type_name("")->take_all();
 }
 
-void add_range_options(CLI::App& command, facade::RangeRequest& range) {
+void add_range_options(CLI::App& command, jobs::RangeRequest& range) {
     add_time_option(command, "--from", range.from, "Start at this place in the full render");
     add_time_option(command, "--to", range.to, "End just before this place");
 }

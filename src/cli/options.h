@@ -12,7 +12,7 @@
 
 namespace mixdown::cli {
 
-void add_range_options(CLI::App& command, facade::RangeRequest& range);
+void add_range_options(CLI::App& command, jobs::RangeRequest& range);
 
 /// --each.
 CLI::Option* add_each_option(CLI::App& command, Path& table);

@@ -8,10 +8,10 @@
 #include "cli/live_command.h"
 #include "cli/options.h"
 #include "cli/watch_console.h"
-#include "facade/batch_render.h"
-#include "facade/file_names.h"
-#include "facade/render.h"
-#include "facade/watch.h"
+#include "jobs/batch/batch_render.h"
+#include "jobs/deliver/file_names.h"
+#include "jobs/deliver/render.h"
+#include "jobs/watch/watch.h"
 #include "platform/threads.h"
 #include "report/layout_name.h"
 #include "report/ruler.h"
@@ -20,24 +20,24 @@ namespace mixdown::cli {
 namespace {
 
 struct RenderCall {
-    facade::Request request;
-    facade::RenderOutputs outputs;
+    jobs::Request request;
+    jobs::RenderOutputs outputs;
     Path each;
     bool watch = false;
-    facade::LiveRequest live;
+    jobs::LiveRequest live;
     const CLI::Option* live_flag = nullptr;
 };
 
 void check_output_name(const RenderCall& call) {
-    const facade::RenderOutputs& outputs = call.outputs;
+    const jobs::RenderOutputs& outputs = call.outputs;
     if (outputs.mix == "-" && platform::File::standard(platform::StandardStream::output).is_terminal()) {
         throw InputError("standard output is a terminal: send it to a pipe or a file, or give -o a name");
     }
-    facade::check_output_name(call.request, outputs);
+    jobs::check_output_name(call.request, outputs);
 }
 
 void check_outputs(const RenderCall& call) {
-    const facade::RenderOutputs& outputs = call.outputs;
+    const jobs::RenderOutputs& outputs = call.outputs;
     if (outputs.mix.empty() && outputs.stems.empty() && outputs.report.empty() && outputs.plot.empty()) {
         throw InputError("there is nothing to write: give -o OUT.wav, or --live to listen");
     }
@@ -59,7 +59,7 @@ int read_bitrate(const std::string& text) {
     return static_cast<int>(math::nearest(bits));
 }
 
-std::string summary(const RenderCall& call, const facade::RenderResult& result, Seconds took) {
+std::string summary(const RenderCall& call, const jobs::RenderResult& result, Seconds took) {
     const Path& mix = call.outputs.mix;
     const Path& name = mix.empty() || mix == "-" ? call.request.scene.file : mix;
     std::string line = fmt::format("{}: {}, {} Hz {}", name == "-" ? "mixdown" : text_of(name),
@@ -83,7 +83,7 @@ std::string summary(const RenderCall& call, const facade::RenderResult& result, 
 Exit render_files(const RenderCall& call, Console& console) {
     const auto began = std::chrono::steady_clock::now();
     check_outputs(call);
-    const facade::RenderResult result = facade::render_scene(console.connect(call.request), call.outputs);
+    const jobs::RenderResult result = jobs::render_scene(console.connect(call.request), call.outputs);
     const std::chrono::duration<double> took = std::chrono::steady_clock::now() - began;
     console.say(summary(call, result, {took.count()}));
     return Exit::done;
@@ -91,18 +91,18 @@ Exit render_files(const RenderCall& call, Console& console) {
 
 Exit watch_files(const RenderCall& call, Console& console) {
     using Clock = std::chrono::steady_clock;
-    const facade::RenderOutputs& outputs = call.outputs;
+    const jobs::RenderOutputs& outputs = call.outputs;
     check_outputs(call);
     for (const Path& output : {outputs.mix, outputs.report, outputs.plot, outputs.depfile}) {
         if (output == "-") throw InputError("--watch replaces its outputs, so none can go to standard output");
     }
     std::optional<WatchConsole> watching;
-    facade::Watch watch(console.connect(call.request),
-                        {[&] { return watching->goes_on(); },
-                         [&](const std::exception_ptr& failure) { watching->show_failure(failure); }});
+    jobs::Watch watch(console.connect(call.request),
+                      {[&] { return watching->goes_on(); },
+                       [&](const std::exception_ptr& failure) { watching->show_failure(failure); }});
     watching.emplace(console, call.request.scene.file);
-    watch.run([&](const std::shared_ptr<facade::SceneVersion>& version) {
-        const facade::RenderResult result = facade::render_job(version->job(), outputs);
+    watch.run([&](const std::shared_ptr<jobs::SceneVersion>& version) {
+        const jobs::RenderResult result = jobs::render_job(version->job(), outputs);
         const std::chrono::duration<double> took = Clock::now() - watch.attempt_began();
         console.say(summary(call, result, {took.count()}));
     });
@@ -112,9 +112,9 @@ Exit watch_files(const RenderCall& call, Console& console) {
 Exit render_rows(const RenderCall& call, Console& console) {
     check_outputs(call);
     BatchConsole rows(console);
-    const facade::Batch batch(console.connect(call.request), facade::read_batch_table(call.each), rows.observer());
+    const jobs::Batch batch(console.connect(call.request), jobs::read_batch_table(call.each), rows.observer());
     Seconds sound;
-    facade::render_batch(batch, call.outputs, [&](const facade::RenderResult& result) {
+    jobs::render_batch(batch, call.outputs, [&](const jobs::RenderResult& result) {
         sound.value += result.rate.seconds(result.range.size()).value;
     });
     const Exit status = rows.finish();
@@ -129,16 +129,16 @@ Exit render_or_play(const RenderCall& call, Console& console) {
     if (!platform::kCanPlayLive)
         throw InputError("--live does not work in Node: use the Debian package, or the one for Windows");
     check_output_name(call);
-    facade::LiveRequest live = call.live;
+    jobs::LiveRequest live = call.live;
     live.mix = call.outputs.mix;
     live.format = call.outputs.format;
     live.audition = call.outputs.audition;
     return (call.watch ? watch_live : play_live)(console.connect(call.request), live, console);
 }
 
-void add_format_options(CLI::App& command, facade::SoundFormat& format) {
+void add_format_options(CLI::App& command, jobs::SoundFormat& format) {
     const auto choose = [&](const std::string& name) {
-        format.encoding = facade::encoding_named(name);
+        format.encoding = jobs::encoding_named(name);
         if (!format.encoding) throw InputError(fmt::format("--format takes s16, s24 or f32, not \"{}\"", name));
     };
     command.add_option_function<std::string>("--format", choose, "Default: s24, or s16 for an integer scene")
@@ -173,8 +173,8 @@ void add_audition_options(CLI::App& command, RenderCall& call) {
 void add_render(CLI::App& app, Call& call) {
     CLI::App& command = *app.add_subcommand("render", "Write a scene's mix to a file, or play it");
     RenderCall& options = call.bind(command, render_or_play);
-    facade::RenderOutputs& outputs = options.outputs;
-    facade::Request& request = options.request;
+    jobs::RenderOutputs& outputs = options.outputs;
+    jobs::Request& request = options.request;
     add_path_option(command, "SCENE", request.scene.file, "The scene, or - for standard input")
         ->required()
         ->type_name("");

@@ -5,7 +5,7 @@
 // B-spline before it is sampled, is the same as rounding the curve's corners by that spline, stretched by the slope.
 // That has a closed form. The soft shape is the same curve with corners that are round to begin with.
 //
-// The second, which is optional, runs that curve at four times the rate.
+// The second runs that curve at four times the rate.
 #include "effects/distortion.h"
 
 #include <algorithm>
@@ -19,17 +19,18 @@
 namespace mixdown::effects {
 namespace {
 
-/// The curve on both sides, at `factor` samples to a frame.
+constexpr Frames kFactor = Oversampler::kFactor;
+
+/// The curve on both sides, at the oversampled rate.
 class Shaper {
 public:
-    Shaper(const DistortionSettings& settings, const Placement& placement, Frames factor)
+    Shaper(const DistortionSettings& settings, const Placement& placement)
         : soft_(settings.shape == DistortionSettings::Shape::soft),
-          factor_(factor),
           drive_(placement.control("drive_db", settings.drive.value)),
           mix_(placement.control("mix", settings.mix)),
-          inputs_{{{1, factor * kPieceFrames}, {1, factor * kPieceFrames}}},
-          driven_(can_move() ? 1 + factor * kPieceFrames : 0),
-          shares_(can_move() ? factor * kPieceFrames : 0) {}
+          inputs_{{{1, kFactor * kPieceFrames}, {1, kFactor * kPieceFrames}}},
+          driven_(can_move() ? 1 + kFactor * kPieceFrames : 0),
+          shares_(can_move() ? kFactor * kPieceFrames : 0) {}
 
     /// Where a side's next samples are to be written.
     [[nodiscard]] float* input(int side) noexcept { return inputs_[side].head(); }
@@ -37,7 +38,7 @@ public:
     void shape(const Piece& piece, int side, float* to) noexcept {
         const dsp::Ramp drive = drive_.over(piece);
         const dsp::Ramp mix = mix_.over(piece);
-        const Frames count = factor_ * piece.sound.frames;
+        const Frames count = kFactor * piece.sound.frames;
         if (moves(drive) || moves(mix)) {
             shape_along(drive, mix, piece.frames(), side, to);
         } else {
@@ -68,7 +69,7 @@ private:
         driven_[0] = last_driven_[side];
         Frames count = 0;
         for (Frame frame = 0; frame < frames.size(); ++frame) {
-            for (Frame within = 0; within < factor_; ++within, ++count) {
+            for (Frame within = 0; within < kFactor; ++within, ++count) {
                 driven_[1 + count] = dry[count] * gains[frame];
                 shares_[count] = mixes[frame];
             }
@@ -79,7 +80,6 @@ private:
     }
 
     bool soft_;
-    Frames factor_;
     Control drive_;
     Control mix_;
     std::array<dsp::History<float>, 2> inputs_;
@@ -90,31 +90,13 @@ private:
     Buffer<float> shares_;
 };
 
-class Distortion final : public Effect {
-public:
-    Distortion(const DistortionSettings& settings, const Placement& placement) : shaper_(settings, placement, 1) {}
-
-    void process(const Piece& piece) noexcept override {
-        for (const int side : {0, 1}) {
-            std::copy_n(piece.sound.planes[side], piece.sound.frames, shaper_.input(side));
-            shaper_.shape(piece, side, piece.sound.planes[side]);
-        }
-    }
-
-    void clear() noexcept override { shaper_.clear(); }
-
-private:
-    Shaper shaper_;
-};
-
 /// The filter before the curve rings, the drive raises that ringing, and the filter after the curve rings in turn.
 Frames oversampled_tail() { return 2 * math::ceil(passes_in_tail(Oversampler::ringing())); }
 
 /// Dry and wet are mixed at the high rate, so both pass through the same filters and their sum has no comb.
-class OversampledDistortion final : public Effect {
+class Distortion final : public Effect {
 public:
-    OversampledDistortion(const DistortionSettings& settings, const Placement& placement)
-        : shaper_(settings, placement, Oversampler::kFactor) {}
+    Distortion(const DistortionSettings& settings, const Placement& placement) : shaper_(settings, placement) {}
 
     void process(const Piece& piece) noexcept override {
         MIXDOWN_EXPECTS(piece.sound.frames <= kPieceFrames);
@@ -154,13 +136,12 @@ Descriptor describe(DistortionSettings& settings) {
 }
 
 Traits traits(const DistortionSettings& settings, SampleRate /*rate*/) {
-    return {.tail = settings.oversampled && settings.mix > 0 ? oversampled_tail() : 0};
+    return {.tail = settings.mix > 0 ? oversampled_tail() : 0};
 }
 
 std::unique_ptr<Effect> make_effect(const DistortionSettings& settings, const Placement& placement) {
-    if (!settings.oversampled) return std::make_unique<Distortion>(settings, placement);
     if (settings.mix == 0 && !placement.control("mix", settings.mix).can_move()) return nullptr;
-    return std::make_unique<OversampledDistortion>(settings, placement);
+    return std::make_unique<Distortion>(settings, placement);
 }
 
 }  // namespace mixdown::effects

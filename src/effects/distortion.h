@@ -10,7 +10,6 @@ struct DistortionSettings {
     Decibels drive{12};
     Shape shape = Shape::soft;
     double mix = 1;
-    bool oversampled = false;  ///< No parameter: the scene's behaviours decide it.
     bool operator==(const DistortionSettings&) const = default;
 };
 

@@ -46,10 +46,4 @@ EffectList default_effects();
 
 Descriptor descriptor_of(EffectSettings& settings);
 
-struct LimiterSettings {
-    Decibels ceiling{-1};
-    Seconds lookahead{0.005};
-    Seconds release{0.1};
-};
-
 }  // namespace mixdown::effects

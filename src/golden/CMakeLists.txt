@@ -1,1 +1,2 @@
 mixdown_layer(golden USES mixdown_report)
+target_compile_definitions(mixdown_golden PUBLIC MIXDOWN_MAJOR_RELEASE=${PROJECT_VERSION_MAJOR})

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "audio/clips/sound_reader.h"
+#include "audio/library/sound_reader.h"
 
 namespace mixdown::golden {
 namespace {

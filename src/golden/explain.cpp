@@ -60,8 +60,7 @@ std::optional<std::string> where(const Golden& kept, const Golden& made) {
 /// For the first second in which the output differs.
 std::optional<std::string> level_change(const Golden& kept, const Golden& made) {
     const std::size_t index = first_difference(kept.output, made.output);
-    if (index == kNoSecond || kept.format == 1 || made.format == 1 || kept.channels != made.channels)
-        return std::nullopt;
+    if (index == kNoSecond || kept.release == 1 || kept.channels != made.channels) return std::nullopt;
     const auto second = static_cast<std::int64_t>(index);
     const auto level = [&](const Golden& golden) {
         return golden.levels.contains(second) ? fmt::format("{:.2f} dBFS", golden.levels.at(second) / 100.0)

@@ -12,8 +12,10 @@
 
 namespace mixdown::golden {
 
-/// Format 2 adds surround, batches, and all that names a cue: `sources`, `outline` and `levels`.
-inline constexpr int kLatestFormat = 2;
+/// Format 2 adds surround, batches, `sources`, `outline` and `levels`. Format 3 adds `release`.
+inline constexpr int kLatestFormat = 3;
+/// Bits are frozen within a major release.
+inline constexpr int kRelease = MIXDOWN_MAJOR_RELEASE;
 
 /// Those that change the sound.
 struct GoldenOptions {
@@ -54,7 +56,7 @@ struct OutlineItem {
 using Outline = std::vector<OutlineItem>;
 
 struct Golden {
-    int format = kLatestFormat;
+    int release = kRelease;  ///< The major release that made it.
     GoldenOptions options;
     SampleRate rate;
     int channels = 2;

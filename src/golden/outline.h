@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "golden/golden.h"
-#include "scene/compile/score.h"
+#include "scene/score/score.h"
 
 namespace mixdown::golden {
 

@@ -142,7 +142,9 @@ private:
     }
 
     [[nodiscard]] Golden golden(const nlohmann::json& json) const {
-        Golden golden{.format = static_cast<int>(whole(json, "golden", 1, kLatestFormat))};
+        // Releases 1 and 2 wrote the formats of those numbers.
+        const char* made_by = whole(json, "golden", 1, kLatestFormat) < 3 ? "golden" : "release";
+        Golden golden{.release = static_cast<int>(whole(json, made_by, 1, INT32_MAX))};
         const nlohmann::json& options = json.at("options");
         if (options.contains("seed")) golden.options.seed = whole(options, "seed", 0, UINT64_MAX);
         if (options.contains("duration")) golden.options.duration = options["duration"].get<std::string>();

@@ -160,7 +160,7 @@ std::string laid_out(const Json& value, const std::string& indent) {
 
 std::string to_json(const GoldenFile& file) {
     const auto* batch = std::get_if<BatchGolden>(&file);
-    Json json{{"golden", kLatestFormat}};
+    Json json{{"golden", kLatestFormat}, {"release", kRelease}};
     json.update(batch != nullptr ? batch_as_json(*batch) : golden_as_json(std::get<Golden>(file)));
     return laid_out(json, "") + "\n";
 }

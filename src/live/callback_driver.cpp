@@ -4,7 +4,7 @@
 
 namespace mixdown::live {
 
-CallbackDriver::CallbackDriver(const mixer::Setup& setup, const effects::MasteringSettings& mastering,
+CallbackDriver::CallbackDriver(const mixer::Setup& setup, const mastering::MasteringSettings& mastering,
                                const Extent& extent, const mixer::Audition& audition, CommandChannel& channel,
                                Loader& loader, VoiceMonitor& monitor)
     : extent_(extent),
@@ -119,7 +119,7 @@ bool CallbackDriver::send_back_retired() {
 }
 
 void CallbackDriver::master(const AudioBlock& block) {
-    const effects::MasteredPart part = mastering_.process_range(block, mixed_, {position_, kNever});
+    const mastering::MasteredPart part = mastering_.process_range(block, mixed_, {position_, kNever});
     ready_ = part.sound;
     channel_.clipped += part.clamped;
     mixed_ += block.frames;

@@ -1,11 +1,11 @@
 // The Mixer's three stages and the mastering, driven a block at a time.
 #pragma once
 
-#include "effects/mastering.h"
 #include "live/command_queue.h"
 #include "live/live_clips.h"
 #include "live/live_pins.h"
 #include "live/voice_monitor.h"
+#include "mastering/mastering.h"
 #include "mixer/audition.h"
 #include "mixer/mix_engine.h"
 #include "mixer/tail_tracker.h"
@@ -26,7 +26,7 @@ struct Extent {
 /// something, it stalls the timeline until another thread has provided it.
 class CallbackDriver {
 public:
-    CallbackDriver(const mixer::Setup& setup, const effects::MasteringSettings& mastering, const Extent& extent,
+    CallbackDriver(const mixer::Setup& setup, const mastering::MasteringSettings& mastering, const Extent& extent,
                    const mixer::Audition& audition, CommandChannel& channel, Loader& loader, VoiceMonitor& monitor);
 
     /// Works up to the start of the range. False if it has stalled.
@@ -57,7 +57,7 @@ private:
     mixer::MixEngine::Worker worker_;
     std::optional<mixer::Sieve> sieve_;
     std::optional<mixer::BusStage> full_mix_;  ///< For an audition that mixes twice.
-    effects::Mastering mastering_;
+    mastering::Mastering mastering_;
     CommandQueue queue_;
     LiveClips clips_;
     mixer::TailTracker commands_;

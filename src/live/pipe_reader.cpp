@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "audio/codecs/bytes.h"
+#include "audio/bytes/bytes.h"
 #include "live/timing.h"
 
 namespace mixdown::live {

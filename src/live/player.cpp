@@ -9,8 +9,8 @@ namespace {
 
 constexpr Seconds kLastFade{0.1};
 
-effects::MasteringSettings mastering_of(const scene::Score& score, Decibels gain) {
-    effects::MasteringSettings settings = score.mastering;
+mastering::MasteringSettings mastering_of(const scene::Score& score, Decibels gain) {
+    mastering::MasteringSettings settings = score.mastering;
     settings.gain = gain;
     return settings;
 }

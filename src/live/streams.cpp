@@ -1,6 +1,6 @@
 #include "live/streams.h"
 
-#include "audio/codecs/bytes.h"
+#include "audio/bytes/bytes.h"
 #include "live/periodic_thread.h"
 #include "live/pipe_reader.h"
 

@@ -37,7 +37,6 @@ struct Setup {
     std::size_t names = 0;
     std::size_t families = 0;
     double units_per_metre = 1;
-    bool sines_by_rotation = false;  ///< Steady sines come from kernels::steady_sine().
 };
 
 /// Where a voice is, and how it moves.
@@ -116,7 +115,6 @@ struct SetVector {
 struct SetEnvelope {
     VoiceName voice = 0;
     std::optional<Envelope> envelope;
-    Frames rise = 0;  ///< How long the level takes to reach the top of the decay.
 };
 
 struct SetResampler {

@@ -13,7 +13,7 @@ namespace mixdown::mixer {
 ///     worker.voices.run(tile);               any thread, any order, with its streamed clips pinned
 ///     buses.run(tile, worker.scratch);       one tile after another, for each bus
 ///
-/// Then tile.sound(kMaster) is ready for effects::Mastering.
+/// Then tile.sound(kMaster) is ready for mastering::Mastering.
 class MixEngine {
 public:
     /// What one thread needs for its tiles.

@@ -9,7 +9,7 @@ namespace mixdown::mixer {
 
 /// The lengths that the mixer gives to moves of its own. Integer arithmetic has only hard edges.
 struct MoveTimes {
-    explicit MoveTimes(const Setup& setup) : cell(setup.rate.hz / 375) {
+    explicit MoveTimes(const Setup& setup) : rise(setup.rate.milliseconds(3)), cell(setup.rate.hz / 375) {
         if (setup.arithmetic == Arithmetic::int16) return;
         edge = setup.rate.milliseconds(2);
         cut = setup.rate.milliseconds(3);
@@ -23,6 +23,7 @@ struct MoveTimes {
     Frames reroute = 0;  ///< A change of routes, effects or ducks.
     Frames glide = 0;    ///< A `set` with no length of its own...
     Frames sweep = 0;    ///< ...and one of a cutoff.
+    Frames rise;         ///< From a voice's level to the top of a new envelope.
     Frames cell;         ///< A moving pitch or place is worked out this often, and joined by straight lines.
 };
 

@@ -28,8 +28,7 @@ kernels::Samples read_steady_sine(const VoiceSpan& span, FrameRange part, Stereo
 }  // namespace
 
 SpanReader::SpanReader(const Setup& setup)
-    : sines_by_rotation_(setup.sines_by_rotation),
-      pink_octaves_(static_cast<int>(std::bit_width(static_cast<unsigned>(setup.rate.hz) / kPinkFloor))),
+    : pink_octaves_(static_cast<int>(std::bit_width(static_cast<unsigned>(setup.rate.hz) / kPinkFloor))),
       window_(kPiece * static_cast<Frames>(limits::kHighestPitch) + kWidestKernel) {}
 
 kernels::Samples SpanReader::read(const VoiceSpan& span, FrameRange part, StereoBlock room) noexcept {
@@ -41,7 +40,7 @@ kernels::Samples SpanReader::read(const VoiceSpan& span, FrameRange part, Stereo
             interpolate(span, part, room);
             return made_in(room, span.view->stereo());
         case Source::sine:
-            if (sines_by_rotation_ && cursor.slope == 0) return read_steady_sine(span, part, room);
+            if (cursor.slope == 0) return read_steady_sine(span, part, room);
             kernels::sine_wave(cursor.phase(), room.left, frames);
             break;
         case Source::square: kernels::square_wave(cursor.phase(), span.edge, room.left, frames); break;

@@ -21,7 +21,6 @@ private:
     kernels::Samples read_view(const ClipView& view, FrameRange frames, StereoBlock room, bool as_floats) noexcept;
     void interpolate(const VoiceSpan& span, FrameRange part, StereoBlock room) noexcept;
 
-    bool sines_by_rotation_;
     int pink_octaves_;
     StereoBuffer window_;
     ClipView::Scratch scratch_;

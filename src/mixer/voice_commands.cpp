@@ -42,7 +42,7 @@ void VoiceState::set(const SetVector& set, KeepAlive& keep, const VoiceContext& 
 
 void VoiceState::set(const SetEnvelope& set, KeepAlive& /*keep*/, const MoveTimes& timing, Frame now) {
     if (envelope_.released()) return;
-    if (set.envelope) return envelope_.replace(*set.envelope, now == started_ ? 0 : set.rise, now);
+    if (set.envelope) return envelope_.replace(*set.envelope, now == started_ ? 0 : timing.rise, now);
     envelope_.remove(timing.edge, now);
 }
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "mixer/audition.h"
-#include "scene/compile/score.h"
+#include "scene/score/score.h"
 
 namespace mixdown::render {
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "scene/compile/score.h"
+#include "scene/score/score.h"
 
 namespace mixdown::render {
 

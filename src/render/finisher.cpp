@@ -7,8 +7,8 @@
 
 namespace mixdown::render {
 
-effects::MasteredPart Finisher::take(TileJob& job, Frame first, const AudioBlock& block, float* gains) {
-    effects::MasteredPart part;
+mastering::MasteredPart Finisher::take(TileJob& job, Frame first, const AudioBlock& block, float* gains) {
+    mastering::MasteredPart part;
     if (stateful_) {
         job.in_order(stage_, [&] {
             part = mastering_.process_range(block, first, range_, gains);
@@ -25,7 +25,7 @@ effects::MasteredPart Finisher::take(TileJob& job, Frame first, const AudioBlock
     return part;
 }
 
-void Finisher::note_clipping(const effects::MasteredPart& part) {
+void Finisher::note_clipping(const mastering::MasteredPart& part) {
     clipped_ += part.clamped;
     if (first_clipped_ <= part.first) return;
     Frames offset = part.sound.frames;

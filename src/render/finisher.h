@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "dsp/history.h"
-#include "effects/mastering.h"
+#include "mastering/mastering.h"
 #include "render/listener.h"
 
 namespace mixdown::render {
@@ -13,7 +13,7 @@ namespace mixdown::render {
 /// Takes a track through Mastering, and hands what lies in a range to its listeners.
 class Finisher {
 public:
-    Finisher(const effects::MasteringSettings& settings, SampleRate rate, FrameRange range,
+    Finisher(const mastering::MasteringSettings& settings, SampleRate rate, FrameRange range,
              std::vector<SoundListener*> listeners)
         : mastering_(settings, rate), stateful_(settings.limiter), range_(range), listeners_(std::move(listeners)) {}
 
@@ -26,12 +26,12 @@ public:
     [[nodiscard]] float lowest_gain() const { return lowest_gain_; }
 
     /// `block` starts on frame `first`. With `gains`, the limiter writes its gain there for each frame that is heard.
-    effects::MasteredPart take(TileJob& job, Frame first, const AudioBlock& block, float* gains = nullptr);
+    mastering::MasteredPart take(TileJob& job, Frame first, const AudioBlock& block, float* gains = nullptr);
 
 private:
-    void note_clipping(const effects::MasteredPart& part);
+    void note_clipping(const mastering::MasteredPart& part);
 
-    effects::Mastering mastering_;
+    mastering::Mastering mastering_;
     bool stateful_;
     FrameRange range_;
     std::vector<SoundListener*> listeners_;

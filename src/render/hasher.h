@@ -2,8 +2,8 @@
 
 #include <string>
 
+#include "audio/bytes/sha256.h"
 #include "audio/codecs/pcm.h"
-#include "audio/codecs/sha256.h"
 #include "render/listener.h"
 
 namespace mixdown::render {

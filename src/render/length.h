@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "scene/compile/score.h"
+#include "scene/score/score.h"
 
 namespace mixdown::render {
 

@@ -2,9 +2,9 @@
 
 #include <optional>
 
-#include "dsp/loudness_meter.h"
-#include "dsp/rms_meter.h"
-#include "dsp/true_peak_meter.h"
+#include "mastering/loudness_meter.h"
+#include "mastering/rms_meter.h"
+#include "mastering/true_peak_meter.h"
 #include "render/listener.h"
 
 namespace mixdown::render {
@@ -34,11 +34,11 @@ public:
     [[nodiscard]] Frame noise_floor_at() const { return rms_.noise_floor_at(); }
     [[nodiscard]] Frame true_peak_at() const { return true_peak.peak_at(); }
 
-    dsp::LoudnessMeter loudness;
-    dsp::TruePeakMeter true_peak;
+    mastering::LoudnessMeter loudness;
+    mastering::TruePeakMeter true_peak;
 
 private:
-    dsp::RmsMeter rms_;
+    mastering::RmsMeter rms_;
     OrderedStage loudness_stage_;
     OrderedStage peak_stage_;
     OrderedStage rms_stage_;

@@ -8,8 +8,8 @@
 
 #include "base/assert.h"
 #include "base/text.h"
-#include "effects/loudness_search.h"
 #include "kernels/dynamics.h"
+#include "mastering/loudness_search.h"
 #include "render/finisher.h"
 #include "render/premix.h"
 
@@ -23,7 +23,7 @@ void tell(const Progress& progress, std::string_view pass, Frame reached, Frame 
 
 /// The first pass of a score with a loudness.
 MixOutcome measure(const scene::Score& score, const MixJob& mix, Premix& premix) {
-    effects::LoudnessSearch search(*score.loudness, score.mastering, score.setup.rate);
+    mastering::LoudnessSearch search(*score.loudness, score.mastering, score.setup.rate);
     OrderedStage measuring;
     premix.make_and_keep(mix.buses, mix.range, [&](TileJob& job, const Tracks& tracks) {
         job.in_order(measuring, [&] {
@@ -58,7 +58,7 @@ class Finishers {
 public:
     Finishers(const scene::Score& score, const MixJob& mix, Decibels gain, SpeedOptions speed)
         : score_(score), mix_job_(mix), mix_(with_gain(score.mastering, gain), score.setup.rate, mix.range, mix.mix) {
-        const effects::MasteringSettings plain{
+        const mastering::MasteringSettings plain{
             .channels = score.mastering.channels, .gain = gain, .clamps = mix.clamp_stems};
         for (const Stem& stem : mix.stems)
             stems_.emplace_back(plain, score.setup.rate, mix.range, std::vector{stem.listener});
@@ -75,7 +75,7 @@ public:
 
     void take(TileJob& job, const Tracks& tracks) {
         float* gains = gains_.empty() ? nullptr : gains_[job.worker()].data();
-        const effects::MasteredPart heard = mix_.take(job, tracks.frames.begin, tracks.mix, gains);
+        const mastering::MasteredPart heard = mix_.take(job, tracks.frames.begin, tracks.mix, gains);
         for (SoundListener* listener : limiter_listeners_)
             listener->hear_limiter(job, heard.first, std::span(gains, heard.sound.frames));
         for (std::size_t i = 0; i < stems_.size(); ++i) {
@@ -115,7 +115,7 @@ public:
     }
 
 private:
-    static effects::MasteringSettings with_gain(effects::MasteringSettings settings, Decibels gain) {
+    static mastering::MasteringSettings with_gain(mastering::MasteringSettings settings, Decibels gain) {
         settings.gain = gain;
         return settings;
     }

@@ -10,7 +10,7 @@
 #include "mixer/audition.h"
 #include "render/listener.h"
 #include "render/speed.h"
-#include "scene/compile/score.h"
+#include "scene/score/score.h"
 
 namespace mixdown::render {
 

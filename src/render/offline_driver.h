@@ -5,7 +5,7 @@
 #include "mixer/mix_engine.h"
 #include "render/speed.h"
 #include "render/tile_pipeline.h"
-#include "scene/compile/score.h"
+#include "scene/score/score.h"
 
 namespace mixdown::render {
 

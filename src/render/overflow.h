@@ -1,7 +1,7 @@
 #pragma once
 
 #include "mixer/tile.h"
-#include "scene/compile/score.h"
+#include "scene/score/score.h"
 
 namespace mixdown::render {
 

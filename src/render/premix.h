@@ -5,11 +5,11 @@
 #include <span>
 #include <vector>
 
-#include "audio/codecs/scratch_file.h"
+#include "audio/bytes/scratch_file.h"
 #include "mixer/audition.h"
 #include "render/listener.h"
 #include "render/speed.h"
-#include "scene/compile/score.h"
+#include "scene/score/score.h"
 
 namespace mixdown::render {
 

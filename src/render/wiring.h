@@ -4,7 +4,7 @@
 #include <set>
 #include <vector>
 
-#include "scene/compile/score.h"
+#include "scene/score/score.h"
 
 namespace mixdown::render {
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "render/listener.h"
-#include "scene/compile/score.h"
+#include "scene/score/score.h"
 
 namespace mixdown::report {
 

@@ -220,7 +220,7 @@ private:
 
     void loudness(double integrated) {
         constexpr int kSpan = 35;
-        const dsp::LoudnessMeter& meter = facts_.meters.loudness;
+        const mastering::LoudnessMeter& meter = facts_.meters.loudness;
         const std::vector<double> momentary = meter.momentary();
         const auto top =
             static_cast<int>(5 * math::ceil(*std::max_element(momentary.begin(), momentary.end()) / 5 + 0.2));

@@ -6,7 +6,7 @@
 #include <functional>
 #include <utility>
 
-#include "audio/codecs/sha256.h"
+#include "audio/bytes/sha256.h"
 #include "report/quoting.h"
 
 namespace mixdown::report {
@@ -108,7 +108,7 @@ void write_report(TextSink write, const RenderFacts& facts, const std::string& s
     });
     report.list("warnings", texts_of(facts.faults, Severity::warning), json_string);
     report.list("notes", texts_of(facts.faults, Severity::note), json_string);
-    report.list("missed", texts_of(facts.misses, Severity::error), json_string);
+    report.list("missed", texts_of(facts.misses, Severity::miss), json_string);
     report.finish();
 }
 

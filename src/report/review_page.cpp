@@ -122,7 +122,7 @@ private:
     }
 
     [[nodiscard]] Json loudness() const {
-        const dsp::LoudnessMeter& meter = facts_.meters.loudness;
+        const mastering::LoudnessMeter& meter = facts_.meters.loudness;
         const std::optional<double> integrated = meter.integrated();
         if (!integrated) return nullptr;
         // No byte is 0, so that there is a reading for each step however quiet the mix is.

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "scene/compile/score.h"
+#include "scene/score/score.h"
 
 namespace mixdown::report {
 

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "audio/clips/library.h"
+#include "audio/library/library.h"
 #include "audio/output/sound_writer.h"
 #include "support/catch.h"
 #include "support/scratch_folder.h"

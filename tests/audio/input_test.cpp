@@ -3,9 +3,9 @@
 #include <cmath>
 #include <random>
 
-#include "audio/clips/sound_reader.h"
-#include "audio/codecs/sha256.h"
+#include "audio/bytes/sha256.h"
 #include "audio/codecs/versions.h"
+#include "audio/library/sound_reader.h"
 #include "base/errors.h"
 #include "fixture.h"
 
@@ -94,7 +94,8 @@ TEST_CASE("every format gives its source back, on time and whole") {
         const Frames edge = specimen.tolerance > 0.01 ? 2000 : 0;
         const auto middle = std::span(zoo().source).subspan(2 * edge, 2 * (kZooFrames - 2 * edge));
         CHECK(distance(samples_of(*input->clip, {edge, kZooFrames - edge}), middle) <= specimen.tolerance);
-        CHECK(input->portable == (specimen.portable && (specimen.name != "vorbis.ogg" || audio::vorbis_is_portable())));
+        CHECK(input->portable ==
+              (specimen.portable && (specimen.name != "vorbis.ogg" || audio::decoders_are_portable())));
         CHECK(joined(input->warnings).empty());
     }
 }
@@ -111,7 +112,7 @@ TEST_CASE("our builds of the Opus and MP3 decoders agree with the system's, and 
     for (const std::string name : {"a.opus", "tagged.mp3", "untagged.mp3"}) {
         INFO(name);
         const auto ours = audio::ClipLibrary().open(zoo().folder / name, {.decoders = audio::DecoderBuild::own});
-        CHECK(ours->portable == audio::vorbis_is_portable());
+        CHECK(ours->portable == audio::decoders_are_portable());
         CHECK(distance(samples_of(*ours->clip), samples_of(*open_input(zoo().folder / name)->clip)) < 1e-5);
     }
 }

@@ -1,5 +1,5 @@
 // Both stretches against what must stay as it was: pitch, level, ends, attacks, image and bits.
-#include "dsp/stretch.h"
+#include "audio/prepare/stretch.h"
 
 #include <cmath>
 

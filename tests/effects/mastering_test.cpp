@@ -2,15 +2,15 @@
 #include <numbers>
 
 #include "effects/gauges.h"
-#include "effects/loudness_search.h"
+#include "mastering/loudness_search.h"
 #include "support/catch.h"
 
 namespace mixdown::test {
 namespace {
 
-using effects::LimiterSettings;
-using effects::LoudnessSearch;
-using effects::MasteringSettings;
+using mastering::LimiterSettings;
+using mastering::LoudnessSearch;
+using mastering::MasteringSettings;
 
 /// What is hardest on a true-peak limiter, with time to recover after each.
 Stereo torture(int rate) {
@@ -50,14 +50,14 @@ Searched search_for(double lufs, const MasteringSettings& settings, const Stereo
 
 TEST_CASE("The clamp counts what it changes, and lets no NaN or negative zero out") {
     const Stereo sound{{-0.0F, 1, 1.5, -HUGE_VALF, NAN}, {0.5, -1, 2, 0, 0.25}};
-    effects::Mastering stereo({}, {});
+    mastering::Mastering stereo({}, {});
     std::int64_t clamped = 0;
     const Stereo out =
         play(sound, [&](StereoBlock block, Frame /*first*/) { clamped += stereo.process(AudioBlock::of(block)); });
     CHECK(same_sound(out, {{0, 1, 1, -1, 0}, {0.5, -1, 1, 0, 0.25}}));
     CHECK(clamped == 3);
 
-    effects::Mastering mono({.channels = 1}, {});
+    mastering::Mastering mono({.channels = 1}, {});
     CHECK(same_sound(
         play(sound, [&](StereoBlock block, Frame /*first*/) { clamped = mono.process(AudioBlock::of(block)); }),
         {{0.25, 0, 1, -1, 0}}));

@@ -2,9 +2,9 @@
 #include <cmath>
 #include <numbers>
 
-#include "dsp/loudness_meter.h"
-#include "dsp/true_peak_meter.h"
 #include "effects/gauges.h"
+#include "mastering/loudness_meter.h"
+#include "mastering/true_peak_meter.h"
 #include "support/catch.h"
 
 namespace mixdown::test {
@@ -16,8 +16,8 @@ struct ToneStep {
 };
 
 /// A stereo tone of 1 kHz at each level in turn. The lengths are multiples of 20 ms.
-dsp::LoudnessMeter meter_of_tones(const std::vector<ToneStep>& steps) {
-    dsp::LoudnessMeter meter({}, 2);
+mastering::LoudnessMeter meter_of_tones(const std::vector<ToneStep>& steps) {
+    mastering::LoudnessMeter meter({}, 2);
     for (const ToneStep& step : steps) {
         const auto add = [&](StereoBlock block, Frame /*first*/) {
             for (long i = 0; i < std::lround(step.seconds * 50); ++i) meter.add(AudioBlock::of(block));
@@ -27,15 +27,15 @@ dsp::LoudnessMeter meter_of_tones(const std::vector<ToneStep>& steps) {
     return meter;
 }
 
-dsp::LoudnessMeter meter_of(const Stereo& sound, int rate = kRate, int channels = 2, Cuts cuts = {}) {
-    dsp::LoudnessMeter meter({rate}, channels);
+mastering::LoudnessMeter meter_of(const Stereo& sound, int rate = kRate, int channels = 2, Cuts cuts = {}) {
+    mastering::LoudnessMeter meter({rate}, channels);
     const auto add = [&](StereoBlock block, Frame /*first*/) { meter.add(AudioBlock::of(block)); };
     CHECK(same_sound(play(sound, add, cuts), sound));
     return meter;
 }
 
 double true_peak_of(const Stereo& sound, Cuts cuts = {}) {
-    dsp::TruePeakMeter meter;
+    mastering::TruePeakMeter meter;
     const auto add = [&](StereoBlock block, Frame /*first*/) { meter.add(AudioBlock::of(block)); };
     play(sound, add, cuts);
     return meter.peak().value_or(Decibels{-HUGE_VAL}).value;

@@ -82,8 +82,8 @@ Stereo through(const effects::EffectSettings& effect, const Stereo& sound, int r
     return play(sound, [&](StereoBlock block, Frame first) { chain.process(block, first); });
 }
 
-Stereo mastered(const effects::MasteringSettings& settings, const Stereo& sound, int rate, Cuts cuts) {
-    effects::Mastering mastering(settings, {rate});
+Stereo mastered(const mastering::MasteringSettings& settings, const Stereo& sound, int rate, Cuts cuts) {
+    mastering::Mastering mastering(settings, {rate});
     Stereo out = play(
         sound.then_silence(mastering.latency()),
         [&](StereoBlock block, Frame /*first*/) { mastering.process(AudioBlock::of(block)); }, cuts);

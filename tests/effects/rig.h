@@ -5,8 +5,8 @@
 #include <span>
 
 #include "base/buffer.h"
-#include "effects/mastering.h"
 #include "effects/settings.h"
+#include "mastering/mastering.h"
 #include "support/signals.h"
 
 namespace mixdown::test {
@@ -50,6 +50,6 @@ using Process = std::function<void(StereoBlock, Frame first)>;
 Stereo play(const Stereo& sound, const Process& process, Cuts cuts = {});
 Stereo through(const effects::EffectSettings& effect, const Stereo& sound, int rate = kRate);
 /// With the latency taken out.
-Stereo mastered(const effects::MasteringSettings& settings, const Stereo& sound, int rate = kRate, Cuts cuts = {});
+Stereo mastered(const mastering::MasteringSettings& settings, const Stereo& sound, int rate = kRate, Cuts cuts = {});
 
 }  // namespace mixdown::test

@@ -144,7 +144,7 @@ TEST_CASE("broken parents go to the master, and sends may change places") {
     std::vector<mixer::BusId> parents;
     for (const auto& set : desk.all<mixer::SetParent>()) parents.push_back(set.second.parent);
     CHECK(parents == std::vector<mixer::BusId>{0, 0, 4, 0, 0});
-    CHECK(desk.score->warnings.size() == 4);
+    CHECK(desk.score->messages.size() == 4);
 }
 
 TEST_CASE("a seed pins an event, and its repeats differ") {

@@ -51,7 +51,7 @@ std::string Desk::faults_of_text(const std::string& text) {
 
 std::string Desk::warnings() const {
     std::string lines;
-    for (const Fault& warning : score->warnings) lines += warning.text() + '\n';
+    for (const Fault& warning : score->messages) lines += warning.text() + '\n';
     return lines;
 }
 

@@ -167,7 +167,7 @@ TEST_CASE("an int16 scene refuses what has no integer meaning") {
     Desk desk;
     desk.start_of(R"({"play": "pcm.wav", "gain": 0.29}, {"play": "one.wav"}, {"stop": "music", "fade": 0})",
                   R"("arithmetic": "int16")");
-    CHECK(desk.score->warnings.size() == 1);
+    CHECK(desk.score->messages.size() == 1);
     CHECK_THAT(desk.warnings(), mentions(R"("one.wav" is not a 16-bit clip)"));
 }
 

@@ -110,9 +110,10 @@ mixdown_bundle(libmd SOURCES src/sha2.c
 
 add_library(mixdown_ogg ALIAS mixdown_libogg)
 add_library(mixdown_codec_libraries INTERFACE)
-target_link_libraries(mixdown_codec_libraries INTERFACE mixdown_libsndfile mixdown_flac mixdown_libogg mixdown_libmd)
-target_compile_definitions(mixdown_codec_libraries INTERFACE MIXDOWN_BUNDLED)
-set(mpg123_version 1.31.2)
+target_link_libraries(mixdown_codec_libraries INTERFACE mixdown_libsndfile mixdown_flac mixdown_libogg)
+add_library(mixdown_sha256 INTERFACE)
+target_link_libraries(mixdown_sha256 INTERFACE mixdown_libmd)
+target_compile_definitions(mixdown_sha256 INTERFACE MIXDOWN_BUNDLED)
 
 if(WIN32)
     mixdown_bundle(rtaudio SOURCES RtAudio.cpp)

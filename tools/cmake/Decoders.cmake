@@ -2,23 +2,18 @@
 # fused multiply-adds or code for particular processors, so that their builds decode one file to different samples.
 include(PinnedSources)
 
-option(MIXDOWN_SYSTEM_VORBIS "The earlier name of MIXDOWN_SYSTEM_DECODERS" OFF)
-option(MIXDOWN_SYSTEM_DECODERS "Use only the system's Vorbis, Opus and MP3 decoders, which are not portable"
-    ${MIXDOWN_SYSTEM_VORBIS})
+option(MIXDOWN_SYSTEM_DECODERS "Use only the system's Vorbis, Opus and MP3 decoders, which are not portable" OFF)
 
 # Compiles the SOURCES, which are names without ".c" under `root`, into the static library `target`.
-#
-# A version 1 scene needs the system's Opus and MP3 decoders beside ours. So the functions that we call, which are
-# listed under RENAME, get the prefix "mixdown_". All others are hidden.
+# Their symbols are hidden, so they do not clash with the system's copies that libsndfile loads.
 function(mixdown_add_decoder target name root)
-    cmake_parse_arguments(PARSE_ARGV 3 decoder "" "" "SOURCES;INCLUDES;DEFINITIONS;RENAME")
+    cmake_parse_arguments(PARSE_ARGV 3 decoder "" "" "SOURCES;INCLUDES;DEFINITIONS")
     list(TRANSFORM decoder_SOURCES REPLACE ".+" "${root}/\\0.c")
     list(TRANSFORM decoder_INCLUDES PREPEND ${root}/)
-    list(TRANSFORM decoder_RENAME REPLACE ".+" "\\0=mixdown_\\0")
     add_library(mixdown_${name} OBJECT ${decoder_SOURCES})
     set_target_properties(mixdown_${name} PROPERTIES C_VISIBILITY_PRESET hidden UNITY_BUILD OFF EXPORT_COMPILE_COMMANDS OFF)
     target_include_directories(mixdown_${name} PRIVATE ${decoder_INCLUDES})
-    target_compile_definitions(mixdown_${name} PRIVATE ${decoder_DEFINITIONS} ${decoder_RENAME})
+    target_compile_definitions(mixdown_${name} PRIVATE ${decoder_DEFINITIONS})
     # They shift negative numbers and into the sign bit, which the sanitizer would report.
     target_compile_options(mixdown_${name} PRIVATE -w ${MIXDOWN_STRICT_FLOAT} -fwrapv -fno-sanitize=undefined
         -ffunction-sections -fdata-sections "SHELL:-include \"${PROJECT_SOURCE_DIR}/src/audio/codecs/decoder_prelude.h\"")
@@ -56,16 +51,14 @@ function(mixdown_add_opus target)
     mixdown_add_decoder(${target} opus ${root}
         SOURCES ${celt} ${silk} src/opus src/opus_decoder src/opus_multistream src/opus_multistream_decoder
         INCLUDES include celt silk
-        DEFINITIONS OPUS_BUILD OPUS_EXPORT= VAR_ARRAYS HAVE_LRINTF ENABLE_HARDENING PACKAGE_VERSION="1.3.1"
-        RENAME opus_multistream_decoder_create opus_multistream_decoder_ctl opus_multistream_decode_float
-            opus_multistream_decoder_destroy opus_get_version_string)
+        DEFINITIONS OPUS_BUILD OPUS_EXPORT= VAR_ARRAYS HAVE_LRINTF ENABLE_HARDENING PACKAGE_VERSION="1.3.1")
     target_include_directories(${target} SYSTEM PRIVATE ${root}/include)
 endfunction()
 
-function(mixdown_add_mpg123 target)
+function(mixdown_add_mpg123 target version)
     mixdown_pinned_source(root mpg123)
     set(API_VERSION 47)
-    set(PACKAGE_VERSION 1.31.2)
+    set(PACKAGE_VERSION ${version})
     set(BUILD_NO_LARGENAME 1)
     set(INCLUDE_STDLIB_H "#include <stdlib.h>")
     set(INCLUDE_SYS_TYPE_H "#include <sys/types.h>")
@@ -75,9 +68,7 @@ function(mixdown_add_mpg123 target)
     set(sources dct64 format frame id3 layer1 layer2 layer3 libmpg123 optimize parse readers stringbuf synth_real tabinit)
     list(TRANSFORM sources PREPEND src/libmpg123/)
     mixdown_add_decoder(${target} mpg123 ${root} SOURCES ${sources} src/compat/compat src/compat/compat_str
-        INCLUDES private public src src/compat src/libmpg123
-        RENAME mpg123_new mpg123_delete mpg123_param mpg123_replace_reader_handle mpg123_open_handle mpg123_getformat
-            mpg123_getstate mpg123_length mpg123_decode_frame mpg123_info mpg123_framepos)
+        INCLUDES private public src src/compat src/libmpg123)
     target_include_directories(${target} SYSTEM PRIVATE ${root}/public)
     if(WIN32)
         target_compile_definitions(mixdown_mpg123 PUBLIC _FILE_OFFSET_BITS=64)
@@ -90,11 +81,14 @@ function(mixdown_add_decoders target)
     target_compile_definitions(${target} PRIVATE MPG123_ENUM_API MPG123_NO_LARGENAME
         MIXDOWN_OWN_DECODERS=$<NOT:$<BOOL:${MIXDOWN_SYSTEM_DECODERS}>>)
     if(MIXDOWN_SYSTEM_DECODERS)
-        pkg_check_modules(vorbis REQUIRED IMPORTED_TARGET GLOBAL vorbisfile vorbisenc vorbis)
-        target_link_libraries(${target} PUBLIC PkgConfig::vorbis)
+        pkg_check_modules(decoders REQUIRED IMPORTED_TARGET GLOBAL vorbisfile vorbisenc vorbis opus libmpg123)
+        set(mpg123_version ${decoders_libmpg123_VERSION})
+        target_link_libraries(${target} PUBLIC PkgConfig::decoders)
     else()
         mixdown_add_vorbis(${target})
         mixdown_add_opus(${target})
-        mixdown_add_mpg123(${target})
+        set(mpg123_version 1.31.2)
+        mixdown_add_mpg123(${target} ${mpg123_version})
     endif()
+    target_compile_definitions(${target} PRIVATE MIXDOWN_MPG123_VERSION="${mpg123_version}")
 endfunction()

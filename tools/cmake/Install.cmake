@@ -14,7 +14,7 @@ set(package ${CMAKE_INSTALL_LIBDIR}/cmake/mixdown)
 install(TARGETS mixdown_api EXPORT mixdown)
 install(DIRECTORY include/mixdown TYPE INCLUDE)
 install(EXPORT mixdown NAMESPACE mixdown:: FILE mixdown-config.cmake DESTINATION ${package})
-# Every release so far has the same interface, so each serves a project that asks for an earlier one.
+# Source that was written for a release builds with every later one, so each serves a project that asks for an earlier one.
 write_basic_package_version_file(mixdown-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/mixdown-config-version.cmake DESTINATION ${package})
 

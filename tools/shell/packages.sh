@@ -3,7 +3,7 @@
 # shellcheck disable=SC2034 # The lists are for the scripts that read this file.
 
 compilers="g++ cmake ninja-build pkgconf"
-libraries="libcli11-dev libfast-float-dev libflac-dev libfmt-dev libhwy-dev libmpg123-dev libogg-dev libopus-dev
+libraries="libcli11-dev libfast-float-dev libflac-dev libfmt-dev libhwy-dev libogg-dev
     libsndfile1-dev libssl-dev libutfcpp-dev nlohmann-json3-dev"
 test_libraries="catch2 libebur128-dev"
 

@@ -4,9 +4,9 @@
 #include <memory>
 #include <string>
 
+#include "audio/bytes/scratch_file.h"
 #include "audio/clips/clip_reader.h"
 #include "audio/clips/sample_arena.h"
-#include "audio/codecs/scratch_file.h"
 #include "base/function_ref.h"
 #include "mixer/clip.h"
 

@@ -5,7 +5,7 @@
 #include <cstring>
 #include <limits>
 
-#include "audio/codecs/bytes.h"
+#include "audio/bytes/bytes.h"
 
 namespace mixdown::audio {
 

@@ -5,9 +5,9 @@
 #include <mutex>
 #include <vector>
 
+#include "audio/bytes/bounded_pool.h"
 #include "audio/clips/chunked_clip.h"
 #include "audio/clips/clip_reader.h"
-#include "audio/codecs/bounded_pool.h"
 
 namespace mixdown::audio {
 

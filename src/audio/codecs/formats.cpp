@@ -51,12 +51,12 @@ std::optional<Sound> open_chunked(const Bytes& bytes, const ChunkedFile& first) 
 
 }  // namespace
 
-std::optional<Sound> open_sound(const Bytes& bytes, DecoderBuild decoders) {
+std::optional<Sound> open_sound(const Bytes& bytes) {
     const Bytes content = without_id3_tags(bytes);
     const std::string head = content.text(0, 4);
     if (head == "fLaC") return open_flac(content);
-    if (head == "OggS") return open_ogg(content, decoders);
-    if (starts_mpeg_frame(head)) return open_mp3(content, decoders);
+    if (head == "OggS") return open_ogg(content);
+    if (starts_mpeg_frame(head)) return open_mp3(content);
     const std::optional<ChunkedFile> chunks = ChunkedFile::read(content);
     if (!chunks) return open_with_sndfile(content, chunks);
     if (!chunks->has_samples()) throw_damaged(bytes.name, "or truncated: it ends before its samples begin");

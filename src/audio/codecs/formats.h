@@ -5,22 +5,21 @@
 #include <memory>
 #include <optional>
 
+#include "audio/bytes/scratch_file.h"
 #include "audio/codecs/chunked_file.h"
-#include "audio/codecs/decoder_builds.h"
-#include "audio/codecs/scratch_file.h"
 #include "audio/codecs/sound.h"
 
 namespace mixdown::audio {
 
 /// Tells the format by the content, never by the name. Nothing if none of our own decoders knows it.
-std::optional<Sound> open_sound(const Bytes& bytes, DecoderBuild decoders = DecoderBuild::own);
+std::optional<Sound> open_sound(const Bytes& bytes);
 
 std::optional<Sound> open_plain_wav(const ChunkedFile& file);
 /// AIFF, compressed WAV and the rarer formats of libsndfile.
 std::optional<Sound> open_with_sndfile(const Bytes& bytes, const std::optional<ChunkedFile>& chunks);
 Sound open_flac(const Bytes& bytes);
 /// Vorbis or Opus.
-std::optional<Sound> open_ogg(const Bytes& bytes, DecoderBuild decoders);
-std::optional<Sound> open_mp3(const Bytes& bytes, DecoderBuild decoders);
+std::optional<Sound> open_ogg(const Bytes& bytes);
+std::optional<Sound> open_mp3(const Bytes& bytes);
 
 }  // namespace mixdown::audio

@@ -1,30 +1,32 @@
 // libmpg123 is called directly: libsndfile stops at an estimate of the length, which can be far too short.
 #include <fmt/core.h>
+#include <mpg123.h>
 
-#include "audio/codecs/decoder_functions.h"
 #include "audio/codecs/formats.h"
 #include "audio/codecs/mpeg_frames.h"
 #include "audio/codecs/pieces.h"
 #include "audio/codecs/tags.h"
+#include "audio/codecs/versions.h"
+#include "base/owned.h"
 
 namespace mixdown::audio {
 namespace {
 
 class Mp3Stream {
 public:
-    Mp3Stream(const Bytes& bytes, const Mpg123Functions& mpg123) : mpg123_(mpg123), cursor_(bytes) {
+    explicit Mp3Stream(const Bytes& bytes) : cursor_(bytes) {
         if (!handle_) throw std::bad_alloc();
-        mpg123_.param(handle(), MPG123_ADD_FLAGS, MPG123_QUIET | MPG123_GAPLESS | MPG123_FORCE_FLOAT, 0);
-        mpg123_.param(handle(), MPG123_REMOVE_FLAGS, MPG123_AUTO_RESAMPLE, 0);
-        mpg123_.param(handle(), MPG123_RESYNC_LIMIT, -1, 0);
-        mpg123_.replace_reader(
+        mpg123_param(handle(), MPG123_ADD_FLAGS, MPG123_QUIET | MPG123_GAPLESS | MPG123_FORCE_FLOAT, 0);
+        mpg123_param(handle(), MPG123_REMOVE_FLAGS, MPG123_AUTO_RESAMPLE, 0);
+        mpg123_param(handle(), MPG123_RESYNC_LIMIT, -1, 0);
+        mpg123_replace_reader_handle(
             handle(),
             [](void* self, void* to, std::size_t count) {
                 return static_cast<ssize_t>(static_cast<ByteCursor*>(self)->read(to, count));
             },
             [](void* self, off_t to, int whence) -> off_t { return static_cast<ByteCursor*>(self)->seek(to, whence); },
             nullptr);
-        if (mpg123_.open(handle(), &cursor_) == MPG123_OK) format_ = current_format();
+        if (mpg123_open_handle(handle(), &cursor_) == MPG123_OK) format_ = current_format();
         cursor_.check();
     }
     Mp3Stream(const Mp3Stream&) = delete;
@@ -43,25 +45,23 @@ public:
     [[nodiscard]] Format current_format() const {
         Format format;
         int encoding = 0;
-        const bool known = mpg123_.format(handle(), &format.hz, &format.channels, &encoding) == MPG123_OK;
+        const bool known = mpg123_getformat(handle(), &format.hz, &format.channels, &encoding) == MPG123_OK;
         return known && encoding == MPG123_ENC_FLOAT_32 ? format : Format{};
     }
 
 private:
-    const Mpg123Functions& mpg123_;
     ByteCursor cursor_;
-    std::unique_ptr<mpg123_handle, decltype(Mpg123Functions::destroy)> handle_{mpg123_.create(nullptr, nullptr),
-                                                                               mpg123_.destroy};
+    Owned<mpg123_handle, mpg123_delete> handle_{mpg123_new(nullptr, nullptr)};
     Format format_;
 };
 
 class Mp3Decoder final : public BlockDecoder {
 public:
-    Mp3Decoder(const Bytes& bytes, int channels, const Mpg123Functions& mpg123)
-        : BlockDecoder({Encoding::f32, channels}), mpg123_(mpg123), bytes_(bytes), stream_(bytes, mpg123) {
+    Mp3Decoder(const Bytes& bytes, int channels)
+        : BlockDecoder({Encoding::f32, channels}), bytes_(bytes), stream_(bytes) {
         long delay = -1;
-        mpg123_.state(stream_.handle(), MPG123_ENC_DELAY, &delay, nullptr);
-        if (delay >= 0) announced_ = mpg123_.length(stream_.handle());  // Without a tag it is a guess.
+        mpg123_getstate(stream_.handle(), MPG123_ENC_DELAY, &delay, nullptr);
+        if (delay >= 0) announced_ = mpg123_length(stream_.handle());  // Without a tag it is a guess.
     }
 
 private:
@@ -69,7 +69,7 @@ private:
         while (!ended_) {
             unsigned char* samples = nullptr;
             std::size_t size = 0;
-            const int result = mpg123_.decode_frame(stream_.handle(), nullptr, &samples, &size);
+            const int result = mpg123_decode_frame(stream_.handle(), nullptr, &samples, &size);
             stream_.cursor().check();
             if (result == MPG123_NEW_FORMAT) {
                 if (stream_.current_format() == stream_.format()) continue;
@@ -90,8 +90,8 @@ private:
     /// The library passes over anything between frames. Only the tags of files that were joined belong there.
     void follow_frame() {
         mpg123_frameinfo frame{};
-        mpg123_.info(stream_.handle(), &frame);
-        const std::int64_t start = mpg123_.frame_position(stream_.handle());
+        mpg123_info(stream_.handle(), &frame);
+        const std::int64_t start = mpg123_framepos(stream_.handle());
         if (frame_end_ > 0 && start > frame_end_ && !is_foreign_tag(bytes_, frame_end_) && warnings().empty()) {
             warn(about(bytes_.name, fmt::format("is damaged near frame {}: {} bytes there are not sound", decoded_,
                                                 start - frame_end_)));
@@ -108,7 +108,6 @@ private:
         }
     }
 
-    const Mpg123Functions& mpg123_;
     Bytes bytes_;
     Mp3Stream stream_;
     Frames announced_ = 0;
@@ -117,24 +116,23 @@ private:
     bool ended_ = false;
 };
 
-std::optional<Sound> open_mp3_piece(const Bytes& bytes, DecoderBuild build) {
-    const Mp3Stream::Format format = Mp3Stream(bytes, mpg123_functions(build)).format();
+std::optional<Sound> open_mp3_piece(const Bytes& bytes) {
+    const Mp3Stream::Format format = Mp3Stream(bytes).format();
     if (format.channels == 0) return std::nullopt;
-    return Sound{
-        .name = bytes.name,
-        .rate = {static_cast<std::int32_t>(format.hz)},
-        .channels = format.channels,
-        .portable = is_portable(build),
-        .decoder = [=] { return std::make_unique<Mp3Decoder>(bytes, format.channels, mpg123_functions(build)); }};
+    return Sound{.name = bytes.name,
+                 .rate = {static_cast<std::int32_t>(format.hz)},
+                 .channels = format.channels,
+                 .portable = decoders_are_portable(),
+                 .decoder = [=] { return std::make_unique<Mp3Decoder>(bytes, format.channels); }};
 }
 
 }  // namespace
 
 /// Each piece has a decoder of its own, which cuts that piece's padding.
-std::optional<Sound> open_mp3(const Bytes& bytes, DecoderBuild decoders) {
+std::optional<Sound> open_mp3(const Bytes& bytes) {
     std::vector<Sound> pieces;
     for (const Bytes& piece : mpeg_pieces(bytes)) {
-        if (std::optional<Sound> sound = open_mp3_piece(piece, decoders)) {
+        if (std::optional<Sound> sound = open_mp3_piece(piece)) {
             pieces.push_back(std::move(*sound));
         } else if (!pieces.empty()) {
             const std::string text =

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "audio/codecs/bytes.h"
+#include "audio/bytes/bytes.h"
 
 namespace mixdown::audio {
 

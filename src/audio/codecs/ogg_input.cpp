@@ -24,15 +24,15 @@ Speakers vorbis_speakers(int channels) {
     }
 }
 
-Sound open_link(const OggLink& link, DecoderBuild decoders) {
+Sound open_link(const OggLink& link) {
     check_format(link.bytes.name, link.hz, link.channels);
     const bool vorbis = link.codec == OggLink::Codec::vorbis;
     Sound sound{.name = link.bytes.name,
                 .rate = {static_cast<std::int32_t>(link.hz)},
                 .channels = link.channels,
                 .speakers = link.standard_layout ? vorbis_speakers(link.channels) : Speakers{},
-                .portable = vorbis ? vorbis_is_portable() : is_portable(decoders),
-                .decoder = [=] { return vorbis ? vorbis_decoder(link) : opus_decoder(link, decoders); }};
+                .portable = decoders_are_portable(),
+                .decoder = [=] { return vorbis ? vorbis_decoder(link) : opus_decoder(link); }};
     if (link.exact && !link.truncated) sound.frames = link.frames;
     if (link.truncated) sound.warnings.push_back(ends_early(sound.name, link.frames));
     return retimed(std::move(sound), link.timing);
@@ -40,7 +40,7 @@ Sound open_link(const OggLink& link, DecoderBuild decoders) {
 
 }  // namespace
 
-std::optional<Sound> open_ogg(const Bytes& bytes, DecoderBuild decoders) {
+std::optional<Sound> open_ogg(const Bytes& bytes) {
     const std::vector<OggLink> links = scan_ogg(bytes);
     const auto is_foreign = [](const OggLink& link) { return link.codec == OggLink::Codec::other; };
     if (std::any_of(links.begin(), links.end(), is_foreign)) return std::nullopt;
@@ -48,7 +48,7 @@ std::optional<Sound> open_ogg(const Bytes& bytes, DecoderBuild decoders) {
     std::vector<Sound> pieces;
     int channels = 0;
     for (const OggLink& link : links) {
-        pieces.push_back(open_link(link, decoders));
+        pieces.push_back(open_link(link));
         channels = std::max(channels, link.channels);
     }
     Sound sound = join_pieces(std::move(pieces), channels);

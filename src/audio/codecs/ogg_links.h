@@ -9,7 +9,6 @@
 #include <string_view>
 #include <vector>
 
-#include "audio/codecs/decoder_builds.h"
 #include "audio/codecs/sound.h"
 #include "audio/codecs/tags.h"
 #include "audio/codecs/timing.h"
@@ -40,7 +39,7 @@ struct OggLink {
 std::vector<OggLink> scan_ogg(const Bytes& bytes);
 
 std::unique_ptr<Decoder> vorbis_decoder(const OggLink& link);
-std::unique_ptr<Decoder> opus_decoder(const OggLink& link, DecoderBuild build);
+std::unique_ptr<Decoder> opus_decoder(const OggLink& link);
 
 /// The pages whose checksums hold.
 class OggPages {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "audio/codecs/bytes.h"
+#include "audio/bytes/bytes.h"
 
 namespace mixdown::audio {
 

@@ -1,19 +1,19 @@
 // Opus in Ogg, as RFC 7845 lays it out.
 #include <fmt/core.h>
+#include <opus_multistream.h>
 
 #include <algorithm>
 
-#include "audio/codecs/decoder_functions.h"
 #include "audio/codecs/ogg_links.h"
+#include "base/owned.h"
 
 namespace mixdown::audio {
 namespace {
 
 class OggOpusDecoder final : public BlockDecoder {
 public:
-    OggOpusDecoder(const OggLink& link, const OpusFunctions& opus)
+    explicit OggOpusDecoder(const OggLink& link)
         : BlockDecoder({Encoding::f32, link.channels}),
-          opus_(opus),
           name_(link.bytes.name),
           pages_(link.bytes),
           samples_(std::size_t{kLongestPacket} * link.channels) {
@@ -34,11 +34,11 @@ private:
         if (head[18] != 0) table = head.substr(19);
         if (std::ssize(table) < 2 + channels) return;
         const auto* numbers = reinterpret_cast<const unsigned char*>(table.data());
-        decoder_.reset(opus_.create(48'000, channels, numbers[0], numbers[1], numbers + 2, nullptr));
+        decoder_.reset(opus_multistream_decoder_create(48'000, channels, numbers[0], numbers[1], numbers + 2, nullptr));
         if (!decoder_) return;
         pre_skip_ = static_cast<Frames>(little_endian(head.substr(10, 2)));
         const opus_int32 gain = static_cast<std::int16_t>(little_endian(head.substr(16, 2)));
-        opus_.control(decoder_.get(), OPUS_SET_GAIN_REQUEST, gain);
+        opus_multistream_decoder_ctl(decoder_.get(), OPUS_SET_GAIN_REQUEST, gain);
     }
 
     bool next_packet(ogg_packet& packet) {
@@ -57,10 +57,10 @@ private:
 
     std::span<const std::byte> next_block(Frames /*wanted*/) override {
         for (ogg_packet packet; next_packet(packet);) {
-            const int frames = packet.bytes == 0
-                                   ? 0
-                                   : opus_.decode(decoder_.get(), packet.packet, static_cast<opus_int32>(packet.bytes),
-                                                  samples_.data(), kLongestPacket, 0);
+            const int frames = packet.bytes == 0 ? 0
+                                                 : opus_multistream_decode_float(decoder_.get(), packet.packet,
+                                                                                 static_cast<opus_int32>(packet.bytes),
+                                                                                 samples_.data(), kLongestPacket, 0);
             if (frames < 0) throw_damaged(name_, fmt::format("near frame {}", decoded_));
             const FrameRange all{decoded_, decoded_ + frames};
             const FrameRange kept = all.within({pre_skip_, end_});
@@ -72,11 +72,10 @@ private:
         return {};
     }
 
-    const OpusFunctions& opus_;
     std::string name_;
     OggPages pages_;
     OggStream stream_;
-    std::unique_ptr<OpusMSDecoder, decltype(OpusFunctions::destroy)> decoder_{nullptr, opus_.destroy};
+    Owned<OpusMSDecoder, opus_multistream_decoder_destroy> decoder_;
     std::vector<float> samples_;
     Frames pre_skip_ = 0;
     Frames decoded_ = 0;
@@ -86,8 +85,6 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Decoder> opus_decoder(const OggLink& link, DecoderBuild build) {
-    return std::make_unique<OggOpusDecoder>(link, opus_functions(build));
-}
+std::unique_ptr<Decoder> opus_decoder(const OggLink& link) { return std::make_unique<OggOpusDecoder>(link); }
 
 }  // namespace mixdown::audio

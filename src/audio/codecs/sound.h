@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "audio/codecs/bytes.h"
+#include "audio/bytes/bytes.h"
 #include "audio/codecs/pcm.h"
 
 namespace mixdown::audio {
@@ -101,7 +101,6 @@ struct Sound {
     bool portable = true;
     bool is_16_bit = false;
     std::vector<std::string> warnings;
-    std::vector<std::string> remarks;
     int tracks = 1;  ///< How many sound tracks its file has.
     std::optional<PcmRegion> pcm;
     /// Any thread may call it, for as many decoders as it needs.

@@ -1,14 +1,13 @@
 #include "audio/codecs/versions.h"
 
 #include <FLAC/format.h>
+#include <opus.h>
 #include <sndfile.h>
 #include <vorbis/codec.h>
 
 #ifndef MIXDOWN_BUNDLED
 #include <openssl/opensslv.h>
 #endif
-
-#include "audio/codecs/decoder_functions.h"
 
 namespace mixdown::audio {
 namespace {
@@ -22,7 +21,7 @@ std::vector<LibraryVersion> library_versions() {
     std::vector<LibraryVersion> versions{{"libsndfile", version_in(sf_version_string())},
                                          {"libvorbis", version_in(vorbis_version_string())},
                                          {"libFLAC", FLAC__VERSION_STRING},
-                                         {"libopus", version_in(opus_version())},
+                                         {"libopus", version_in(opus_get_version_string())},
                                          {"libmpg123", MIXDOWN_MPG123_VERSION}};
 #ifndef MIXDOWN_BUNDLED
     versions.push_back({"libcrypto", OPENSSL_VERSION_STR});
@@ -30,6 +29,6 @@ std::vector<LibraryVersion> library_versions() {
     return versions;
 }
 
-bool vorbis_is_portable() { return is_portable(DecoderBuild::own); }
+bool decoders_are_portable() { return MIXDOWN_OWN_DECODERS; }
 
 }  // namespace mixdown::audio

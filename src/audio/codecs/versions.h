@@ -13,7 +13,7 @@ struct LibraryVersion {
 /// The libraries that read, write and hash files.
 std::vector<LibraryVersion> library_versions();
 
-/// False in a build that uses the system's libvorbis.
-bool vorbis_is_portable();
+/// False in a build that uses the system's Vorbis, Opus and MP3 decoders.
+bool decoders_are_portable();
 
 }  // namespace mixdown::audio

@@ -91,7 +91,7 @@ Sound open_with_ffmpeg(const Path& path, const Bytes& bytes, const std::shared_p
         sound->warnings.push_back(about(name, fmt::format("is damaged or truncated (ffmpeg: {})", outcome.complaint)));
     }
     if (!file.outcome.found) {
-        sound->remarks.push_back(
+        sound->warnings.push_back(
             about(name, "may start early or late and keep its padding: ffprobe is not on the PATH"));
     }
     const std::int64_t stamp_bytes = stamps->file().status().value_or(platform::FileStatus{}).size;
@@ -101,8 +101,8 @@ Sound open_with_ffmpeg(const Path& path, const Bytes& bytes, const std::shared_p
 }  // namespace
 
 Sound open_sound_file(const Path& path, const Bytes& bytes, const std::shared_ptr<ScratchFile>& scratch,
-                      std::optional<int> track, DecoderBuild decoders) {
-    std::optional<Sound> sound = open_sound(bytes, decoders);
+                      std::optional<int> track) {
+    std::optional<Sound> sound = open_sound(bytes);
     if (sound) check_track(bytes.name, track, sound->tracks);
     // Our own decoders read a file's first track.
     if (!sound || track.value_or(0) > 0) {
@@ -111,7 +111,7 @@ Sound open_sound_file(const Path& path, const Bytes& bytes, const std::shared_pt
     }
     if (!track && sound->tracks > 1) {
         const std::string text = R"(has {} sound tracks, and only the first plays; "track" picks one, counted from 0)";
-        sound->remarks.push_back(about(bytes.name, fmt::format(fmt::runtime(text), sound->tracks)));
+        sound->warnings.push_back(about(bytes.name, fmt::format(fmt::runtime(text), sound->tracks)));
     }
     return std::move(*sound);
 }

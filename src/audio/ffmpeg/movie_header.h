@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "audio/codecs/bytes.h"
+#include "audio/bytes/bytes.h"
 #include "base/rational.h"
 #include "platform/file.h"
 

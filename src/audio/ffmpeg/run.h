@@ -5,7 +5,7 @@
 #include <span>
 #include <string>
 
-#include "audio/codecs/scratch_file.h"
+#include "audio/bytes/scratch_file.h"
 #include "base/function_ref.h"
 #include "platform/process.h"
 

@@ -89,7 +89,7 @@ public:
         FfmpegCall probe("ffprobe");
         probe.add_local_input(probe.share(file));
         note_losses(probe_contents(probe, text_of(output.path())));
-        return std::move(remarks_);
+        return std::move(warnings_);
     }
 
 private:
@@ -101,7 +101,7 @@ private:
     }
 
     void lacks_room(std::string_view what) {
-        remarks_.push_back(fmt::format("ffmpeg cannot put {} into {}, so that is left out", what, a_file()));
+        warnings_.push_back(fmt::format("ffmpeg cannot put {} into {}, so that is left out", what, a_file()));
     }
 
     void add_mix_options() {
@@ -128,7 +128,7 @@ private:
             map();
             ++sounds_;
             call_.add({fmt::format("-c:a:{}", sounds_), codec, fmt::format("-disposition:a:{}", sounds_), "0"});
-            if (codec != "copy") remarks_.push_back(fmt::format("{} becomes {}, to fit {}", what, codec, a_file()));
+            if (codec != "copy") warnings_.push_back(fmt::format("{} becomes {}, to fit {}", what, codec, a_file()));
         } else if (stream.type == "subtitle") {
             const std::string codec = subtitle_codec(stream.codec, container_);
             if (codec.empty()) return lacks_room(what);
@@ -142,7 +142,7 @@ private:
         } else if (stream.type == "attachment") {
             matroska() ? map() : lacks_room(what);
         } else if (!is_among(stream.codec_tag, {"tmcd", "text"})) {  // The timecode and the chapters are written anew.
-            remarks_.push_back(what + " is left out");
+            warnings_.push_back(what + " is left out");
         }
     }
 
@@ -171,13 +171,13 @@ private:
 
     void note_hidden_frames() {
         if (matroska() && (Rational() < lead_ || video_.hidden_after)) {
-            remarks_.push_back(
+            warnings_.push_back(
                 fmt::format("a Matroska file cannot hide frames, so those that the video hides come back, "
                             "over silence, and the mix starts at {:.3f} s; write .mp4 or .mov to avoid that",
                             lead_.to_double()));
         }
         if (video_.hidden_within) {
-            remarks_.emplace_back(
+            warnings_.emplace_back(
                 "the video's edit list hides frames in its middle, which a copy of the picture cannot "
                 "do; export it again from the editor");
         }
@@ -207,7 +207,7 @@ private:
     int sounds_ = 0;  ///< Beside the mix.
     int subtitles_ = 0;
     bool has_old_cover_ = false;
-    std::vector<std::string> remarks_;
+    std::vector<std::string> warnings_;
 };
 
 }  // namespace
@@ -225,9 +225,9 @@ std::vector<std::string> mux_video(const VideoFacts& video, const VideoSound& so
     // These containers are finished by going back, which a FIFO cannot do.
     const ScratchFile staging;
     const platform::File& file = output.seekable() ? output.file() : staging.file();
-    std::vector<std::string> remarks = VideoMux(video, sound, *container).write(file, output);
+    std::vector<std::string> warnings = VideoMux(video, sound, *container).write(file, output);
     if (!output.seekable()) copy_scratch(file, output);
-    return remarks;
+    return warnings;
 }
 
 }  // namespace mixdown::audio

@@ -25,7 +25,7 @@ struct VideoSound {
 };
 
 /// Writes `video` to `output`, whose name must be a video's, with its picture untouched and with `sound` from the first
-/// frame that is shown. Returns a remark on each thing that could not be kept as it was. Throws OutputError.
+/// frame that is shown. Returns a warning on each thing that could not be kept as it was. Throws OutputError.
 std::vector<std::string> mux_video(const VideoFacts& video, const VideoSound& sound, OutputFile& output);
 
 }  // namespace mixdown::audio

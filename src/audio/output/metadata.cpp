@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "audio/codecs/bytes.h"
+#include "audio/bytes/bytes.h"
 #include "base/base64.h"
 
 namespace mixdown::audio {

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "audio/codecs/bytes.h"
+#include "audio/bytes/bytes.h"
 #include "base/errors.h"
 
 namespace mixdown::audio {

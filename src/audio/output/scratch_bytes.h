@@ -1,7 +1,7 @@
 // Reading back a file that has been written out of sight.
 #pragma once
 
-#include "audio/codecs/bytes.h"
+#include "audio/bytes/bytes.h"
 #include "audio/output/output_file.h"
 
 namespace mixdown::audio {

@@ -9,7 +9,7 @@ namespace mixdown::bindings {
 
 /// What outlasts a command that fails.
 struct JobCall {
-    facade::Request request;
+    jobs::Request request;
     std::vector<Fault> warnings;
 
     [[nodiscard]] Json describe(const std::vector<Fault>& faults) const;

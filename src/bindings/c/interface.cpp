@@ -5,7 +5,6 @@
 #include <thread>
 
 #include "bindings/c/commands.h"
-#include "facade/expectations.h"
 #include "platform/float_state.h"
 
 struct MixdownJob {
@@ -69,18 +68,12 @@ Json answer_to(const char* request, const void* const* sounds, MixdownProgress p
         relay.finish();
     } catch (const JobCancelled& cancelled) {
         answer["error"] = failure("cancelled", cancelled.what());
-    } catch (const SceneError& error) {
-        answer["error"] = failure("scene", error.faults(), call);
-    } catch (const facade::ExpectationError& error) {
-        answer["error"] = failure("expectation", error.misses(), call);
-    } catch (const InputError& error) {
-        answer["error"] = failure("input", error.what());
     } catch (const Json::parse_error&) {
         answer["error"] = failure("input", "an option holds text that is not Unicode");
-    } catch (const std::bad_alloc&) {
-        answer["error"] = failure("output", "out of memory");
-    } catch (const std::exception& error) {
-        answer["error"] = failure("output", error.what());
+    } catch (const std::exception&) {
+        const Failure cause = Failure::current();
+        const char* kind = std::array{"expectation", "scene", "input", "output"}[static_cast<std::size_t>(cause.kind)];
+        answer["error"] = cause.faults.empty() ? failure(kind, cause.message) : failure(kind, cause.faults, call);
     }
     answer["warnings"] = call.describe(call.warnings);
     return answer;

@@ -29,7 +29,7 @@ std::string var_text(const Json& value) {
 std::optional<audio::Encoding> read_encoding(JobOptions& options) {
     const std::optional<std::string> name = options.text("format");
     if (!name) return std::nullopt;
-    const std::optional<audio::Encoding> encoding = facade::encoding_named(*name);
+    const std::optional<audio::Encoding> encoding = jobs::encoding_named(*name);
     if (!encoding) refuse_value("format", "s16, s24 or f32", *name);
     return encoding;
 }
@@ -83,7 +83,7 @@ void JobOptions::refuse_the_rest() const {
     }
 }
 
-void read_scene_options(JobOptions& options, facade::Request& request) {
+void read_scene_options(JobOptions& options, jobs::Request& request) {
     request.scene.folder = options.path("folder");
     if (!request.scene.folder.empty() && !request.scene.file.empty())
         throw InputError("the option \"folder\" is for a scene in memory: a file's paths count from its own folder");
@@ -107,12 +107,12 @@ void read_scene_options(JobOptions& options, facade::Request& request) {
     }
 }
 
-facade::RangeRequest read_range(JobOptions& options) {
+jobs::RangeRequest read_range(JobOptions& options) {
     return {options.text_or_number("start"), options.text_or_number("end")};
 }
 
-facade::RenderOutputs read_outputs(JobOptions& options) {
-    facade::RenderOutputs outputs{.mix = options.path("output"), .stems = options.path("stems")};
+jobs::RenderOutputs read_outputs(JobOptions& options) {
+    jobs::RenderOutputs outputs{.mix = options.path("output"), .stems = options.path("stems")};
     outputs.plot = options.path("plot");
     if (const Json* report = options.take("report"); report != nullptr && *report != false) {
         outputs.report_json = true;

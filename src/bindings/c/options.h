@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "facade/render.h"
+#include "jobs/deliver/render.h"
 
 namespace mixdown::bindings {
 
@@ -35,8 +35,8 @@ private:
 };
 
 /// The options of every command.
-void read_scene_options(JobOptions& options, facade::Request& request);
-facade::RangeRequest read_range(JobOptions& options);
-facade::RenderOutputs read_outputs(JobOptions& options);
+void read_scene_options(JobOptions& options, jobs::Request& request);
+jobs::RangeRequest read_range(JobOptions& options);
+jobs::RenderOutputs read_outputs(JobOptions& options);
 
 }  // namespace mixdown::bindings

@@ -58,10 +58,10 @@ void Anchors::settle(AnchorName name) {
         Anchor& anchor = names_.anchor(stack_.back());
         if (anchor.state < Anchor::State::known) {
             anchor.state = Anchor::State::pending;
-            const std::uint64_t gaps = faults.gaps();
+            const std::uint64_t errors = faults.error_count();
             const Anchor result = trial(stack_.back());
             if (stack_.size() > depth) continue;
-            anchor = faults.gaps() == gaps ? result : Anchor{{}, Anchor::State::faulty};
+            anchor = faults.error_count() == errors ? result : Anchor{{}, Anchor::State::faulty};
         }
         stack_.pop_back();
     }

@@ -17,10 +17,10 @@ public:
     std::shared_ptr<Thing> get(const std::string& key, const Diagnostics& faults, const Make& make) {
         if (const auto known = things_.find(key); known != things_.end()) return known->second;
         std::string own_key = key;  // `make` may come back here, and the caller may reuse its string.
-        const std::uint64_t gaps = faults.gaps();
+        const std::uint64_t errors = faults.error_count();
         std::shared_ptr<Thing> thing = make();
         if (things_.size() == kCapacity) things_.clear();
-        if (faults.gaps() == gaps) things_.emplace(std::move(own_key), thing);
+        if (faults.error_count() == errors) things_.emplace(std::move(own_key), thing);
         return thing;
     }
 

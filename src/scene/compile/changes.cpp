@@ -5,6 +5,7 @@
 
 #include "scene/compile/effect_list.h"
 #include "scene/compile/voice_templates.h"
+#include "scene/score/migration.h"
 #include "scene/time/times.h"
 
 namespace mixdown::scene {
@@ -51,15 +52,14 @@ void Changes::of_voice(mixer::VoiceName voice) {
         actions_.emplace_back(mixer::SetVector{target, mixer::VectorControl::velocity, steady(*velocity)});
     }
     if (const Entry envelope = object_[Key::envelope]) {
-        const Frames rise = context_.behaviours.envelope_set_glides ? context_.clock.rate.milliseconds(3) : 0;
-        actions_.emplace_back(mixer::SetEnvelope{voice, read_envelope(context_, envelope), rise});
+        actions_.emplace_back(mixer::SetEnvelope{voice, read_envelope(context_, envelope)});
     }
     if (const Entry resample = object_[Key::resample]) {
         actions_.emplace_back(mixer::SetResampler{voice, resample.word_or(mixer::Resampler::sinc)});
     }
     if (const Entry effects = object_[Key::effects]) {
         read_effects(context_, effects, {files_, context_.clock.rate});
-        const Frames crossfade = context_.behaviours.effects_follow_cut ? context_.clock.rate.milliseconds(5) : 0;
+        const Frames crossfade = context_.clock.rate.milliseconds(5);
         actions_.emplace_back(mixer::SetClips{voice, nullptr, crossfade});
     }
 }
@@ -110,21 +110,12 @@ void Changes::of_listener() {
 
 void Changes::check_over() const {
     if (over_.value_or(0) == 0) return;
-    const Node over = object_[Key::over].node;
-    if (object_.has(Key::sends) && !context_.behaviours.sends_move) {
-        context_.remark(
-            over,
-            R"(in a version 1 scene "over" does not apply to "sends", which change in 5 ms; with "version": 2 they follow it)");
-    }
     const auto switches = [](const mixer::Action& action) {
         return std::holds_alternative<mixer::SetEffects>(action) || std::holds_alternative<mixer::SetClips>(action) ||
                std::holds_alternative<mixer::SetParent>(action) || std::holds_alternative<mixer::SetDucks>(action);
     };
     if (actions_.empty() || !std::ranges::all_of(actions_, switches)) return;
-    std::string message =
-        R"("over" does not apply to "effects", "parent" or "duck", which change at once; to move a parameter, give the bus's effect an "id" and set that)";
-    if (context_.behaviours.idle_over_is_error) return context_.faults.error(over, std::move(message));
-    context_.remark(over, std::move(message));
+    object_[Key::over].refuse(std::string(kIdleOver));
 }
 
 mixer::BusId Changes::read_parent(const Entry& entry) const {
@@ -139,8 +130,7 @@ mixer::BusId Changes::read_parent(const Entry& entry) const {
 
 void Changes::change_sends(mixer::BusId bus, const Entry& entry) {
     std::vector<mixer::Send> sends = read_sends(context_, entry, keys_);
-    const std::optional<Frames> over =
-        context_.behaviours.sends_move && occasion_ != Occasion::set_up ? over_ : std::nullopt;
+    const std::optional<Frames> over = occasion_ != Occasion::set_up ? over_ : std::nullopt;
     // Without a time of their own, they cross over linearly like any other change of routes.
     for (mixer::Send& send : sends) send.shape = over ? curve_.value_or(send.shape) : dsp::Shape::linear;
     actions_.emplace_back(mixer::SetSends{bus, store_.keep(std::move(sends)), over});

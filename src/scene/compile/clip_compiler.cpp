@@ -21,11 +21,6 @@ Entry files_of(const Object& voice) {
     return voice[voice.has(Key::file) ? Key::file : voice.has(Key::play) ? Key::play : Key::music];
 }
 
-bool is_looped(const Object& voice) {
-    const Node loop = voice[Key::loop].node;
-    return loop.is(Kind::object) || (loop.is(Kind::boolean) && loop.text() == "true");
-}
-
 }  // namespace
 
 std::shared_ptr<CompiledClip> ClipCompiler::of(const Object& voice, const ClipUsage& usage) {
@@ -44,7 +39,7 @@ std::shared_ptr<CompiledClip> ClipCompiler::of(const Object& voice, const ClipUs
     };
     take(files_of(voice) ? files_of(voice).field->key : Key::file);
     for (const Key key : kClipKeys) take(key);
-    if (voice.has(Key::effects) && voice.has(Key::fade_out) && context_.behaviours.effects_follow_cut) {
+    if (voice.has(Key::effects) && voice.has(Key::fade_out)) {
         key_ += fmt::format("{};", usage.pitch);
         for (const Key key : {Key::fade_out, Key::fade_shape, Key::lasting}) take(key);
     }
@@ -66,7 +61,7 @@ void ClipCompiler::check(const Object& voice) {
 
 std::shared_ptr<CompiledClip> ClipCompiler::make(const Object& voice, const ClipUsage& usage, int layout) {
     auto compiled = std::make_shared<CompiledClip>();
-    const std::uint64_t gaps = context_.faults.gaps();
+    const std::uint64_t errors = context_.faults.error_count();
     Order order{voice, usage, read_clip_fields(context_, voice), *compiled};
     order.fields.selection.layout = layout;
 
@@ -96,42 +91,36 @@ std::shared_ptr<CompiledClip> ClipCompiler::make(const Object& voice, const Clip
         }
     }
     if (follows_files_) compiled->inputs = std::move(inputs);
-    if (compiled->clips->views.empty()) context_.faults.note_gap();
-    if (context_.faults.gaps() != gaps) compiled->clips->views.clear();
+    if (compiled->clips->views.empty()) context_.faults.suppress_error();
+    if (context_.faults.error_count() != errors) compiled->clips->views.clear();
     return compiled;
 }
 
 void ClipCompiler::add_file(const Order& order, const audio::Input& input) {
-    const std::uint64_t gaps = context_.faults.gaps();
+    const std::uint64_t errors = context_.faults.error_count();
     const mixer::ClipFormat& format = input.clip->format();
     ReadEffects effects = read_effects(context_, order.voice[Key::effects], {files_, format.rate});
     order.compiled.clips->pitch_shift = effects.pitch_shift;
 
     Draft draft{{input.clip}};
     draft.pairs.insert(draft.pairs.end(), input.surround_pairs.begin(), input.surround_pairs.end());
-    const ClipPairs dry = draft.pairs;
-    if (context_.behaviours.effects_follow_cut) {
-        draft.treatment.effects = std::move(effects.plan.list);
-    } else if (!effects.plan.list.empty() && context_.faults.gaps() == gaps) {
-        draft.pairs =
-            prepare(order.voice, dry, whole_file_recipe(format, std::move(effects.plan.list), is_looped(order.voice)));
-    }
+    draft.treatment.effects = std::move(effects.plan.list);
     const Frames lead = cut(order, input, draft);
-    if (context_.faults.gaps() != gaps) return;
+    if (context_.faults.error_count() != errors) return;
 
     choose_tempo(order, lead, draft);
     move_fade_before_effects(order, draft);
     if (order.fields.loudness) {
-        // Effects over the whole file may ring on into the part from anywhere before it.
         const FrameRange loop = draft.cut.loop.value_or(draft.cut.part);
-        const Frame first = draft.pairs == dry ? std::min(draft.cut.part.begin, loop.begin) : 0;
-        const bool silent =
-            is_silent(dry, FrameRange{first, std::max(draft.cut.part.end, loop.end)}.within({0, format.frames}));
+        const Frame first = std::min(draft.cut.part.begin, loop.begin);
+        const bool silent = audio::is_silent(
+            draft.pairs, FrameRange{first, std::max(draft.cut.part.end, loop.end)}.within({0, format.frames}));
         order.compiled.silent = order.compiled.silent || silent;
         if (!silent) draft.treatment.loudness = order.fields.loudness;
     }
     if (!draft.treatment.empty()) {
-        Preparation preparation = prepare_cut(*draft.pairs.front(), draft.cut, std::move(draft.treatment));
+        audio::Preparation preparation =
+            audio::prepare_cut(*draft.pairs.front(), draft.cut, std::move(draft.treatment));
         draft.pairs = prepare(order.voice, draft.pairs, std::move(preparation.recipe));
         draft.cut = preparation.cut;
     }
@@ -139,28 +128,22 @@ void ClipCompiler::add_file(const Order& order, const audio::Input& input) {
 }
 
 Frames ClipCompiler::cut(const Order& order, const audio::Input& input, Draft& draft) const {
-    const std::uint64_t gaps = context_.faults.gaps();
+    const std::uint64_t errors = context_.faults.error_count();
     const mixer::ClipFormat& format = draft.pairs.front()->format();
     const CutReader reader(context_, order.voice, format);
     const FrameRange written = reader.part();
-    const auto expect_from = [&](Frame frame) {
-        for (const auto& pair : draft.pairs) {
-            if (const audio::PreparedClip* prepared = audio::as_prepared(*pair)) prepared->expect_from(frame);
-        }
-    };
-    if (order.fields.trim) expect_from(written.begin);
-    const bool trims = order.fields.trim && context_.faults.gaps() == gaps;
-    const FrameRange part = trims ? trimmed_part(draft.pairs, written, *order.fields.trim) : written;
+    const bool trims = order.fields.trim && context_.faults.error_count() == errors;
+    const FrameRange part = trims ? audio::trimmed_part(draft.pairs, written, *order.fields.trim) : written;
     draft.treatment.soften_begin = part.begin != written.begin;
     draft.treatment.soften_end = part.end != written.end;
     draft.cut = reader.with_loop(part, input.loop);
-    expect_from(std::min(part.begin, draft.cut.loop.value_or(part).begin));
 
     const std::optional<Frame> sync = reader.sync(written);
     if (!sync) return 0;
     if (!draft.cut.reverse) return *sync - part.begin;
     const Frames tail =
-        draft.cut.loop ? 0 : sounding_frames(*draft.pairs.front(), draft.cut, draft.treatment.effects) - part.size();
+        draft.cut.loop ? 0
+                       : audio::sounding_frames(*draft.pairs.front(), draft.cut, draft.treatment.effects) - part.size();
     return tail + part.end - 1 - std::min(*sync, written.end - 1);
 }
 
@@ -168,18 +151,18 @@ void ClipCompiler::choose_tempo(const Order& order, Frames lead, Draft& draft) c
     const ClipFields& fields = order.fields;
     const SampleRate clip_rate = draft.pairs.front()->format().rate;
     const SampleRate rate = context_.clock.rate;
-    Treatment& treatment = draft.treatment;
+    audio::Treatment& treatment = draft.treatment;
     treatment.method =
-        fields.method.value_or(order.usage.speech ? dsp::StretchMethod::speech : dsp::StretchMethod::music);
+        fields.method.value_or(order.usage.speech ? audio::StretchMethod::speech : audio::StretchMethod::music);
     treatment.transpose = fields.transpose;
 
-    FitAnswer fit{order.usage.tempo.value_or(fields.tempo)};
-    FitSlot slot = order.usage.fit.value_or(FitSlot{});
+    audio::FitAnswer fit{order.usage.tempo.value_or(fields.tempo)};
+    audio::FitSlot slot = order.usage.fit.value_or(audio::FitSlot{});
     slot.pitch =
         std::clamp(slot.pitch * order.compiled.clips->pitch_shift, limits::kLowestPitch, limits::kHighestPitch);
     if (order.usage.fit) {
-        const Frames part = sounding_frames(*draft.pairs.front(), draft.cut, treatment.effects);
-        fit = solve_fit({slot, part, lead, clip_rate, rate, fields.slowest, fields.fastest});
+        const Frames part = audio::sounding_frames(*draft.pairs.front(), draft.cut, treatment.effects);
+        fit = audio::solve_fit({slot, part, lead, clip_rate, rate, fields.slowest, fields.fastest});
     }
     order.compiled.tempo = treatment.tempo = fit.tempo;
     order.compiled.overrun = std::max(order.compiled.overrun, fit.overrun);
@@ -211,13 +194,13 @@ void ClipCompiler::move_fade_before_effects(const Order& order, Draft& draft) co
     order.compiled.clips->faded_out = true;
 }
 
-ClipPairs ClipCompiler::prepare(const Object& voice, const ClipPairs& dry, audio::Recipe recipe) {
+audio::ClipPairs ClipCompiler::prepare(const Object& voice, const audio::ClipPairs& dry, audio::Recipe recipe) {
     has_prepared_ = true;
-    std::string hint = fmt::format("{} {} {}", recipe.frames(), recipe.stretch.value_or(dsp::Stretch{}).transpose,
+    std::string hint = fmt::format("{} {} {}", recipe.frames(), recipe.stretch.value_or(audio::Stretch{}).transpose,
                                    recipe.loudness.value_or(0));
     if (voice.has(Key::effects)) voice[Key::effects].node.fingerprint(hint);
     recipe.surround.assign(dry.begin() + 1, dry.end());
-    ClipPairs prepared;
+    audio::ClipPairs prepared;
     for (; recipe.pair < std::ssize(dry); ++recipe.pair)
         prepared.push_back(files_.library().prepare(dry.front(), recipe, hint));
     return prepared;

@@ -6,11 +6,11 @@
 #include <string>
 #include <vector>
 
+#include "audio/prepare/fit.h"
+#include "audio/prepare/preparation.h"
 #include "scene/compile/cache.h"
 #include "scene/compile/clip_fields.h"
 #include "scene/compile/files.h"
-#include "scene/compile/fit.h"
-#include "scene/compile/preparation.h"
 
 namespace mixdown::scene {
 
@@ -30,8 +30,8 @@ struct CompiledClip {
 
 /// What a voice's clips depend on beyond its own fields.
 struct ClipUsage {
-    bool speech = false;          ///< It plays on `dialog`, or on one of its children.
-    std::optional<FitSlot> fit;   ///< Its pitch leaves out that of the voice's effects.
+    bool speech = false;                ///< It plays on `dialog`, or on one of its children.
+    std::optional<audio::FitSlot> fit;  ///< Its pitch leaves out that of the voice's effects.
     double pitch = 1;             ///< Likewise; 1 if it has keys. It is needed only beside a `for` and a `fade_out`.
     bool replaces = false;        ///< The clips are for a `set` of a playing voice's effects...
     std::optional<double> tempo;  ///< ...which may have to keep the tempo that the voice has.
@@ -62,10 +62,10 @@ private:
 
     /// One of its files, on the way to a view.
     struct Draft {
-        ClipPairs pairs;
+        audio::ClipPairs pairs;
         mixer::Cut cut;
         double lead = 0;  ///< The frames at the mixer's rate that play before the one that `sync` names.
-        Treatment treatment;
+        audio::Treatment treatment;
         std::optional<Frames> view_frames;
     };
 
@@ -76,7 +76,7 @@ private:
     void choose_tempo(const Order& order, Frames lead, Draft& draft) const;
     void move_fade_before_effects(const Order& order, Draft& draft) const;
     void add_views(const Order& order, const Draft& draft) const;
-    ClipPairs prepare(const Object& voice, const ClipPairs& dry, audio::Recipe recipe);
+    audio::ClipPairs prepare(const Object& voice, const audio::ClipPairs& dry, audio::Recipe recipe);
 
     const Context& context_;
     Files& files_;

@@ -17,8 +17,8 @@ audio::ChannelPick read_pick(const Entry& entry) {
     return pick;
 }
 
-std::optional<TrimSettings> read_trim(const Context& context, const Entry& entry) {
-    TrimSettings trim;
+std::optional<audio::TrimSettings> read_trim(const Context& context, const Entry& entry) {
+    audio::TrimSettings trim;
     if (!entry) return std::nullopt;
     if (entry.node.is(Kind::boolean)) return entry.flag() == true ? std::optional(trim) : std::nullopt;
     if (!entry.node.is(Kind::object)) return entry.mismatch(R"(true, false or {"threshold_db": ..., "pad": ...})");
@@ -48,7 +48,7 @@ ClipFields read_clip_fields(const Context& context, const Object& voice) {
     if (const auto track = voice[Key::track].whole()) fields.selection.track = static_cast<int>(*track);
     fields.tempo = voice[Key::tempo].number().value_or(fields.tempo);
     read_tempo_range(voice[Key::tempo_range], fields);
-    if (voice.has(Key::stretch)) fields.method = voice[Key::stretch].word_or(dsp::StretchMethod::music);
+    if (voice.has(Key::stretch)) fields.method = voice[Key::stretch].word_or(audio::StretchMethod::music);
     fields.transpose = read_quantity(context, voice[Key::transpose]).value_or(Quantity{1}).value;
     fields.loudness = voice[Key::loudness].number();
     return fields;

@@ -6,10 +6,11 @@
 #include "base/limits.h"
 #include "scene/compile/anchors.h"
 #include "scene/compile/changes.h"
+#include "scene/compile/delivery_reader.h"
 #include "scene/compile/lookahead_passes.h"
 #include "scene/compile/lost_cues.h"
-#include "scene/compile/pinned.h"
 #include "scene/compile/settings.h"
+#include "scene/score/pinned.h"
 #include "scene/time/times.h"
 
 namespace mixdown::scene {
@@ -26,7 +27,7 @@ public:
           score_(score),
           faults_(data.document),
           scene_(data.document.root(), scene_form(), faults_),
-          context_{data.clock, data.names, data.names.sounds, faults_, data.behaviours},
+          context_{data.clock, data.names, data.names.sounds, faults_},
           files_(context_, data.folder, data.overrides, library),
           reader_(context_, files_),
           anchors_(context_, data.names, data.document, reader_) {
@@ -58,7 +59,7 @@ public:
         if (will_play) measure_words(data_);
         describe_setup();
         if (score_.duration && (data_.overrides.picture || !data_.overrides.duration))
-            remark_on_lost_cues(context_, data_, score_);
+            warn_of_lost_cues(context_, data_, score_);
         sum_up();
     }
 
@@ -66,8 +67,6 @@ private:
     void read_settings() {
         // Another version's fields would only bury this one fault.
         if (scene_.has(Key::version) && !scene_[Key::version].whole()) faults_.throw_if_failed();
-        data_.behaviours = Behaviours::of_version(scene_[Key::version].whole().value_or(1));
-        score_.remark_severity = data_.behaviours.remark;
         scene_.check(use::kAny, "a scene");
         static_cast<void>(scene_[Key::schema].name());
         const Overrides& overrides = data_.overrides;
@@ -76,7 +75,6 @@ private:
         score_.setup.channels = context_.channels = std::max(score_.mastering.channels, 2);
         score_.setup.arithmetic = scene_[Key::arithmetic].word_or(mixer::Arithmetic::floating);
         context_.integer = score_.setup.arithmetic == mixer::Arithmetic::int16;
-        score_.setup.sines_by_rotation = data_.behaviours.sines_by_rotation;
         if (context_.integer && context_.channels > 2)
             scene_[Key::arithmetic].refuse("an int16 scene is mono or stereo");
         data_.clock = read_clock(scene_, overrides.picture, context_);
@@ -103,7 +101,7 @@ private:
     void follow_picture(const Picture& picture, Node duration, Frames frames) {
         const SampleRate rate = data_.clock.rate;
         if (score_.duration && Rational(rate.hz) / picture.fps < Rational(std::abs(*score_.duration - frames))) {
-            context_.remark(
+            context_.faults.warning(
                 duration,
                 fmt::format("the picture lasts {:.3f} s, and the mix takes that length in place of these {:.3f} s",
                             rate.seconds(frames).value, rate.seconds(*score_.duration).value));
@@ -248,12 +246,12 @@ private:
         score_.inputs = files_.inputs();
         score_.sources = data_.sources;
         score_.streams = files_.streams();
-        score_.warnings = data_.import_warnings;
-        for (Fault& warning : faults_.warnings()) score_.warnings.push_back(std::move(warning));
-        for (Fault& warning : data_.vars.unused(data_.document.name())) score_.warnings.push_back(std::move(warning));
+        score_.messages = data_.reading_messages;
+        for (Fault& warning : faults_.messages()) score_.messages.push_back(std::move(warning));
+        for (Fault& warning : data_.vars.unused(data_.document.name())) score_.messages.push_back(std::move(warning));
         for (const SourceFile& source : data_.sources) {
             if (source.has_no_rows)
-                score_.warnings.push_back(
+                score_.messages.push_back(
                     {text_of(source.path), 0, "", "the table has no rows, so its events play nothing"});
         }
     }

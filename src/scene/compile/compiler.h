@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/compile/score_data.h"
+#include "scene/score/score_data.h"
 
 namespace mixdown::scene {
 

@@ -54,11 +54,11 @@ FrameRange CutReader::reach(const mixer::Cut& cut) const {
 }
 
 FrameRange CutReader::written_loop(const Entry& entry, const mixer::Cut& cut) const {
-    const std::uint64_t gaps = context_.faults.gaps();
+    const std::uint64_t errors = context_.faults.error_count();
     const Object points(entry, "a loop");
     const FrameRange loop{place_inside(points[Key::start]).value_or(cut.part.begin),
                           place_inside(points[Key::end]).value_or(cut.part.end)};
-    if (context_.faults.gaps() != gaps) return loop;
+    if (context_.faults.error_count() != errors) return loop;
     if (loop.empty()) {
         entry.refuse("the loop's end must lie after its start");
     } else if (loop.within(cut.part).empty() || loop.within(reach(cut)) != loop) {

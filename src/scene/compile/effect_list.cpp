@@ -145,12 +145,6 @@ void check_host(const Entry& type, const effects::Descriptor& descriptor, bool o
                             descriptor.alternative.empty() ? "" : "; ", descriptor.alternative));
 }
 
-void apply_behaviours(const Behaviours& behaviours, effects::EffectSettings& settings) {
-    if (auto* distortion = std::get_if<effects::DistortionSettings>(&settings)) {
-        distortion->oversampled = behaviours.oversampled_distortion;
-    }
-}
-
 }  // namespace
 
 ReadEffects read_effects(const Context& context, const Entry& entry, const EffectSite& site) {
@@ -184,7 +178,6 @@ ReadEffects read_effects(const Context& context, const Entry& entry, const Effec
         if (reading.name != mixer::kUnnamed && !names.insert(reading.name).second)
             effect[Key::id].refuse("another effect in this list has that id");
         read_parameters(reading, effect, descriptor.parameters);
-        apply_behaviours(context.behaviours, *settings);
         if (!on) continue;
 
         if (const auto* shift = std::get_if<effects::PitchShiftSettings>(&*settings)) {

@@ -87,7 +87,7 @@ void EventReader::check_one_verb(Object& event, Node first) const {
 }
 
 void EventReader::read_command(Node node, const EventHead& head, const EventScope& scope, Event& event) const {
-    const std::uint64_t gaps = context_.faults.gaps();
+    const std::uint64_t errors = context_.faults.error_count();
     Object command(node, event_form(), context_.faults);
     check_one_verb(command, head.verb);
     const Key verb = head.verb.key();
@@ -119,7 +119,7 @@ void EventReader::read_command(Node node, const EventHead& head, const EventScop
         }
         if (target.kind == mixer::CommandTarget::Kind::listener) changes.of_listener();
         changes.check_over();
-        if (event.actions.empty() && context_.faults.gaps() == gaps) {
+        if (event.actions.empty() && context_.faults.error_count() == errors) {
             context_.faults.error(node, R"(this "set" has no value beside it, such as a "gain")");
         }
     }
@@ -127,7 +127,7 @@ void EventReader::read_command(Node node, const EventHead& head, const EventScop
 }
 
 bool EventReader::read(Node node, const EventScope& scope, Event& event) {
-    const std::uint64_t gaps = context_.faults.gaps();
+    const std::uint64_t errors = context_.faults.error_count();
     const EventHead head(node, context_.sounds);
     event.actions.clear();
     event.live = head.live || scope.now;
@@ -141,11 +141,11 @@ bool EventReader::read(Node node, const EventScope& scope, Event& event) {
     } else {
         // A misspelt verb is reported as an unknown key, with the right one.
         Object(node, event_form(), context_.faults).check(use::kEvent | use::kMusic, "an event");
-        if (context_.faults.gaps() == gaps) {
+        if (context_.faults.error_count() == errors) {
             context_.faults.error(node, "an event needs a verb: play, tone, music, stream, set, stop, pause or resume");
         }
     }
-    return context_.faults.gaps() == gaps;
+    return context_.faults.error_count() == errors;
 }
 
 }  // namespace mixdown::scene

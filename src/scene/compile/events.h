@@ -88,7 +88,7 @@ private:
     [[nodiscard]] mixer::BusId bus_of(const Object& voice) const;
     /// The event's times the sound's, times `shift`. Nothing if either has keys.
     [[nodiscard]] std::optional<double> fixed_pitch(const Object& voice, Node sound, double shift) const;
-    [[nodiscard]] std::optional<FitSlot> fit_slot(const Object& voice, const EventHead& head, bool live) const;
+    [[nodiscard]] std::optional<audio::FitSlot> fit_slot(const Object& voice, const EventHead& head, bool live) const;
     [[nodiscard]] ClipUsage usage_of(const Object& voice, const EventHead& head, bool live) const;
     std::shared_ptr<CompiledClip> clips_of(const Object& voice, const EventHead& head, bool live);
     void warn_of_clips(const Object& voice, const CompiledClip& compiled) const;

@@ -49,19 +49,13 @@ std::string Files::advice_on(const Entry& name) const {
     return near.advice();
 }
 
-audio::Selection Files::for_this_version(audio::Selection selection) const {
-    selection.decoders = context_.behaviours.own_decoders ? audio::DecoderBuild::own : audio::DecoderBuild::system;
-    return selection;
-}
-
 std::shared_ptr<const audio::Input> Files::open_file(const Entry& name, const audio::Selection& selection) {
     const std::pair request{std::string(name.node.text()), selection};
     if (const auto known = opened_.find(request); known != opened_.end()) return known->second;
     auto failure = failures_.find(request);
     if (failure == failures_.end()) {
         try {
-            return opened_.emplace(request, library_.open(resolve(request.first), for_this_version(selection)))
-                .first->second;
+            return opened_.emplace(request, library_.open(resolve(request.first), selection)).first->second;
         } catch (const InputError& error) {
             failure = failures_.emplace(request, error.what() + advice_on(name)).first;
         }
@@ -85,9 +79,6 @@ std::shared_ptr<const audio::Input> Files::open(const Entry& name, const audio::
     // Another track or pick of a file may have more to say, but each thing is said once.
     for (const std::string& warning : input->warnings) {
         if (!held && said_.insert(warning).second) context_.faults.warning(name.node, warning);
-    }
-    for (const std::string& remark : input->remarks) {
-        if (!held && said_.insert(remark).second) context_.remark(name.node, remark);
     }
     if (!context_.integer) return input;
     if (const SampleRate rate = input->clip->format().rate; rate != context_.clock.rate) {
@@ -114,7 +105,7 @@ void Files::preload(const Document& document) {
         if (!plain || named_.contains(head.verb.text()) || !seen.insert(head.verb.text()).second) continue;
         if (head.verb.text().find('\0') == std::string_view::npos) paths.push_back(resolve(head.verb.text()));
     }
-    if (paths.size() > 1) library_.preload(paths, overrides_.threads, for_this_version({.layout = context_.channels}));
+    if (paths.size() > 1) library_.preload(paths, overrides_.threads, {.layout = context_.channels});
 }
 
 StreamRequest Files::read_request(const Object& event, std::uint32_t tag) const {
@@ -161,19 +152,19 @@ Files::Stream Files::connect(const StreamRequest& request, Node node, Frames mos
 std::shared_ptr<const mixer::Clip> Files::stream(const Object& event, std::uint32_t tag, Frames most) {
     if (const auto known = streams_.find(tag); known != streams_.end()) return known->second.clip;
     const Entry source = event[Key::stream];
-    const std::uint64_t gaps = context_.faults.gaps();
+    const std::uint64_t errors = context_.faults.error_count();
     StreamRequest request = read_request(event, tag);
     if (const auto failure = stream_failures_.find(tag); failure != stream_failures_.end())
         source.refuse(failure->second);
     const bool piped = request.source == "-";
     if (piped && standard_input_.value_or(tag) != tag)
         source.refuse("standard input is taken, by the scene or by another stream");
-    if (context_.faults.gaps() != gaps) return nullptr;
+    if (context_.faults.error_count() != errors) return nullptr;
 
     // A producer is not drained for a scene that will be refused anyway.
     const bool wasted = context_.faults.failed() && overrides_.read_streams;
     if (piped && (!wasted || spools())) standard_input_ = tag;
-    if (wasted) return context_.faults.note_gap(), nullptr;
+    if (wasted) return context_.faults.suppress_error(), nullptr;
     try {
         request.path = resolve(request.source);
         if (piped) request.path = "-";

@@ -56,7 +56,6 @@ private:
         return name.node.is(Kind::string) && named_.contains(name.node.text());
     }
     [[nodiscard]] Path resolve(std::string_view name) const;
-    [[nodiscard]] audio::Selection for_this_version(audio::Selection selection) const;
     std::shared_ptr<const audio::Input> open_file(const Entry& name, const audio::Selection& selection);
     [[nodiscard]] std::string advice_on(const Entry& name) const;
     [[nodiscard]] StreamRequest read_request(const Object& event, std::uint32_t tag) const;

@@ -1,7 +1,6 @@
 #include "scene/compile/load.h"
 
 #include "scene/compile/compiler.h"
-#include "scene/compose/compose.h"
 #include "scene/compose/includes.h"
 #include "scene/import/foreign_text.h"
 
@@ -16,19 +15,6 @@ std::unique_ptr<ScoreData> parse_script(std::string text, const std::string& nam
 }
 
 }  // namespace
-
-ScoreData::ScoreData(Document parsed, Path scene_folder, Overrides options)
-    : overrides(std::move(options)),
-      folder(std::move(scene_folder)),
-      vars(overrides.vars, overrides.row),
-      document(
-          compose(std::move(parsed),
-                  {folder, overrides.read_files, [&](std::string_view name) { return overrides.inputs.contains(name); },
-                   overrides.media, overrides.threads},
-                  vars, sources, import_warnings)),
-      standard_input_taken(overrides.row.has_value()) {
-    if (overrides.row && overrides.row->source->file.path != "-") sources.push_back(overrides.row->source->file);
-}
 
 std::string read_scene(const Path& path) try {
     return read_scene_or_timeline(path, "the scene");

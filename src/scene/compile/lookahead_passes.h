@@ -4,7 +4,7 @@
 #pragma once
 
 #include "scene/compile/events.h"
-#include "scene/compile/score_data.h"
+#include "scene/score/score_data.h"
 
 namespace mixdown::scene {
 

@@ -9,7 +9,7 @@ namespace mixdown::scene {
 namespace {
 
 /// The planner knows of stops, pauses and moving pitches, but it takes a pass over the whole score.
-void remark_on_cut_speech(const Context& context, const ScoreData& data, const Score& score, Frame end) {
+void warn_of_cut_speech(const Context& context, const ScoreData& data, const Score& score, Frame end) {
     mixer::Planner planner(score.setup);
     mixer::Tile tile(score.setup, 0);
     const auto commands = score.commands();
@@ -25,14 +25,15 @@ void remark_on_cut_speech(const Context& context, const ScoreData& data, const S
         if (natural_end == kNever || natural_end - end <= rate.milliseconds(10) ||
             EventHead(event, context.sounds).live)
             return;
-        context.remark(event, fmt::format("the scene ends at {:.3f} s, which cuts off the last {:.3f} s of this clip",
-                                          rate.seconds(end).value, rate.seconds(natural_end - end).value));
+        context.faults.warning(event,
+                               fmt::format("the scene ends at {:.3f} s, which cuts off the last {:.3f} s of this clip",
+                                           rate.seconds(end).value, rate.seconds(natural_end - end).value));
     });
 }
 
 }  // namespace
 
-void remark_on_lost_cues(const Context& context, const ScoreData& data, const Score& score) {
+void warn_of_lost_cues(const Context& context, const ScoreData& data, const Score& score) {
     const Frame end = score.duration.value_or(kNever);
     const SampleRate rate = score.setup.rate;
     const Schedule& schedule = data.schedule;
@@ -45,7 +46,7 @@ void remark_on_lost_cues(const Context& context, const ScoreData& data, const Sc
         const auto* start = std::get_if<mixer::Start>(&step.action);
         if (start == nullptr || slot.phase == Phase::live) continue;
         if (slot.frame >= end) {
-            context.remark(
+            context.faults.warning(
                 data.node_of(step.tag),
                 fmt::format("this starts at {:.3f} s and is never heard: the scene ends at {:.3f} s, {:.3f} s earlier",
                             rate.seconds(slot.frame).value, rate.seconds(end).value,
@@ -54,7 +55,7 @@ void remark_on_lost_cues(const Context& context, const ScoreData& data, const Sc
             may_cut_speech = true;
         }
     }
-    if (may_cut_speech || reparented) remark_on_cut_speech(context, data, score, end);
+    if (may_cut_speech || reparented) warn_of_cut_speech(context, data, score, end);
 }
 
 }  // namespace mixdown::scene

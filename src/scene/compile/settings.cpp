@@ -78,20 +78,19 @@ TimeBase read_clock(const Object& scene, const std::optional<Picture>& picture, 
     if (const Entry start = scene[Key::start_timecode]) {
         clock.origin = read_origin(start, clock);
         if (start.node.is(Kind::string)) timecode = start.node.text();
-    } else if (picture && picture->timecode && context.behaviours.picture_gives_timecode) {
+    } else if (picture && picture->timecode) {
         const std::optional<TimeLiteral> literal = clock.literal(*picture->timecode, clock.rate);
         if (literal && literal->timecode && literal->status == TimeLiteral::Status::fine) {
             clock.origin = literal->frames;
             timecode = *picture->timecode;
         } else {
-            context.remark(scene.node(),
-                           "the picture's timecode " + in_quotes(*picture->timecode) +
-                               R"( does not fit the frame rate, and is not used; give a "start_timecode")");
+            context.faults.warning(scene.node(),
+                                   "the picture's timecode " + in_quotes(*picture->timecode) +
+                                       R"( does not fit the frame rate, and is not used; give a "start_timecode")");
         }
     }
     clock.has_start_timecode = !timecode.empty();
     clock.starts_drop_frame = clock.fps && timecode.find(';') != std::string_view::npos;
-    clock.colons_drop_frames = clock.starts_drop_frame && context.behaviours.colons_follow_drop_frame;
     return clock;
 }
 
@@ -127,7 +126,7 @@ void read_mastering(const Context& context, const Object& master, Score& score) 
     score.mastering.soft_limit = master[Key::soft_limit].number();
 
     const Entry entry = master[Key::limiter];
-    effects::LimiterSettings limiter;
+    mastering::LimiterSettings limiter;
     if (entry.node.is(Kind::null) || (!entry && !score.loudness)) return;
     if (entry) {
         const Object written(entry, "a limiter");

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "scene/compile/load.h"
-#include "scene/compile/score.h"
+#include "scene/score/score.h"
 #include "scene/time/context.h"
 
 namespace mixdown::scene {

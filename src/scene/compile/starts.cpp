@@ -86,7 +86,7 @@ std::optional<double> EventReader::fixed_pitch(const Object& voice, Node sound, 
     return std::clamp(pitch * shift, limits::kLowestPitch, limits::kHighestPitch);
 }
 
-std::optional<FitSlot> EventReader::fit_slot(const Object& voice, const EventHead& head, bool live) const {
+std::optional<audio::FitSlot> EventReader::fit_slot(const Object& voice, const EventHead& head, bool live) const {
     const Entry fit = voice[Key::fit];
     if (!fit) return std::nullopt;
     const std::optional<Time> time = read_time(context_, fit);
@@ -96,7 +96,7 @@ std::optional<FitSlot> EventReader::fit_slot(const Object& voice, const EventHea
     if (is_loop(voice[Key::loop].node)) {
         return fit.refuse(R"(a loop has no end to fit; give it a "tempo")");
     }
-    if (!time->absolute) return FitSlot{time->frames.nearest(), false, *pitch};
+    if (!time->absolute) return audio::FitSlot{time->frames.nearest(), false, *pitch};
 
     if (live)
         return fit.refuse(R"(in a control event "fit" is a length, since the frame on which it starts is not known)");
@@ -104,7 +104,7 @@ std::optional<FitSlot> EventReader::fit_slot(const Object& voice, const EventHea
     if (!timing) return std::nullopt;
     if (timing->count > 1)
         return fit.refuse(R"(the repeats of an event cannot all end at one place; write "fit" as a length)");
-    return FitSlot{time->frames.nearest() - timing->first.nearest(), voice.has(Key::sync), *pitch};
+    return audio::FitSlot{time->frames.nearest() - timing->first.nearest(), voice.has(Key::sync), *pitch};
 }
 
 std::shared_ptr<CompiledClip> EventReader::clips_of(const Object& voice, const EventHead& head, bool live) {
@@ -183,7 +183,7 @@ void EventReader::read_start_values(const Object& voice, const VoiceTemplate& sh
 }
 
 void EventReader::read_start(Node node, const EventHead& head, const EventScope& scope, Event& event) {
-    const std::uint64_t gaps = context_.faults.gaps();
+    const std::uint64_t errors = context_.faults.error_count();
     const Object voice = voice_fields(node, head);
     static_cast<void>(voice[Key::live].flag());
     const VoiceTemplate& shared = *scope.store.hold(templates_.of(voice, head.sound, bus_of(voice)));
@@ -209,7 +209,7 @@ void EventReader::read_start(Node node, const EventHead& head, const EventScope&
     if (!voice.has(Key::stream)) return;
 
     const auto stream = stream_clip(voice, scope.tag, event.timing.first);
-    if (!stream || context_.faults.gaps() != gaps) return;
+    if (!stream || context_.faults.error_count() != errors) return;
     const mixer::ClipView whole(stream, {{0, stream->format().frames}}, context_.clock.rate);
     start.clips = scope.store.keep(mixer::ClipSet{{whole}});
 }
@@ -262,14 +262,14 @@ Anchor EventReader::start_of(Node node) {
 
 Anchor EventReader::end_of(Node node, std::uint32_t tag) {
     using enum Anchor::State;
-    const std::uint64_t gaps = context_.faults.gaps();
+    const std::uint64_t errors = context_.faults.error_count();
     const EventHead head(node, context_.sounds);
     const Object voice = voice_fields(node, head);
     const std::optional<Rational> length = read_length(context_, voice[Key::lasting]);
     const bool needs_clip = head.kind == use::kSetClip && (!voice.has(Key::lasting) || voice.has(Key::sync));
     const std::shared_ptr<CompiledClip> compiled = needs_clip ? clips_of(voice, head, false) : nullptr;
     const Rational start = start_timing(voice, head, compiled.get(), {}).value_or(EventTiming{}).last();
-    if (context_.faults.gaps() != gaps) return {{}, faulty};
+    if (context_.faults.error_count() != errors) return {{}, faulty};
     if (length) return {start + *length, known};
 
     if (head.kind == use::kSetStream && files_.spools()) {
@@ -282,7 +282,7 @@ Anchor EventReader::end_of(Node node, std::uint32_t tag) {
     if (!compiled->frames) return {{}, uneven_files};
     if (compiled->fitted) return {start + *compiled->fitted, known};
     const std::optional<double> pitch = fixed_pitch(voice, head.sound, compiled->clips->pitch_shift);
-    return pitch ? Anchor{start + frames_at_pitch(*compiled->frames, *pitch), known} : Anchor{{}, moving_pitch};
+    return pitch ? Anchor{start + audio::frames_at_pitch(*compiled->frames, *pitch), known} : Anchor{{}, moving_pitch};
 }
 
 void EventReader::replace_effects(Node start, Node effects, Store& store, mixer::SetClips& set) {

@@ -5,34 +5,10 @@
 #include <cmath>
 
 #include "dsp/swept_filter.h"
-#include "scene/compile/load.h"
 #include "scene/time/times.h"
 
 namespace mixdown::scene {
 namespace {
-
-std::optional<double> number_before(std::string_view text, std::string_view unit) {
-    return text.ends_with(unit) ? to_number(text.substr(0, text.size() - unit.size())) : std::nullopt;
-}
-
-std::optional<Quantity> gain_in_words(std::string_view text) {
-    if (text == "-infdb") return Quantity{0, dsp::Shape::exponential};
-    if (const auto percent = number_before(text, "%")) return Quantity{*percent / 100};
-    const auto decibels = number_before(text, "db");
-    if (!decibels) return std::nullopt;
-    const double gain = Decibels{*decibels}.gain();
-    // Rounding must not take a gain past the 10 and the 100 that +20 dB and +40 dB stand for.
-    return Quantity{*decibels <= 20   ? std::min(gain, 10.0)
-                    : *decibels <= 40 ? std::min(gain, 100.0)
-                                      : gain,
-                    dsp::Shape::exponential};
-}
-
-std::optional<Quantity> pitch_in_words(std::string_view text) {
-    const auto semitones = number_before(text, "st");
-    if (!semitones) return std::nullopt;
-    return Quantity{Semitones{*semitones}.ratio(), dsp::Shape::exponential};
-}
 
 std::optional<Quantity> plain_level(const Entry& entry) {
     const std::optional<double> value = entry.number();
@@ -83,12 +59,6 @@ bool unpack_list(Node list, std::size_t fewest, std::array<Node, 3>& parts) {
 }
 
 }  // namespace
-
-std::optional<double> read_gain(std::string_view text) {
-    const std::optional<Quantity> level = gain_in_words(folded(text));
-    const std::optional<double> gain = level ? level->value : to_number(trimmed(text));
-    return gain >= 0.0 && gain <= 10.0 ? gain : std::nullopt;
-}
 
 bool has_ratios(const Field& field) {
     const bool plain = field.type == Type::keyed_number || field.type == Type::keyed_vector;
@@ -161,7 +131,7 @@ std::optional<dsp::Keyframe> KeyframeReader::key_time(const Entry& time,
 }
 
 bool KeyframeReader::for_each_key(const Entry& list, KeyVisitor visit) const {
-    const std::uint64_t gaps = context_.faults.gaps();
+    const std::uint64_t errors = context_.faults.error_count();
     if (context_.integer) {
         list.refuse("keys have no meaning in an int16 scene");
         return false;
@@ -183,7 +153,7 @@ bool KeyframeReader::for_each_key(const Entry& list, KeyVisitor visit) const {
         visit(key.value_or(dsp::Keyframe{}), list.part(parts[1]), curve);
         if (key) last = key;
     }
-    return context_.faults.gaps() == gaps;
+    return context_.faults.error_count() == errors;
 }
 
 std::optional<Motion> KeyframeReader::scalar(const Entry& entry) const {

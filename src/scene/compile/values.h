@@ -1,15 +1,11 @@
 // Gains, pitches, cutoffs and vectors, constant or keyed.
 #pragma once
 
-#include "scene/compile/store.h"
+#include "scene/format/quantities.h"
+#include "scene/score/store.h"
 #include "scene/time/context.h"
 
 namespace mixdown::scene {
-
-struct Quantity {
-    double value = 0;
-    dsp::Shape curve = dsp::Shape::linear;  ///< The default for a move toward it.
-};
 
 /// A constant of whichever type the field has. A cutoff of null is dsp::open_cutoff().
 std::optional<Quantity> read_quantity(const Context& context, const Entry& entry);

@@ -51,7 +51,7 @@ bool is_per_start(Key key) {
 }
 
 mixer::DistanceModel read_distance_model(const Context& context, const Object& voice) {
-    const std::uint64_t gaps = context.faults.gaps();
+    const std::uint64_t errors = context.faults.error_count();
     mixer::DistanceModel distance{.doppler = voice[Key::doppler].flag().value_or(true)};
     dsp::Falloff& falloff = distance.falloff;
     falloff.law = voice[Key::rolloff].word_or(falloff.law);
@@ -59,7 +59,7 @@ mixer::DistanceModel read_distance_model(const Context& context, const Object& v
     falloff.max_distance = voice[Key::max_distance].number().value_or(falloff.max_distance);
     falloff.scale = voice[Key::rolloff_scale].number().value_or(falloff.scale);
     if (context.integer) falloff.law = dsp::Falloff::Law::linear;
-    if (context.faults.gaps() != gaps) return distance;
+    if (context.faults.error_count() != errors) return distance;
 
     if (falloff.max_distance <= falloff.min_distance) {
         voice[voice.has(Key::max_distance) ? Key::max_distance : Key::min_distance].refuse(fmt::format(

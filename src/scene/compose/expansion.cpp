@@ -188,9 +188,9 @@ void Expansion::add_event(Node event, std::uint32_t index) {
 }
 
 std::shared_ptr<const TableFile> Expansion::open_table(Node event, Node each) {
-    const std::uint64_t gaps = faults_.gaps();
+    const std::uint64_t errors = faults_.error_count();
     const Document name = evaluate(each, event_form().find(Key::each, use::kAny));
-    if (faults_.gaps() != gaps) return nullptr;
+    if (faults_.error_count() != errors) return nullptr;
     const std::string_view text = name.root().is(Kind::string) ? name.root().text() : "";
     try {
         if (text.empty() || text == "-" || text.find('\0') != std::string_view::npos)
@@ -210,9 +210,9 @@ std::shared_ptr<const TableFile> Expansion::open_table(Node event, Node each) {
 std::optional<bool> Expansion::condition_of(Node event) {
     const Node condition = event.find(Key::condition);
     if (!condition) return true;
-    const std::uint64_t gaps = faults_.gaps();
+    const std::uint64_t errors = faults_.error_count();
     const Document value = evaluate(condition, event_form().find(Key::condition, use::kAny));
-    if (faults_.gaps() != gaps) return std::nullopt;
+    if (faults_.error_count() != errors) return std::nullopt;
     if (value.root().is(Kind::boolean) || value.root().is(Kind::null)) return value.root().text() != "false";
     refuse("expected true or false, not " + json_text(value.root()).substr(0, 40));
     return std::nullopt;
@@ -285,7 +285,7 @@ bool Expansion::with_var(std::string_view name, FunctionRef<void(const Vars::Val
     const TableRow* row = row_ ? &*row_ : nullptr;
     const std::optional<Vars::Value> value = vars_.find(name, row);
     if (!value) {
-        faults_.note_gap();
+        faults_.suppress_error();
         if (unknown_.emplace(name).second) faults_.error(user_, vars_.unknown(name, row));
         return false;
     }

@@ -99,10 +99,10 @@ private:
 
     void include(const ScenePart& from, Expansion& reader, Node entry) {
         if (entry.is(Kind::null)) return;
-        const std::uint64_t gaps = reader.faults().gaps();
+        const std::uint64_t errors = reader.faults().error_count();
         // With the field, the paths in an object come back as counted from the top file's folder, but for `media`.
         const Document value = reader.evaluate(entry, scene_form().find(Key::include, use::kAny));
-        if (reader.faults().gaps() != gaps) return;
+        if (reader.faults().error_count() != errors) return;
         Inclusion inclusion;
         try {
             inclusion = read_inclusion(value, from.folder);

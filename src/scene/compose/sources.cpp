@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "audio/codecs/sha256.h"
+#include "audio/bytes/sha256.h"
 #include "base/limits.h"
 #include "platform/file.h"
 

@@ -58,13 +58,9 @@ public:
           vars_(data_.vars),
           sounds_(data_.names.sounds),
           faults_(data_.document),
-          context_{data_.clock,
-                   data_.names,
-                   sounds_,
-                   faults_,
-                   data_.behaviours,
-                   score.setup.arithmetic == mixer::Arithmetic::int16,
-                   score.setup.channels},
+          context_{
+              data_.clock,         data_.names, sounds_, faults_, score.setup.arithmetic == mixer::Arithmetic::int16,
+              score.setup.channels},
           files_(context_, data_.folder, data_.overrides, library),
           reader_(context_, files_),
           ids_(data_.names, data_.overrides.spare_names),
@@ -158,7 +154,7 @@ private:
     }
 
     void conclude() {
-        for (Fault& warning : faults_.warnings()) warnings_.push_back(std::move(warning));
+        for (Fault& warning : faults_.messages()) warnings_.push_back(std::move(warning));
         faults_.throw_if_failed();
     }
 

@@ -12,7 +12,7 @@
 #include "base/paths.h"
 #include "base/rational.h"
 #include "scene/compile/load.h"
-#include "scene/compile/pinned.h"
+#include "scene/score/pinned.h"
 
 namespace mixdown::scene {
 

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "scene/compile/bus_graph.h"
-#include "scene/compile/score_data.h"
+#include "scene/score/score_data.h"
 
 namespace mixdown::scene {
 

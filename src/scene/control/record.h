@@ -1,8 +1,8 @@
 // Writes a scene again, with the control events that were played.
 #pragma once
 
-#include "scene/compile/score_data.h"
 #include "scene/control/control_compiler.h"
+#include "scene/score/score_data.h"
 
 namespace mixdown::scene {
 

@@ -1,5 +1,5 @@
 // The fields of events: when they happen, their verbs, and what goes with each verb.
-#include "audio/clips/library.h"
+#include "audio/library/library.h"
 #include "dsp/ramp.h"
 #include "mixer/patch.h"
 #include "scene/format/tables.h"

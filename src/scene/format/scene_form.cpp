@@ -1,6 +1,5 @@
 // The top level of a scene.
 #include "mixer/commands.h"
-#include "scene/format/behaviours.h"
 #include "scene/format/delivery_forms.h"
 #include "scene/format/tables.h"
 
@@ -13,7 +12,7 @@ const Form& scene_form() {
         {Key::schema,         kAlways, Type::name,
             "Where an editor finds this schema."},
         {Key::version,        kAlways, Type::whole,
-            "The version of the format, and of its sound (1).", {1, kNewestVersion}},
+            "Only for stored scenes: the format that an earlier release read them in.", {1, 2}},
         {Key::rate,           kAlways, Type::whole,
             "Output frames a second (48000).", kRates},
         {Key::channels,       kAlways, Type::layout,

@@ -1,7 +1,7 @@
 // The fields of named sounds and of voices, with those that buses and the listener share with them.
+#include "audio/prepare/stretch.h"
 #include "dsp/ramp.h"
 #include "dsp/space.h"
-#include "dsp/stretch.h"
 #include "mixer/patch.h"
 #include "scene/format/tables.h"
 
@@ -68,7 +68,7 @@ std::vector<Field> voice_fields() {
             "The slowest and the fastest tempo that `fit` may choose ([1, 1.5]).", kTempos},
         {Key::stretch,      kOfClip,                           Type::word,
             "The method for `tempo` and `transpose` (speech on `dialog`, else music).",
-            WordList{{"speech", dsp::StretchMethod::speech}, {"music", dsp::StretchMethod::music}}},
+            WordList{{"speech", audio::StretchMethod::speech}, {"music", audio::StretchMethod::music}}},
         {Key::transpose,    kOfClip,                           Type::pitch,
             "Pitch without a change of length: a ratio or \"+3st\".", {0.5, 2}},
         {Key::loudness,     kOfClip,                           Type::number,

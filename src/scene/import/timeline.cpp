@@ -53,7 +53,6 @@ void write_fps(const Rational& fps, otio::SceneBuilder& out) {
 
 void write_settings(const otio::Edit& edit, const otio::TimeNotation& notation, const TimelineOptions& options,
                     otio::SceneBuilder& out) {
-    out[Key::version].number(2);
     if (!options.included) out.note(otio::string_in(otio::member(edit.node, "name")));
     if (edit.fps) write_fps(*edit.fps, out);
     // Without a start of its own, a scene would count its timecodes from a picture's.

@@ -17,7 +17,7 @@ constexpr std::size_t kMostFaults = 500;
 void Diagnostics::reset() { *this = Diagnostics(*documents_.front()); }
 
 void Diagnostics::error(Node node, std::string message) {
-    note_gap();
+    suppress_error();
     if (muted_) return;
     errors_.emplace(node.address(), std::move(message), Severity::error);
     if (errors_.size() < kMostFaults) return;
@@ -27,12 +27,14 @@ void Diagnostics::error(Node node, std::string message) {
 }
 
 void Diagnostics::error_once(Node node, std::string message) {
-    if (muted_ || !shared_causes_.insert(message).second) return note_gap();
+    if (muted_ || !shared_causes_.insert(message).second) return suppress_error();
     error(node, std::move(message));
 }
 
-void Diagnostics::warning(Node node, std::string message, Severity severity) {
-    if (warnings_.size() < kMostFaults) warnings_.emplace(node.address(), std::move(message), severity);
+void Diagnostics::say(Node node, std::string message, Severity severity) {
+    // Each kind has its own bound, so that no number of notes can hide a miss.
+    std::size_t& count = counts_[static_cast<std::size_t>(severity)];
+    if (count < kMostFaults && messages_.emplace(node.address(), std::move(message), severity).second) ++count;
 }
 
 void Diagnostics::throw_if_failed() const {

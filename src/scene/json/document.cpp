@@ -36,6 +36,7 @@ std::string describe_row(std::string_view table, std::size_t row, std::uint32_t 
 }
 
 std::string json_text(Node value) {
+    if (value.is(Kind::null)) return "null";
     if (value.is(Kind::string)) return json_string(value.text());
     if (!value.is(Kind::list) && !value.is(Kind::object)) return std::string(value.text());
     std::string items;

@@ -109,6 +109,9 @@ public:
     /// Whether any string holds "${".
     [[nodiscard]] bool mentions_vars() const { return mentions_vars_; }
 
+    /// Makes a value null, so that its key counts as absent.
+    void drop(Node value) { records_[offset_of(value)] = static_cast<char>(Kind::null); }
+
     /// Whether any object in it has such a member.
     [[nodiscard]] bool has_key(Key key) const { return keys_[index_of(key)]; }
 

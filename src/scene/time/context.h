@@ -2,7 +2,6 @@
 
 #include <functional>
 
-#include "scene/format/behaviours.h"
 #include "scene/time/names.h"
 #include "scene/time/time_base.h"
 
@@ -14,14 +13,11 @@ struct Context {
     const Names& names;
     const Sounds& sounds;  ///< A ControlCompiler may have more than the scene.
     Diagnostics& faults;
-    const Behaviours& behaviours;
     bool integer = false;  ///< The arithmetic is int16.
     int channels = 2;      ///< The mixer's.
     /// Is asked for an anchor that the time `user` needs, and that is unknown or pending. None is once a scene is
     /// loaded.
     std::function<void(AnchorName, const Entry& user)> settle;
-
-    void remark(Node node, std::string message) const { faults.warning(node, std::move(message), behaviours.remark); }
 
     /// Checks `object` for `uses`, and for the scene's arithmetic.
     void check(Object& object, Uses uses, std::string_view what) const {

@@ -17,7 +17,7 @@ std::optional<Rational> read_moment(const Context& context, const Entry& entry, 
 }
 
 void read_repeats(const Context& context, const Object& event, std::optional<Frame> now, EventTiming& timing) {
-    const std::uint64_t gaps = context.faults.gaps();
+    const std::uint64_t errors = context.faults.error_count();
     const Entry every = event[Key::every];
     const Entry bound = event[event.has(Key::count) ? Key::count : Key::until];
     if (!every)
@@ -29,7 +29,7 @@ void read_repeats(const Context& context, const Object& event, std::optional<Fra
     if (const std::optional<Rational> until = read_moment(context, event[Key::until], now)) {
         timing.count = std::min(timing.count, Progression::terms_below(*until - timing.first, timing.every));
     }
-    if (context.faults.gaps() != gaps) return;
+    if (context.faults.error_count() != errors) return;
     if (timing.count > limits::kEvents) {
         bound.refuse(too_many_events());
     } else if (!now) {
@@ -40,13 +40,13 @@ void read_repeats(const Context& context, const Object& event, std::optional<Fra
 }  // namespace
 
 std::optional<EventTiming> read_timing(const Context& context, const Object& event, std::optional<Frame> now) {
-    const std::uint64_t gaps = context.faults.gaps();
+    const std::uint64_t errors = context.faults.error_count();
     EventTiming timing{read_moment(context, event[Key::at], now).value_or(Rational())};
     if (now)
         timing.first = std::clamp<Rational>(timing.first, *now, *now + kLongestDelaySeconds * context.clock.rate.hz);
     if (event.has(Key::every) || event.has(Key::count) || event.has(Key::until))
         read_repeats(context, event, now, timing);
-    return context.faults.gaps() == gaps ? std::optional(timing) : std::nullopt;
+    return context.faults.error_count() == errors ? std::optional(timing) : std::nullopt;
 }
 
 }  // namespace mixdown::scene

@@ -36,7 +36,7 @@ TimeLiteral timecode_literal(const TimeBase& clock, const std::array<Rational, 4
             return malformed("drop-frame timecode skips that frame number");
         count -= dropped * (minutes - minutes / 10);
     }
-    return {.frames = Rational(count) * in.hz / *clock.fps, .timecode = true, .non_drop = !drop_frame};
+    return {.frames = Rational(count) * in.hz / *clock.fps, .timecode = true};
 }
 
 std::optional<TimeLiteral> colon_literal(const TimeBase& clock, std::string_view text, SampleRate in) {
@@ -55,7 +55,7 @@ std::optional<TimeLiteral> colon_literal(const TimeBase& clock, std::string_view
         parts[count] = *part;
         text.remove_prefix(more ? end + 1 : 0);
     }
-    if (count == parts.size()) return timecode_literal(clock, parts, drop_frame || clock.colons_drop_frames, in);
+    if (count == parts.size()) return timecode_literal(clock, parts, drop_frame || clock.starts_drop_frame, in);
     if (drop_frame) return malformed("a drop-frame timecode is HH:MM:SS;FF");
     Rational seconds;
     for (std::size_t index = 0; index < count; ++index) seconds = seconds * 60 + parts[index];

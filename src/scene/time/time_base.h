@@ -16,7 +16,6 @@ struct TimeLiteral {
     bool timecode = false;
     Status status = Status::fine;
     std::string_view complaint;  ///< If it is malformed.
-    bool non_drop = false;       ///< It is a timecode that was counted as non-drop.
 };
 
 struct TimeBase {
@@ -26,8 +25,7 @@ struct TimeBase {
     int beats_per_bar = 4;
     Rational origin;  ///< The start timecode, in output frames.
     bool has_start_timecode = false;
-    bool starts_drop_frame = false;   ///< The start timecode is drop-frame.
-    bool colons_drop_frames = false;  ///< So is a timecode that has no semicolon.
+    bool starts_drop_frame = false;  ///< The start timecode is drop-frame, and so is one that has no semicolon.
 
     /// `term` in frames at `in`, whose frames `smp` counts too. Nothing if it can only be a name.
     [[nodiscard]] std::optional<TimeLiteral> literal(std::string_view term, SampleRate in) const;

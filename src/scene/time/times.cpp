@@ -116,12 +116,6 @@ private:
         const std::optional<TimeLiteral> literal = context_.clock.literal(term, rate_);
         if (!literal) return read_name(term);
         if (literal->status != TimeLiteral::Status::fine) return report(*literal, term);
-        if (literal->non_drop && context_.clock.starts_drop_frame) {
-            context_.remark(
-                entry_.node,
-                in_quotes(term) +
-                    R"( counts as non-drop, though "start_timecode" is drop-frame: write a semicolon before its frames, or use "version": 2)");
-        }
         if (!literal->timecode || timecodes_ == Timecodes::lengths) return literal->frames;
         time_.absolute = true;
         // What would lie before the timeline's start can only be meant as an offset.
@@ -156,7 +150,7 @@ private:
         }
         const std::string_view reason = why_unusable(anchor.state);
         if (!reason.empty()) return entry_.refuse(fmt::format("{} cannot be referred to: {}", in_quotes(term), reason));
-        context_.faults.note_gap();
+        context_.faults.suppress_error();
         return std::nullopt;
     }
 

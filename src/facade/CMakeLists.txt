@@ -1,1 +1,0 @@
-mixdown_layer(facade USES mixdown_golden mixdown_live)

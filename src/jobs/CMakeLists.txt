@@ -1,0 +1,7 @@
+mixdown_layer(jobs/load USES mixdown_golden mixdown_live)
+mixdown_layer(jobs/deliver USES mixdown_jobs_load)
+mixdown_layer(jobs/batch USES mixdown_jobs_deliver)
+mixdown_layer(jobs/watch USES mixdown_jobs_load)
+mixdown_layer(jobs/live USES mixdown_jobs_deliver mixdown_jobs_watch)
+mixdown_layer(jobs/options USES mixdown_jobs_batch mixdown_jobs_live)
+add_library(mixdown_jobs ALIAS mixdown_jobs_options)

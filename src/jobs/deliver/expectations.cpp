@@ -1,0 +1,181 @@
+#include "jobs/deliver/expectations.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "base/text.h"
+#include "jobs/deliver/scene_metadata.h"
+#include "render/cues.h"
+#include "report/ruler.h"
+
+namespace mixdown::jobs {
+namespace {
+
+std::optional<double> figure_of(std::optional<Decibels> level) {
+    return level ? std::optional(level->value) : std::nullopt;
+}
+
+class Inspection {
+public:
+    Inspection(const scene::Score& score, Frames length)
+        : score_(score), expect_(score.delivery.expect), length_(length) {}
+
+    void check_levels(const render::Meters& meters, SampleRate rate) {
+        const auto at = [&](const char* words, Frame frame) {
+            return Place{words + report::clock_text(frame, rate), score_.setup.rate.frames(rate.seconds(frame))};
+        };
+        const Place whole{"over the whole file"};
+        check_level("lufs", "LUFS", expect_.lufs, meters.loudness.integrated(), whole);
+        check_level("loudness_range", "LU", expect_.loudness_range, meters.loudness.loudness_range(), whole);
+        check_level("rms_db", "dB", expect_.rms_db, figure_of(meters.rms_db()), whole);
+        check_level("true_peak_db", "dBTP", expect_.true_peak_db, figure_of(meters.true_peak.peak()),
+                    at("at ", meters.true_peak_at()));
+        // Digital silence is as low as a floor can be.
+        if (!meters.noise_floor_db()) return;
+        check_level("noise_floor_db", "dB", expect_.noise_floor_db, figure_of(meters.noise_floor_db()),
+                    at("in the half second from ", meters.noise_floor_at()));
+    }
+
+    void check_duration() {
+        const std::optional<scene::ExpectedRange>& wanted = expect_.duration;
+        if (!wanted) return;
+        const Frames least = math::nearest(wanted->least.value_or(0));
+        const Frames most = math::nearest(wanted->most);
+        if (least <= length_ && length_ <= most) return;
+        miss(wanted->spot,
+             fmt::format("duration is {}, and must be from {} to {}: it is {} too {}", clock(length_), clock(least),
+                         clock(most), seconds(std::max(least - length_, length_ - most)),
+                         length_ < least ? "short" : "long"),
+             std::min(length_, most));
+    }
+
+    void check_cues() {
+        if (!expect_.of_cues()) return;
+        const std::vector<render::Cue> cues = render::cues_of(score_, length_, {0, length_});
+        for (const mixer::BusId bus : expect_.no_overlap.buses) check_overlaps(cues, bus);
+        if (!expect_.complete.buses.empty()) check_complete(cues);
+    }
+
+    std::vector<Fault> misses() && {
+        for (const auto& [spot, count] :
+             {std::pair{&expect_.no_overlap.spot, overlaps_}, {&expect_.complete.spot, cuts_}}) {
+            if (count > kMostOfAKind) miss(*spot, fmt::format("and {} more of this kind", count - kMostOfAKind));
+        }
+        return std::move(misses_);
+    }
+
+private:
+    static constexpr std::int64_t kMostOfAKind = 200;
+
+    /// Where a level was measured.
+    struct Place {
+        std::string words;
+        std::optional<Frame> frame;
+    };
+
+    [[nodiscard]] std::string clock(Frame frame) const { return report::clock_text(frame, score_.setup.rate); }
+    [[nodiscard]] std::string seconds(Frames frames) const {
+        const double value = score_.setup.rate.seconds(frames).value;
+        return value < 0.001 ? counted(frames, "frame") : fmt::format("{:.3f} s", value);
+    }
+    [[nodiscard]] std::string cue_name(std::uint32_t tag) const {
+        const scene::VoiceLabel label = score_.label(tag);
+        return in_quotes(label.id.empty() ? label.source : label.id);
+    }
+
+    /// By the parents that the buses have at the start.
+    [[nodiscard]] bool lies_under(mixer::BusId bus, mixer::BusId ancestor) const {
+        while (bus != ancestor && bus != mixer::kMaster) bus = score_.buses[bus].parent;
+        return bus == ancestor;
+    }
+
+    void miss(const scene::SceneSpot& spot, const std::string& message, std::optional<Frame> frame = {}) {
+        misses_.emplace_back(fault_at(spot, message, Severity::miss)).frame = frame;
+    }
+
+    void miss_at_event(std::uint32_t tag, Frame frame, std::string message) {
+        Fault& miss = misses_.emplace_back(score_.fault_at(tag, std::move(message)));
+        miss.severity = Severity::miss;
+        miss.frame = frame;
+    }
+
+    void check_level(const char* key, const char* unit, const std::optional<scene::ExpectedRange>& wanted,
+                     std::optional<double> measured, const Place& place) {
+        if (!wanted) return;
+        std::string found = "null, since the mix is too quiet or too short to have one";
+        if (measured) {
+            // What the report shows is what counts.
+            const double figure = static_cast<double>(math::nearest(*measured * 100)) / 100;
+            if (wanted->least.value_or(figure) <= figure && figure <= wanted->most) return;
+            found = fmt::format("{:.2f} {} {}", figure, unit, place.words);
+        }
+        const std::string limits = wanted->least ? fmt::format("from {} to {}", *wanted->least, wanted->most)
+                                                 : fmt::format("at most {}", wanted->most);
+        const std::string source = wanted->standard.empty() ? "" : " for " + wanted->standard;
+        miss(wanted->spot, fmt::format("{} is {}, and must be {}{}", key, found, limits, source), place.frame);
+    }
+
+    void check_overlaps(const std::vector<render::Cue>& cues, mixer::BusId bus) {
+        const render::Cue* longest = nullptr;  // Of those so far, the one that ends last.
+        for (const render::Cue& cue : cues) {
+            if (!lies_under(cue.bus, bus)) continue;
+            const Frames shared = longest != nullptr ? std::min(longest->part_end, cue.part_end) - cue.frames.begin : 0;
+            if (shared > 0 && ++overlaps_ <= kMostOfAKind) {
+                miss_at_event(cue.tag, cue.frames.begin,
+                              fmt::format("no_overlap: {} starts at {}, and overlaps {} on {} for {}",
+                                          cue_name(cue.tag), clock(cue.frames.begin), cue_name(longest->tag),
+                                          in_quotes(score_.buses[bus].name), seconds(shared)));
+            }
+            if (longest == nullptr || cue.part_end > longest->part_end) longest = &cue;
+        }
+    }
+
+    void check_complete(const std::vector<render::Cue>& cues) {
+        const auto watched = [&](mixer::BusId bus) {
+            return std::ranges::any_of(expect_.complete.buses, [&](mixer::BusId top) { return lies_under(bus, top); });
+        };
+        std::map<std::uint32_t, std::int64_t> heard;  // By tag.
+        for (const render::Cue& cue : cues) {
+            if (!cue.is_clip || !watched(cue.bus)) continue;
+            ++heard[cue.tag];
+            if (cue.natural_end == kNever || cue.part_end >= cue.natural_end || ++cuts_ > kMostOfAKind) continue;
+            miss_at_event(cue.tag, cue.part_end,
+                          fmt::format("complete: {} is cut off at {}, {} before its end", cue_name(cue.tag),
+                                      clock(cue.part_end), seconds(cue.natural_end - cue.part_end)));
+        }
+        // A clip that starts past the end, or that finds no free voice, is no cue at all.
+        for (const auto commands = score_.commands(); commands->next_frame() < kNever;) {
+            const Frame frame = commands->next_frame();
+            const mixer::Command command = commands->take(frame);
+            const auto* start = std::get_if<mixer::Start>(&command.action);
+            if (start == nullptr || start->clips == nullptr || !watched(start->bus)) continue;
+            if (--heard[command.tag] >= 0 || ++cuts_ > kMostOfAKind) continue;
+            miss_at_event(command.tag, frame,
+                          frame < length_ ? fmt::format("complete: a start of {} is never heard", cue_name(command.tag))
+                                          : fmt::format("complete: {} starts at {}, and the scene ends at {}",
+                                                        cue_name(command.tag), clock(frame), clock(length_)));
+        }
+    }
+
+    const scene::Score& score_;
+    const scene::Expectations& expect_;
+    Frames length_;
+    std::vector<Fault> misses_;
+    std::int64_t overlaps_ = 0;
+    std::int64_t cuts_ = 0;
+};
+
+}  // namespace
+
+std::vector<Fault> missed_expectations(const scene::Score& score, Frames length, const render::Meters* meters,
+                                       std::optional<SampleRate> metered_rate) {
+    Inspection inspection(score, length);
+    if (meters != nullptr) inspection.check_levels(*meters, metered_rate.value_or(score.setup.rate));
+    inspection.check_duration();
+    inspection.check_cues();
+    return std::move(inspection).misses();
+}
+
+}  // namespace mixdown::jobs

@@ -1,0 +1,35 @@
+#include "jobs/deliver/import.h"
+
+#include "audio/output/output_set.h"
+#include "jobs/load/job.h"
+#include "platform/threads.h"
+#include "scene/import/foreign_text.h"
+#include "scene/import/timeline.h"
+
+namespace mixdown::jobs {
+
+void import_scene(const ImportRequest& order) {
+    const Request& request = order.request;
+    const Path& path = request.scene.file;
+    const std::string name = scene::name_of_source(path);
+    const scene::Document timeline = scene::parse_scene_or_timeline(scene::read_scene(path), name);
+    if (!scene::is_timeline(timeline))
+        throw SceneError({{name, 0, "", R"(this is no OpenTimelineIO file: it has no "OTIO_SCHEMA")"}});
+
+    scene::ImportedScene imported = scene::import_timeline(timeline, {.folder = path.parent_path(),
+                                                                      .media = request.overrides.media,
+                                                                      .base = order.output.parent_path(),
+                                                                      .sound = order.sound,
+                                                                      .threads = platform::usable_cores()});
+    for (const Fault& warning : imported.warnings) {
+        if (request.on_fault) request.on_fault(warning);
+    }
+    if (request.strict) refuse_warnings(imported.warnings);
+
+    imported.media.push_back(path);
+    audio::OutputSet outputs(imported.media);
+    outputs.add(order.output).write(scene::scene_text(imported.scene));
+    outputs.commit();
+}
+
+}  // namespace mixdown::jobs

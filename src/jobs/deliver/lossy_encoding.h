@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+
+#include "audio/ffmpeg/lossy.h"
+#include "mastering/mastering.h"
+#include "render/listener.h"
+
+namespace mixdown::jobs {
+
+/// Hears a mix and encodes it, through a limiter of its own if it has one.
+class LossyEncoding final : public render::SoundListener {
+public:
+    /// The file holds the frames from `first` on. Failures name `destination`.
+    LossyEncoding(const audio::SoundFileSettings& settings, const audio::OutputFile& destination, Frame first,
+                  std::optional<std::uint64_t> dither_seed, const std::optional<mastering::LimiterSettings>& limiter);
+
+    void hear(render::TileJob& job, Frame first, const AudioBlock& block) override;
+    /// Waits for the encoder.
+    void finish();
+
+    [[nodiscard]] const audio::LossyFile& file() const { return file_; }
+
+private:
+    static constexpr Frames kPiece = 4096;
+
+    /// `piece` lies in buffer_.
+    void encode(const AudioBlock& piece);
+
+    audio::LossyFile file_;
+    audio::PcmEncoder encoder_;
+    mastering::Mastering mastering_;
+    FrameRange range_;
+    Frame next_;  ///< Of the input.
+    AudioBuffer buffer_;
+    Buffer<std::byte> bytes_;
+    render::OrderedStage stage_;
+};
+
+}  // namespace mixdown::jobs

@@ -1,0 +1,117 @@
+#include "jobs/deliver/mix_file.h"
+
+#include <fmt/format.h>
+
+#include "audio/output/scratch_bytes.h"
+#include "jobs/deliver/file_names.h"
+
+namespace mixdown::jobs {
+namespace {
+
+constexpr int kVideoBitrate = 320'000;
+constexpr int kMostReencodings = 6;
+/// Half of the last digit that the report shows.
+constexpr Decibels kCeilingTolerance{0.005};
+/// An encoder's overshoot differs from one try to the next, so each try aims this much further below the last miss.
+constexpr Decibels kCeilingMargin{0.1};
+
+}  // namespace
+
+MixFile::MixFile(Job& job, const RenderOutputs& wanted, const render::MixJob& mix)
+    : job_(job),
+      wanted_(wanted),
+      mix_(mix),
+      video_(job.video() ? audio::video_container_for(wanted.mix) : std::nullopt),
+      settings_(wanted.format.settings(job.score(), wanted.mix, mix.range)) {
+    if (video_) {
+        if (job.asks_for_range() || wanted.format.raw) {
+            throw InputError("--from, --to and --raw cannot go into a video: give -o the name of a sound file");
+        }
+        video_metadata_ = std::exchange(settings_.metadata, {});
+        settings_.cues.clear();
+        settings_.time_reference.reset();
+        if (video_ == audio::VideoContainer::mp4) settings_.container = audio::Container::m4a;
+        settings_.least_default_bitrate = kVideoBitrate;
+    } else {
+        job.warn(remark_on_name(wanted.mix, audio::codec_name(settings_.container)));
+    }
+    if (audio::needs_ffmpeg(settings_.container)) settings_.format.encoding = audio::Encoding::f32;
+    audio::check_settings(settings_);
+    if (audio::needs_ffmpeg(settings_.container)) audio::require_encoder(settings_.container);
+}
+
+render::SoundListener& MixFile::start(audio::OutputFile& output, bool may_be_refused) {
+    output_ = &output;
+    if (audio::is_lossy(settings_.container)) {
+        start_encoding(std::nullopt);
+        return *lossy_;
+    }
+    if (video_ || (may_be_refused && !output.seekable())) held_back_.emplace(platform::File::scratch());
+    return lossless_.emplace(held_back_ ? *held_back_ : output, settings_, wanted_.format.dither_seed(job_.score()));
+}
+
+void MixFile::start_encoding(const std::optional<mastering::LimiterSettings>& limiter) {
+    lossy_.emplace(settings_, *output_, mix_.range.begin, wanted_.format.dither_seed(job_.score()), limiter);
+}
+
+void MixFile::finish(bool measure) {
+    if (lossless_) return lossless_->finish();
+    lossy_->finish();
+    const std::optional<mastering::LimiterSettings>& limiter = job_.score().mastering.limiter;
+    if (measure || limiter) measure_encoding();
+    if (limiter) hold_ceiling(*limiter);
+}
+
+void MixFile::measure_encoding() {
+    delivered_ = std::make_unique<render::Meters>(delivered_rate(), settings_.format.channels);
+    const double whole = settings_.rate.seconds(mix_.range.size()).value;
+    Frames heard = 0;
+    lossy_->file().decode([&](const AudioBlock& block) {
+        delivered_->add(block);
+        heard += block.frames;
+        if (mix_.progress) mix_.progress("checking", std::min(delivered_rate().seconds(heard).value / whole, 1.0));
+    });
+}
+
+/// The mix is made again for each try. That is quick beside encoding it, gives the same bits, and needs no copy of it.
+void MixFile::hold_ceiling(const mastering::LimiterSettings& limiter) {
+    const auto excess = [&] {
+        return delivered_->true_peak.peak().value_or(limiter.ceiling).value - limiter.ceiling.value;
+    };
+    mastering::LimiterSettings lowered = limiter;
+    for (int tries = 1; tries <= kMostReencodings && excess() > kCeilingTolerance.value; ++tries) {
+        lowered.ceiling.value -= excess() + tries * kCeilingMargin.value;
+        start_encoding(lowered);
+        render::MixJob again{.length = mix_.length,
+                             .range = mix_.range,
+                             .speed = mix_.speed,
+                             .mix = {&*lossy_},
+                             .audition = mix_.audition};
+        if (mix_.progress) {
+            again.progress = [&](std::string_view pass, double share) {
+                mix_.progress(pass == "rendering" ? "encoding" : pass, share);
+            };
+        }
+        render::run_mix(job_.score(), again);
+        lossy_->finish();
+        measure_encoding();
+    }
+    if (excess() <= kCeilingTolerance.value) return;
+    job_.warn({fmt::format(
+        "the {} file peaks at {:.2f} dBTP, over the ceiling of {}: give it a higher --bitrate, or a lower loudness",
+        audio::codec_name(settings_.container), limiter.ceiling.value + excess(), limiter.ceiling.value)});
+}
+
+void MixFile::ship() {
+    if (video_) {
+        const audio::VideoSound sound{lossy_ ? lossy_->file().file() : held_back_->file(), settings_.format,
+                                      settings_.rate, video_metadata_, wanted_.keep_sound};
+        job_.warn(audio::mux_video(*job_.video(), sound, *output_));
+    } else if (lossy_) {
+        lossy_->file().copy_to(*output_);
+    } else if (held_back_) {
+        audio::copy_scratch(held_back_->file(), *output_);
+    }
+}
+
+}  // namespace mixdown::jobs

@@ -1,0 +1,53 @@
+// The way of a mix into the file that ships: straight in, or through an encoder, or under a picture.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "audio/ffmpeg/video.h"
+#include "jobs/deliver/lossy_encoding.h"
+#include "jobs/deliver/render.h"
+#include "jobs/load/job.h"
+#include "render/meters.h"
+#include "render/sound_file.h"
+
+namespace mixdown::jobs {
+
+class MixFile {
+public:
+    /// Refuses what can be known to fail, with InputError, and gives the job its remark on the name. The arguments must
+    /// outlive it.
+    MixFile(Job& job, const RenderOutputs& wanted, const render::MixJob& mix);
+
+    /// Returns what has to hear the mix. With `may_be_refused`, not even a pipe gets anything before ship().
+    render::SoundListener& start(audio::OutputFile& output, bool may_be_refused);
+
+    /// After the mix. A lossy file is measured if that is asked for, or if it has a ceiling to keep to.
+    void finish(bool measure);
+    /// Null unless finish() has measured a lossy file.
+    [[nodiscard]] const render::Meters* delivered() const { return delivered_.get(); }
+    [[nodiscard]] SampleRate delivered_rate() const { return audio::encoded_rate(settings_.container, settings_.rate); }
+
+    /// Completes the output, which is left to its owner to commit.
+    void ship();
+
+private:
+    void start_encoding(const std::optional<mastering::LimiterSettings>& limiter);
+    void measure_encoding();
+    void hold_ceiling(const mastering::LimiterSettings& limiter);
+
+    Job& job_;
+    const RenderOutputs& wanted_;
+    const render::MixJob& mix_;
+    std::optional<audio::VideoContainer> video_;
+    audio::SoundFileSettings settings_;
+    audio::Metadata video_metadata_;
+
+    audio::OutputFile* output_ = nullptr;
+    std::optional<audio::OutputFile> held_back_;
+    std::optional<render::SoundFile> lossless_;
+    std::optional<LossyEncoding> lossy_;
+    std::unique_ptr<render::Meters> delivered_;
+};
+
+}  // namespace mixdown::jobs

@@ -1,0 +1,250 @@
+#include "jobs/deliver/render.h"
+
+#include <fmt/format.h>
+
+#include <deque>
+
+#include "audio/output/output_set.h"
+#include "base/random.h"
+#include "base/text.h"
+#include "jobs/deliver/expectations.h"
+#include "jobs/deliver/file_names.h"
+#include "jobs/deliver/mix_file.h"
+#include "jobs/deliver/scene_metadata.h"
+#include "jobs/load/job.h"
+#include "render/hasher.h"
+#include "render/interleaver.h"
+#include "render/length.h"
+#include "render/sound_file.h"
+#include "render/wiring.h"
+#include "report/depfile.h"
+#include "report/plot.h"
+#include "report/quoting.h"
+#include "report/report.h"
+#include "report/review_page.h"
+
+namespace mixdown::jobs {
+namespace {
+
+Path stem_file(const Path& folder, const std::string& bus) {
+    const Path name = path_of(bus + ".wav");
+    // On Windows a backslash or a drive's colon would lead out of the folder too.
+    if (name != name.filename() || bus.find('\0') != std::string::npos)
+        throw InputError(
+            fmt::format("the bus {} cannot have a stem: its name is no file name", report::json_string(bus)));
+    return folder / name;
+}
+
+class Delivery {
+public:
+    /// Opens every output first, so that a bad name fails before any time is spent.
+    Delivery(Job& job, const RenderOutputs& wanted)
+        : job_(job), score_(job.score()), wanted_(wanted), mix_(plan(job, wanted)), files_(job.files_read()) {
+        if (!ships_whole_mix()) job.waive_misses();
+        if (!wanted.mix.empty()) mix_file_.emplace(job, wanted, mix_);
+        job.warn(remark_on_name(wanted.report, "JSON"));
+        job.warn(remark_on_name(wanted.plot, plots_a_page() ? "HTML" : "SVG"));
+        job.enforce_strictness();
+
+        made_stem_folder_ = !wanted.stems.empty() && !platform::status_of(wanted.stems);
+        if (!wanted.stems.empty()) files_.make_folder(wanted.stems);
+        audio::OutputFile* output = mix_file_ ? &add_shipped(wanted.mix) : nullptr;
+        if (!wanted.report.empty()) report_ = &files_.add(wanted.report);
+        if (!wanted.plot.empty()) plot_ = &files_.add(wanted.plot);
+        add_listeners();
+        if (!wanted.stems.empty()) open_stems();
+        if (!wanted.depfile.empty())
+            add_shipped(wanted.depfile).write(report::depfile_text(wanted.mix, job.files_read()));
+        // Last, since a header that has gone down a pipe cannot be taken back.
+        if (mix_file_) mix_.mix.push_back(&mix_file_->start(*output, may_miss()));
+    }
+
+    RenderResult run() {
+        const render::MixOutcome outcome = run_mix(score_, mix_);
+        job_.warn(outcome.warnings);
+        job_.collect_late_warnings();
+        if (stray_voices_) job_.warn({"voices that play directly on the master are in no stem"});
+        for (render::SoundFile& file : stem_files_) file.finish();
+        job_.enforce_strictness();
+        if (mix_file_) mix_file_->finish(reports() || inspects_levels());
+
+        if (inspects()) inspect();
+        job_.enforce_strictness();
+        if (mix_file_ && job_.misses().empty()) mix_file_->ship();
+        sum_up(outcome);
+        job_.enforce_strictness();
+        if (!job_.misses().empty()) refuse();
+        files_.commit();
+        return std::move(result_);
+    }
+
+private:
+    static render::MixJob plan(Job& job, const RenderOutputs& wanted) {
+        const Frames length = render::length_of(job.score());
+        const FrameRange range = job.range(length);
+        warn_of_lost_chapters(job, length);
+        return {.length = length,
+                .range = range,
+                .speed = job.request().speed,
+                .progress = job.request().progress,
+                .audition = render::plan_audition(job.score(), wanted.audition)};
+    }
+
+    [[nodiscard]] bool reports() const { return report_ != nullptr || wanted_.report_json; }
+
+    [[nodiscard]] bool plots_a_page() const {
+        const std::string extension = lower_case(text_of(wanted_.plot.extension()));
+        return extension == ".html" || extension == ".htm";
+    }
+
+    /// False for a hash, a range and an audition.
+    [[nodiscard]] bool ships_whole_mix() const {
+        return !wanted_.only_hash() && !job_.asks_for_range() && !wanted_.audition.narrows();
+    }
+    [[nodiscard]] bool inspects() const { return score_.delivery.expect.any() && ships_whole_mix(); }
+    [[nodiscard]] bool may_miss() const { return inspects() || !job_.misses().empty(); }
+    [[nodiscard]] bool inspects_levels() const { return inspects() && score_.delivery.expect.of_levels(); }
+
+    /// Null unless a lossy file has been measured.
+    [[nodiscard]] const render::Meters* delivered() const { return mix_file_ ? mix_file_->delivered() : nullptr; }
+
+    /// For a file that a miss holds back.
+    audio::OutputFile& add_shipped(const Path& path) { return *shipped_.emplace_back(&files_.add(path)); }
+
+    void add_listeners() {
+        const int channels = score_.mastering.channels;
+        if (plot_ != nullptr) {
+            const int columns =
+                plots_a_page() ? report::review_columns(score_, mix_.range) : report::Overview::kColumns;
+            mix_.buses.push_back(&overview_.emplace(score_.setup.buses, mix_.range, columns));
+            mix_.mix.push_back(&*overview_);
+        }
+        if (wanted_.sha256 || reports()) mix_.mix.push_back(&hasher_.emplace(channels));
+        if (plot_ != nullptr || reports() || inspects_levels())
+            mix_.mix.push_back(&meters_.emplace(score_.setup.rate, channels));
+        if (wanted_.samples) {
+            result_.samples.resize(array_size<float>(mix_.range.size() * channels));
+            mix_.mix.push_back(&interleaver_.emplace(result_.samples, channels, mix_.range.begin));
+        }
+    }
+
+    void open_stems() {
+        const render::Wiring wiring(score_);
+        stray_voices_ = wiring.plays_on_master();
+        const audio::SoundFileSettings settings = wanted_.format.stem_settings(score_, mix_.range);
+        mix_.stems_limited = wanted_.stems_limited;
+        mix_.clamp_stems = !settings.format.floating();
+        for (const mixer::BusId bus : wiring.stems()) {
+            const std::string& name = score_.buses[bus].name;
+            audio::OutputFile& file = add_shipped(stem_file(wanted_.stems, name));
+            // Equal dither in every stem would add up in step.
+            auto seed = wanted_.format.dither_seed(score_);
+            if (seed) seed = RandomKey{*seed}.with(name).bits;
+            mix_.stems.push_back({bus, &stem_files_.emplace_back(file, settings, seed)});
+        }
+    }
+
+    void inspect() {
+        const render::Meters* meters = delivered() != nullptr ? delivered() : meters_ ? &*meters_ : nullptr;
+        const SampleRate rate = delivered() != nullptr ? mix_file_->delivered_rate() : score_.setup.rate;
+        for (Fault& miss : missed_expectations(score_, mix_.length, meters, rate)) job_.add(std::move(miss));
+    }
+
+    /// Leaves the report and the plot, which show what went wrong.
+    [[noreturn]] void refuse() {
+        mix_file_.reset();
+        stem_files_.clear();
+        for (const audio::OutputFile* file : shipped_) files_.withdraw(*file);
+        if (report_ != nullptr || plot_ != nullptr) files_.commit();
+        std::error_code holds_the_report;
+        if (made_stem_folder_) std::filesystem::remove(wanted_.stems, holds_the_report);
+        throw MissError(job_.misses());
+    }
+
+    void sum_up(const render::MixOutcome& outcome) {
+        result_.rate = score_.setup.rate;
+        result_.channels = score_.mastering.channels;
+        result_.range = mix_.range;
+        result_.target_lufs = score_.loudness;
+        result_.loudness_gain = outcome.loudness_gain;
+        result_.stems = mix_.stems.size();
+        if (hasher_) result_.sha256 = hasher_->hex();
+        if (meters_) result_.lufs = meters_->loudness.integrated();
+        if (delivered() != nullptr) {
+            result_.delivered_lufs = delivered()->loudness.integrated();
+            result_.delivered_true_peak = delivered()->true_peak.peak();
+        }
+        if (plot_ != nullptr || reports()) describe(outcome);
+    }
+
+    [[nodiscard]] report::ReviewFiles review_files() const {
+        report::ReviewFiles files{.page = wanted_.plot};
+        const std::optional<platform::FileStatus> mix = platform::status_of(wanted_.mix);
+        const bool piped = wanted_.mix == "-" || (mix && mix->kind != platform::FileStatus::Kind::regular);
+        if (!wanted_.mix.empty() && !piped && !wanted_.format.raw)
+            files.sound = {wanted_.mix, {-score_.setup.rate.seconds(mix_.range.begin).value}};
+        if (!job_.video()) return files;
+        // A video that has the mix under it is the one file that has to go with the page.
+        const bool muxed = files.sound && audio::is_video_name(wanted_.mix) && job_.misses().empty();
+        files.picture =
+            muxed ? *files.sound : report::ReviewFiles::Medium{job_.video()->path, {job_.video()->start.to_double()}};
+        return files;
+    }
+
+    void describe(const render::MixOutcome& outcome) {
+        const std::vector<render::Cue> cues = render::cues_of(score_, mix_.length, mix_.range);
+        const report::RenderFacts facts{score_,      mix_.range,    outcome,
+                                        *meters_,    cues,          job_.faults(),
+                                        delivered(), job_.misses(), wanted_.audition.text()};
+        if (plot_ != nullptr) {
+            const Path& scene = job_.request().scene.file;
+            const std::string title = scene == "-" ? "standard input" : text_of(scene.filename());
+            plot_->write(plots_a_page() ? report::review_page(title, facts, *overview_, review_files())
+                                        : report::plot(title, facts, *overview_));
+        }
+        if (!reports()) return;
+        const auto write = [&](std::string_view text) {
+            if (report_ != nullptr) report_->write(text);
+            if (wanted_.report_json) result_.report_json += text;
+        };
+        report::write_report(write, facts, result_.sha256);
+    }
+
+    Job& job_;
+    const scene::Score& score_;
+    const RenderOutputs& wanted_;
+    render::MixJob mix_;
+    RenderResult result_;
+
+    audio::OutputSet files_;
+    audio::OutputFile* report_ = nullptr;
+    audio::OutputFile* plot_ = nullptr;
+    std::vector<audio::OutputFile*> shipped_;
+    std::optional<MixFile> mix_file_;
+    std::deque<render::SoundFile> stem_files_;
+    bool made_stem_folder_ = false;
+    bool stray_voices_ = false;
+
+    std::optional<render::Hasher> hasher_;
+    std::optional<render::Meters> meters_;
+    std::optional<render::Interleaver> interleaver_;
+    std::optional<report::Overview> overview_;
+};
+
+}  // namespace
+
+std::vector<Path> stem_files(const scene::Score& score, const Path& folder) {
+    const render::Wiring wiring(score);
+    std::vector<Path> files;
+    for (const mixer::BusId bus : wiring.stems()) files.push_back(stem_file(folder, score.buses[bus].name));
+    return files;
+}
+
+RenderResult render_scene(const Request& request, const RenderOutputs& outputs) {
+    Job job(request);
+    return render_job(job, outputs);
+}
+
+RenderResult render_job(Job& job, const RenderOutputs& outputs) { return Delivery(job, outputs).run(); }
+
+}  // namespace mixdown::jobs

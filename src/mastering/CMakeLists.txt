@@ -1,0 +1,1 @@
+mixdown_layer(mastering USES mixdown_effects)

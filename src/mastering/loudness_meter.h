@@ -1,0 +1,61 @@
+// Loudness by ITU-R BS.1770-4, and its range by EBU Tech 3342. Every platform and block length gives the same bits.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "base/audio_block.h"
+#include "dsp/cascade.h"
+
+namespace mixdown::mastering {
+
+/// The gated loudness in LUFS of steps of 100 ms with these K-weighted `powers`, after `gain`.
+std::optional<double> integrated_loudness(std::span<const double> powers, Decibels gain = {});
+
+class LoudnessMeter {
+public:
+    /// `channels` is a layout. With one channel, only the first plane counts.
+    LoudnessMeter(SampleRate rate, int channels);
+
+    /// Takes a block of any length, and leaves it as it is.
+    void add(const AudioBlock& block);
+
+    /// In LUFS. Nothing for a signal shorter than 400 ms, or one that never rises above -70 LUFS.
+    [[nodiscard]] std::optional<double> integrated() const { return integrated_loudness(powers_); }
+    /// In LUFS, over every frame and with no gate, for a signal that is too short for one. Nothing for silence.
+    [[nodiscard]] std::optional<double> ungated() const;
+    /// In LU. Nothing for a signal shorter than 3 s, or one that never rises above -70 LUFS.
+    [[nodiscard]] std::optional<double> loudness_range() const;
+
+    /// Entry i is the loudness in LUFS of the 400 ms, or the 3 s, that end at frame (i + 1) x step().
+    /// Silence comes before the signal, and reads as -infinity.
+    [[nodiscard]] std::vector<double> momentary() const;
+    [[nodiscard]] std::vector<double> short_term() const;
+
+    /// 100 ms, to the nearest frame.
+    [[nodiscard]] Frames step() const { return step_; }
+    /// The K-weighted power of each whole step so far, summed over the channels by their weights.
+    [[nodiscard]] std::span<const double> powers() const { return powers_; }
+
+private:
+    /// Two channels of equal weight, or one that is measured on both sides.
+    struct ChannelPair {
+        int left = 0;
+        int right = 0;
+        double weight = 1;
+        dsp::Cascade weighting;
+        kernels::PartialSums energies{};  ///< Of the open step.
+    };
+
+    void add_to(ChannelPair& pair, StereoBlock block, Frame first);
+    [[nodiscard]] double open_energy() const;
+
+    Frames step_;
+    std::vector<ChannelPair> pairs_;
+    StereoBuffer weighted_{1024};
+    Frame frame_ = 0;
+    std::vector<double> powers_;
+};
+
+}  // namespace mixdown::mastering

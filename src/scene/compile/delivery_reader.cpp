@@ -1,0 +1,160 @@
+#include "scene/compile/delivery_reader.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "base/errors.h"
+#include "base/text.h"
+#include "scene/format/delivery_forms.h"
+#include "scene/time/times.h"
+
+namespace mixdown::scene {
+namespace {
+
+// Tags and titles reach ffmpeg as arguments, whose size systems limit. Vorbis comments number chapters in three digits.
+constexpr std::size_t kLongestTag = 32'000;
+constexpr std::size_t kLongestChapterTitle = 1'000;
+constexpr std::size_t kMostChapters = 1'000;
+
+/// A number counts as its text, since a var may hold a title such as 1984.
+std::string read_tag_text(const Entry& entry, std::size_t longest) {
+    if (!entry.node.is(Kind::number) && !entry.expect(Kind::string)) return "";
+    const std::string_view text = entry.node.text();
+    if (text.size() > longest) {
+        entry.refuse(fmt::format("this text has {} bytes, and may have at most {}", text.size(), longest));
+    } else if (text.find('\0') != std::string_view::npos) {
+        entry.refuse("no file's tags can hold a NUL");
+    }
+    return std::string(text);
+}
+
+void read_tags(const Entry& entry, const Path& folder, DeliverySettings& delivery) {
+    if (!entry) return;
+    const Object tags(entry, "the tags");
+    const auto text = [&](Key key) { return read_tag_text(tags[key], kLongestTag); };
+    delivery.tags = {.title = text(Key::title),
+                     .artist = text(Key::artist),
+                     .album = text(Key::album),
+                     .date = text(Key::date),
+                     .genre = text(Key::genre),
+                     .comment = text(Key::comment),
+                     .track = text(Key::track)};
+    if (const std::optional<std::string_view> cover = tags[Key::cover].name()) {
+        delivery.cover = folder / path_of(*cover);
+        delivery.cover_spot = entry.faults->place_of(tags[Key::cover].node);
+    }
+}
+
+std::vector<ChapterStart> read_chapters(const Context& context, const Entry& list) {
+    if (!list.expect(Kind::list)) return {};
+    if (list.node.count() > kMostChapters) {
+        list.refuse(
+            fmt::format("there are {} chapters, and a file holds at most {}", list.node.count(), kMostChapters));
+        return {};
+    }
+    std::map<Frame, ChapterStart> by_start;
+    for (const Node node : list.node) {
+        const SceneSpot spot = context.faults.place_of(node);
+        const Object chapter(list.part(node), "a chapter");
+        if (node.is(Kind::object) && !(chapter.has(Key::at) && chapter.has(Key::title))) {
+            context.faults.error(node, R"(a chapter needs "at" and "title")");
+        }
+        const std::string title = read_tag_text(chapter[Key::title], kLongestChapterTitle);
+        const std::optional<Rational> place = read_place(context, chapter[Key::at]);
+        if (!place) continue;
+        const auto [first, added] = by_start.try_emplace(place->nearest(), ChapterStart{place->nearest(), title, spot});
+        if (!added)
+            chapter[Key::at].refuse(fmt::format("the chapter {} starts here too", in_quotes(first->second.title)));
+    }
+    std::vector<ChapterStart> chapters;
+    chapters.reserve(by_start.size());
+    for (auto& [start, chapter] : by_start) chapters.push_back(std::move(chapter));
+    return chapters;
+}
+
+SceneSpot expectation_spot(const Entry& entry) { return entry.faults->place_of(entry.node); }
+
+Expectations levels_of_standard(const Entry& entry) {
+    const std::optional<std::size_t> word = entry.word();
+    if (!word) return {};
+    const auto range = [&](std::optional<double> least, double most) {
+        return ExpectedRange{least, most, expectation_spot(entry), folded(entry.node.text())};
+    };
+    switch (static_cast<LevelStandard>(*word)) {
+        case LevelStandard::acx:
+            return {.rms_db = range(-23, -18), .true_peak_db = range({}, -3), .noise_floor_db = range({}, -60)};
+        case LevelStandard::r128: return {.lufs = range(-23.5, -22.5), .true_peak_db = range({}, -1)};
+        case LevelStandard::a85: return {.lufs = range(-26, -22), .true_peak_db = range({}, -2)};
+    }
+    return {};
+}
+
+/// These two leave `expected` as it is if the entry is absent.
+void read_interval(const Entry& entry, FunctionRef<std::optional<double>(const Entry&)> read_end,
+                   std::optional<ExpectedRange>& expected) {
+    if (!entry) return;
+    if (!entry.node.is(Kind::list) || entry.node.count() != 2) {
+        entry.mismatch("a list of the least and the most");
+        return;
+    }
+    std::vector<double> ends;
+    for (const Node node : entry.node) {
+        if (const std::optional<double> end = read_end(entry.part(node))) ends.push_back(*end);
+    }
+    if (ends.size() < 2) return;
+    if (ends[0] > ends[1]) entry.refuse("the least comes first, and then the most");
+    expected = ExpectedRange{ends[0], ends[1], expectation_spot(entry)};
+}
+
+void read_upper_limit(const Entry& entry, std::optional<ExpectedRange>& expected) {
+    if (const std::optional<double> most = entry.number()) expected = ExpectedRange{{}, *most, expectation_spot(entry)};
+}
+
+ExpectedBuses read_expected_buses(const Context& context, const Entry& list) {
+    if (!list.expect(Kind::list)) return {};
+    ExpectedBuses expected{.spot = expectation_spot(list)};
+    const NameTable<Node>& buses = context.names.buses;
+    for (const Node node : list.node) {
+        const std::optional<std::string_view> name = list.part(node).name();
+        if (!name) continue;
+        if (const std::optional<std::uint32_t> bus = buses.find(*name)) {
+            expected.buses.push_back(static_cast<mixer::BusId>(*bus));
+            continue;
+        }
+        NearMiss near(*name);
+        for (std::uint32_t bus = 0; bus < buses.size(); ++bus) near.consider(buses.name(bus));
+        context.faults.error(node, fmt::format("there is no bus {}{}", in_quotes(*name), near.advice()));
+    }
+    return expected;
+}
+
+Expectations read_expectations(const Context& context, const Entry& entry) {
+    if (!entry) return {};
+    const Object object(entry, "the expectations");
+    Expectations expect = levels_of_standard(object[Key::standard]);
+    const auto level = [](const Entry& end) { return end.number(); };
+    const auto length = [&](const Entry& end) -> std::optional<double> { return read_frames(context, end); };
+    read_interval(object[Key::lufs], level, expect.lufs);
+    read_interval(object[Key::rms_db], level, expect.rms_db);
+    read_interval(object[Key::loudness_range], level, expect.loudness_range);
+    read_interval(object[Key::duration], length, expect.duration);
+    read_upper_limit(object[Key::true_peak_db], expect.true_peak_db);
+    read_upper_limit(object[Key::noise_floor_db], expect.noise_floor_db);
+    expect.no_overlap = read_expected_buses(context, object[Key::no_overlap]);
+    expect.complete = read_expected_buses(context, object[Key::complete]);
+    return expect;
+}
+
+}  // namespace
+
+DeliverySettings read_delivery(const Context& context, const Object& scene, const Path& folder) {
+    DeliverySettings delivery;
+    read_tags(scene[Key::tags], folder, delivery);
+    delivery.chapters = read_chapters(context, scene[Key::chapters]);
+    delivery.expect = read_expectations(context, scene[Key::expect]);
+    return delivery;
+}
+
+}  // namespace mixdown::scene
