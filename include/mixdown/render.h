@@ -43,7 +43,7 @@ private:
     std::vector<Diagnostic> errors_;
 };
 
-/// The Error for a mix that misses its scene's `expect`. The report and the plot have been written, and no sound file.
+/// The Error for a mix with a miss. The report and the plot have been written, and no sound file.
 class MIXDOWN_API MissedExpectations : public Error {
 public:
     MissedExpectations(const std::string& message, std::vector<Diagnostic> misses)
@@ -90,6 +90,19 @@ struct RenderOptions {
 
     /// Told how far a pass has got, from 0 to 1, on the job's threads, by one at a time. False cancels the job.
     std::function<bool(std::string_view pass, double share)> progress;
+
+    bool raw = false;               ///< As --raw.
+    std::filesystem::path depfile;  ///< As --depfile.
+    std::vector<std::string> solo;  ///< Names of buses, as are the next.
+    std::vector<std::string> mute;
+    int block = 0;  ///< Frames mixed at a time; 0 leaves it to the renderer. No value changes a bit.
+};
+
+/// They mean what they do in RenderOptions.
+struct CheckOptions {
+    std::filesystem::path video;
+    bool strict = false;
+    int threads = 0;
 };
 
 struct RenderResult {
@@ -103,8 +116,8 @@ struct RenderResult {
     std::vector<Diagnostic> diagnostics;
 };
 
-/// All that "mixdown check" finds. The scene can be rendered if none of it is an error.
-[[nodiscard]] MIXDOWN_API std::vector<Diagnostic> check_scene(const Scene& scene);
+/// All that "mixdown check" finds. The scene can be rendered if none of it is an error or a miss.
+[[nodiscard]] MIXDOWN_API std::vector<Diagnostic> check_scene(const Scene& scene, const CheckOptions& options = {});
 
 /// The files appear together, and only if it returns. With the default options, it only hashes.
 MIXDOWN_API RenderResult render_scene(const Scene& scene, const RenderOptions& options = {});

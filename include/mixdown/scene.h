@@ -50,8 +50,10 @@ struct Scene {
     std::filesystem::path folder;
 
     std::optional<std::uint64_t> seed;
-    std::optional<std::string> duration;      ///< A time, such as "30s".
-    std::map<std::string, std::string> vars;  ///< A value that reads as JSON has that type; any other is a string.
+    std::optional<std::string> duration;       ///< A time, such as "30s".
+    std::map<std::string, std::string> vars;   ///< A value that reads as JSON has that type; any other is a string.
+    std::optional<std::string> channels;       ///< "mono", "stereo", "5.1" or "7.1".
+    std::vector<std::filesystem::path> media;  ///< Where a timeline's sound files are looked for.
 };
 
 struct Rendering {
@@ -64,7 +66,7 @@ struct Rendering {
 /// Mixes the whole scene into memory, on all cores.
 [[nodiscard]] MIXDOWN_API Rendering render_samples(const Scene& scene);
 
-/// Writes the .wav, .flac or .ogg file that "mixdown render SCENE -o OUTPUT" would, whole or not at all.
+/// Writes the file that "mixdown render SCENE -o OUTPUT" would, whole or not at all.
 /// Returns the warnings.
 MIXDOWN_API std::vector<std::string> render_file(const Scene& scene, const std::filesystem::path& output);
 

@@ -1,13 +1,51 @@
 #include "boundary.h"
 
+#include <array>
+
 namespace mixdown::api {
+namespace {
+
+/// Gives the table's reader each field that is not at its default.
+class FieldReader {
+public:
+    FieldReader(jobs::Commands command, const Scene& scene) : reader_(command, jobs::Interface::cpp), scene_(scene) {
+        if (scene.seed) give("seed", std::to_string(*scene.seed));
+        give("duration", scene.duration);
+        give("channels", scene.channels);
+        for (const auto& [name, value] : scene.vars) give("vars", std::string(name).append("=").append(value));
+        for (const Path& folder : scene.media) give("media", text_of(folder));
+        if (scene.file.empty()) give_path("folder", scene.folder);
+    }
+
+    void give(std::string_view name, std::optional<std::string> text) {
+        if (text) reader_.give(reader_.find(name), std::move(*text));
+    }
+    void give_path(std::string_view name, const Path& path) {
+        if (!path.empty()) give(name, text_of(path));
+    }
+    void give_flag(std::string_view name, bool flag) { give(name, flag ? "true" : "false"); }
+    void give_whole(std::string_view name, int whole) {
+        if (whole != 0) give(name, std::to_string(whole));
+    }
+
+    jobs::Options finish() && {
+        jobs::Options options = std::move(reader_).finish();
+        options.request.scene.file = scene_.file;
+        options.request.scene.json = scene_.json;
+        return options;
+    }
+
+private:
+    jobs::OptionReader reader_;
+    const Scene& scene_;
+};
+
+}  // namespace
 
 Diagnostic diagnostic_of(const Fault& fault) {
-    Diagnostic diagnostic{Diagnostic::Level::error, fault.file, fault.line, fault.pointer, fault.message};
-    if (fault.severity == Severity::miss) diagnostic.level = Diagnostic::Level::miss;
-    if (fault.severity == Severity::warning) diagnostic.level = Diagnostic::Level::warning;
-    if (fault.severity == Severity::note) diagnostic.level = Diagnostic::Level::note;
-    return diagnostic;
+    using enum Diagnostic::Level;
+    return {std::array{error, miss, warning, note}[static_cast<std::size_t>(fault.severity)], fault.file, fault.line,
+            fault.pointer, jobs::respell(fault.message, jobs::Interface::cpp)};
 }
 
 std::vector<Diagnostic> diagnostics_of(const std::vector<Fault>& faults) {
@@ -17,11 +55,49 @@ std::vector<Diagnostic> diagnostics_of(const std::vector<Fault>& faults) {
     return diagnostics;
 }
 
-InvalidScene invalid_scene(const SceneError& error) { return {error.what(), diagnostics_of(error.faults())}; }
+void throw_public_error() {
+    const Failure failure = Failure::current();
+    const std::string message = jobs::respell(failure.message, jobs::Interface::cpp);
+    if (failure.kind == Failure::Kind::miss) throw MissedExpectations(message, diagnostics_of(failure.faults));
+    if (failure.kind == Failure::Kind::scene) throw InvalidScene(message, diagnostics_of(failure.faults));
+    throw Error(failure.kind == Failure::Kind::input ? Error::Cause::input : Error::Cause::output, message);
+}
 
-jobs::Request request_for(const Scene& scene) {
-    return {.scene = {scene.file, scene.json, scene.folder},
-            .overrides = {.seed = scene.seed, .duration = scene.duration, .vars = scene.vars}};
+jobs::Options options_for(const Scene& scene, const RenderOptions& options) {
+    FieldReader fields(jobs::command::kRender, scene);
+    fields.give("from", options.from);
+    fields.give("to", options.to);
+    fields.give_path("output", options.output);
+    fields.give_path("stems", options.stems);
+    fields.give_path("report", options.report);
+    fields.give_path("plot", options.plot);
+    fields.give_path("depfile", options.depfile);
+    fields.give_path("video", options.video);
+    if (options.format != RenderOptions::Format::automatic)
+        fields.give("format", std::array{"", "s16", "s24", "f32"}.at(static_cast<std::size_t>(options.format)));
+    if (!options.language.empty()) fields.give("language", options.language);
+    for (const std::string& bus : options.solo) fields.give("solo", bus);
+    for (const std::string& bus : options.mute) fields.give("mute", bus);
+    fields.give_flag("dither", options.dither);
+    fields.give_flag("raw", options.raw);
+    fields.give_flag("stems_limited", options.stems_limited);
+    fields.give_flag("keep_sound", options.keep_sound);
+    fields.give_flag("keep_samples", options.keep_samples);
+    fields.give_flag("strict", options.strict);
+    fields.give_whole("bitrate", options.bitrate);
+    fields.give_whole("threads", options.threads);
+    fields.give_whole("block", options.block);
+    jobs::Options read = std::move(fields).finish();
+    read.outputs.report_json = options.keep_report;
+    return read;
+}
+
+jobs::Options options_for(const Scene& scene, const CheckOptions& options) {
+    FieldReader fields(jobs::command::kCheck, scene);
+    fields.give_path("video", options.video);
+    fields.give_flag("strict", options.strict);
+    fields.give_whole("threads", options.threads);
+    return std::move(fields).finish();
 }
 
 }  // namespace mixdown::api

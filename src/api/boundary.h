@@ -1,7 +1,7 @@
 // Between the public types and the layers' own.
 #pragma once
 
-#include "jobs/load/request.h"
+#include "jobs/options/option_reader.h"
 #include "mixdown/render.h"
 #include "platform/float_state.h"
 
@@ -9,23 +9,25 @@ namespace mixdown::api {
 
 Diagnostic diagnostic_of(const Fault& fault);
 std::vector<Diagnostic> diagnostics_of(const std::vector<Fault>& faults);
-InvalidScene invalid_scene(const SceneError& error);
 
-/// Runs `job` with our floating-point state, and turns its failure into an Error.
+/// Throws the public Error for the exception that is being handled.
+[[noreturn]] void throw_public_error();
+
+/// Runs `job` with our floating-point state, and turns its failure into an Error. The caller's own exceptions pass.
 template <typename Job>
 auto guarded(const Job& job) try {
     const platform::DefaultFloatState float_state;
     return job();
-} catch (const SceneError& error) {
-    throw invalid_scene(error);
-} catch (const MissError& error) {
-    throw MissedExpectations(error.what(), diagnostics_of(error.misses()));
-} catch (const InputError& error) {
-    throw Error(Error::Cause::input, error.what());
-} catch (const OutputError& error) {
-    throw Error(Error::Cause::output, error.what());
+} catch (const MissError&) {
+    throw_public_error();
+} catch (const InputError&) {
+    throw_public_error();
+} catch (const OutputError&) {
+    throw_public_error();
 }
 
-jobs::Request request_for(const Scene& scene);
+/// These throw InputError.
+jobs::Options options_for(const Scene& scene, const RenderOptions& options = {});
+jobs::Options options_for(const Scene& scene, const CheckOptions& options);
 
 }  // namespace mixdown::api

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <mutex>
+#include <thread>
 #include <utility>
 
 #include "base/limits.h"
@@ -19,7 +20,7 @@ constexpr std::size_t kSpareNames = limits::kVoices;
 constexpr std::size_t kSpareSounds = 65'536;
 
 jobs::Request request_to_play(const Scene& scene, live::Streams& streams) {
-    jobs::Request request = api::request_for(scene);
+    jobs::Request request = api::options_for(scene).request;
     request.overrides.open_stream = [&streams](const scene::StreamRequest& stream) { return streams.open(stream); };
     request.overrides.spare_names = kSpareNames;
     request.overrides.spare_families = kSpareSounds;
@@ -46,6 +47,9 @@ std::string event_json(const char* verb, std::string_view object, Fields fields,
 }  // namespace
 
 struct Mixer::State {
+    /// Who is taking blocks from the player, which serves one thread at a time.
+    enum class Puller : std::uint8_t { none, caller, device };
+
     explicit State(const Scene& scene)
         : streams({}, warnings),
           request(request_to_play(scene, streams)),
@@ -96,9 +100,21 @@ struct Mixer::State {
     }
 
     Frames fill(std::span<float> samples, Frames latency, Frames (live::Player::*how)(const live::DeviceBlock&)) {
-        if (!opened) return (player.*how)({samples, score.mastering.channels, std::max<Frames>(latency, 0)});
-        std::fill(samples.begin(), samples.end(), 0.0F);
-        return 0;
+        Puller nobody = Puller::none;
+        if (!puller.compare_exchange_strong(nobody, Puller::caller)) {
+            std::fill(samples.begin(), samples.end(), 0.0F);
+            return 0;
+        }
+        const auto release = [](std::atomic<Puller>* held) { *held = Puller::none; };
+        const std::unique_ptr<std::atomic<Puller>, decltype(release)> held(&puller, release);
+        return (player.*how)({samples, score.mastering.layout.channels(), std::max<Frames>(latency, 0)});
+    }
+
+    /// Waits for a pull that is under way. Later ones get nothing.
+    void hand_over_to_device() {
+        for (Puller seen = Puller::none; !puller.compare_exchange_weak(seen, Puller::device) && seen != Puller::device;
+             seen = Puller::none)
+            std::this_thread::yield();
     }
 
     /// A music track that a command has started. It is remembered for as long as its voice could play.
@@ -121,7 +137,7 @@ struct Mixer::State {
     live::Player player;
 
     std::mutex output_mutex;
-    std::atomic<bool> opened = false;
+    std::atomic<Puller> puller = Puller::none;
     bool on_real_device = false;  ///< As far as take_warnings() has told.
     std::optional<live::DeviceOutput> output;
 };
@@ -133,10 +149,12 @@ Mixer::~Mixer() = default;
 
 int Mixer::rate() const { return state_->score.setup.rate.hz; }
 
-int Mixer::channels() const { return state_->score.mastering.channels; }
+int Mixer::channels() const { return state_->score.mastering.layout.channels(); }
 
 void Mixer::clip_from_file(const std::string& name, const Path& file) {
-    state_->locked([&] { state_->control.set_input(name, state_->job.library().open(file)); });
+    state_->locked([&] {
+        state_->control.set_input(name, state_->job.library().open(file, {.layout = state_->score.setup.layout}));
+    });
 }
 
 void Mixer::clip_from_bytes(const std::string& name, std::span<const std::byte> bytes) {
@@ -212,7 +230,7 @@ void Mixer::open(const std::string& device, int buffer_frames) {
     }
     State& state = *state_;
     const std::lock_guard lock(state.output_mutex);
-    state.opened = true;
+    state.hand_over_to_device();
     state.on_real_device = device != live::kNullDevice;
     const auto fill = [&state](const live::DeviceBlock& block) {
         const platform::DefaultFloatState float_state;  // The device's thread may be the sound system's own.
@@ -220,7 +238,7 @@ void Mixer::open(const std::string& device, int buffer_frames) {
     };
     api::guarded([&] {
         state.output.emplace(
-            live::DeviceRequest{device, state.score.setup.rate, buffer_frames, state.score.setup.channels}, fill, true);
+            live::DeviceRequest{device, state.score.setup.rate, buffer_frames, state.score.setup.layout}, fill, true);
     });
 }
 
@@ -252,7 +270,11 @@ double Mixer::envelope_level(const Voice& voice) const {
 std::vector<std::string> Mixer::take_warnings() {
     State& state = *state_;
     const std::scoped_lock lock(state.control_mutex, state.output_mutex);
-    state.player.check();
+    try {
+        state.player.check();
+    } catch (const InputError& error) {
+        state.warnings.add(error.what());
+    }
     for (Fault& warning : state.control.take_warnings()) state.warnings.add(std::move(warning));
     const std::optional<std::string> failure = state.output ? state.output->failure() : std::nullopt;
     if (failure && std::exchange(state.on_real_device, false)) state.warnings.add(*failure);

@@ -12,3 +12,4 @@ endif()
 
 mixdown_layer(base USES mixdown_fmt)
 target_link_libraries(mixdown_base PRIVATE FastFloat::fast_float)
+target_include_directories(mixdown_base SYSTEM PRIVATE ${MIXDOWN_UTF8CPP})

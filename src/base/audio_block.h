@@ -8,15 +8,13 @@
 
 #include "base/assert.h"
 #include "base/buffer.h"
+#include "base/layout.h"
 
 namespace mixdown {
 
-inline constexpr int kMostChannels = 8;
-
-/// A view of planes inside Buffers. Surround channels are in a WAV file's order, which makes them stereo pairs:
-/// (L, R), (C, LFE), then the surrounds. The stereo kernels therefore serve every layout, a pair at a time.
+/// A view of planes inside Buffers. Those of a mix are in its Layout's order.
 struct AudioBlock {
-    std::array<float*, kMostChannels> planes{};
+    std::array<float*, kMaxMixChannels> planes{};
     int channels = 0;
     Frames frames = 0;
 
@@ -53,7 +51,7 @@ public:
     AudioBuffer() = default;
     /// Filled with zeros.
     AudioBuffer(int channels, Frames frames) {
-        MIXDOWN_EXPECTS(channels <= kMostChannels);
+        MIXDOWN_EXPECTS(channels <= kMaxMixChannels);
         for (int channel = 0; channel < channels; ++channel) planes_.emplace_back(frames);
     }
 

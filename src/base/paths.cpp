@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "base/text.h"
+
 namespace mixdown {
 namespace {
 
@@ -34,5 +36,7 @@ std::string text_of(const Path& path) {
     if (stands_in_for_windows() && text.starts_with('/') && text.find(':') == 2) text.erase(0, 1);
     return text;
 }
+
+std::string extension_of(const Path& path) { return lower_case(text_of(path.extension())); }
 
 }  // namespace mixdown

@@ -13,4 +13,7 @@ using Path = std::filesystem::path;
 Path path_of(std::string_view text);
 std::string text_of(const Path& path);
 
+/// In lower case, with its dot. Empty if there is none.
+std::string extension_of(const Path& path);
+
 }  // namespace mixdown

@@ -2,6 +2,7 @@
 
 #include <fast_float/fast_float.h>
 #include <fmt/format.h>
+#include <utf8.h>
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -66,6 +67,33 @@ std::string printable(std::string_view text) {
         shown += code < ' ' || code == 0x7f ? fmt::format("\\x{:02x}", code) : std::string(1, letter);
     }
     return shown;
+}
+
+std::string valid_utf8(std::string_view text) {
+    // UTF8-CPP 3.2.1 throws for a sequence that the end cuts short, so the end is moved.
+    std::string valid = utf8::replace_invalid(std::string(text) + ' ');
+    valid.pop_back();
+    return valid;
+}
+
+std::u16string to_utf16(std::string_view text) { return utf8::utf8to16(valid_utf8(text)); }
+
+std::vector<std::string_view> words_of(std::string_view text) {
+    std::vector<std::string_view> words;
+    while (!text.empty()) {
+        words.push_back(text.substr(0, text.find(' ')));
+        text.remove_prefix(std::min(words.back().size() + 1, text.size()));
+    }
+    return words;
+}
+
+bool has_word(std::string_view text, std::string_view word) { return std::ranges::count(words_of(text), word) > 0; }
+
+std::string alternatives(std::span<const std::string_view> words) {
+    std::string text;
+    for (std::size_t i = 0; i < words.size(); ++i)
+        text.append(i == 0 ? "" : i + 1 == words.size() ? " or " : ", ").append(words[i]);
+    return text;
 }
 
 std::string counted(std::int64_t count, std::string_view noun) {

@@ -3,8 +3,10 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace mixdown {
 
@@ -20,6 +22,16 @@ std::string lower_case(std::string_view text);
 std::string in_quotes(std::string_view text);
 /// With control characters spelt out, so that a name can neither break a line nor drive the terminal.
 std::string printable(std::string_view text);
+
+/// With U+FFFD in place of whatever is not UTF-8.
+std::string valid_utf8(std::string_view text);
+std::u16string to_utf16(std::string_view text);
+
+/// The parts of `text` between single spaces.
+std::vector<std::string_view> words_of(std::string_view text);
+bool has_word(std::string_view text, std::string_view word);
+/// Such as "a, b or c".
+std::string alternatives(std::span<const std::string_view> words);
 
 /// Such as "1 scene" and "2 scenes".
 std::string counted(std::int64_t count, std::string_view noun);

@@ -2,7 +2,6 @@
 
 #include "cli/batch_console.h"
 #include "cli/commands.h"
-#include "cli/options.h"
 #include "golden/places.h"
 #include "jobs/deliver/check.h"
 #include "report/quoting.h"
@@ -11,16 +10,9 @@
 namespace mixdown::cli {
 namespace {
 
-struct CheckOptions {
-    std::vector<std::string> scenes;
-    Path each;
-    bool json = false;
-    jobs::Request request;
-};
-
 class Checker {
 public:
-    Checker(const CheckOptions& options, Console& console)
+    Checker(const Arguments& options, Console& console)
         : options_(options),
           console_(console),
           table_(options.each.empty() ? nullptr : jobs::read_batch_table(options.each)) {}
@@ -69,25 +61,18 @@ private:
         console_.print(printable(text_of(request.scene.file) + ": " + line) + "\n");
     }
 
-    const CheckOptions& options_;
+    const Arguments& options_;
     Console& console_;
     std::shared_ptr<const scene::TableFile> table_;
 };
 
-Exit check_scenes(const CheckOptions& options, Console& console) {
+Exit check_scenes(const Arguments& options, Console& console) {
     Checker checker(options, console);
-    return console.guard_each(golden::find_scenes(options.scenes),
+    return console.guard_each(golden::find_scenes(options.operands),
                               [&](const Path& scene) { return checker.check(scene); });
 }
 
-std::string fault_as_json(const Fault& fault) {
-    return fmt::format(R"({{"file": {}, "line": {}, "pointer": {}, "severity": "{}", "message": {}}})",
-                       fault.file.empty() ? "null" : report::json_string(fault.file),
-                       fault.line > 0 ? std::to_string(fault.line) : "null", report::json_string(fault.pointer),
-                       name_of(fault.severity), report::json_string(fault.message));
-}
-
-Exit check_and_list(const CheckOptions& options, Console& console) {
+Exit check_and_list(const Arguments& options, Console& console) {
     console.most_faults = SIZE_MAX;
     if (!options.json) return check_scenes(options, console);
 
@@ -95,7 +80,7 @@ Exit check_and_list(const CheckOptions& options, Console& console) {
     Exit status = Exit::done;
     {
         const Console::Diversion collect(console, [&](const Fault& fault, const Console::Sink& /*onward*/) {
-            list += (list.empty() ? "\n  " : ",\n  ") + fault_as_json(fault);
+            list += (list.empty() ? "\n  " : ",\n  ") + report::fault_as_json(fault);
         });
         status = console.guard([&] { return check_scenes(options, console); });
     }
@@ -106,14 +91,8 @@ Exit check_and_list(const CheckOptions& options, Console& console) {
 }  // namespace
 
 void add_check(CLI::App& app, Call& call) {
-    CLI::App& command = *app.add_subcommand("check", "List every fault in scenes and their files");
-    CheckOptions& options = call.bind(command, check_and_list);
-    add_paths(command, "SCENE", options.scenes, "Scenes, folders of them, or - for standard input");
-    add_path_option(command, "--video", options.request.video, "Take the length, rate and timecode from this picture");
-    add_each_option(command, options.each);
-    command.add_flag("--json", options.json, "Print the faults as JSON");
-    add_console_options(command, call.console);
-    add_scene_options(command, options.request.overrides);
+    call.add(app, "check", "List every fault in scenes and their files", jobs::command::kCheck,
+             {"SCENE", "Scenes, folders of them, or - for standard input"}, check_and_list);
 }
 
 }  // namespace mixdown::cli

@@ -3,25 +3,33 @@
 
 #include <CLI/CLI.hpp>
 #include <functional>
-#include <memory>
 
 #include "cli/console.h"
+#include "jobs/options/option.h"
 
 namespace mixdown::cli {
 
+/// A command's arguments, and its options.
+struct Arguments : jobs::Options {
+    std::vector<std::string> operands;
+};
+
 struct Call {
+    using Body = Exit (*)(const Arguments&, Console&);
+
+    /// What a command takes besides its options.
+    struct Operands {
+        std::string name;  ///< Empty if it takes none.
+        std::string help;
+        int count = 0;  ///< 0 for one or more.
+    };
+
     Console& console;
     std::function<Exit()> command;
 
-    /// Returns the options that `body` will be given, for `subcommand` to fill in.
-    template <typename Options>
-    Options& bind(CLI::App& subcommand, Exit (*body)(const Options&, Console&)) {
-        auto options = std::make_shared<Options>();
-        subcommand.footer("");
-        subcommand.callback(
-            [this, options, body] { command = [this, options, body] { return body(*options, console); }; });
-        return *options;
-    }
+    /// Adds a command, with the options that the table has for it.
+    CLI::App& add(CLI::App& parent, const std::string& name, const std::string& help, jobs::Commands which,
+                  const Operands& operands, Body body);
 };
 
 void add_render(CLI::App& app, Call& call);

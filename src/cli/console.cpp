@@ -95,7 +95,6 @@ void Console::list(const std::vector<Fault>& faults, std::string_view where_all_
 }
 
 jobs::Request Console::connect(jobs::Request request) {
-    request.strict = strict;
     request.on_fault = [this](const Fault& fault) { show(fault); };
     request.progress = progress();
     return request;

@@ -51,7 +51,7 @@ public:
     /// Any fault, even with --quiet.
     void message(const Fault& fault) { sink_(fault); }
 
-    /// Has `request` report here, and follow --strict.
+    /// Has `request` report here.
     [[nodiscard]] jobs::Request connect(jobs::Request request);
 
     /// Runs `job`, and turns what it throws into a message and a status.

@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "cli/commands.h"
-#include "cli/options.h"
 #include "golden/difference.h"
 #include "jobs/load/job.h"
 #include "report/ruler.h"
@@ -12,11 +11,6 @@ namespace mixdown::cli {
 namespace {
 
 using golden::Difference;
-
-struct DiffOptions {
-    Path a;
-    Path b;
-};
 
 std::string place_text(const Difference::Place& place, const Difference::Shape& shape) {
     std::string channel = shape.channels == 1 ? "" : fmt::format(", channel {}", place.channel);
@@ -47,8 +41,8 @@ std::string differences_text(const Difference& found) {
     return text;
 }
 
-Exit diff_files(const DiffOptions& options, Console& console) {
-    const Difference found = golden::compare_files(options.a, options.b);
+Exit diff_files(const Arguments& options, Console& console) {
+    const Difference found = golden::compare_files(path_of(options.operands[0]), path_of(options.operands[1]));
     std::vector<Fault> warnings;
     for (const std::string& warning : found.warnings) console.show(warnings.emplace_back(Fault{.message = warning}));
     if (console.strict) jobs::refuse_warnings(warnings);
@@ -63,11 +57,8 @@ Exit diff_files(const DiffOptions& options, Console& console) {
 }  // namespace
 
 void add_diff(CLI::App& app, Call& call) {
-    CLI::App& command = *app.add_subcommand("diff", "Show where two sound files differ");
-    DiffOptions& options = call.bind(command, diff_files);
-    add_path_option(command, "A", options.a, "A sound file")->required()->type_name("");
-    add_path_option(command, "B", options.b, "Another")->required()->type_name("");
-    add_console_options(command, call.console);
+    call.add(app, "diff", "Show where two sound files differ", jobs::command::kDiff, {"FILE", "Two sound files", 2},
+             diff_files);
 }
 
 }  // namespace mixdown::cli

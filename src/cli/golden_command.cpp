@@ -5,7 +5,6 @@
 #include "audio/output/output_set.h"
 #include "cli/batch_console.h"
 #include "cli/commands.h"
-#include "cli/options.h"
 #include "golden/junit.h"
 #include "golden/places.h"
 #include "jobs/batch/goldens.h"
@@ -15,23 +14,15 @@ namespace {
 
 using golden::Verdict;
 
-struct GoldenCall {
-    std::vector<std::string> places;
-    Path folder = "golden";
-    Path junit;
-    Path each;
-    jobs::Request request;
-};
-
-jobs::Request golden_request(const Path& scene, const GoldenCall& options, Console& console) {
+jobs::Request golden_request(const Path& scene, const Arguments& options, Console& console) {
     jobs::Request request = console.connect(options.request);
     request.scene.file = scene;
     console.status("rendering " + printable(text_of(scene)));
     return request;
 }
 
-jobs::GoldenRequest goldens_asked_for(const GoldenCall& options) {
-    return {options.folder, options.each.empty() ? nullptr : jobs::read_batch_table(options.each)};
+jobs::GoldenRequest goldens_asked_for(const Arguments& options) {
+    return {options.goldens, options.each.empty() ? nullptr : jobs::read_batch_table(options.each)};
 }
 
 Exit update_golden(const jobs::Request& request, jobs::GoldenRequest goldens, Console& console) {
@@ -54,9 +45,9 @@ Exit update_golden(const jobs::Request& request, jobs::GoldenRequest goldens, Co
     return Exit::done;
 }
 
-Exit update_goldens(const GoldenCall& options, Console& console) {
+Exit update_goldens(const Arguments& options, Console& console) {
     const jobs::GoldenRequest goldens = goldens_asked_for(options);
-    return console.guard_each(golden::find_scenes(options.places), [&](const Path& scene) {
+    return console.guard_each(golden::find_scenes(options.operands), [&](const Path& scene) {
         return update_golden(golden_request(scene, options, console), goldens, console);
     });
 }
@@ -89,11 +80,11 @@ void print_verdict(const Verdict& verdict, Console& console) {
     if (!passed || !console.quiet) console.print(text);
 }
 
-Exit check_goldens(const GoldenCall& options, Console& console) {
+Exit check_goldens(const Arguments& options, Console& console) {
     const jobs::GoldenRequest goldens = goldens_asked_for(options);
     Exit status = Exit::done;
     std::vector<Verdict> verdicts;
-    std::vector<Path> files_read = golden::find_scenes(options.places);
+    std::vector<Path> files_read = golden::find_scenes(options.operands);
     std::int64_t passed = 0;
     for (const Path& scene : std::vector(files_read)) {
         const auto began = std::chrono::steady_clock::now();
@@ -114,26 +105,15 @@ Exit check_goldens(const GoldenCall& options, Console& console) {
     return status;
 }
 
-GoldenCall& add_golden_verb(CLI::App& verb, Call& call, Exit (*body)(const GoldenCall&, Console&)) {
-    GoldenCall& options = call.bind(verb, body);
-    add_paths(verb, "SCENE_OR_FOLDER", options.places, "Scenes, or folders to search for them");
-    add_path_option(verb, "--dir", options.folder, "Where the goldens are kept; default: golden")->type_name("DIR");
-    add_each_option(verb, options.each);
-    add_console_options(verb, call.console);
-    add_scene_options(verb, options.request.overrides);
-    add_speed_options(verb, options.request.speed);
-    return options;
-}
-
 }  // namespace
 
 void add_golden(CLI::App& app, Call& call) {
     CLI::App& command = *app.add_subcommand("golden", "Lock the sound of scenes, and explain any change");
     command.require_subcommand(1)->footer("");
-    add_golden_verb(*command.add_subcommand("update", "Write the scenes' goldens"), call, update_goldens);
-    CLI::App& check = *command.add_subcommand("check", "Compare the scenes with their goldens");
-    add_path_option(check, "--junit", add_golden_verb(check, call, check_goldens).junit,
-                    "Write the results as JUnit XML");
+    const Call::Operands places{"SCENE_OR_FOLDER", "Scenes, or folders to search for them"};
+    call.add(command, "update", "Write the scenes' goldens", jobs::command::kGoldenUpdate, places, update_goldens);
+    call.add(command, "check", "Compare the scenes with their goldens", jobs::command::kGoldenCheck, places,
+             check_goldens);
 }
 
 }  // namespace mixdown::cli

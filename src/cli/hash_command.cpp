@@ -2,17 +2,10 @@
 
 #include "cli/batch_console.h"
 #include "cli/commands.h"
-#include "cli/options.h"
 #include "jobs/deliver/render.h"
 
 namespace mixdown::cli {
 namespace {
-
-struct HashOptions {
-    std::vector<std::string> scenes;
-    Path each;
-    jobs::Request request;
-};
 
 /// As sha256sum writes it: a line whose name needed escapes starts with a backslash.
 std::string checksum_line(const std::string& hex, const std::string& name) {
@@ -37,9 +30,9 @@ Exit hash_rows(const jobs::Request& request, const std::shared_ptr<const scene::
     return status;
 }
 
-Exit hash_scenes(const HashOptions& options, Console& console) {
+Exit hash_scenes(const Arguments& options, Console& console) {
     const auto table = options.each.empty() ? nullptr : jobs::read_batch_table(options.each);
-    return console.guard_each(options.scenes, [&](const std::string& path) {
+    return console.guard_each(options.operands, [&](const std::string& path) {
         jobs::Request request = console.connect(options.request);
         request.scene.file = path_of(path);
         if (table) return hash_rows(request, table, console);
@@ -51,14 +44,8 @@ Exit hash_scenes(const HashOptions& options, Console& console) {
 }  // namespace
 
 void add_hash(CLI::App& app, Call& call) {
-    CLI::App& command = *app.add_subcommand("hash", "Print the SHA-256 of a scene's mix");
-    HashOptions& options = call.bind(command, hash_scenes);
-    add_paths(command, "SCENE", options.scenes, "The scenes, or - for standard input");
-    add_each_option(command, options.each);
-    add_range_options(command, options.request.range);
-    add_console_options(command, call.console);
-    add_scene_options(command, options.request.overrides);
-    add_speed_options(command, options.request.speed);
+    call.add(app, "hash", "Print the SHA-256 of a scene's mix", jobs::command::kHash,
+             {"SCENE", "The scenes, or - for standard input"}, hash_scenes);
 }
 
 }  // namespace mixdown::cli

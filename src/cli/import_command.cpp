@@ -1,31 +1,22 @@
 #include "cli/commands.h"
-#include "cli/options.h"
 #include "jobs/deliver/import.h"
 
 namespace mixdown::cli {
 namespace {
 
-Exit write_imported_scene(const jobs::ImportRequest& options, Console& console) {
+Exit write_imported_scene(const Arguments& options, Console& console) {
     console.most_faults = SIZE_MAX;
-    jobs::ImportRequest order = options;
-    order.request = console.connect(options.request);
-    jobs::import_scene(order);
+    jobs::Request request = console.connect(options.request);
+    request.scene.file = path_of(options.operands.front());
+    jobs::import_scene(request, options.outputs.mix.empty() ? "-" : options.outputs.mix, options.imports_sound);
     return Exit::done;
 }
 
 }  // namespace
 
 void add_import(CLI::App& app, Call& call) {
-    CLI::App& command = *app.add_subcommand("import", "Write an editor's OpenTimelineIO file as a scene");
-    jobs::ImportRequest& options = call.bind(command, write_imported_scene);
-    add_path_option(command, "TIMELINE", options.request.scene.file, "An .otio file, or - for standard input")
-        ->required()
-        ->type_name("");
-    add_path_option(command, "-o,--output", options.output, "The scene to write; by default, standard output");
-    add_media_option(command, options.request.overrides);
-    command.add_flag_callback(
-        "--no-sound", [&options] { options.sound = false; }, "Take just the times, markers and shots");
-    add_console_options(command, call.console);
+    call.add(app, "import", "Write an editor's OpenTimelineIO file as a scene", jobs::command::kImport,
+             {"TIMELINE", "An .otio file, or - for standard input", 1}, write_imported_scene);
 }
 
 }  // namespace mixdown::cli

@@ -13,10 +13,6 @@ namespace {
 
 using nlohmann::ordered_json;
 
-struct InfoOptions {
-    bool json = false;
-};
-
 ordered_json gather_info() {
     ordered_json libraries{{"highway", kernels::library_version()}};
     for (const auto& [name, version] : audio::library_versions()) libraries[name] = version;
@@ -44,7 +40,7 @@ std::string info_text(const ordered_json& info) {
     return text;
 }
 
-Exit print_info(const InfoOptions& options, Console& console) {
+Exit print_info(const Arguments& options, Console& console) {
     const ordered_json info = gather_info();
     console.print(options.json ? info.dump(2, ' ', false, ordered_json::error_handler_t::replace) + "\n"
                                : info_text(info));
@@ -54,8 +50,8 @@ Exit print_info(const InfoOptions& options, Console& console) {
 }  // namespace
 
 void add_info(CLI::App& app, Call& call) {
-    CLI::App& command = *app.add_subcommand("info", "Print the version, libraries, SIMD targets and devices");
-    command.add_flag("--json", call.bind(command, print_info).json, "As JSON");
+    call.add(app, "info", "Print the version, libraries, SIMD targets and devices", jobs::command::kInfo, {},
+             print_info);
 }
 
 }  // namespace mixdown::cli

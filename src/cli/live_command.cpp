@@ -4,13 +4,11 @@
 
 #include <algorithm>
 
-#include "cli/options.h"
 #include "cli/watch_console.h"
 #include "jobs/live/live_watch.h"
 #include "live/devices.h"
 #include "platform/signals.h"
 #include "report/ruler.h"
-#include "scene/format/quantities.h"
 
 namespace mixdown::cli {
 namespace {
@@ -40,37 +38,6 @@ private:
 };
 
 }  // namespace
-
-CLI::Option* add_live_options(CLI::App& command, jobs::LiveRequest& live) {
-    const auto set_volume = [&](const std::string& text) {
-        const std::optional<double> gain = scene::read_gain(text);
-        if (!gain)
-            throw InputError(
-                fmt::format("--volume takes a gain from 0 to 10, such as 0.5, -6dB or 50%, not \"{}\"", text));
-        live.volume = *gain;
-    };
-    const auto set_buffer = [&](std::uint64_t frames) { live.device.buffer = static_cast<Frames>(frames); };
-
-    CLI::Option* flag = command.add_flag("--live")->description("Play it on a device; -o then saves what was played");
-    flag->group("Live")->excludes("--stems", "--report", "--plot", "--depfile", "--video");
-    for (CLI::Option* option : {
-             command.add_option("--device", live.device.name, "One that \"mixdown info\" lists, or a part of its name")
-                 ->type_name("NAME"),
-             add_whole_option(command, "--buffer", live::kBufferSizes.begin, live::kBufferSizes.end - 1, set_buffer,
-                              "Frames that the device takes at a time. Default: 512")
-                 ->type_name("FRAMES"),
-             command
-                 .add_option_function<std::string>("--volume", set_volume, "A gain after the mix, on the device only")
-                 ->type_name("GAIN"),
-             add_path_option(command, "--control", live.control,
-                             "Take further events as JSON Lines; - is standard input"),
-             add_path_option(command, "--record", live.record, "Write a scene that replays the performance")
-                 ->excludes("--from", "--to"),
-         }) {
-        option->group("Live")->needs(flag);
-    }
-    return flag;
-}
 
 Exit play_live(const jobs::Request& request, const jobs::LiveRequest& live, Console& console) {
     // Until the sound starts, Ctrl-C ends the program as usual.

@@ -5,9 +5,7 @@
 namespace mixdown::cli {
 namespace {
 
-struct SchemaOptions {};
-
-Exit print_schema(const SchemaOptions& /*options*/, Console& console) {
+Exit print_schema(const Arguments& /*options*/, Console& console) {
     const std::string schema = scene::json_schema();
     console.print(schema.ends_with('\n') ? schema : schema + "\n");
     return Exit::done;
@@ -16,7 +14,7 @@ Exit print_schema(const SchemaOptions& /*options*/, Console& console) {
 }  // namespace
 
 void add_schema(CLI::App& app, Call& call) {
-    call.bind(*app.add_subcommand("schema", "Print the scene format's JSON Schema, for editors"), print_schema);
+    call.add(app, "schema", "Print the scene format's JSON Schema, for editors", 0, {}, print_schema);
 }
 
 }  // namespace mixdown::cli

@@ -1,29 +1,27 @@
 #include "dsp/surround.h"
 
-#include <numbers>
 #include <span>
 
 #include "base/math.h"
+#include "kernels/mix.h"
 
 namespace mixdown::dsp {
 namespace {
 
-struct RingSpeaker {
-    int channel;
-    double degrees;
-};
-
-// Clockwise from the centre, and round to it again.
-constexpr std::array<RingSpeaker, 6> kRing51{{{2, 0}, {1, 30}, {5, 110}, {4, 250}, {0, 330}, {2, 360}}};
-constexpr std::array<RingSpeaker, 8> kRing71{
-    {{2, 0}, {1, 30}, {7, 90}, {5, 150}, {4, 210}, {6, 270}, {0, 330}, {2, 360}}};
-
-SpeakerGains pan_on_ring(std::span<const RingSpeaker> ring, double degrees) {
+SpeakerGains pan_on_ring(Layout layout, double degrees) {
+    struct Neighbour {
+        int channel;
+        double degrees;
+    };
+    constexpr int kCentre = 2 * Layout::kCentrePair;
     degrees -= 360 * static_cast<double>(math::floor(degrees / 360));
-    std::size_t next = 1;
-    while (next + 1 < ring.size() && ring[next].degrees <= degrees) ++next;
-    const RingSpeaker& from = ring[next - 1];
-    const RingSpeaker& to = ring[next];
+    Neighbour from{kCentre, 0};
+    Neighbour to{kCentre, 360};
+    for (int channel = 0; channel < layout.channels(); ++channel) {
+        const double at = layout.speakers()[channel].degrees;
+        if (at <= degrees && at > from.degrees) from = {channel, at};
+        if (at > degrees && at < to.degrees) to = {channel, at};
+    }
     const double turns = (degrees - from.degrees) / (to.degrees - from.degrees) / 4;
     SpeakerGains gains{};
     gains[from.channel] = math::cos_turns(turns);
@@ -33,25 +31,33 @@ SpeakerGains pan_on_ring(std::span<const RingSpeaker> ring, double degrees) {
 
 }  // namespace
 
-SpeakerGains pan_round(int channels, double degrees) {
-    MIXDOWN_EXPECTS(channels == 2 || channels == kChannels51 || channels == kChannels71);
-    if (channels == kChannels71) return pan_on_ring(kRing71, degrees);
-    const SpeakerGains gains = pan_on_ring(kRing51, degrees);
-    if (channels == kChannels51) return gains;
+SpeakerGains pan_round(Layout layout, double degrees) {
+    if (layout.surround()) return pan_on_ring(layout, degrees);
+    const Layout ring = Layout::of(6);
+    const SpeakerGains gains = pan_on_ring(ring, degrees);
     SpeakerGains folded{};
-    for (int channel = 0; channel < kChannels51; ++channel) {
-        folded[0] += gains[channel] * fold_down_gains(channel).left;
-        folded[1] += gains[channel] * fold_down_gains(channel).right;
+    for (int channel = 0; channel < ring.channels(); ++channel) {
+        if (gains[channel] == 0) continue;
+        const SpeakerGains sides = Layout::stereo().gains_from(ring, channel);
+        for (const int side : {0, 1}) folded[side] += gains[channel] * sides[side];
     }
     return folded;
 }
 
-SideGains fold_down_gains(int channel) {
-    constexpr double kHalfPower = std::numbers::sqrt2 / 2;
-    if (channel == kLfeChannel) return {0, 0};
-    if (channel / 2 == kCentrePair) return {kHalfPower, kHalfPower};
-    const double gain = channel < 2 ? 1 : kHalfPower;
-    return channel % 2 == 0 ? SideGains{gain, 0} : SideGains{0, gain};
+// No channel feeds a later one, so each is read before anything is added to it.
+AudioBlock fold_down(AudioBlock block, Layout to) noexcept {
+    const Layout from = Layout::of(block.channels);
+    for (int channel = 0; channel < block.channels; ++channel) {
+        const SpeakerGains gains = to.gains_from(from, channel);
+        for (int target = 0; target < to.channels(); ++target) {
+            const auto gain = static_cast<float>(gains[target]);
+            if (target == channel && gain != 1) kernels::scale(std::span(block.planes[target], block.frames), gain);
+            if (target != channel && gain != 0)
+                kernels::add_scaled(block.planes[channel], gain, block.planes[target], block.frames);
+        }
+    }
+    block.channels = to.channels();
+    return block;
 }
 
 }  // namespace mixdown::dsp

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <variant>
 
-#include "dsp/surround.h"
-
 namespace mixdown::effects {
 namespace {
 
@@ -45,14 +43,14 @@ bool widens(const EffectList& list) {
                        [](const EffectSettings& settings) { return traits_of(settings, {}).widens; });
 }
 
-Chain::Chain(const EffectList& list, SampleRate rate, int channels, std::span<const MovingParameter> moving)
-    : channels_(channels) {
+Chain::Chain(const EffectList& list, SampleRate rate, Layout layout, std::span<const MovingParameter> moving)
+    : channels_(layout.channels()) {
     MIXDOWN_EXPECTS(rate.hz > 0);
-    MIXDOWN_EXPECTS(channels == 2 || channels == dsp::kChannels51 || channels == dsp::kChannels71);
+    MIXDOWN_EXPECTS(layout == layout.mixed());
     for (std::size_t index = 0; index < list.size(); ++index) {
         const Traits found = traits_of(list[index], rate);
-        for (int pair = 0; pair < (found.linked ? 1 : channels / 2); ++pair) {
-            const Placement placement{rate, channels, pair, index, moving};
+        for (int pair = 0; pair < (found.linked ? 1 : layout.pairs()); ++pair) {
+            const Placement placement{rate, channels_, pair, index, moving};
             auto effect = std::visit([&](const auto& kind) { return processor_of(kind, placement); }, list[index]);
             if (effect) slots_.emplace_back(std::move(effect), found, placement);
         }

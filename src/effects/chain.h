@@ -25,7 +25,7 @@ bool widens(const EffectList& list);
 class Chain {
 public:
     /// `channels` is 2, 6 or 8. The list has no whole-clip effect: effect_stream.h runs those.
-    Chain(const EffectList& list, SampleRate rate, int channels = 2, std::span<const MovingParameter> moving = {});
+    Chain(const EffectList& list, SampleRate rate, Layout layout = {}, std::span<const MovingParameter> moving = {});
     ~Chain();
 
     /// Works in place on a block of any length that starts at frame `first`, and never allocates. How a signal is cut
@@ -44,7 +44,7 @@ public:
     [[nodiscard]] Frames tail(std::span<const double> peaks = {}) const noexcept;
 
 private:
-    [[maybe_unused]] int channels_;
+    int channels_;
     std::vector<EffectSlot> slots_;
 };
 

@@ -7,7 +7,6 @@
 #include <tuple>
 
 #include "dsp/comb.h"
-#include "dsp/surround.h"
 #include "effects/convolver.h"
 #include "effects/curves.h"
 
@@ -77,7 +76,7 @@ Frames convolution_tail(const ConvolutionSettings& settings, SampleRate rate) {
 class Convolution final : public Effect {
 public:
     Convolution(const ConvolutionSettings& settings, const Placement& placement)
-        : sides_(placement.pair == dsp::kCentrePair ? 1 : 2),
+        : sides_(placement.pair == Layout::kCentrePair ? 1 : 2),
           tail_(convolution_tail(settings, placement.rate)),
           paths_(ResponsePaths::shared(settings, sides_ == 1 && settings.response->channels.size() > 1)),
           mix_(placement, settings.mix, sides_),

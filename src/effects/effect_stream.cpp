@@ -16,7 +16,7 @@ public:
     ChainStream(std::unique_ptr<SoundStream> input, const EffectList& list, SampleRate rate)
         : SoundStream(std::max(input->channels(), widens(list) ? 2 : 1)),
           input_(std::move(input)),
-          chain_(list, rate, std::max(channels(), 2)) {}
+          chain_(list, rate, Layout::of(channels()).mixed()) {}
 
     void read(AudioBlock to) override {
         AudioBlock block = to;

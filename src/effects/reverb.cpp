@@ -11,7 +11,6 @@
 #include <vector>
 
 #include "dsp/comb.h"
-#include "dsp/surround.h"
 #include "effects/curves.h"
 #include "effects/delay_ring.h"
 #include "effects/presets.h"
@@ -31,18 +30,18 @@ Frames reverb_tail(Seconds predelay, Seconds decay, SampleRate rate) {
 
 /// A reverb neither hears the LFE nor changes it.
 AudioBlock without_lfe(AudioBlock block) {
-    if (block.channels > dsp::kLfeChannel) block.planes[dsp::kLfeChannel] = block.planes[--block.channels];
+    if (block.channels > Layout::kLfeChannel) block.planes[Layout::kLfeChannel] = block.planes[--block.channels];
     return block;
 }
 
 void fold_to_stereo(const AudioBlock& sound, StereoBlock to) {
     to.copy_from(sound.pair(0));
     for (int channel = 2; channel < sound.channels; ++channel) {
-        if (channel == dsp::kLfeChannel) continue;
-        const dsp::SideGains gains = dsp::fold_down_gains(channel);
+        if (channel == Layout::kLfeChannel) continue;
+        const SpeakerGains gains = Layout::stereo().gains_from(Layout::of(sound.channels), channel);
         const kernels::MixInput input{{kernels::SampleLayout::f32_mono, sound.planes[channel]},
-                                      static_cast<float>(gains.left),
-                                      static_cast<float>(gains.right)};
+                                      static_cast<float>(gains[0]),
+                                      static_cast<float>(gains[1])};
         kernels::mix({&input, 1}, to);
     }
 }
@@ -81,7 +80,7 @@ public:
         const dsp::Ramp decay = decay_.over(piece);
         mix_.apply(piece, without_lfe(piece.sound), [&](double mix) {
             if (piece.sound.channels > 2) {
-                kernels::scale(std::span(piece.sound.pair(dsp::kCentrePair).left, input.frames),
+                kernels::scale(std::span(piece.sound.pair(Layout::kCentrePair).left, input.frames),
                                static_cast<float>(1 - mix));
             }
             for (Frames done = 0; done < input.frames;) {

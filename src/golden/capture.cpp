@@ -16,7 +16,7 @@ namespace {
 class SecondDigester {
 public:
     explicit SecondDigester(const mixer::Setup& setup)
-        : rate_(setup.rate), encoder_({audio::Encoding::f32, setup.channels}) {}
+        : rate_(setup.rate), encoder_({audio::Encoding::f32, setup.layout.channels()}) {}
 
     void add(render::TileJob& job, Frame first, const AudioBlock& block) {
         for (Frame at = first; at < first + block.frames;) {
@@ -56,7 +56,7 @@ private:
 
     void pad_to(Frame frame) {
         constexpr Frames kPiece = 512;
-        static constexpr std::array<std::byte, kPiece * kMostChannels * sizeof(float)> kZeros{};
+        static constexpr std::array<std::byte, kPiece * kMaxMixChannels * sizeof(float)> kZeros{};
         for_each_piece({reached_, frame}, kPiece, [&](FrameRange piece) {
             sha256_.update(std::span(kZeros).first(encoder_.format().bytes(piece.size())));
         });
@@ -159,7 +159,7 @@ std::string path_from(const Path& folder, const Path& file) {
 
 Capture capture(const scene::Score& score, audio::ClipLibrary& library, const CaptureOptions& options) {
     const Frames length = render::length_of(score);
-    const int channels = score.mastering.channels;
+    const int channels = score.mastering.layout.channels();
     render::Hasher hasher(channels);
     Digester digester(score.setup, channels);
     render::MixJob job{.length = length,
@@ -173,7 +173,7 @@ Capture capture(const scene::Score& score, audio::ClipLibrary& library, const Ca
 
     Golden golden;
     golden.rate = score.setup.rate;
-    golden.channels = channels;
+    golden.layout = score.mastering.layout;
     golden.frames = length;
     golden.sha256 = hasher.hex();
     golden.loudness_gain = outcome.loudness_gain;

@@ -8,7 +8,6 @@
 
 #include "base/text.h"
 #include "golden/outline.h"
-#include "report/layout_name.h"
 #include "report/ruler.h"
 
 namespace mixdown::golden {
@@ -35,7 +34,7 @@ std::string second_text(std::size_t second) {
 
 std::optional<std::string> where(const Golden& kept, const Golden& made) {
     // Mono has stereo buses. Between other layouts no digest agrees, whatever the sound.
-    if (std::max(kept.channels, 2) != std::max(made.channels, 2)) return std::nullopt;
+    if (kept.layout.mixed() != made.layout.mixed()) return std::nullopt;
     std::map<std::size_t, std::set<std::string>> changed;
     for (const auto& [one, other] : {std::pair(&kept, &made), std::pair(&made, &kept)}) {
         for (const auto& [bus, seconds] : one->buses) {
@@ -60,7 +59,7 @@ std::optional<std::string> where(const Golden& kept, const Golden& made) {
 /// For the first second in which the output differs.
 std::optional<std::string> level_change(const Golden& kept, const Golden& made) {
     const std::size_t index = first_difference(kept.output, made.output);
-    if (index == kNoSecond || kept.release == 1 || kept.channels != made.channels) return std::nullopt;
+    if (index == kNoSecond || kept.release == 1 || kept.layout != made.layout) return std::nullopt;
     const auto second = static_cast<std::int64_t>(index);
     const auto level = [&](const Golden& golden) {
         return golden.levels.contains(second) ? fmt::format("{:.2f} dBFS", golden.levels.at(second) / 100.0)
@@ -134,7 +133,7 @@ void compare_inputs(const Golden& kept, const Golden& made, std::vector<std::str
 }  // namespace
 
 bool matches(const Golden& kept, const Golden& made) {
-    return kept.sha256 == made.sha256 && kept.rate == made.rate && kept.channels == made.channels;
+    return kept.sha256 == made.sha256 && kept.rate == made.rate && kept.layout == made.layout;
 }
 
 std::vector<std::string> explain(const Golden& kept, const Golden& made) {
@@ -147,8 +146,7 @@ std::vector<std::string> explain(const Golden& kept, const Golden& made) {
     }
     if (kept.outline && made.outline && kept.rate == made.rate)
         add_first(lines, compare_outlines(*kept.outline, *made.outline, made.rate), "changes");
-    if (kept.channels != made.channels)
-        lines.push_back(fmt::format("the mix is now {}", report::layout_name(made.channels)));
+    if (kept.layout != made.layout) lines.push_back(fmt::format("the mix is now {}", made.layout.name()));
     if (kept.frames != made.frames) {
         lines.push_back(fmt::format("the length was {} frames ({}) and is {} ({})", kept.frames,
                                     report::clock_text(kept.frames, kept.rate), made.frames,

@@ -8,6 +8,7 @@
 #include <variant>
 #include <vector>
 
+#include "base/layout.h"
 #include "base/units.h"
 
 namespace mixdown::golden {
@@ -22,7 +23,7 @@ struct GoldenOptions {
     std::optional<std::uint64_t> seed;
     std::optional<std::string> duration;
     std::map<std::string, std::string> vars;
-    std::optional<int> channels;
+    std::optional<Layout> layout;
     bool operator==(const GoldenOptions&) const = default;
 };
 
@@ -59,7 +60,7 @@ struct Golden {
     int release = kRelease;  ///< The major release that made it.
     GoldenOptions options;
     SampleRate rate;
-    int channels = 2;
+    Layout layout;
     Frames frames = 0;
     std::string sha256;  ///< The mix's hash, which alone decides whether two renders match.
     Decibels loudness_gain;

@@ -49,11 +49,10 @@ private:
         return value.get<std::uint64_t>();
     }
 
-    [[nodiscard]] int layout(const nlohmann::json& object) const {
-        for (const int channels : {1, 2, dsp::kChannels51, dsp::kChannels71}) {
-            if (object.at("channels") == channels) return channels;
-        }
-        refuse(R"("channels" must be 1, 2, 6 or 8)");
+    [[nodiscard]] Layout layout(const nlohmann::json& object) const {
+        const auto channels = static_cast<std::int64_t>(whole(object, "channels", 1, kMaxMixChannels));
+        if (const std::optional<Layout> known = Layout::with_channels(channels)) return *known;
+        refuse(fmt::format("no layout has {} channels", channels));
     }
 
     [[nodiscard]] std::uint32_t number(const std::string& word, int base) const {
@@ -149,9 +148,9 @@ private:
         if (options.contains("seed")) golden.options.seed = whole(options, "seed", 0, UINT64_MAX);
         if (options.contains("duration")) golden.options.duration = options["duration"].get<std::string>();
         if (options.contains("vars")) options["vars"].get_to(golden.options.vars);
-        if (options.contains("channels")) golden.options.channels = layout(options);
+        if (options.contains("channels")) golden.options.layout = layout(options);
         golden.rate.hz = static_cast<std::int32_t>(whole(json, "rate", 8'000, 384'000));
-        golden.channels = layout(json);
+        golden.layout = layout(json);
         golden.frames = static_cast<Frames>(whole(json, "frames", 0, limits::kSeconds * golden.rate.hz));
         json.at("sha256").get_to(golden.sha256);
         json.at("loudness_gain_db").get_to(golden.loudness_gain.value);

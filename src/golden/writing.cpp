@@ -50,7 +50,7 @@ Json options_as_json(const GoldenOptions& options) {
     if (options.seed) json["seed"] = *options.seed;
     if (options.duration) json["duration"] = *options.duration;
     if (!options.vars.empty()) json["vars"] = options.vars;
-    if (options.channels) json["channels"] = *options.channels;
+    if (options.layout) json["channels"] = options.layout->channels();
     return json;
 }
 
@@ -68,7 +68,7 @@ Json golden_as_json(const Golden& golden) {
     for (const GoldenInput& input : golden.inputs)
         inputs.push_back({{"path", input.path}, {"samples", input.samples}, {"portable", input.portable}});
     Json json{{"sha256", golden.sha256}, {"options", options_as_json(golden.options)},
-              {"rate", golden.rate.hz},  {"channels", golden.channels},
+              {"rate", golden.rate.hz},  {"channels", golden.layout.channels()},
               {"frames", golden.frames}, {"loudness_gain_db", golden.loudness_gain.value},
               {"inputs", inputs}};
     if (!golden.sources.empty()) json["sources"] = golden.sources;

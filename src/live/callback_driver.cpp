@@ -1,6 +1,7 @@
 #include "live/callback_driver.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace mixdown::live {
 
@@ -10,19 +11,18 @@ CallbackDriver::CallbackDriver(const mixer::Setup& setup, const mastering::Maste
     : extent_(extent),
       channel_(channel),
       voices_(monitor),
-      mixer_(setup),
-      worker_(setup, kLongestTile),
+      planner_(setup),
+      engine_(setup, audition),
+      worker_(engine_, kLongestTile),
       mastering_(mastering, setup.rate),
       queue_(channel),
       clips_(queue_),
-      commands_(setup, mixer_.planner.buses(), clips_),
+      commands_(setup, planner_, clips_),
       pins_(loader, setup.rate),
-      silence_(setup.channels, kLongestTile),
+      silence_(setup.layout.channels(), kLongestTile),
       position_(extent.range.begin) {
-    mixer_.planner.reserve();
+    planner_.reserve();
     worker_.tile.reserve();
-    if (audition.narrows()) sieve_.emplace(audition, setup, kLongestTile);
-    if (audition.mixes_twice) full_mix_.emplace(setup);
 }
 
 bool CallbackDriver::approach() noexcept {
@@ -43,7 +43,7 @@ AudioBlock CallbackDriver::next(Frames most) noexcept {
 }
 
 void CallbackDriver::end_at(Frame frame) noexcept {
-    extent_.length = std::min(extent_.length, std::max(frame, mixer_.planner.now()));
+    extent_.length = std::min(extent_.length, std::max(frame, planner_.now()));
 }
 
 bool CallbackDriver::step(Frame until) {
@@ -61,23 +61,23 @@ bool CallbackDriver::step(Frame until) {
     }
     tile_waits_ = !pins_.take(tile, [&](const mixer::Clip* clip) { clips_.give_up(clip); });
     if (tile_waits_) return false;
-    if (full_mix_) {
-        worker_.voices.run(tile);
-        full_mix_->run(tile, worker_.scratch);
-    }
-    if (sieve_) sieve_->apply(tile);
-    worker_.voices.run(tile);
+    bool overflows = false;
+    engine_.mix(
+        worker_, [](std::size_t /*stage*/, FunctionRef<void()> work) { work(); },
+        [&](mixer::Overflow overflow) {
+            if (!std::exchange(has_overflowed_, true)) channel_.overflow.push(overflow);
+            overflows = true;
+        });
     LivePins::release(tile);
-    mixer_.buses.run(tile, worker_.scratch);
     send_back_retired();
 
     const AudioBlock mix = tile.all(mixer::kMaster);
+    if (overflows) mix.clear();  // It would reach the speakers at full scale.
     master(mix.part(0, std::min(mix.frames, extent_.length - mixed_)));
     return true;
 }
 
 bool CallbackDriver::plan(Frame until) {
-    mixer::Planner& planner = mixer_.planner;
     mixer::Tile& tile = worker_.tile;
     const bool skips = extent_.can_skip && mixed_ < extent_.range.begin;
     // `complete` and `horizon` promise that commands have been sent, so they are read before the commands are.
@@ -89,24 +89,20 @@ bool CallbackDriver::plan(Frame until) {
     queue_.receive(mixed_);
     clips_.advance(until);
     if (skips) {
-        planner.skip(tile, until, commands_);
-        mixed_ = planner.now();
+        planner_.skip(tile, until, commands_);
+        mixed_ = planner_.now();
     } else {
-        planner.plan(tile, until, commands_);
+        planner_.plan(tile, until, commands_);
     }
-    channel_.planned = planner.now();
+    channel_.planned = planner_.now();
     clips_.follow(tile.notices);
-    voices_.update(planner, tile);
+    voices_.update(planner_, tile);
     for (const mixer::Notice& notice : tile.notices) {
         if (notice.kind == mixer::Notice::Kind::refused) channel_.crowded = true;
     }
-    if (extent_.ends_by_itself && complete && !tile.frames.empty()) look_for_end();
+    if (extent_.ends_by_itself && complete && !tile.frames.empty())
+        extent_.length = std::min(extent_.length, std::max(commands_.end().value_or(kNever), mixed_));
     return true;
-}
-
-void CallbackDriver::look_for_end() {
-    if (commands_.next_frame() != kNever || mixer_.planner.voices().first_sounding() != nullptr) return;
-    extent_.length = std::min(extent_.length, std::max(commands_.end(), mixed_));
 }
 
 /// False if some are left over.

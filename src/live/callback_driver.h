@@ -7,8 +7,8 @@
 #include "live/voice_monitor.h"
 #include "mastering/mastering.h"
 #include "mixer/audition.h"
+#include "mixer/end_finder.h"
 #include "mixer/mix_engine.h"
-#include "mixer/tail_tracker.h"
 
 namespace mixdown::live {
 
@@ -46,21 +46,19 @@ private:
     /// One tile further toward `until`. False if it has stalled.
     bool step(Frame until);
     bool plan(Frame until);
-    void look_for_end();
     bool send_back_retired();
     void master(const AudioBlock& block);
 
     Extent extent_;
     CommandChannel& channel_;
     VoiceMonitor& voices_;
-    mixer::MixEngine mixer_;
+    mixer::Planner planner_;
+    mixer::MixEngine engine_;
     mixer::MixEngine::Worker worker_;
-    std::optional<mixer::Sieve> sieve_;
-    std::optional<mixer::BusStage> full_mix_;  ///< For an audition that mixes twice.
     mastering::Mastering mastering_;
     CommandQueue queue_;
     LiveClips clips_;
-    mixer::TailTracker commands_;
+    mixer::EndFinder commands_;
     LivePins pins_;
     AudioBuffer silence_;
 
@@ -68,6 +66,7 @@ private:
     Frame position_;
     AudioBlock ready_;  ///< Mastered frames, from position_ on.
     bool tile_waits_ = false;
+    bool has_overflowed_ = false;
 };
 
 }  // namespace mixdown::live

@@ -8,6 +8,7 @@
 
 #include "base/ring.h"
 #include "mixer/commands.h"
+#include "mixer/mix_engine.h"
 
 namespace mixdown::live {
 
@@ -33,6 +34,7 @@ struct CommandChannel {
     static constexpr std::size_t kMostBatches = 1 << 15;
 
     Ring<std::unique_ptr<CommandBatch>> sent{kMostBatches};
+    Ring<mixer::Overflow> overflow{1};  ///< The first.
     Ring<std::unique_ptr<CommandBatch>> spent{kMostBatches};
     Ring<mixer::KeepAlive> retired{1 << 15};
 

@@ -10,7 +10,7 @@ constexpr std::size_t kLongestLine = 16 << 20;
 }  // namespace
 
 ControlReader::ControlReader(const Path& path, scene::ControlCompiler& control, Player& player, Warnings& warnings)
-    : input_(path), control_(control), player_(player), warnings_(warnings) {
+    : input_(path, kTick), control_(control), player_(player), warnings_(warnings) {
     if (input_.stored()) {
         while (step() != PeriodicThread::kOver) continue;
     } else {
@@ -24,7 +24,7 @@ void ControlReader::check() const {
 
 Clock::duration ControlReader::step() {
     if (const std::size_t end = unread().find('\n', searched_); end != std::string_view::npos) {
-        obey(unread().substr(0, end));
+        send_line(unread().substr(0, end));
         input_.consume(end + 1);
         searched_ = 0;
         return Clock::duration::zero();
@@ -35,7 +35,7 @@ Clock::duration ControlReader::step() {
     }
     searched_ = unread().size();
     if (read_more()) return Clock::duration::zero();
-    obey(unread());
+    send_line(unread());
     player_.close();
     return PeriodicThread::kOver;
 }
@@ -49,7 +49,7 @@ std::string_view ControlReader::unread() const {
     return {reinterpret_cast<const char*>(input_.unread().data()), input_.unread().size()};
 }
 
-void ControlReader::obey(std::string_view line) {
+void ControlReader::send_line(std::string_view line) {
     ++lines_;
     if (std::exchange(overlong_, false))
         return warnings_.add({input_.name(), lines_, "", "skipped: the line is longer than 16 MiB"});

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "live/pipe_reader.h"
+#include "audio/bytes/pipe_reader.h"
 #include "live/player.h"
 
 namespace mixdown::live {
@@ -21,9 +21,9 @@ private:
     Clock::duration step();
     bool read_more();
     [[nodiscard]] std::string_view unread() const;
-    void obey(std::string_view line);
+    void send_line(std::string_view line);
 
-    PipeReader input_;
+    audio::PipeReader input_;
     scene::ControlCompiler& control_;
     Player& player_;
     Warnings& warnings_;

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "base/layout.h"
 #include "base/units.h"
 
 namespace mixdown::live {
@@ -14,7 +15,7 @@ struct DeviceRequest {
     std::string name;  ///< Empty for the default.
     SampleRate rate;
     Frames buffer = 512;  ///< The device may choose another size.
-    int channels = 2;     ///< The mixer's layout: 2, 6 or 8. The device may choose a narrower one, or mono.
+    Layout layout;        ///< The mixer's. The device may choose a narrower one, or mono.
 };
 
 inline constexpr FrameRange kBufferSizes{16, 16'384 + 1};
@@ -57,6 +58,6 @@ public:
 
 /// The one function that the backend's module exports.
 using BackendEntry = const Backend*();
-inline constexpr const char* kBackendEntry = "mixdown_backend_2";
+inline constexpr const char* kBackendEntry = "mixdown_backend_3";
 
 }  // namespace mixdown::live

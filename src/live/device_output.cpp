@@ -132,7 +132,7 @@ void DeviceOutput::give_up(const std::string& cause) {
         failure_ = cause;
     }
     connection_ = std::make_unique<Connection>(fill_);
-    if (keeps_time_) connection_->start({kNullDevice, request_.rate, request_.buffer, request_.channels}, open_device);
+    if (keeps_time_) connection_->start({kNullDevice, request_.rate, request_.buffer, request_.layout}, open_device);
 }
 
 std::optional<std::string> DeviceOutput::failure() const {

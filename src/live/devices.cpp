@@ -18,7 +18,7 @@ class NullDevice final : public Device {
 public:
     NullDevice(const DeviceRequest& request, std::shared_ptr<DeviceClient> client)
         : rate_(request.rate),
-          channels_(request.channels),
+          channels_(request.layout.channels()),
           client_(std::move(client)),
           samples_(channels_ * request.buffer),
           thread_([this] { return take_block(); }) {}
@@ -72,7 +72,7 @@ std::string describe_device(const std::string& name) {
 std::unique_ptr<Device> open_device(const DeviceRequest& request, std::shared_ptr<DeviceClient> client) try {
     if (request.name == kNullDevice) return std::make_unique<NullDevice>(request, std::move(client));
     const Backend& backend = load_backend();
-    return backend.open({find_device(backend, request.name), request.rate, request.buffer, request.channels},
+    return backend.open({find_device(backend, request.name), request.rate, request.buffer, request.layout},
                         std::move(client));
 } catch (const std::runtime_error& error) {
     throw OutputError(fmt::format("cannot open {}: {}", describe_device(request.name), error.what()));

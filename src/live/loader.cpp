@@ -5,7 +5,8 @@
 namespace mixdown::live {
 namespace {
 
-/// Wants take turns in pieces of this many frames, so that no voice waits for the whole of another's lead.
+/// Prefetch requests are served round-robin, this many frames at a time, so that no voice waits for the whole of
+/// another's lead.
 constexpr Frames kLoadPiece = 16'384;
 
 struct Lease {

@@ -20,7 +20,8 @@ Frames frames_in(const DeviceBlock& block) { return std::ssize(block.samples) / 
 }  // namespace
 
 Player::Player(const scene::Score& score, const Settings& settings, Warnings& warnings)
-    : rate_(score.setup.rate),
+    : score_(score),
+      rate_(score.setup.rate),
       warnings_(warnings),
       loader_(channel_.planned, rate_, warnings),
       feeder_(score, channel_, loader_, settings.extent.range.begin, settings.recorded, settings.audition.mixes_twice),
@@ -31,7 +32,7 @@ Player::Player(const scene::Score& score, const Settings& settings, Warnings& wa
       playhead_(rate_, settings.extent.range.begin),
       saving_(settings.saved),
       housekeeping_([this] { return keep_house(); }) {
-    if (settings.saved) tap_.emplace(rate_, score.setup.channels);
+    if (settings.saved) tap_.emplace(rate_, score.setup.layout.channels());
 }
 
 Frames Player::fill(const DeviceBlock& block) noexcept {
@@ -48,6 +49,7 @@ Frames Player::fill_waiting(const DeviceBlock& block) {
         given += give(block.samples.subspan(given * block.channels), block.channels);
     }
     finish_block(block, given, Clock::now());
+    check();
     return given;
 }
 
@@ -121,9 +123,11 @@ void Player::send(scene::ControlEvent event) {
     feeder_.schedule(std::move(event), std::move(commands), due);
 }
 
-void Player::check() const {
+void Player::check() {
     housekeeping_.check();
     loader_.check();
+    const std::lock_guard lock(overflow_mutex_);
+    if (const auto overflow = channel_.overflow.pop()) throw InputError(score_.describe(*overflow));
 }
 
 std::optional<Frame> Player::end() const {

@@ -57,8 +57,8 @@ public:
     void close() { feeder_.close(); }
     /// Ends the mix in a moment. Only the listener hears it fade.
     void fade_out() { must_fade_ = true; }
-    /// Throws what one of its threads has thrown.
-    void check() const;
+    /// Throws what one of its threads has thrown, and once an InputError if the mix has overflowed.
+    void check();
 
     /// The first frame on which an event can still take effect.
     [[nodiscard]] Frame now() const { return channel_.planned; }
@@ -80,6 +80,7 @@ private:
     void supply();
     Clock::duration keep_house();
 
+    const scene::Score& score_;
     SampleRate rate_;
     Warnings& warnings_;
     CommandChannel channel_;
@@ -91,6 +92,7 @@ private:
     Monitor monitor_;
     Playhead playhead_;
 
+    std::mutex overflow_mutex_;
     bool saving_;
     bool flowing_ = false;  ///< The last block was whole.
     bool told_of_crowding_ = false;

@@ -21,7 +21,7 @@ DeviceBlock part_of(DeviceBlock block, Frames first, Frames most) {
 }  // namespace
 
 Relay::Relay(Player& first, SampleRate rate)
-    : present_(&first), crossfade_(rate.frames(kRelayCrossfade)), fading_(crossfade_ * kMostChannels) {}
+    : present_(&first), crossfade_(rate.frames(kRelayCrossfade)), fading_(crossfade_ * kMaxMixChannels) {}
 
 void Relay::hand_to(Player& next, Join join) {
     MIXDOWN_EXPECTS(!handing_over());

@@ -17,19 +17,27 @@ Stream::Stream(scene::StreamRequest request, bool saved)
     if (saved) tap_.emplace(request_.mixer_rate);
 }
 
-Frames Stream::write(std::span<const std::byte> bytes, audio::Encoding encoding) {
-    if (finished_ || !connected_) return 0;
-    const audio::PcmFormat format{encoding, request_.format.channels};
+Frames Stream::acceptable() const {
     const bool drops = request_.overflow == scene::StreamRequest::Overflow::drop_oldest;
-    const Frames offered = std::ssize(bytes) / format.frame_bytes();
-    const Frames taken = drops ? offered : std::min(offered, room());
+    return drops && connected_ && !finished_ ? kNever : room();
+}
+
+void Stream::write(StereoBlock block) {
+    for_each_piece({0, block.frames}, ring_.capacity(), [&](FrameRange piece) {
+        ring_.make_room(piece.size());
+        ring_.write(block.part(piece.begin, piece.size()));
+    });
+}
+
+Frames Stream::write(std::span<const std::byte> bytes, audio::Encoding encoding) {
+    const audio::PcmFormat format{encoding, request_.format.channels};
+    const Frames taken = std::min(std::ssize(bytes) / format.frame_bytes(), acceptable());
     for_each_piece({0, taken}, decoded_.frames(), [&](FrameRange piece) {
         const StereoBlock block = decoded_.first(piece.size());
         const std::array sides{block.left, block.right};
         audio::decode_pcm(bytes.subspan(format.bytes(piece.begin), format.bytes(piece.size())), format,
                           std::span(sides).first(channels()));
-        ring_.make_room(block.frames);
-        ring_.write(block);
+        write(block);
     });
     return taken;
 }

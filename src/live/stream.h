@@ -20,6 +20,10 @@ public:
 
     /// Returns how many frames were taken. A trailing part of a frame never is.
     Frames write(std::span<const std::byte> bytes, audio::Encoding encoding);
+    /// It has to fit, unless the stream drops its oldest frames.
+    void write(StereoBlock block);
+    /// How many frames it takes now, dropping or not.
+    [[nodiscard]] Frames acceptable() const;
     /// Nothing more will be written: the voice ends once it has played what is queued.
     void finish() { finished_ = true; }
 

@@ -1,32 +1,31 @@
 #include "live/streams.h"
 
-#include "audio/bytes/bytes.h"
+#include "audio/clips/raw_stream.h"
 #include "live/periodic_thread.h"
-#include "live/pipe_reader.h"
 
 namespace mixdown::live {
 
 /// Fills a stream from its file. While the stream refuses more, so does the pipe, which makes the producer wait.
 class Streams::Reader {
 public:
-    Reader(std::shared_ptr<Stream> stream, Warnings& warnings)
-        : stream_(std::move(stream)), warnings_(warnings), input_(stream_->request().path) {
-        if (input_->terminal()) {
-            audio::throw_unreadable(input_->name(), "it is a terminal; a stream needs raw PCM from a pipe or a file");
-        }
+    Reader(std::shared_ptr<Stream> stream, Warnings& warnings) : stream_(std::move(stream)), warnings_(warnings) {
+        input_.emplace(stream_->request().path, stream_->request().format.pcm(), kTick);
         // A stored file is no producer that could be late, so it must not start with a gap.
         const Frames enough = std::min<Frames>(stream_->room(), stream_->request().format.rate.hz);
-        for (bool more = input_->stored(); more && stream_->queued() < enough;) more = step() != PeriodicThread::kOver;
+        for (bool more = input_->input().stored(); more && stream_->queued() < enough;)
+            more = step() != PeriodicThread::kOver;
         if (input_) thread_.emplace([this] { return step(); });
     }
 
 private:
     Clock::duration step() {
-        const audio::PcmFormat format = stream_->request().format.pcm();
         try {
-            if (stream_->connected() && (input_->unread().size() >= format.bytes(1) || input_->read())) {
-                input_->consume(format.bytes(stream_->write(input_->unread(), format.encoding)));
-                return input_->unread().size() >= format.bytes(1) ? kTick : Clock::duration::zero();
+            if (stream_->connected()) {
+                const StereoBlock block = decoded_.first(std::min(decoded_.frames(), stream_->acceptable()));
+                const auto [frames, ended] = input_->pull(block);
+                stream_->write(block.part(0, frames));
+                for (std::string& warning : input_->take_warnings()) warnings_.add(std::move(warning));
+                if (!ended) return stream_->acceptable() == 0 ? kTick : Clock::duration::zero();
             }
         } catch (const InputError& error) {
             warnings_.add(std::string(error.what()) + "; its stream ends here");
@@ -38,7 +37,8 @@ private:
 
     std::shared_ptr<Stream> stream_;
     Warnings& warnings_;
-    std::optional<PipeReader> input_;
+    std::optional<audio::RawStream> input_;
+    StereoBuffer decoded_{16 * kLongestTile};
     std::optional<PeriodicThread> thread_;
 };
 

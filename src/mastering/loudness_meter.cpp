@@ -7,7 +7,6 @@
 
 #include "base/assert.h"
 #include "dsp/grid.h"
-#include "dsp/surround.h"
 #include "kernels/samples.h"
 
 namespace mixdown::mastering {
@@ -73,16 +72,18 @@ std::optional<double> integrated_loudness(std::span<const double> powers, Decibe
     return windows.empty() ? std::nullopt : std::optional(lufs_of(mean_power(windows)) + gain.value);
 }
 
-LoudnessMeter::LoudnessMeter(SampleRate rate, int channels) : step_(rate.milliseconds(100)) {
-    MIXDOWN_EXPECTS(channels == 1 || channels == 2 || channels == dsp::kChannels51 || channels == dsp::kChannels71);
+LoudnessMeter::LoudnessMeter(SampleRate rate, Layout layout) : step_(rate.milliseconds(100)) {
     const dsp::Cascade weighting(k_weighting(rate));
     const auto add_pair = [&](int left, int right, double weight) {
         pairs_.push_back({left, right, left == right ? weight / 2 : weight, weighting});
     };
-    add_pair(0, channels == 1 ? 0 : 1, 1);
-    if (channels <= 2) return;
-    add_pair(2 * dsp::kCentrePair, 2 * dsp::kCentrePair, 1);  // The LFE does not count.
-    for (int left = 4; left < channels; left += 2) add_pair(left, left + 1, left + 2 == channels ? kSideWeight : 1);
+    for (int left = 0; left < layout.channels(); left += 2) {
+        // The LFE does not count.
+        const bool alone = left + 1 == layout.channels() || left + 1 == Layout::kLfeChannel;
+        const int right = alone ? left : left + 1;
+        const double degrees = layout.speakers()[right].degrees;
+        add_pair(left, right, degrees >= 60 && degrees <= 120 ? kSideWeight : 1);
+    }
 }
 
 void LoudnessMeter::add(const AudioBlock& block) {

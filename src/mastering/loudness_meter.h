@@ -15,8 +15,8 @@ std::optional<double> integrated_loudness(std::span<const double> powers, Decibe
 
 class LoudnessMeter {
 public:
-    /// `channels` is a layout. With one channel, only the first plane counts.
-    LoudnessMeter(SampleRate rate, int channels);
+    /// In mono, only the first plane counts.
+    LoudnessMeter(SampleRate rate, Layout layout);
 
     /// Takes a block of any length, and leaves it as it is.
     void add(const AudioBlock& block);

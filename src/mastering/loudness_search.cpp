@@ -62,8 +62,8 @@ LoudnessSearch::LoudnessSearch(double target_lufs, const MasteringSettings& sett
     : target_(target_lufs),
       settings_(settings),
       rate_(rate),
-      meter_(rate, settings.channels),
-      detector_(settings.channels) {}
+      meter_(rate, settings.layout),
+      detector_(settings.layout.channels()) {}
 
 void LoudnessSearch::add(const AudioBlock& block) {
     for (Frame done = 0; done < block.frames;) {
@@ -71,7 +71,7 @@ void LoudnessSearch::add(const AudioBlock& block) {
         const Frames into_piece = frame_ % folded_.frames();
         AudioBlock part =
             block.part(done, std::min({block.frames - done, meter_.step() - into_step, folded_.frames() - into_piece}));
-        if (settings_.channels == 1) {
+        if (settings_.layout == Layout::mono()) {
             kernels::trim_block({.mono = true}, part.pair(0), folded_.first(part.frames));
             part = AudioBlock::of(folded_.first(part.frames));
         }
@@ -124,14 +124,14 @@ LoudnessSearch::Result LoudnessSearch::measure(Decibels gain, Replay replay) con
     MasteringSettings settings = settings_;
     settings.gain = gain;
     Mastering mastering(settings, rate_);
-    LoudnessMeter meter(rate_, settings.channels);
+    LoudnessMeter meter(rate_, settings.layout);
     Frame fed = 0;
     const auto listen = [&](const AudioBlock& block) {
         meter.add(mastering.process_range(block, fed, {0, kNever}).sound);
         fed += block.frames;
     };
     replay(listen);
-    listen(AudioBuffer(std::max(settings.channels, 2), mastering.latency()).block());
+    listen(AudioBuffer(settings.layout.mixed().channels(), mastering.latency()).block());
     return judged(gain, meter.integrated());
 }
 

@@ -8,11 +8,11 @@
 namespace mixdown::mastering {
 
 Mastering::Mastering(const MasteringSettings& settings, SampleRate rate)
-    : trim_{.mono = settings.channels == 1, .gain = static_cast<float>(settings.gain.gain())},
+    : trim_{.mono = settings.layout == Layout::mono(), .gain = static_cast<float>(settings.gain.gain())},
       clamps_(settings.clamps) {
     MIXDOWN_EXPECTS(settings.clamps || !settings.soft_limit);
     if (settings.soft_limit) soft_limit_ = static_cast<float>(*settings.soft_limit);
-    if (settings.limiter) limiter_ = std::make_unique<Limiter>(*settings.limiter, rate, settings.channels);
+    if (settings.limiter) limiter_ = std::make_unique<Limiter>(*settings.limiter, rate, settings.layout.channels());
 }
 
 Mastering::~Mastering() = default;

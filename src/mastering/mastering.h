@@ -12,9 +12,9 @@
 namespace mixdown::mastering {
 
 struct MasteringSettings {
-    /// A layout. Mono has two planes: both sides become (left + right) / 2 before anything else, so that what is
+    /// Mono has two planes: both sides become (left + right) / 2 before anything else, so that what is
     /// limited is what is written.
-    int channels = 2;
+    Layout layout;
     Decibels gain{0};
     std::optional<LimiterSettings> limiter;
     std::optional<double> soft_limit;

@@ -35,7 +35,7 @@ private:
     Frame frame_ = 0;
     std::int64_t steps_ = 0;
     /// Of the open step, for each pair of channels.
-    std::array<kernels::PartialSums, kMostChannels / 2> squares_{};
+    std::array<kernels::PartialSums, kMaxMixChannels / 2> squares_{};
     int pairs_ = 1;
     std::array<double, kWindowSteps> recent_{};  ///< The energies of the last steps, as a ring.
     double energy_ = 0;                          ///< Of all whole steps.

@@ -11,13 +11,13 @@ void prepare_second_mix(const Command& command, const Setup& setup) {
     if (set != nullptr && set->state != nullptr) set->state->twin = std::make_unique<BusEffects>(*set->plan, setup);
 }
 
-Sieve::Sieve(Audition audition, const Setup& setup, Frames tile_frames)
+AuditionFilter::AuditionFilter(Audition audition, const Setup& setup, Frames tile_frames)
     : audition_(std::move(audition)), roles_(setup.buses) {
     if (audition_.mixes_twice) full_mix_.emplace(setup, tile_frames);
     span_buses_.reserve(Tile::most_voice_spans());
 }
 
-void Sieve::apply(Tile& tile) noexcept {
+void AuditionFilter::apply(Tile& tile) noexcept {
     if (full_mix_) {
         tile.move_sound_to(*full_mix_);
         tile.full_mix = &*full_mix_;
@@ -32,7 +32,7 @@ void Sieve::apply(Tile& tile) noexcept {
 }
 
 /// A bus shares the solo or the mute of the parent that it has at the time.
-void Sieve::assign_roles(const BusPlan& plan) {
+void AuditionFilter::assign_roles(const BusPlan& plan) {
     for (auto bus = plan.order.rbegin(); bus != plan.order.rend(); ++bus) {
         const std::span<const Route> routes = plan.routes_from(*bus);
         const auto up =
@@ -46,12 +46,12 @@ void Sieve::assign_roles(const BusPlan& plan) {
     }
 }
 
-bool Sieve::keeps(const Route& route) const {
+bool AuditionFilter::keeps(const Route& route) const {
     if (roles_[route.from] == Role::muted || roles_[route.to] == Role::muted) return false;
     return roles_[route.from] != Role::feeder || serves_solo(route.to);
 }
 
-void Sieve::drop_voices(Tile& tile) {
+void AuditionFilter::drop_voices(Tile& tile) {
     span_buses_.resize(tile.voice_spans.size());
     for (const BusId bus : tile.plan.order) {
         SpanIndex& first = tile.buses[bus].first_voice_span;

@@ -29,9 +29,9 @@ struct Audition {
 void prepare_second_mix(const Command& command, const Setup& setup);
 
 /// Takes out of a tile the voices and the routes that an audition does not hear. Each thread has its own.
-class Sieve {
+class AuditionFilter {
 public:
-    Sieve(Audition audition, const Setup& setup, Frames tile_frames);
+    AuditionFilter(Audition audition, const Setup& setup, Frames tile_frames);
 
     /// Comes before the voice stage. If the audition mixes twice, the tile has been through both stages already: that
     /// sound becomes its `full_mix`, until the next call.

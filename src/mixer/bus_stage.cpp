@@ -109,20 +109,16 @@ void duck_as_in_full_mix(Tile& tile, BusId bus, FrameRange part) {
 }  // namespace
 
 BusStage::Scratch::Scratch(const Setup& setup)
-    : curve(kBusPiece), dry(setup.channels, kBusPiece), wet(setup.channels, kBusPiece) {}
+    : curve(kBusPiece), dry(setup.layout.channels(), kBusPiece), wet(setup.layout.channels(), kBusPiece) {}
 
 BusStage::BusStage(const Setup& setup)
     : states_(setup.buses), reroute_(MoveTimes(setup).reroute), arithmetic_(setup.arithmetic) {
     for (State& state : states_) {
-        for (int pair = 0; pair < setup.channels / 2; ++pair) {
+        for (int pair = 0; pair < setup.layout.pairs(); ++pair) {
             state.filters.push_back({{dsp::FilterKind::highpass, setup.rate}, {dsp::FilterKind::lowpass, setup.rate}});
         }
-        if (setup.channels > 2) state.lfe.emplace(setup.rate);
+        if (setup.layout.surround()) state.lfe.emplace(setup.rate);
     }
-}
-
-void BusStage::run(Tile& tile, Scratch& scratch) noexcept {
-    for (const BusId bus : tile.plan.order) run(tile, bus, scratch);
 }
 
 void BusStage::run(Tile& tile, BusId bus, Scratch& scratch) noexcept {

@@ -27,8 +27,6 @@ public:
     explicit BusStage(const Setup& setup);
 
     void run(Tile& tile, BusId bus, Scratch& scratch) noexcept;
-    /// Every bus in turn.
-    void run(Tile& tile, Scratch& scratch) noexcept;
 
     /// Gives `block`, which covers the tile, the gain and mute of `bus`.
     static void apply_fader(const Tile& tile, BusId bus, const AudioBlock& block, Scratch& scratch) noexcept;

@@ -10,6 +10,7 @@
 #include <variant>
 #include <vector>
 
+#include "base/layout.h"
 #include "base/random.h"
 #include "dsp/level_duck.h"
 #include "effects/chain.h"
@@ -28,11 +29,18 @@ inline constexpr FamilyId kNoFamily = ~FamilyId{0};
 
 enum class Arithmetic : std::uint8_t { floating, int16 };
 
+/// Whether `bus` is `root` or one of its children, however far down. The parents must be free of cycles.
+template <typename ParentOf>
+constexpr bool lies_within(BusId bus, BusId root, const ParentOf& parent_of) {
+    while (bus != root && bus != kMaster) bus = parent_of(bus);
+    return bus == root;
+}
+
 /// All that is fixed for a Mixer's life. Every bus starts as a plain child of the master.
 struct Setup {
     SampleRate rate;
     Arithmetic arithmetic = Arithmetic::floating;
-    int channels = 2;       ///< 2, 6 or 8. A mono mix is made in stereo, and folded afterward.
+    Layout layout;          ///< Never mono: see Layout::mixed().
     std::size_t buses = 1;  ///< The master included.
     std::size_t names = 0;
     std::size_t families = 0;

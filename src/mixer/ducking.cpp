@@ -7,16 +7,17 @@
 namespace mixdown::mixer {
 namespace {
 
-/// Calls `visit` on the n-th of `heirs` and the n-th of `formers` that have one source.
+/// Calls `visit` on the n-th of `added` and the n-th of `replaced` that have one source.
 template <typename Duck, typename SourceOf, typename Visit>
-void for_each_pair(std::vector<Duck>& heirs, const std::vector<Duck>& formers, SourceOf source_of, const Visit& visit) {
-    for (auto heir = heirs.begin(); heir != heirs.end(); ++heir) {
+void for_each_pair(std::vector<Duck>& added, const std::vector<Duck>& replaced, SourceOf source_of,
+                   const Visit& visit) {
+    for (auto next = added.begin(); next != added.end(); ++next) {
         const auto alike = [&](const Duck& duck) {
-            return std::invoke(source_of, duck) == std::invoke(source_of, *heir);
+            return std::invoke(source_of, duck) == std::invoke(source_of, *next);
         };
-        auto elders = std::count_if(heirs.begin(), heir, alike);
-        for (const Duck& former : formers) {
-            if (alike(former) && elders-- == 0) visit(*heir, former);
+        auto rank = std::count_if(added.begin(), next, alike);
+        for (const Duck& former : replaced) {
+            if (alike(former) && rank-- == 0) visit(*next, former);
         }
     }
 }
@@ -97,12 +98,12 @@ Ducking::Ducking(const std::vector<DuckSettings>& list, SampleRate rate) {
 
 void Ducking::succeed_by_activity(const Ducking& former, Frame now) {
     for_each_pair(by_activity, former.by_activity, &ActivityDuck::by,
-                  [&](ActivityDuck& heir, const ActivityDuck& duck) { heir.succeed(duck, now); });
+                  [&](ActivityDuck& next, const ActivityDuck& duck) { next.succeed(duck, now); });
 }
 
 void Ducking::succeed_by_level(const Ducking& former) {
     for_each_pair(by_level, former.by_level, &ByLevel::by,
-                  [](ByLevel& heir, const ByLevel& old) { heir.duck.succeed(old.duck); });
+                  [](ByLevel& next, const ByLevel& old) { next.duck.succeed(old.duck); });
 }
 
 double Ducking::activity_gain(Frame now) const {

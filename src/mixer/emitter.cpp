@@ -62,7 +62,7 @@ void Emitter::settle(SpanEnd& span_end, Listener& listener, const Setup& setup, 
     const Frame now = span_end.now();
     if (now < due_) return span_end.until(due_);
 
-    const bool surround = setup.channels > 2;
+    const bool surround = setup.layout.surround();
     const auto heard_at = [&](Frame frame) {
         const dsp::Bearing bearing(position_.at(frame), listener.position.at(frame));
         distance_ = bearing.distance;

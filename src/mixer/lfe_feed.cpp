@@ -2,7 +2,6 @@
 
 #include <array>
 
-#include "dsp/surround.h"
 #include "kernels/mix.h"
 #include "mixer/tile.h"
 
@@ -22,10 +21,10 @@ LfeFeed::LfeFeed(SampleRate rate) : filter_(lfe_sections(rate)) {}
 
 void LfeFeed::process(const AudioBlock& bus, Frame first, const dsp::Ramp& gain, StereoBlock room) noexcept {
     const auto mono = [](const float* plane) { return kernels::Samples{kernels::SampleLayout::f32_mono, plane}; };
-    std::array<kernels::MixInput, kMostChannels> inputs;
+    std::array<kernels::MixInput, kMaxMixChannels> inputs;
     for (int channel = 0; channel < bus.channels; ++channel) {
-        const dsp::SideGains sides = dsp::fold_down_gains(channel);
-        inputs[channel] = {mono(bus.planes[channel]), static_cast<float>((sides.left + sides.right) / 2), 0};
+        const SpeakerGains sides = Layout::stereo().gains_from(Layout::of(bus.channels), channel);
+        inputs[channel] = {mono(bus.planes[channel]), static_cast<float>((sides[0] + sides[1]) / 2), 0};
     }
     kernels::mix(std::span(inputs).first(bus.channels), room, kernels::Onto::silence);
 
@@ -37,7 +36,7 @@ void LfeFeed::process(const AudioBlock& bus, Frame first, const dsp::Ramp& gain,
     }
     filter_.process(room, room, first);
     const kernels::MixInput feed{mono(room.left), 0, 1};
-    kernels::mix({&feed, 1}, bus.pair(dsp::kCentrePair));
+    kernels::mix({&feed, 1}, bus.pair(Layout::kCentrePair));
 }
 
 }  // namespace mixdown::mixer

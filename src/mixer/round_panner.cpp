@@ -14,7 +14,7 @@ constexpr Frames kPanCell = 32;
 
 void RoundPanner::add(const float* samples, float gain, const dsp::Ramp& degrees, FrameRange frames,
                       const AudioBlock& bus) noexcept {
-    MIXDOWN_EXPECTS(frames.size() <= most_ && bus.channels == channels_);
+    MIXDOWN_EXPECTS(frames.size() <= most_ && bus.channels == layout_.channels());
     const kernels::Samples mono{kernels::SampleLayout::f32_mono, samples};
     if (degrees.moves_at(frames.begin)) {
         const unsigned sounding = trace(degrees, frames);
@@ -25,8 +25,8 @@ void RoundPanner::add(const float* samples, float gain, const dsp::Ramp& degrees
         }
         return;
     }
-    const dsp::SpeakerGains gains = dsp::pan_round(channels_, degrees.to);
-    for (int left = 0; left < channels_; left += 2) {
+    const SpeakerGains gains = dsp::pan_round(layout_, degrees.to);
+    for (int left = 0; left < layout_.channels(); left += 2) {
         const kernels::MixInput input{mono, sample_gain(gain * gains[left]), sample_gain(gain * gains[left + 1])};
         if (input.left_gain != 0 || input.right_gain != 0) kernels::mix({&input, 1}, bus.pair(left / 2));
     }
@@ -40,12 +40,12 @@ unsigned RoundPanner::trace(const dsp::Ramp& degrees, FrameRange frames) noexcep
         return FrameRange{begin, begin + kPanCell}.within(
             {std::min(degrees.origin, frame), std::max(degrees.end(), frame + 1)});
     };
-    dsp::SpeakerGains to = dsp::pan_round(channels_, degrees.at(cell_at(frames.begin).begin));
+    SpeakerGains to = dsp::pan_round(layout_, degrees.at(cell_at(frames.begin).begin));
     for (Frame at = frames.begin; at < frames.end;) {
         const FrameRange cell = cell_at(at);
-        const dsp::SpeakerGains from = std::exchange(to, dsp::pan_round(channels_, degrees.at(cell.end)));
+        const SpeakerGains from = std::exchange(to, dsp::pan_round(layout_, degrees.at(cell.end)));
         const Frame end = std::min(cell.end, frames.end);
-        for (int channel = 0; channel < channels_; ++channel) {
+        for (int channel = 0; channel < layout_.channels(); ++channel) {
             if (from[channel] == 0 && to[channel] == 0) continue;
             if ((sounding >> (channel / 2) & 1U) == 0) curves.pair(channel / 2).clear();
             sounding |= 1U << (channel / 2);

@@ -9,7 +9,7 @@ namespace mixdown::mixer {
 class RoundPanner {
 public:
     /// `most` is the length of the longest block.
-    RoundPanner(int channels, Frames most) : channels_(channels), most_(most), curves_(channels, most) {}
+    RoundPanner(Layout layout, Frames most) : layout_(layout), most_(most), curves_(layout.channels(), most) {}
 
     /// `samples` and `bus` cover `frames`. `degrees` either is steady or moves throughout them.
     void add(const float* samples, float gain, const dsp::Ramp& degrees, FrameRange frames,
@@ -19,7 +19,7 @@ private:
     /// Fills the curves of the pairs that sound, and returns a bit for each of those.
     unsigned trace(const dsp::Ramp& degrees, FrameRange frames) noexcept;
 
-    int channels_;
+    Layout layout_;
     [[maybe_unused]] Frames most_;
     AudioBuffer curves_;
 };

@@ -17,10 +17,8 @@ public:
     void reserve();
 
     [[nodiscard]] BusId parent(BusId bus) const { return nodes_[bus].parent; }
-    /// Whether `bus` is `root` or one of its children, however far down.
     [[nodiscard]] bool lies_within(BusId bus, BusId root) const {
-        while (bus != root && bus != kMaster) bus = parent(bus);
-        return bus == root;
+        return mixer::lies_within(bus, root, [&](BusId child) { return parent(child); });
     }
     /// Whether any voice has had a way to the bus. Until then it is silent, so changes to it need no fade.
     [[nodiscard]] bool reached(BusId bus) const { return nodes_[bus].reached; }

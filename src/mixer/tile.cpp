@@ -33,7 +33,7 @@ FrameRange VoiceSpan::window(FrameRange part) const {
 
 Tile::Tile(const Setup& setup, Frames capacity)
     : buses(setup.buses),
-      channels_(setup.channels),
+      channels_(setup.layout.channels()),
       capacity_(capacity),
       stride_((capacity + 15) / 16 * 16 + kOverrun),
       samples_(static_cast<Frames>(setup.buses) * (channels_ + 1) * stride_, Buffer<float>::Unfilled{}) {}

@@ -180,7 +180,7 @@ void VoiceState::describe(VoiceSpan& span, Tile& tile, Frame now, const Setup& s
         });
     }
     const bool floating = setup.arithmetic == Arithmetic::floating;
-    const bool round = floating && (emitter_ ? setup.channels > 2 : by_azimuth_);
+    const bool round = floating && (emitter_ ? setup.layout.surround() : by_azimuth_);
     if (round && emitter_) tile.multiply(span.level, emitter_->gain(), origin_);
     if (floating) return round ? describe_round(span, tile) : describe_panning(span, tile);
 

@@ -55,7 +55,7 @@ public:
         return set.control == ScalarControl::azimuth && !by_azimuth_ && !emitter_;
     }
     [[nodiscard]] bool changes_panning(const SetVector& set, const Setup& setup) const {
-        return set.control == VectorControl::position && !emitter_ && (by_azimuth_ || setup.channels > 2);
+        return set.control == VectorControl::position && !emitter_ && (by_azimuth_ || setup.layout.surround());
     }
 
     // For a crossfade between a copy of the voice and the voice after a change.

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "base/prefetch.h"
-#include "dsp/surround.h"
 #include "kernels/curves.h"
 
 namespace mixdown::mixer {
@@ -47,7 +46,7 @@ void for_each_audible(const Tile& tile, BusId bus, FrameRange within, const Visi
 VoiceStage::VoiceStage(const Setup& setup)
     : arithmetic_(setup.arithmetic),
       reader_(setup),
-      panner_(setup.channels, SpanReader::kPiece),
+      panner_(setup.layout, SpanReader::kPiece),
       level_(SpanReader::kPiece),
       sides_(SpanReader::kPiece) {
     for (StereoBuffer& room : rooms_) room = StereoBuffer(SpanReader::kRoom);
@@ -158,7 +157,7 @@ void VoiceStage::add_alone(Tile& tile, BusId bus, const VoiceSpan& span, FrameRa
         further.view += pair;
         if (further.view->frames() == 0) continue;
         // A pan balances the surrounds as it does the fronts, and leaves the centre and the LFE alone.
-        if (pair == dsp::kCentrePair || span.panning == VoiceSpan::Panning::round) {
+        if (pair == Layout::kCentrePair || span.panning == VoiceSpan::Panning::round) {
             further.panning = VoiceSpan::Panning::steady;
             further.left = further.right = sample_gain(span.level.steady);
         }

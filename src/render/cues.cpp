@@ -18,7 +18,7 @@ std::vector<Cue> cues_of(const scene::Score& score, Frames length, FrameRange ra
                                 .tag = notice.tag,
                                 .bus = notice.bus,
                                 .is_clip = clip != nullptr,
-                                .prepared = clip != nullptr ? audio::as_prepared(*clip) : nullptr});
+                                .prepared = clip != nullptr ? audio::PreparedSound::of(*clip) : nullptr});
             } else if (notice.kind == mixer::Notice::Kind::ended) {
                 cues[notice.serial].frames.end = notice.frame;
                 cues[notice.serial].natural_end = notice.natural_end;

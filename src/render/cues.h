@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "audio/prepare/prepared_sound.h"
 #include "scene/score/score.h"
 
 namespace mixdown::render {
@@ -17,9 +18,9 @@ struct Cue {
     /// end.
     Frame natural_end = kNever;
     Frame part_end = 0;  ///< Where it really stopped, without that tail.
-    const audio::PreparedClip* prepared = nullptr;
+    const audio::PreparedSound* prepared = nullptr;
 
-    [[nodiscard]] double tempo() const { return prepared != nullptr ? prepared->recipe().tempo() : 1; }
+    [[nodiscard]] double tempo() const { return prepared != nullptr ? prepared->recipe().time.scale().tempo() : 1; }
     /// What the clip's `loudness` came to. It makes the clip if nothing else has.
     [[nodiscard]] Decibels loudness_gain() const {
         return prepared != nullptr ? prepared->loudness_gain() : Decibels{};

@@ -12,7 +12,7 @@ namespace mixdown::render {
 /// The levels of a mix. Places count from the first frame that it was given.
 class Meters final : public SoundListener {
 public:
-    Meters(SampleRate rate, int channels) : loudness(rate, channels), true_peak(channels), rms_(rate) {}
+    Meters(SampleRate rate, Layout layout) : loudness(rate, layout), true_peak(layout.channels()), rms_(rate) {}
 
     void hear(TileJob& job, Frame /*first*/, const AudioBlock& block) override {
         job.in_order(loudness_stage_, [&] { loudness.add(block); });

@@ -59,12 +59,12 @@ public:
     Finishers(const scene::Score& score, const MixJob& mix, Decibels gain, SpeedOptions speed)
         : score_(score), mix_job_(mix), mix_(with_gain(score.mastering, gain), score.setup.rate, mix.range, mix.mix) {
         const mastering::MasteringSettings plain{
-            .channels = score.mastering.channels, .gain = gain, .clamps = mix.clamp_stems};
+            .layout = score.mastering.layout, .gain = gain, .clamps = mix.clamp_stems};
         for (const Stem& stem : mix.stems)
             stems_.emplace_back(plain, score.setup.rate, mix.range, std::vector{stem.listener});
         if (!score.mastering.limiter) return;
         while (mix.stems_limited && delays_.size() < stems_.size())
-            delays_.emplace_back(score.setup.channels, mix_.latency());
+            delays_.emplace_back(score.setup.layout.channels(), mix_.latency());
         std::ranges::copy_if(mix.mix, std::back_inserter(limiter_listeners_), &SoundListener::hears_limiter);
         if (delays_.empty() && limiter_listeners_.empty()) return;
         for (int worker = 0; worker < speed.threads; ++worker) gains_.emplace_back(speed.block);

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <optional>
 
+#include "mixer/planner.h"
 #include "render/length.h"
-#include "render/overflow.h"
 #include "render/wiring.h"
 
 namespace mixdown::render {
@@ -50,47 +50,24 @@ private:
     std::unique_ptr<mixer::CommandSource> commands_;
 };
 
-/// A bus stage that tiles pass in order, bus by bus.
-class OrderedBuses {
-public:
-    explicit OrderedBuses(const scene::Score& score) : score_(score), buses_(score.setup), stages_(score.setup.buses) {}
-
-    void run(TileJob& job, mixer::MixEngine::Worker& worker) {
-        worker.scratch.partner = &job;
-        for (const mixer::BusId bus : worker.tile.plan.order) {
-            job.in_order(stages_[bus], [&] {
-                buses_.run(worker.tile, bus, worker.scratch);
-                if (bus == mixer::kMaster) check_overflow(score_, worker.tile);
-            });
-        }
-    }
-
-private:
-    const scene::Score& score_;
-    mixer::BusStage buses_;
-    std::vector<OrderedStage> stages_;
-};
-
 class OfflineDriver {
 public:
     OfflineDriver(const scene::Score& score, FrameRange range, const mixer::Audition& audition, SpeedOptions speed,
                   TileVisitor visit)
         : score_(score),
           range_(range),
-          audition_(audition),
           speed_(speed),
           visit_(visit),
           commands_(audition.mixes_twice ? std::make_unique<TwinnedCommands>(score) : score.commands()),
           planner_(score.setup),
-          buses_(score),
-          workers_(speed.threads),
-          sieves_(speed.threads) {
-        if (audition.mixes_twice) full_mix_.emplace(score);
-        if (range.begin > 0) remembered_ = Wiring(score).remembered();
+          engine_(score.setup, audition),
+          stages_(engine_.ordered_stages()),
+          workers_(speed.threads) {
+        if (range.begin > 0) feeds_state_ = Wiring(score).feeds_state();
     }
 
     void run() {
-        if (std::find(remembered_.begin(), remembered_.end(), true) == remembered_.end()) skip_to_range();
+        if (std::find(feeds_state_.begin(), feeds_state_.end(), true) == feeds_state_.end()) skip_to_range();
         // The threads that mix wait for a clip that is being made, so there is a core for each that makes them.
         const auto preparers = score_.prepare_ahead(range_, speed_.threads > 1 ? speed_.threads : 0);
         TilePipeline::run(speed_.threads, [&](TileJob& job) { return carry_tile(job); });
@@ -107,7 +84,7 @@ private:
 
     bool carry_tile(TileJob& job) {
         auto& worker = workers_[job.worker()];
-        if (!worker) worker = std::make_unique<mixer::MixEngine::Worker>(score_.setup, speed_.block);
+        if (!worker) worker = std::make_unique<mixer::MixEngine::Worker>(engine_, speed_.block);
         Tile& tile = worker->tile;
 
         // Earlier jobs may use what the planner retires until this job has followed them through the buses.
@@ -116,26 +93,19 @@ private:
         job.in_order(planning_, [&] { planned = plan(tile, retired); });
         if (!planned) return false;
 
-        if (tile.frames.begin < range_.begin) mute_what_is_forgotten(tile);
-        mix_voices(job, *worker);
-        buses_.run(job, *worker);
+        if (tile.frames.begin < range_.begin) mute_stateless_paths(tile);
+        mix_tile(job, *worker);
         visit_(job, *worker);
         return true;
     }
 
-    void mix_voices(TileJob& job, mixer::MixEngine::Worker& worker) {
+    void mix_tile(TileJob& job, mixer::MixEngine::Worker& worker) {
         TilePins pins;
         pins.take(worker.tile);
-        if (full_mix_) {
-            worker.voices.run(worker.tile);
-            full_mix_->run(job, worker);
-        }
-        if (audition_.narrows()) {
-            auto& sieve = sieves_[job.worker()];
-            if (!sieve) sieve = std::make_unique<mixer::Sieve>(audition_, score_.setup, speed_.block);
-            sieve->apply(worker.tile);
-        }
-        worker.voices.run(worker.tile);
+        worker.scratch.partner = &job;
+        engine_.mix(
+            worker, [&](std::size_t stage, FunctionRef<void()> work) { job.in_order(stages_[stage], work); },
+            [&](mixer::Overflow overflow) { throw InputError(score_.describe(overflow)); });
     }
 
     /// False at the end of the range.
@@ -156,9 +126,9 @@ private:
     }
 
     /// Ahead of the range, only the voices that reach a filter, an effect or other state need to be mixed.
-    void mute_what_is_forgotten(Tile& tile) const {
+    void mute_stateless_paths(Tile& tile) const {
         for (std::size_t bus = 0; bus < tile.buses.size(); ++bus) {
-            if (remembered_[bus]) continue;
+            if (feeds_state_[bus]) continue;
             for (auto i = tile.buses[bus].first_voice_span; i != mixer::kNoSpan; i = tile.voice_spans[i].next) {
                 tile.voice_spans[i].left = tile.voice_spans[i].right = 0;
             }
@@ -167,16 +137,14 @@ private:
 
     const scene::Score& score_;
     FrameRange range_;
-    const mixer::Audition& audition_;
     SpeedOptions speed_;
     TileVisitor visit_;
     std::unique_ptr<mixer::CommandSource> commands_;
     mixer::Planner planner_;
-    OrderedBuses buses_;
-    std::optional<OrderedBuses> full_mix_;  ///< For an audition that mixes twice.
-    std::vector<bool> remembered_;
+    mixer::MixEngine engine_;
+    std::vector<OrderedStage> stages_;
+    std::vector<bool> feeds_state_;
     std::vector<std::unique_ptr<mixer::MixEngine::Worker>> workers_;
-    std::vector<std::unique_ptr<mixer::Sieve>> sieves_;
     OrderedStage planning_;
 };
 

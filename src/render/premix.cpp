@@ -53,11 +53,11 @@ Premix::Premix(const scene::Score& score, Frames length, std::vector<mixer::BusI
       speed_(speed.settled(length, score.setup.buses)),
       audition_(std::move(audition)),
       rooms_(speed_.threads),
-      saved_ends_((1 + stems_.size()) * score.setup.channels / 2) {}
+      saved_ends_((1 + stems_.size()) * score.setup.layout.channels() / 2) {}
 
 std::span<const AudioBlock> Premix::blank_blocks(const TileJob& job, std::size_t count, Frames frames) {
     Room& room = rooms_[job.worker()];
-    while (room.buffers.size() < count) room.buffers.emplace_back(score_.setup.channels, speed_.block);
+    while (room.buffers.size() < count) room.buffers.emplace_back(score_.setup.layout.channels(), speed_.block);
     room.blocks.clear();
     for (std::size_t i = 0; i < count; ++i) room.blocks.emplace_back(room.buffers[i].first(frames)).clear();
     return room.blocks;

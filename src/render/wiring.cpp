@@ -62,7 +62,7 @@ std::vector<bool> Wiring::upstream_of(std::vector<bool> buses) const {
 
 std::vector<bool> Wiring::downstream_of(std::vector<bool> buses) const { return spread(std::move(buses), &Node::fed); }
 
-std::vector<bool> Wiring::remembered() const {
+std::vector<bool> Wiring::feeds_state() const {
     std::vector<bool> stateful(nodes_.size());
     for (std::size_t bus = 0; bus < nodes_.size(); ++bus)
         stateful[bus] = nodes_[bus].stateful || nodes_[kMaster].stateful;

@@ -14,7 +14,7 @@ public:
 
     /// By BusId: whether the bus's sound reaches a filter, an effect, a level duck or the limiter, whose state at any
     /// frame depends on all that came before it.
-    [[nodiscard]] std::vector<bool> remembered() const;
+    [[nodiscard]] std::vector<bool> feeds_state() const;
 
     /// By BusId: `buses`, and all whose sound reaches one of them by parents and sends.
     [[nodiscard]] std::vector<bool> upstream_of(std::vector<bool> buses) const;

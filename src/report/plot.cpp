@@ -7,7 +7,6 @@
 #include <cmath>
 
 #include "report/cue_layout.h"
-#include "report/layout_name.h"
 #include "report/quoting.h"
 #include "report/ruler.h"
 
@@ -293,7 +292,7 @@ std::string headline(const RenderFacts& facts) {
     std::string line = clock_text(facts.range.size(), rate);
     if (facts.range.begin > 0) line += " from " + clock_text(facts.range.begin, rate);
     if (!facts.audition.empty()) line += " · " + shortened(facts.audition, 48);
-    line += fmt::format(" · {} Hz · {}", rate.hz, layout_name(facts.score.mastering.channels));
+    line += fmt::format(" · {} Hz · {}", rate.hz, facts.score.mastering.layout.name());
     if (const auto lufs = meters.loudness.integrated()) line += fmt::format(" · {} LUFS", level_text(*lufs, 1));
     if (const auto range = meters.loudness.loudness_range()) line += fmt::format(" · range {:.1f} LU", *range);
     if (const auto peak = meters.true_peak.peak()) line += fmt::format(" · peak {} dBTP", level_text(peak->value, 1));

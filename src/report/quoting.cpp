@@ -16,7 +16,7 @@ std::string json_string(std::string_view text) {
 
 std::string xml_text(std::string_view text) {
     constexpr std::string_view kReplacement = "\uFFFD";
-    const auto utf8 = nlohmann::json::parse(json_string(text)).get<std::string>();
+    const std::string utf8 = valid_utf8(text);
     std::string xml;
     for (std::string_view rest = utf8; !rest.empty();) {
         const char letter = rest.front();
@@ -66,6 +66,13 @@ std::string make_word(const Path& path) {
         word += letter;
     }
     return word;
+}
+
+std::string fault_as_json(const Fault& fault) {
+    return fmt::format(R"({{"file": {}, "line": {}, "pointer": {}, "severity": "{}", "message": {}}})",
+                       fault.file.empty() ? "null" : json_string(fault.file),
+                       fault.line > 0 ? std::to_string(fault.line) : "null", json_string(fault.pointer),
+                       name_of(fault.severity), json_string(fault.message));
 }
 
 }  // namespace mixdown::report

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/fault.h"
 #include "base/paths.h"
 
 namespace mixdown::report {
@@ -22,5 +23,8 @@ std::string relative_url(const Path& path);
 
 /// One word of a rule for Make and Ninja. Throws InputError for a name that neither can read back.
 std::string make_word(const Path& path);
+
+/// A message as `check --json` lists it.
+std::string fault_as_json(const Fault& fault);
 
 }  // namespace mixdown::report

@@ -83,7 +83,7 @@ void write_report(TextSink write, const RenderFacts& facts, const std::string& s
     report.field("frames", facts.range.size());
     report.field("first_frame", facts.range.begin);
     report.field("rate", score.setup.rate.hz);
-    report.field("channels", score.mastering.channels);
+    report.field("channels", score.mastering.layout.channels());
     report.field("sha256", json_string(sha256));
     report.field("lufs", level_text(meters.loudness.integrated()));
     report.field("loudness_range", level_text(meters.loudness.loudness_range()));

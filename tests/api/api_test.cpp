@@ -234,4 +234,41 @@ TEST_CASE("several threads can use it while a device plays it") {
     CHECK(mixer.take_warnings().empty());
 }
 
+TEST_CASE("a named surround clip plays as its file does") {
+    const ScratchFolder folder;
+    const std::filesystem::path file = folder / "rear.wav";
+    render_file(Scene::from_json(R"({"channels": "5.1", "events": [{"tone": "saw", "azimuth": 110, "for": 0.1}]})"),
+                file);
+    const std::string bytes = folder.read("rear.wav");
+    for (const Fields& fields : {Fields{}, Fields{{"azimuth", -30}}, Fields{{"use_channels", Value::list({5})}}}) {
+        const auto played = [&](const std::string& name) {
+            Mixer mixer(Scene::from_json(R"({"channels": "5.1"})"));
+            mixer.clip_from_file("file", file);
+            mixer.clip_from_bytes("bytes", std::as_bytes(std::span(bytes)));
+            mixer.play(name, fields);
+            return pulled(mixer, 2000);
+        };
+        const Signal expected = played(file.string());
+        CHECK(*std::ranges::max_element(expected) > 0.1);
+        CHECK(played("file") == expected);
+        CHECK(played("bytes") == expected);
+    }
+}
+
+TEST_CASE("a device takes over from a thread that is pulling") {
+    Mixer mixer;
+    mixer.tone("sine");
+    std::thread puller([&] {
+        for (Signal block(128); mixer.pull_waiting(block) > 0;) continue;
+    });
+    wait_for([&] { return mixer.now() > 0; });
+    mixer.open("null");
+    puller.join();
+    const std::int64_t taken_over = mixer.now();
+    wait_for([&] { return mixer.now() > taken_over; });
+    Signal block(128, 1);
+    CHECK(mixer.pull(block) == 0);
+    CHECK(block == Signal(128));
+}
+
 }  // namespace mixdown::test

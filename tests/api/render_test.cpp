@@ -177,4 +177,28 @@ TEST_CASE("a warning about the scene's text is listed with its file, and one abo
     CHECK(folder.names() == std::vector<std::string>{"scene.json"});
 }
 
+TEST_CASE("the library refuses what the command refuses, in its own spelling") {
+    const ScratchFolder folder;
+    const auto refusal = [](const RenderOptions& options) -> std::string {
+        try {
+            render_scene(two_buses(), options);
+        } catch (const Error& error) {
+            return error.what();
+        }
+        return "";
+    };
+    CHECK(refusal({.stems_limited = true}) == R"("stems_limited" needs "stems")");
+    CHECK(refusal({.from = "2"}).starts_with(R"("from", at 0:02)"));
+    CHECK(refusal({.threads = -1}).starts_with(R"("threads" takes a whole number)"));
+    CHECK(refusal({.solo = {"a --to"}}).find(R"("a --to")") != std::string::npos);
+    CHECK(refusal({.output = folder / "talk.srt"}).starts_with("cannot write"));
+    CHECK(!std::filesystem::exists(folder / "talk.srt"));
+}
+
+TEST_CASE("a scene's channels can be replaced") {
+    Scene scene = two_buses();
+    scene.channels = "5.1";
+    CHECK(render_scene(scene).channels == 6);
+}
+
 }  // namespace mixdown::test

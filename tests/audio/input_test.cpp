@@ -78,7 +78,7 @@ std::string sampler_chunk(int first, int last) {
 std::pair<std::string, Signal> outcome_of(const std::filesystem::path& path, bool streamed) {
     try {
         const auto input = streamed ? stream_input(path) : open_input(path);
-        return {joined(input->warnings), samples_of(*input->clip)};
+        return {joined(input->warnings), samples_of(*input->clip())};
     } catch (const InputError& error) {
         return {error.what(), {}};
     }
@@ -88,12 +88,12 @@ TEST_CASE("every format gives its source back, on time and whole") {
     for (const Specimen& specimen : kSpecimens) {
         INFO(specimen.name);
         const auto input = open_input(zoo().folder / specimen.name);
-        const Frames extra = input->clip->format().frames - kZooFrames;
+        const Frames extra = input->clip()->format().frames - kZooFrames;
         CHECK(extra == 0);
         // A lossy codec smears the two ends.
         const Frames edge = specimen.tolerance > 0.01 ? 2000 : 0;
         const auto middle = std::span(zoo().source).subspan(2 * edge, 2 * (kZooFrames - 2 * edge));
-        CHECK(distance(samples_of(*input->clip, {edge, kZooFrames - edge}), middle) <= specimen.tolerance);
+        CHECK(distance(samples_of(*input->clip(), {edge, kZooFrames - edge}), middle) <= specimen.tolerance);
         CHECK(input->portable ==
               (specimen.portable && (specimen.name != "vorbis.ogg" || audio::decoders_are_portable())));
         CHECK(joined(input->warnings).empty());
@@ -104,17 +104,13 @@ TEST_CASE("lossy formats agree with another decoder, and an untagged MP3 is whol
     for (const std::string name : {"vorbis.ogg", "untagged.mp3"}) {
         INFO(name);
         const Signal expected = floats_in(ffmpeg(zoo().folder, "-i @" + name + " -f f32le -"));
-        CHECK(distance(samples_of(*open_input(zoo().folder / name)->clip), expected) < 1e-5);
+        CHECK(distance(samples_of(*open_input(zoo().folder / name)->clip()), expected) < 1e-5);
     }
 }
 
-TEST_CASE("our builds of the Opus and MP3 decoders agree with the system's, and are portable") {
-    for (const std::string name : {"a.opus", "tagged.mp3", "untagged.mp3"}) {
-        INFO(name);
-        const auto ours = audio::ClipLibrary().open(zoo().folder / name, {.decoders = audio::DecoderBuild::own});
-        CHECK(ours->portable == audio::decoders_are_portable());
-        CHECK(distance(samples_of(*ours->clip), samples_of(*open_input(zoo().folder / name)->clip)) < 1e-5);
-    }
+TEST_CASE("Opus and MP3 are portable") {
+    for (const std::string name : {"a.opus", "tagged.mp3", "untagged.mp3"})
+        CHECK(open_input(zoo().folder / name)->portable == audio::decoders_are_portable());
 }
 
 TEST_CASE("files written to a pipe play to their ends") {
@@ -123,7 +119,7 @@ TEST_CASE("files written to a pipe play to their ends") {
         INFO(options);
         const std::string bytes = ffmpeg(zoo().folder, "-i @source.wav " + options + " -");
         const auto input = open_input(folder.write("Motörhead 100% هنا", bytes));
-        CHECK(same_bits(samples_of(*input->clip), zoo().source));
+        CHECK(same_bits(samples_of(*input->clip()), zoo().source));
         CHECK(joined(input->warnings).empty());
     }
 }
@@ -163,22 +159,22 @@ TEST_CASE("big-endian extensible WAV is read, however its GUID is swapped") {
                                  big(4, 4) + tag + std::string(12, '\0') + "data" + big(6, 4) + big(0x400001, 3) +
                                  big(0x800000, 3);
         const auto input = audio::ClipLibrary().decode(std::as_bytes(std::span(file)), "memory");
-        CHECK(samples_of(*input->clip) == Signal{0.5F + 0x1p-23F, -1});
+        CHECK(samples_of(*input->clip()) == Signal{0.5F + 0x1p-23F, -1});
     }
 }
 
 TEST_CASE("a chained Ogg file plays every link, even under one serial number") {
     const ScratchFolder folder;
     for (const std::string name : {"vorbis.ogg", "a.opus"}) {
-        const Signal once = samples_of(*open_input(zoo().folder / name)->clip);
+        const Signal once = samples_of(*open_input(zoo().folder / name)->clip());
         Signal twice = once;
         twice.insert(twice.end(), once.begin(), once.end());
         const std::string link = zoo().folder.read(name);
-        CHECK(same_bits(samples_of(*open_input(folder.write(name, link + link))->clip), twice));
+        CHECK(same_bits(samples_of(*open_input(folder.write(name, link + link))->clip()), twice));
     }
     const std::string other_rate = ffmpeg(zoo().folder, "-i @source.wav -t 0.1 -ar 22050 -f ogg -");
     const auto mixed = open_input(folder.write("mixed.ogg", zoo().folder.read("vorbis.ogg") + other_rate));
-    CHECK(mixed->clip->format().frames == kZooFrames + 4800);
+    CHECK(mixed->clip()->format().frames == kZooFrames + 4800);
 }
 
 TEST_CASE("surround folds down by its layout") {
@@ -193,7 +189,7 @@ TEST_CASE("surround folds down by its layout") {
     for (const std::string name : {"six.wav", "six.aiff", "six.flac", "six.ogg", "six.opus"}) {
         INFO(name);
         const auto input = open_input(folder / name);
-        const Signal folded = samples_of(*input->clip, {4800, 19200});
+        const Signal folded = samples_of(*input->clip(), {4800, 19200});
         CHECK(largest_error(folded, [&](double index) {
                   const auto i = static_cast<int>(index);
                   const int frame = 4800 + i / 2;
@@ -207,10 +203,10 @@ TEST_CASE("surround folds down by its layout") {
 TEST_CASE("channels can be picked, and an unknown layout plays its first two") {
     const ScratchFolder folder;
     const auto path = folder.write_wav("three.wav", Signal{0.125F, 0.25F, 0.5F}, 3, kRate, WavSamples::s16);
-    CHECK(samples_of(*open_input(path)->clip) == Signal{0.125F, 0.25F});
+    CHECK(samples_of(*open_input(path)->clip()) == Signal{0.125F, 0.25F});
     CHECK_THAT(joined(open_input(path)->warnings), mentions("unknown layout"));
-    CHECK(samples_of(*open_input(path, {2, 0})->clip) == Signal{0.5F, 0.125F});
-    CHECK(samples_of(*open_input(path, {1})->clip) == Signal{0.25F});
+    CHECK(samples_of(*open_input(path, {2, 0})->clip()) == Signal{0.5F, 0.125F});
+    CHECK(samples_of(*open_input(path, {1})->clip()) == Signal{0.25F});
     CHECK(open_input(path, {1})->warnings.empty());
     CHECK_THROWS_WITH(open_input(path, {3}), mentions("has no channel 3"));
 
@@ -242,11 +238,11 @@ TEST_CASE("non-finite and absurd samples are repaired, with a warning") {
     const ScratchFolder folder;
     const auto path = folder.write_wav("wild.wav", Signal{NAN, -INFINITY, 1e30F, -2});
     const auto held = open_input(path);
-    CHECK(samples_of(*held->clip) == Signal{0, 0, 1024, -2});
+    CHECK(samples_of(*held->clip()) == Signal{0, 0, 1024, -2});
     CHECK_THAT(joined(held->warnings), mentions("not finite") && mentions("bounded"));
 
     audio::ClipLibrary library({.held = 0});
-    CHECK(samples_of(*library.open(path)->clip) == Signal{0, 0, 1024, -2});
+    CHECK(samples_of(*library.open(path)->clip()) == Signal{0, 0, 1024, -2});
     CHECK(library.late_warnings() == held->warnings);
 }
 
@@ -269,7 +265,7 @@ TEST_CASE("damage to a file with checksums is named, or changes no sample") {
     std::mt19937 random(2);
     for (const std::string name : {"s16.flac", "vorbis.ogg", "a.opus"}) {
         const std::string whole = zoo().folder.read(name);
-        const Signal expected = samples_of(*open_input(zoo().folder / name)->clip);
+        const Signal expected = samples_of(*open_input(zoo().folder / name)->clip());
         for (int round = 0; round < 24; ++round) {
             std::string damaged = whole;
             const std::size_t at = 100 + random() % (whole.size() - 100);
@@ -332,7 +328,7 @@ TEST_CASE("digests are SHA-256, of a file's bytes or of its samples") {
           "cdc76e5c9914fb9281a1c7e284d73e67f1809a48a497200e046d39ccc7112cd0");  // FIPS 180-2, appendix B.3.
     audio::Sha256 hash;
     hash.update(std::as_bytes(std::span(zoo().source)));
-    CHECK(audio::samples_digest(*stream_input(zoo().folder / "s24.flac")->clip) == hash.hex());
+    CHECK(audio::samples_digest(*stream_input(zoo().folder / "s24.flac")->clip()) == hash.hex());
 }
 
 }  // namespace

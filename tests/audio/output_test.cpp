@@ -16,7 +16,6 @@ namespace mixdown::test {
 namespace {
 
 namespace fs = std::filesystem;
-using audio::Container;
 using audio::OutputFile;
 using Names = std::vector<std::string>;
 
@@ -98,7 +97,9 @@ TEST_CASE("a full disk and a closed pipe are errors that leave the old file") {
     const ScratchFolder folder;
     const auto path = folder.write("out", "yesterday");
     const Signal stereo = noise(200'000);
-    for (const Container container : {Container::wav, Container::raw, Container::flac, Container::ogg}) {
+    for (const audio::OutputFormat* container :
+         {audio::format_with_extension(".wav"), &audio::raw_format(), audio::format_with_extension(".flac"),
+          audio::format_with_extension(".ogg")}) {
         const int status = status_of([&] {
             const Limit limit(RLIMIT_FSIZE, 10'000);
             write_sound(path, {container, {}, {kRate}, 100'000}, stereo);
@@ -122,7 +123,8 @@ TEST_CASE("a FIFO is written to, with the header of a file") {
     mkfifo((folder / "fifo").c_str(), 0600);
     const platform::File reader(open((folder / "fifo").c_str(), O_RDONLY | O_NONBLOCK));
     const Signal stereo = music(100);
-    write_sound(folder / "fifo", {Container::wav, {audio::Encoding::s16, 2}, {kRate}, 100}, stereo);
+    write_sound(folder / "fifo", {audio::format_with_extension(".wav"), {audio::Encoding::s16, 2}, {kRate}, 100},
+                stereo);
     std::string bytes(1000, '\0');
     bytes.resize(reader.read(std::as_writable_bytes(std::span(bytes))).value_or(0));
     CHECK((bytes == wav_bytes(stereo, 2, kRate, WavSamples::s16)));
@@ -164,7 +166,7 @@ TEST_CASE("ffmpeg reads back what is written, and the block size changes no byte
         write_sound(folder / "again", settings, stereo, 777);
         CHECK((folder.read(name) == folder.read("again")));
         CHECK(joined(open_input(folder / name)->warnings).empty());
-        CHECK(open_input(folder / name)->clip->format().frames == kFrames);
+        CHECK(open_input(folder / name)->clip()->format().frames == kFrames);
         inputs += " -i @" + name;
         outputs += " -map " + std::to_string(i) + " -f f32le @" + name + ".raw";
     }
@@ -178,7 +180,8 @@ TEST_CASE("ffmpeg reads back what is written, and the block size changes no byte
         REQUIRE(decoded.size() >= size);
         CHECK(distance(std::span(decoded).first(size), std::span(stereo).first(size)) <= (lossy ? 0.1 : 0));
     }
-    CHECK_THROWS_WITH(audio::check_settings({Container::flac, {audio::Encoding::f32, 2}}), mentions("f32"));
+    CHECK_THROWS_WITH(audio::check_settings({audio::format_with_extension(".flac"), {audio::Encoding::f32, 2}}),
+                      mentions("f32"));
 }
 
 TEST_CASE("a WAV file carries its time reference and its cues, and is padded to an even size") {
@@ -206,7 +209,7 @@ TEST_CASE("past 4 GiB a WAV file is RF64") {
         const auto path = folder.write("sparse.wav", header);
         resize_file(path, header.size() + 4 * frames);
         const auto input = open_input(path);
-        CHECK(input->clip->format().frames == frames);
+        CHECK(input->clip()->format().frames == frames);
         CHECK(joined(input->warnings).empty());
     }
     CHECK(audio::wav_header({}, 3 * kMostPlain).size() == audio::wav_header({}, {}).size());

@@ -42,7 +42,7 @@ TEST_CASE("files that are opened on several threads keep their own samples") {
     audio::ClipLibrary library;
     library.preload(paths, 4);
     for (int i = 1; i <= 8; ++i) {
-        CHECK(same_bits(samples_of(*library.open(paths[i])->clip), Signal(100'000, static_cast<float>(i) / 16)));
+        CHECK(same_bits(samples_of(*library.open(paths[i])->clip()), Signal(100'000, static_cast<float>(i) / 16)));
     }
     CHECK_THROWS_WITH(library.open(paths[0]), mentions("no such file"));
     CHECK_THROWS_WITH(library.open(paths[1], audio::Selection{.track = 1}), mentions("has no sound track 1"));
@@ -51,7 +51,7 @@ TEST_CASE("files that are opened on several threads keep their own samples") {
 TEST_CASE("an ID3v2 tag is passed over with its footer") {
     const std::string fields("\4\0\x10\0\0\0\5", 7);
     const std::string file = "ID3" + fields + "title3DI" + fields + wav_bytes(Signal{0.25F});
-    CHECK(samples_of(*audio::ClipLibrary().decode(std::as_bytes(std::span(file)), "memory")->clip) == Signal{0.25F});
+    CHECK(samples_of(*audio::ClipLibrary().decode(std::as_bytes(std::span(file)), "memory")->clip()) == Signal{0.25F});
 }
 
 TEST_CASE("a step in the timestamps is a gap, and jitter and drift are not") {

@@ -77,8 +77,8 @@ TEST_CASE("a streamed file has the bits of a held one, wherever several threads 
     for (const std::string& name : folder.names()) {
         INFO(name);
         const std::string bytes = folder.read(name);
-        const auto held = audio::ClipLibrary().decode(std::as_bytes(std::span(bytes)), name)->clip;
-        const auto streamed = stream_input(folder / name)->clip;
+        const auto held = audio::ClipLibrary().decode(std::as_bytes(std::span(bytes)), name)->clip();
+        const auto streamed = stream_input(folder / name)->clip();
         REQUIRE((streamed->streamed() && !held->streamed()));
         const Signal whole = samples_of(*held);
         std::atomic<int> matches = 0;
@@ -98,26 +98,26 @@ TEST_CASE("small files are held until the budget is spent, and each is opened on
     const ScratchFolder folder;
     audio::ClipLibrary library({.held = 6000});
     const auto first = library.open(folder.write_wav("first.wav", Signal(1000)));
-    CHECK_FALSE(first->clip->streamed());
+    CHECK_FALSE(first->clip()->streamed());
     CHECK(library.open(folder / "first.wav") == first);
-    CHECK(library.open(folder.write_wav("second.wav", Signal(1000)))->clip->streamed());
+    CHECK(library.open(folder.write_wav("second.wav", Signal(1000)))->clip()->streamed());
 
     constexpr std::size_t kFillsThreshold = ((512 << 10) - 44) / 4;
-    CHECK_FALSE(open_input(folder.write_wav("under.wav", Signal(kFillsThreshold - 1)))->clip->streamed());
-    CHECK(open_input(folder.write_wav("at.wav", Signal(kFillsThreshold)))->clip->streamed());
+    CHECK_FALSE(open_input(folder.write_wav("under.wav", Signal(kFillsThreshold - 1)))->clip()->streamed());
+    CHECK(open_input(folder.write_wav("at.wav", Signal(kFillsThreshold)))->clip()->streamed());
 }
 
 TEST_CASE("a file that plays once reuses a few chunks, and one that loops settles in the cache") {
     const ScratchFolder folder;
     const auto path = folder.write_wav("a.wav", Signal(2 * 30 * kChunkFrames), 2);
-    const auto clip = open_input(path)->clip;
+    const auto clip = open_input(path)->clip();
     CHECK(resident_chunks(*clip) == 0);
     play_through(*clip);
     CHECK(resident_chunks(*clip) == 3);
     for (int job = 0; job < 3; ++job) play_through(*clip);
     CHECK(resident_chunks(*clip) == 30);
 
-    const auto bounded = audio::ClipLibrary({.cache = 8 * (64 << 10)}).open(path)->clip;
+    const auto bounded = audio::ClipLibrary({.cache = 8 * (64 << 10)}).open(path)->clip();
     bounded->pin({0, 1});
     for (int job = 0; job < 5; ++job) play_through(*bounded);
     CHECK(resident_chunks(*bounded) == 8);
@@ -126,8 +126,9 @@ TEST_CASE("a file that plays once reuses a few chunks, and one that loops settle
 
 TEST_CASE("a decoder seeks to a far chunk, and decodes its way to a near one") {
     const ScratchFolder folder;
-    write_sound(folder / "a.flac", {audio::Container::flac, {}, {kRate}, 10 * kChunkFrames}, music(10 * kChunkFrames));
-    const auto clip = audio::ClipLibrary({.held = 0}).open(folder / "a.flac")->clip;
+    write_sound(folder / "a.flac", {audio::format_with_extension(".flac"), {}, {kRate}, 10 * kChunkFrames},
+                music(10 * kChunkFrames));
+    const auto clip = audio::ClipLibrary({.held = 0}).open(folder / "a.flac")->clip();
     clip->pin({5 * kChunkFrames, 6 * kChunkFrames});
     CHECK(resident_chunks(*clip) == 1);
     clip->pin({8 * kChunkFrames, 9 * kChunkFrames});
@@ -146,7 +147,7 @@ TEST_CASE("two thousand streamed files need few descriptors") {
         expected.push_back(sample[0]);
     }
     Signal played(inputs.size());
-    for (std::size_t i = 0; i < inputs.size(); ++i) played[i] = samples_of(*inputs[i]->clip).at(0);
+    for (std::size_t i = 0; i < inputs.size(); ++i) played[i] = samples_of(*inputs[i]->clip()).at(0);
     CHECK(same_bits(played, expected));
 }
 
@@ -154,10 +155,10 @@ TEST_CASE("a file that shrinks while it plays is named, and leaves nothing pinne
     const ScratchFolder folder;
     const auto path = folder.write_wav("a.wav", Signal(2 * 10 * kChunkFrames), 2);
     audio::ClipLibrary library({.cache = 0});
-    const auto clip = library.open(path)->clip;
+    const auto clip = library.open(path)->clip();
     resize_file(path, 400'000);
     CHECK_THROWS_WITH(clip->pin({0, 10 * kChunkFrames}), mentions("a.wav\": it changed"));
-    const auto other = library.open(folder.write_wav("b.wav", Signal(2 * 10 * kChunkFrames), 2))->clip;
+    const auto other = library.open(folder.write_wav("b.wav", Signal(2 * 10 * kChunkFrames), 2))->clip();
     other->pin({0, 10 * kChunkFrames});
     CHECK(resident_chunks(*clip) == 0);
     CHECK_THROWS_WITH(clip->pin({0, 10}), mentions("a.wav\": it changed"));
@@ -169,7 +170,7 @@ TEST_CASE("a prepared clip has the same samples in memory, on disk, and after it
     for (std::size_t i = 0; i < expected.size(); ++i) expected[i] = static_cast<float>(i) / 32'768;
     for (const std::int64_t budget : {0, 1 << 20}) {
         audio::ClipLibrary library({.prepared = budget, .idle = 0, .cache = 0});
-        const auto dry = library.adopt(Signal(30'000, 1), 1, {kRate})->clip;
+        const auto dry = library.adopt(Signal(30'000, 1), 1, {kRate})->clip();
         const auto clip = library.prepare(dry, ramp, "");
         CHECK(library.prepare(dry, ramp, "") == clip);
         CHECK(library.prepare(dry, {.excerpt = ramp.excerpt}, "") != clip);
@@ -188,7 +189,7 @@ TEST_CASE("a file that has changed is read again") {
     audio::ClipLibrary library;
     const auto first = library.open(folder.write_wav("a.wav", Signal(10), 1));
     CHECK(library.open(folder / "a.wav") == first);
-    CHECK(library.open(folder.write_wav("a.wav", Signal(20), 1))->clip->format().frames == 20);
+    CHECK(library.open(folder.write_wav("a.wav", Signal(20), 1))->clip()->format().frames == 20);
 }
 
 TEST_CASE("a temporary folder that cannot be used is an output error that names it") {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "streams.h"
+#include "support/streams.h"
 
 namespace mixdown::dsp::streams {
 namespace {

@@ -13,8 +13,8 @@ namespace {
 using namespace effects;
 
 TEST_CASE("Each pair of a surround mix gets what it would get in stereo") {
-    const Desk desk{{EchoSettings{50}, DistortionSettings{.oversampled = true}, EqSettings{{{.gain{6}}}},
-                     ChorusSettings{}, FlangerSettings{}, TremoloSettings{}}};
+    const Desk desk{{EchoSettings{50}, DistortionSettings{}, EqSettings{{{.gain{6}}}}, ChorusSettings{},
+                     FlangerSettings{}, TremoloSettings{}}};
     Channels in;
     for (std::size_t channel = 0; channel < 8; ++channel)
         in.push_back(joined({Signal(300 * channel), noise(1000, channel), Signal(9000 - 300 * channel)}));

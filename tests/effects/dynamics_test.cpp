@@ -51,19 +51,18 @@ TEST_CASE("The compressor holds a tone by its peaks and keeps it clean") {
 }
 
 TEST_CASE("Distortion clips at full scale, with the drive's gain below that") {
-    const Stereo ramp{generate(48'001, [](double i) { return i / 24'000 - 1; })};
+    using enum DistortionSettings::Shape;
     const double drive = std::pow(10, 12.0 / 20);
-    const Signal hard = through(DistortionSettings{.shape = DistortionSettings::Shape::hard, .mix = 0.75}, ramp).left;
-    const auto clipped = [&](double i) {
-        return (i + 1) / 96'000 - 0.25 + 0.75 * std::clamp(drive * ((i + 1) / 24'000 - 1), -1.0, 1.0);
+    const auto settled = [](const DistortionSettings& settings, float level) {
+        return through(settings, {Signal(2000, level)}).left.back();
     };
-    CHECK(largest_error(part(hard, 1, 48'001), clipped) < 1e-4);
-
-    const Signal soft = through(DistortionSettings{}, ramp).left;
-    CHECK(soft[24'024] == Approx(drive / 1000).epsilon(1e-3));
-    CHECK(soft[30'000] == Approx(0.8).margin(0.05));
-    CHECK(soft.back() == 1);
-    CHECK(std::is_sorted(soft.begin() + 1, soft.end()));
+    for (const float level : {-0.9F, -0.1F, 0.2F, 0.5F}) {
+        CHECK(settled({.shape = hard, .mix = 0.75}, level) ==
+              Approx(0.25 * level + 0.75 * std::clamp(drive * level, -1.0, 1.0)).margin(1e-4));
+    }
+    CHECK(settled({}, 0.001F) == Approx(drive / 1000).epsilon(1e-3));
+    CHECK(settled({}, 0.25F) == Approx(0.8).margin(0.05));
+    CHECK(settled({}, 1) == Approx(1).margin(1e-4));
 }
 
 TEST_CASE("Distortion's aliases stay low") {
@@ -81,9 +80,9 @@ TEST_CASE("Distortion's aliases stay low") {
           Row{hard, 40, 75, -82}, Row{hard, 40, 343, -52}, Row{hard, 40, 1031, -40}, Row{hard, 40, 2389, -24}}) {
         CAPTURE(row.shape, row.drive, row.bin);
         const Signal out =
-            through(DistortionSettings{{row.drive}, row.shape}, {sine(row.bin * kRate / 16'384.0, 16'400)}).left;
+            through(DistortionSettings{{row.drive}, row.shape}, {sine(row.bin * kRate / 16'384.0, 17'384)}).left;
         const auto harmonic = [&](int bin) { return (bin + 1) % row.bin <= 2; };
-        CHECK(stray_power_db(part(out, 16, 16'400), harmonic, 16'384 / 3) < row.most_db);
+        CHECK(stray_power_db(part(out, 1000, 17'384), harmonic, 16'384 / 3) < row.most_db);
     }
 }
 

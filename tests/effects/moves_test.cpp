@@ -22,16 +22,14 @@ struct Movable {
 
 std::vector<Movable> every_movable() {
     const EqSettings eq{{{EqBand::Shape::bell, {1500}, {-6}, 1}}};
-    const DistortionSettings oversampled{.oversampled = true};
     const ReverbSettings reverb{.decay{0.1}};
     return {{EchoSettings{100}, "mix", 0.5, 1},
             {EchoSettings{100}, "feedback", 0.4, 0.8},
             {reverb, "mix", 0.3, 0},
             {reverb, "decay", 0.1, 0.2},
             {DistortionSettings{}, "mix", 1, 0.2},
+            {DistortionSettings{}, "mix", 1, 0},
             {DistortionSettings{}, "drive_db", 12, 0},
-            {oversampled, "mix", 1, 0},
-            {oversampled, "drive_db", 12, 0},
             {CompressorSettings{.release{0.01}}, "threshold_db", -18, -40},
             {CompressorSettings{.attack{0}, .release{0.01}}, "threshold_db", -18, -40},
             {GateSettings{}, "threshold_db", -45, 0},
@@ -78,7 +76,7 @@ TEST_CASE("A parameter that has moved, or all but stands, sounds as if it had be
     const Signal sound = noise(36'000);
     for (const Movable& row : every_movable()) {
         CAPTURE(row.effect.index(), row.name);
-        // A reverb keeps the size of its room, and an oversampled distortion its filters.
+        // A reverb keeps the size of its room, and a distortion its filters.
         if (row.name == "decay" || (row.other == 0 && row.name == "mix")) continue;
         const Signal expected = Desk{{set_to(row.effect, row.name, row.other)}}.left(sound);
         const Signal end(expected.begin() + 30'000, expected.end());

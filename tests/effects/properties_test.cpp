@@ -29,8 +29,6 @@ public:
     EffectSettings effect(int kind) {
         EffectSettings settings = default_effects()[kind];
         draw(descriptor_of(settings).parameters);
-        if (auto* distortion = std::get_if<DistortionSettings>(&settings))
-            distortion->oversampled = next().below(2) > 0;
         return settings;
     }
 
@@ -92,7 +90,7 @@ EffectList one_of_each() {
     return {EchoSettings{50},
             ReverbSettings{.decay{0.1}},
             DistortionSettings{},
-            DistortionSettings{.oversampled = true},
+            DistortionSettings{},
             CompressorSettings{.release{0.01}},
             CompressorSettings{.attack{0}, .release{0.001}},
             eq,

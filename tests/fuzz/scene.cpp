@@ -1,4 +1,4 @@
-// Any text either is refused with a fault, or gives commands that the mixer can run.
+// Any text either is refused with a fault, or can be mixed.
 #include "sealed.h"
 
 // NOLINTNEXTLINE(readability-identifier-naming)

@@ -1,8 +1,11 @@
-// What the scene's fuzz targets share: a loader that can reach no file and no stream, and a check of its commands.
+// What the scene's fuzz targets share: a loader that can reach no file and no stream, and a mix of what it loads.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstdlib>
 
+#include "mixer/mix_engine.h"
 #include "mixer/planner.h"
 #include "scene/compile/load.h"
 
@@ -20,7 +23,7 @@ struct Sealed {
         const std::vector<float> samples(96, 0.5F);
         overrides.inputs = {{"a", library.adopt(samples, 1, {48'000})}, {"b", library.adopt(samples, 2, {8'000})}};
         // Filter tables last only while a view uses them, and building one would take most of each run.
-        static const mixer::ClipView converted(overrides.inputs.at("b")->clip, {}, {48'000});
+        static const mixer::ClipView converted(overrides.inputs.at("b")->clip(), {}, {48'000});
         overrides.read_files = false;
         overrides.read_streams = false;
         overrides.spare_names = 2;
@@ -54,13 +57,31 @@ private:
     Frame last_ = -kNever;
 };
 
-/// Has the planner, which trusts its commands, run the start of a score.
+/// Mixes and masters the start of a score, and sees that every sample lies within full scale.
 inline void rehearse(const scene::Score& score) {
+    constexpr Frames kFrames = 2048;
     const auto commands = score.commands();
     Opening opening(*commands);
     if (opening.next_frame() < -100'000) return;
     mixer::Planner planner(score.setup);
-    mixer::Tile tile(score.setup, 0);
+    mixer::MixEngine engine(score.setup);
+    mixer::MixEngine::Worker worker(engine, kFrames / 4);
+    mastering::Mastering master(score.mastering, score.setup.rate);
+    mixer::Tile& tile = worker.tile;
+    for (bool overflows = false; planner.now() < kFrames && !overflows;) {
+        planner.plan(tile, kFrames, opening);
+        if (tile.frames.empty()) continue;
+        tile.for_each_streamed([](const mixer::Clip& clip, FrameRange part) { clip.pin(part); });
+        engine.mix(
+            worker, [](std::size_t /*stage*/, FunctionRef<void()> work) { work(); },
+            [&](mixer::Overflow /*overflow*/) { overflows = true; });
+        tile.for_each_streamed([](const mixer::Clip& clip, FrameRange part) { clip.unpin(part); });
+        if (overflows) continue;
+        const AudioBlock mix = tile.all(mixer::kMaster);
+        master.process(mix);
+        for (const float* plane : mix.used())
+            require(std::all_of(plane, plane + mix.frames, [](float sample) { return std::abs(sample) <= 1; }));
+    }
     while (planner.now() < 10'000) planner.skip(tile, 10'000, opening);
 }
 

@@ -1,7 +1,7 @@
 // Checks of the JavaScript API that hold in Node and in a browser. Each takes the package, and throws if it fails.
 
-export const TONE = { version: 2, events: [{ at: 0, tone: "sine", hz: 1000, for: 1, gain: 0.5 }] };
-export const ENDLESS = { version: 2, events: [{ at: 0, tone: "pink", for: 80000 }] };
+export const TONE = { events: [{ at: 0, tone: "sine", hz: 1000, for: 1, gain: 0.5 }] };
+export const ENDLESS = { events: [{ at: 0, tone: "pink", for: 80000 }] };
 
 export function equal(found, wanted) {
   const [left, right] = [found, wanted].map((value) => JSON.stringify(value));
@@ -28,13 +28,13 @@ export const checks = {
 
   async samplesInMemoryArePlayedAndLeftToTheirOwner({ render }) {
     const samples = [Float32Array.of(0.5, 0.25), Float32Array.of(-0.125, 0)];
-    const scene = { version: 2, events: [{ at: 0, play: "x" }] };
+    const scene = { events: [{ at: 0, play: "x" }] };
     equal((await render(scene, { sounds: { x: { samples, rate: 48000 } } })).samples, samples);
   },
 
   async errorsCarryTheFaults({ render, check, SceneError, InputError, ExpectationError }) {
     const events = [{ at: 0, tone: "sine", hz: 440, for: 1, gian: 1 }, { at: 0, play: "missing.wav" }];
-    const bad = { version: 2, events };
+    const bad = { events };
     const error = await failureOf(render(bad));
     equal([error instanceof SceneError, error instanceof InputError, error.name], [true, true, "SceneError"]);
     equal(error.faults.map(({ pointer }) => pointer), ["/events/0/gian", "/events/1/play"]);

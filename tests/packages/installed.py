@@ -12,7 +12,7 @@ import numpy as np
 import soundfile
 from studio import ROOT, Studio, noise
 
-TONE = {"version": 2, "events": [{"at": 0, "tone": "sine", "hz": 1000, "for": 1, "gain": 0.5}]}
+TONE = {"events": [{"at": 0, "tone": "sine", "hz": 1000, "for": 1, "gain": 0.5}]}
 FOREIGN = "звук 音 é"
 
 
@@ -28,12 +28,10 @@ def unpacked(pattern, folder):
 
 
 def copy_goldens(folder):
-    """Folders that each have `scenes` and `golden`: today's, and those of each release."""
-    homes = [ROOT, *sorted(path.parent for path in (ROOT / "tests" / "frozen").glob("*/golden"))]
-    for number, home in enumerate(homes):
-        for part in ("scenes", "golden"):
-            shutil.copytree(home / part, folder / f"set{number}" / part)
-    return [folder / f"set{number}" for number in range(len(homes))]
+    """Folders that each have `scenes` and `golden`."""
+    for part in ("scenes", "golden"):
+        shutil.copytree(ROOT / part, folder / "set" / part)
+    return [folder / "set"]
 
 
 def scenes_of(home):

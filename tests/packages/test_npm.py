@@ -157,7 +157,7 @@ class TestBrowser:
     def test_what_it_writes_comes_back_and_can_be_played(self, page):
         assert page("""
             const { files } = await mixdown.render(api.TONE, { output: "a.wav", duration: 20, plot: "a.svg" });
-            const scene = { version: 2, events: [{ at: 0, play: "in/a.wav" }] };
+            const scene = { events: [{ at: 0, play: "in/a.wav" }] };
             const options = { files: { "in/a.wav": new Blob([files["a.wav"]]) } };
             const { frames, samples } = await mixdown.render(scene, options);
             const golden = await mixdown.updateGolden("a.json", { files: { "a.json": JSON.stringify(api.TONE) } });

@@ -16,7 +16,7 @@ from installed import (FOREIGN, TONE, CommandTests, FfmpegTests, check_licences,
                        package_file, scenes_of)
 from studio import Studio, noise
 
-ENDLESS = {"version": 2, "events": [{"at": 0, "tone": "pink", "for": 80_000}]}
+ENDLESS = {"events": [{"at": 0, "tone": "pink", "for": 80_000}]}
 
 
 @pytest.fixture(scope="module")
@@ -58,7 +58,7 @@ def test_a_dict_gives_an_array_of_the_sound_that_it_asks_for(mixdown):
     part = mixdown.render(TONE, start=0.25, end="500ms")
     assert part.first_frame == 12_000 and np.array_equal(part.samples, mix.samples[12_000:24_000])
     assert mixdown.render(TONE, channels="5.1").samples.shape == (48_000, 6)
-    assert mixdown.render({"version": 2, "events": []}).samples.shape == (0, 2)
+    assert mixdown.render({"events": []}).samples.shape == (0, 2)
 
 
 def test_the_manuals_examples_run(mixdown, tmp_path):
@@ -71,7 +71,7 @@ def test_samples_outlive_their_mix(mixdown):
     samples = mixdown.render(TONE).samples[100:]
     kept = samples.copy()
     for _ in range(5):
-        mixdown.render({"version": 2, "events": [{"at": 0, "tone": "white", "for": 1}]})
+        mixdown.render({"events": [{"at": 0, "tone": "white", "for": 1}]})
     assert np.array_equal(samples, kept)
 
 
@@ -89,7 +89,7 @@ def test_files_are_those_of_the_command(mixdown, command, tmp_path):
 
 def test_a_var_that_is_text_stays_text(mixdown, tmp_path):
     Studio(tmp_path).clip("1.50.wav", [0.25])
-    scene = {"version": 2, "events": [{"at": 0, "play": "${name}.wav"}]}
+    scene = {"events": [{"at": 0, "play": "${name}.wav"}]}
     assert mixdown.render(scene, vars={"name": "1.50"}).samples[0, 0] == 0.25
 
 
@@ -101,7 +101,7 @@ def test_sounds_in_memory_give_the_bits_of_their_files(mixdown, tmp_path):
     studio.clip("whole.wav", whole, subtype="PCM_16")
 
     def scene(name):
-        return {"version": 2, "events": [{"at": 0, "play": name, "pitch": 1.1, "tempo": 1.2}]}
+        return {"events": [{"at": 0, "play": name, "pitch": 1.1, "tempo": 1.2}]}
 
     for file, sound in [("a.wav", (stereo, 44_100)), ("a.wav", (np.asfortranarray(stereo), 44_100)),
                         ("a.ogg", studio.bytes("a.ogg")), ("whole.wav", (whole, 48_000))]:
@@ -127,8 +127,7 @@ def test_a_bad_option_is_named(mixdown, options, message):
 
 
 def test_exceptions_carry_the_faults(mixdown, tmp_path):
-    bad = {"version": 2,
-           "events": [{"at": 0, "tone": "sine", "hz": 440, "for": 1, "gian": 1}, {"at": 0, "play": "missing.wav"}]}
+    bad = {"events": [{"at": 0, "tone": "sine", "hz": 440, "for": 1, "gian": 1}, {"at": 0, "play": "missing.wav"}]}
     with pytest.raises(mixdown.SceneError) as caught:
         mixdown.render(bad)
     assert [fault.pointer for fault in caught.value.faults] == ["/events/0/gian", "/events/1/play"]
@@ -187,7 +186,7 @@ def test_each_way_to_stop_a_job_leaves_nothing(mixdown, tmp_path):
 
 
 def test_the_hosts_float_state_changes_no_bit(mixdown):
-    scene = {"version": 2, "events": [{"at": 0, "play": "x", "gain": 0.7, "pan": 0.3}]}
+    scene = {"events": [{"at": 0, "play": "x", "gain": 0.7, "pan": 0.3}]}
     sounds = {"x": (np.float32([1e-40, 0.1, 0.3, -0.7]), 48_000)}
     usual = mixdown.render(scene, sounds=sounds).samples
     libm = ctypes.CDLL("libm.so.6")

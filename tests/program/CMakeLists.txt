@@ -61,6 +61,13 @@ if(CMAKE_CROSSCOMPILING)
     return()
 endif()
 
+add_executable(list_options ${PROJECT_SOURCE_DIR}/tools/options/list_options.cpp)
+target_link_libraries(list_options PRIVATE mixdown_jobs)
+target_compile_options(list_options PRIVATE -O0)
+set(generate ${MIXDOWN_PYTHON} ${PROJECT_SOURCE_DIR}/tools/options/generate.py $<TARGET_FILE:list_options>)
+add_custom_target(generate_options COMMAND ${generate} DEPENDS list_options)
+add_test(NAME options COMMAND ${generate} --check)
+
 add_test(NAME manual COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/manual.sh $<TARGET_FILE:mixdown> ${PROJECT_BINARY_DIR}/mixdown.1)
 add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install.sh ${PROJECT_BINARY_DIR} -G ${CMAKE_GENERATOR}
     -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER} "-DCMAKE_CXX_FLAGS=-Wall -Wextra -Wpedantic -Werror")

@@ -1,4 +1,4 @@
-"""Seeded random scenes that between them use every key of release 1. Their paths lie under scenes/."""
+"""Seeded random scenes that between them use the keys for voices and buses. Their paths lie under scenes/."""
 
 import random
 
@@ -18,8 +18,6 @@ RESAMPLERS = ["sinc", "cubic", "linear"]
 
 class Composer:
     """Buses feed, and are ducked by, only those on one side of them in `self.buses`, so no cycle can arise."""
-
-    version = 1
 
     def __init__(self, seed):
         self.random = random.Random(seed)
@@ -247,7 +245,7 @@ class Composer:
     def scene(self):
         clock = {"fps": self.one(24, 25, "30000/1001"), "start_timecode": "01:00:00:00", "bpm": self.number(110, 130),
                  "markers": {"cue": self.length(0, 0.6)}}
-        return {"version": self.version, **clock,
+        return {**clock,
                 **self.some(0.3, channels=1, seed=self.random.randrange(2**64), beats_per_bar=3),
                 **self.some(0.6, duration=self.length(0.6, 2)), **self.some(0.1, **{"$schema": "scene.schema.json"}),
                 **(self.integer_scene() if self.chance(0.06) else self.float_scene())}

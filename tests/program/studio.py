@@ -55,7 +55,7 @@ class Studio:
         return (self.folder / name).exists()
 
     def scene(self, events, name="scene.json", **fields):
-        return self.write(name, json.dumps({"version": 2, **fields, "events": events}))
+        return self.write(name, json.dumps({**fields, "events": events}))
 
     def run(self, *arguments, status=0, stdin=b"", **options):
         """Returns its standard output, and leaves its standard error in `messages`."""
@@ -81,12 +81,11 @@ class Studio:
         assert not self.exists("refused.wav")
         return self.messages
 
-    def remark(self, events, *options, **fields):
-        """The one message that is a note in version 1, and a warning in version 2."""
-        notes = self.report(events, "--strict", *options, **fields, version=1)["notes"]
-        assert len(notes) == 1 and ": note: " in self.messages, self.messages
-        assert self.report(events, *options, **fields)["warnings"] == notes
-        return notes[0]
+    def warning(self, events, *options, **fields):
+        """The one warning of a render."""
+        warnings = self.report(events, *options, **fields)["warnings"]
+        assert len(warnings) == 1, self.messages
+        return warnings[0]
 
     def same_everywhere(self, events, live=True, **fields):
         """Checks that speed options, a range and --live give the bits of the plain render, which it returns."""

@@ -84,7 +84,7 @@ def test_chapters_follow_a_range_and_need_not_start_at_zero(studio, name):
 
 
 def test_a_chapter_past_the_end_is_named(studio):
-    assert "/chapters/0" in studio.remark(NOISE, chapters=[{"at": 1, "title": "Late"}])
+    assert "/chapters/0" in studio.warning(NOISE, chapters=[{"at": 1, "title": "Late"}])
 
 
 def test_the_cover_is_an_input(studio):
@@ -182,7 +182,7 @@ def test_float_stems_are_not_clamped_and_limited_ones_add_up(studio):
 LINES = [{"play": "noise.wav", "bus": "guest", "id": "one"},
          {"at": 0.75, "play": "noise.wav", "bus": "dialog", "id": "two"},
          {"at": 2, "play": "click.wav", "bus": "dialog", "id": "late"}]
-TALK = {"version": 1, "duration": 1.5, "buses": {"guest": {"parent": "dialog"}}}
+TALK = {"duration": 1.5, "buses": {"guest": {"parent": "dialog"}}}
 
 
 @pytest.mark.parametrize("expect, needs_mixing, said", [

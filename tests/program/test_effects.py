@@ -1,4 +1,4 @@
-"""What the effects' descriptors give a user, and version 2's distortion, by measurement."""
+"""What the effects' descriptors give a user, and distortion, by measurement."""
 
 import json
 
@@ -7,11 +7,11 @@ import pytest
 from studio import RATE, level_db, near, noise, same, sine
 
 
-def distorted(studio, samples, rate=RATE, version=2, **parameters):
+def distorted(studio, samples, rate=RATE, **parameters):
     """The left side, at the level at which it left the effect."""
     studio.clip("in.wav", np.column_stack([samples, samples]), rate)
     event = {"play": "in.wav", "gain": 0.25, "effects": [{"type": "distortion", **parameters}]}
-    return 4 * studio.left([event], rate=rate, version=version)
+    return 4 * studio.left([event], rate=rate)
 
 
 def aliases_db(second, hz):
@@ -28,12 +28,12 @@ def test_distortion_keeps_its_aliases_down_at_any_rate(studio, rate, hz, shape, 
     assert aliases_db(out[rate // 8:][:rate], hz) < bound
 
 
-@pytest.mark.parametrize("shape", ["soft", "hard"])
-def test_both_versions_give_a_low_note_the_same_harmonics(studio, shape):
-    outs = [distorted(studio, sine(200, 1.25), version=version, shape=shape) for version in (1, 2)]
-    old, new = (np.abs(np.fft.rfft(out[RATE // 8:][:RATE]))[200:1200:200] / (RATE / 2) for out in outs)
-    assert old[2] > 0.1
-    near(new, old, 0.001)
+def test_hard_distortion_gives_a_low_note_the_harmonics_of_a_clipped_sine(studio):
+    tone = sine(200, 1.25)
+    expected, made = (np.abs(np.fft.rfft(out[RATE // 8:][:RATE]))[200:1200:200] / (RATE / 2)
+                      for out in (np.clip(tone * 10 ** (12 / 20), -1, 1), distorted(studio, tone, shape="hard")))
+    assert expected[2] > 0.1
+    near(made, expected, 0.001)
 
 
 @pytest.mark.parametrize("mix", [0.25, 0.5, 1])

@@ -24,18 +24,18 @@ def scene_in(text):
     """A whole scene as it is, and a few members of one as a scene that has them."""
     value = parse_scene("{" + text + "}" if text.startswith('"') else text)
     if value.keys() & {"events", "buses", "master"}:
-        return {"version": 2} | value
+        return value
     if "chapters" in value or "expect" in value:
-        return {"version": 2, "duration": 120 if "chapters" in value else 30} | value
+        return {"duration": 120 if "chapters" in value else 30} | value
     if isinstance(value.get("music"), dict):
-        return {"version": 2, "buses": value}
+        return {"buses": value}
     if value.keys() & {"play", "tone", "stream"}:
-        return {"version": 2, "events": [value]}
+        return {"events": [value]}
     if "type" in value:
-        return {"version": 2, "buses": {"music": {"effects": [value]}}}
+        return {"buses": {"music": {"effects": [value]}}}
     if "effects" in value or "duck" in value:
-        return {"version": 2, "buses": {"music": value}}
-    return {"version": 2, "events": [{"tone": "sine", "for": 1} | value], "markers": {"logo": 3}}
+        return {"buses": {"music": value}}
+    return {"events": [{"tone": "sine", "for": 1} | value], "markers": {"logo": 3}}
 
 
 SCENES = [pytest.param(text, id=f"{page.name}-{number}") for page in PAGES if page.name not in ("goldens.md", "live.md")

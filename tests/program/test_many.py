@@ -27,7 +27,7 @@ def faults(studio, *arguments, status=2):
 
 def test_the_including_file_wins_and_paths_count_from_their_own_file(studio):
     studio.clip("kit/deep/tick.wav", [0.25])
-    part(studio, "kit/deep/low.json", version=1, rate=8000, vars={"level": 1}, markers={"a": 1, "b": 2},
+    part(studio, "kit/deep/low.json", rate=8000, vars={"level": 1}, markers={"a": 1, "b": 2},
          sounds={"tick": {"file": "tick.wav", "gain": "${level}"}}, events=[{"at": "a", "play": "tick.wav"}])
     part(studio, "kit/one.json", include=["deep/low.json"], markers={"b": 3})
     part(studio, "kit/two.json", include=["../kit/deep/low.json"], markers={"b": 4}, rate=16000)
@@ -289,17 +289,6 @@ def test_a_golden_measures_the_first_second_that_differs(studio):
     studio.run("golden", "update", studio.scene([{"at": 2, "play": "level.wav"}]))
     said = studio.run("golden", "check", studio.scene([{"at": 2, "play": "level.wav", "gain": "-3dB"}]), status=1)
     assert "level in second 2 moved by -3.00 dB, to -9.02 dBFS" in said
-
-
-def test_update_leaves_a_passing_golden_of_format_1(studio):
-    studio.run("golden", "update", studio.scene([{"play": "noise.wav"}]))
-    name = "golden/scene.golden.json"
-    old = json.dumps({key: value for key, value in studio.json(name).items() if key not in ("outline", "levels")}
-                     | {"golden": 1})
-    studio.write(name, old)
-    assert studio.run("golden", "update", "scene.json").startswith("same") and studio.bytes(name) == old.encode()
-    assert studio.run("golden", "update", studio.scene([{"play": "click.wav"}])).startswith("changed")
-    assert studio.json(name)["golden"] == 2
 
 
 @pytest.mark.parametrize("rows, options, victim", [

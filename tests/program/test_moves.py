@@ -66,8 +66,7 @@ def test_a_bus_send_follows_keys_and_over(studio):
     near(studio.left([level], duration=2, buses={"effects": {"sends": {"music": [[0.5, 0], [1.5, 1]]}}}), ramp)
     events = [level, {"at": 0.5, "set": "effects", "sends": {"music": 1}, "over": 1}]
     near(studio.left(events, duration=2), ramp)
-    assert '"sends"' in studio.report(events, "--strict", duration=2, version=1)["notes"][0]
-    near(studio.read("out.wav")[RATE // 2 + 240], 1)
+    near(studio.left(events, "--strict", duration=2, version=1)[RATE // 2 + 240], 1)
     away = [level, {"at": 0.5, "set": "effects", "sends": None, "over": 1}]
     keyed = {"effects": {"sends": {"music": [[0, 1], [0.5, 1], [0.6, 9]]}}}
     near(studio.left(away, duration=2, buses=keyed), 1.5 - ramp)

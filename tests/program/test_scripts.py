@@ -68,7 +68,7 @@ def test_end_is_the_duration(studio):
 ])
 def test_a_lost_cue_is_named(studio, lost, seconds):
     events, fields = [{"music": "level.wav"}, lost], {"duration": 2, "buses": {"guest": {"parent": "dialog"}}}
-    said = studio.remark(events, **fields)
+    said = studio.warning(events, **fields)
     assert "/events/1" in said and seconds in said
     studio.run("check", "scene.json", "--strict", status=2)
     studio.render(events, "--strict", "--duration", 2, **fields)

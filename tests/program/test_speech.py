@@ -33,13 +33,13 @@ def test_the_method_follows_the_bus(studio):
 @pytest.mark.parametrize("seed", range(8))
 def test_fit_ends_on_its_frame(studio, seed):
     random = np.random.default_rng(seed)
-    rate, version = int(random.choice([8000, 22_050, 44_100, 48_000, 192_000])), 1 + seed % 2
+    rate = int(random.choice([8000, 22_050, 44_100, 48_000, 192_000]))
     studio.clip("line.wav", sine(200, 0.5, rate=rate), rate)
     pitch, end = float(random.choice([1, 1.1])), int(random.integers(20_000, 23_000))
     voice = {"at": "4000smp", "play": "line.wav", "id": "a", "fit": "next", "pitch": pitch, "tempo_range": [0.5, 2]}
     voice |= [{}, {"sync": 0.05}, {"effects": ECHO}, {"reverse": True}][seed // 2]
     events = [voice, {"at": "a.end", "play": "click.wav"}]
-    cues = studio.report(events, "--strict", markers={"next": f"{end}smp"}, version=version)["cues"]
+    cues = studio.report(events, "--strict", markers={"next": f"{end}smp"})["cues"]
     assert cues[1]["start"] == end and ("effects" in voice or cues[0]["end"] == end)
 
 

@@ -200,7 +200,7 @@ def test_an_imported_scene_reads_as_if_written(studio):
     (studio.folder / "mix").mkdir()
     studio.run("import", name, "--media", "media", "-o", "mix/scene.json", "--strict")
     assert studio.json("mix/scene.json") == {
-        "version": 2, "note": "cut", "fps": 24, "start_timecode": "01:00:00:00", "duration": "00:00:02:06",
+        "note": "cut", "fps": 24, "start_timecode": "01:00:00:00", "duration": "00:00:02:06",
         "markers": {"slam": "01:00:01:06"}, "shots": {"door": {"start": "01:00:00:00", "end": "01:00:02:06"}},
         "buses": {"A1": {"note": "Dialog"}, "A2": {}},
         "events": [{"at": "01:00:01:00", "play": "../media/take $${1}.wav", "bus": "A1", "from": "00:00:00:12",

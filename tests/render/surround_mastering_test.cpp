@@ -52,7 +52,7 @@ TEST_CASE("A peak on any channel lowers all of them alike") {
 
 TEST_CASE("Limited stems add up to the mix, in any range") {
     audio::ClipLibrary library;
-    const auto score = scene::load_text(R"({"version": 2, "channels": "5.1", "master": {"limiter": {}}, "events": [
+    const auto score = scene::load_text(R"({"channels": "5.1", "master": {"limiter": {}}, "events": [
         {"tone": "sine", "hz": 300, "gain": 2, "for": 0.3}, {"at": 0.1, "tone": "pink", "bus": "music", "for": 0.4}]})",
                                         "scene", {}, {}, library);
     const FrameRange range = GENERATE(FrameRange{0, 24'000}, FrameRange{5'001, 9'003});

@@ -218,7 +218,7 @@ TEST_CASE("a stream is read as far as it is needed, or handed to the live driver
     std::vector<scene::StreamRequest> requests;
     desk.overrides.open_stream = [&](const scene::StreamRequest& request) {
         requests.push_back(request);
-        return desk.library.open(desk.folder / "two.wav")->clip;
+        return desk.library.open(desk.folder / "two.wav")->clip();
     };
     CHECK(desk.start_of(event).clips->views.at(0).frames() == 2'400);
     REQUIRE(requests.size() == 1);

@@ -180,7 +180,7 @@ TEST_CASE("a record renders to the bits that were played") {
 TEST_CASE("a record names the streams that were saved") {
     Desk desk;
     desk.overrides.open_stream = [&](const scene::StreamRequest&) {
-        return desk.library.open(desk.folder / "two.wav")->clip;
+        return desk.library.open(desk.folder / "two.wav")->clip();
     };
     scene::ControlCompiler control(desk.load(R"("events": [{"stream": "-", "rate": 8000}])"), desk.library, true);
     CHECK_THAT(refusal_of(control, R"({"stream": "-"})"), mentions("standard input is taken"));

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "mixer/mix_engine.h"
+#include "mixer/planner.h"
 
 namespace mixdown::test {
 namespace {
@@ -77,17 +78,19 @@ mixer::Start Desk::start_of(const std::string& events, const std::string& settin
 }
 
 Signal mix(const mixer::Setup& setup, mixer::CommandSource& commands, Frames frames) {
-    mixer::MixEngine mixer(setup);
-    mixer::MixEngine::Worker worker(setup, 512);
+    mixer::Planner planner(setup);
+    mixer::MixEngine engine(setup);
+    mixer::MixEngine::Worker worker(engine, 512);
     mixer::Tile& tile = worker.tile;
     Signal sound(2 * frames);
-    while (mixer.planner.now() < frames) {
-        mixer.planner.plan(tile, frames, commands);
+    while (planner.now() < frames) {
+        planner.plan(tile, frames, commands);
         if (tile.frames.empty()) continue;
         tile.for_each_streamed([](const mixer::Clip& clip, FrameRange part) { clip.pin(part); });
-        worker.voices.run(tile);
+        engine.mix(
+            worker, [](std::size_t /*stage*/, FunctionRef<void()> work) { work(); },
+            [](mixer::Overflow /*overflow*/) { throw InputError("overflow"); });
         tile.for_each_streamed([](const mixer::Clip& clip, FrameRange part) { clip.unpin(part); });
-        mixer.buses.run(tile, worker.scratch);
         const StereoBlock block = tile.sound(mixer::kMaster);
         std::copy_n(block.left, tile.frames.size(), &sound[tile.frames.begin]);
         std::copy_n(block.right, tile.frames.size(), &sound[frames + tile.frames.begin]);

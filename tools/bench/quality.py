@@ -47,7 +47,7 @@ def run(command: str, clip: Clip, noise: Array | None = None, **event: Any) -> A
         folder, (x, rate) = Path(name), clip
         soundfile.write(folder / "in.wav", x, rate, "PCM_24")
         soundfile.write(folder / "noise.wav", x[:0] if noise is None else noise, rate, "PCM_24")
-        scene = {"version": 2, "rate": rate, "events": [{"play": "in.wav", **event}]}
+        scene = {"rate": rate, "events": [{"play": "in.wav", **event}]}
         (folder / "scene.json").write_text(json.dumps(scene))
         done = subprocess.run(command, shell=True, cwd=folder, capture_output=True, text=True, check=False)
         if done.returncode:

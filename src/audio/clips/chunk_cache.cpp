@@ -10,7 +10,7 @@ namespace mixdown::audio {
 namespace {
 
 /// Twice can be two threads out of step, or the second pass of a loudness search.
-constexpr std::uint8_t kLoadsOfAFavourite = 3;
+constexpr std::uint8_t kLoadsToPromote = 3;
 
 /// One place to wait, for all slots. std::atomic::wait() would do, but g++ 12's loses wake-ups on Windows.
 struct WaitingRoom {
@@ -66,18 +66,18 @@ bool ChunkSlot::evict() noexcept {
     return state_.compare_exchange_strong(unpinned, kAbsent);
 }
 
-void ChunkCache::furnish(ChunkSlot& slot, std::span<ChunkSlot> spent) {
+void ChunkCache::assign_memory(ChunkSlot& slot, std::span<ChunkSlot> spent) {
     const std::lock_guard lock(mutex_);
     Chunk& chunk = find_room(spent);
     if (chunk.owner != nullptr) chunk.owner->chunk_ = nullptr;
     chunk.owner = &slot;
     slot.chunk_ = &chunk;
-    if (slot.loads_ < kLoadsOfAFavourite) ++slot.loads_;
+    if (slot.loads_ < kLoadsToPromote) ++slot.loads_;
 }
 
 Chunk& ChunkCache::find_room(std::span<ChunkSlot> spent) {
     for (ChunkSlot& slot : spent) {
-        if (slot.chunk_ != nullptr && slot.loads_ < kLoadsOfAFavourite && slot.evict()) return *slot.chunk_;
+        if (slot.chunk_ != nullptr && slot.loads_ < kLoadsToPromote && slot.evict()) return *slot.chunk_;
     }
     if (!free_.empty()) {
         Chunk& chunk = *free_.back();

@@ -67,7 +67,7 @@ public:
 
     /// Gives memory to a claimed slot: that of one of `spent` if it can, which the processor's cache still holds.
     /// A chunk that has had to be read again and again is not taken that way.
-    void furnish(ChunkSlot& slot, std::span<ChunkSlot> spent);
+    void assign_memory(ChunkSlot& slot, std::span<ChunkSlot> spent);
     /// Ends a load that failed.
     void abandon(ChunkSlot& slot);
     /// For the slots of a clip that is going.

@@ -78,7 +78,7 @@ void ChunkedClip::pin_by_itself(std::int64_t chunk, Fill fill) const {
 void ChunkedClip::load(std::int64_t chunk, std::int64_t lag, bool pinned, Fill fill) const {
     const std::int64_t behind = std::max<std::int64_t>(chunk + 1 - lag, 0);
     try {
-        cache_->furnish(slots_[chunk], std::span(slots_).first(behind).last(std::min(behind, kSpentChunks)));
+        cache_->assign_memory(slots_[chunk], std::span(slots_).first(behind).last(std::min(behind, kSpentChunks)));
         fill(memory_of(chunk));
     } catch (...) {
         cache_->abandon(slots_[chunk]);

@@ -2,33 +2,36 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 #include <limits>
 
 #include "audio/bytes/bytes.h"
 
 namespace mixdown::audio {
 
-RawStream::RawStream(const Path& path, PcmFormat format)
-    : name_(path == "-" ? "standard input" : text_of(path)), format_(format), buffer_(std::size_t{64} << 10) {
-    file_ =
-        path == "-" ? platform::File::standard(platform::StandardStream::input) : platform::File::open_to_read(path);
-    if (!file_) throw_unreadable(name_, why_unopened(path));
-    if (file_.is_terminal()) throw_unreadable(name_, "it is a terminal; a stream needs raw PCM from a pipe or a file");
+RawStream::RawStream(const Path& path, PcmFormat format, std::optional<std::chrono::milliseconds> timeout)
+    : input_(path, timeout), format_(format), blocks_(!timeout) {
+    if (input_.terminal())
+        throw_unreadable(input_.name(), "it is a terminal; a stream needs raw PCM from a pipe or a file");
 }
 
 dsp::StreamConditioner::Supply RawStream::pull(StereoBlock to) {
     Frames done = 0;
-    while (done < to.frames) {
-        if (unread_.size() < format_.bytes(1) && !refill()) return {done, true};
+    for (bool may_wait = true; done < to.frames; may_wait = blocks_) {
+        if (input_.unread().size() < format_.bytes(1)) {
+            if (!may_wait) break;
+            if (!refill()) return {done, true};
+        }
         const std::array sides{to.left + done, to.right + done};
         const std::span planes = std::span(sides).first(std::min(format_.channels, 2));
+        const std::span<const std::byte> bytes = input_.unread();
         const Frames frames =
-            decode_pcm(unread_.first(std::min(unread_.size(), format_.bytes(to.frames - done))), format_, planes);
+            decode_pcm(bytes.first(std::min(bytes.size(), format_.bytes(to.frames - done))), format_, planes);
         for (float* plane : planes) {
-            if (kernels::bound(plane, frames, std::numeric_limits<float>::max()).non_finite) non_finite_ = true;
+            if (kernels::bound(plane, frames, std::numeric_limits<float>::max()).non_finite &&
+                !std::exchange(non_finite_, true))
+                warnings_.push_back(about(input_.name(), "has samples that are not finite; they play as 0"));
         }
-        unread_ = unread_.subspan(format_.bytes(frames));
+        input_.consume(format_.bytes(frames));
         done += frames;
     }
     return {done, false};
@@ -36,23 +39,18 @@ dsp::StreamConditioner::Supply RawStream::pull(StereoBlock to) {
 
 /// False at the end.
 bool RawStream::refill() {
-    if (!unread_.empty()) std::memmove(buffer_.data(), unread_.data(), unread_.size());
-    const std::span room = std::span(buffer_).subspan(unread_.size());
-    const std::optional<std::size_t> count = file_.read_some(room);
-    if (!count) throw_unreadable(name_, platform::last_error());
-    signature_.append(reinterpret_cast<const char*>(room.data()), std::min(*count, 4 - signature_.size()));
-    unread_ = std::span(buffer_).first(unread_.size() + *count);
-    return *count > 0;
-}
-
-std::vector<std::string> RawStream::warnings() const {
-    std::vector<std::string> warnings;
-    if (signature_.empty()) warnings.push_back(about(name_, "gave no samples"));
-    if (signature_ == "RIFF" || signature_ == "RF64" || signature_ == "OggS" || signature_ == "fLaC") {
-        warnings.push_back(about(name_, "starts with a sound file's header, but a stream plays raw PCM"));
+    const std::size_t held = input_.unread().size();
+    if (ended_ || !input_.read()) {
+        if (!std::exchange(ended_, true) && signature_.empty())
+            warnings_.push_back(about(input_.name(), "gave no samples"));
+        return false;
     }
-    if (non_finite_) warnings.push_back(about(name_, "has samples that are not finite; they play as 0"));
-    return warnings;
+    if (signature_.size() == 4) return true;
+    const std::span<const std::byte> added = input_.unread().subspan(held);
+    signature_.append(reinterpret_cast<const char*>(added.data()), std::min(added.size(), 4 - signature_.size()));
+    if (signature_ == "RIFF" || signature_ == "RF64" || signature_ == "OggS" || signature_ == "fLaC")
+        warnings_.push_back(about(input_.name(), "starts with a sound file's header, but a stream plays raw PCM"));
+    return true;
 }
 
 }  // namespace mixdown::audio

@@ -46,7 +46,7 @@ void StreamedClip::pin_compressed(std::int64_t chunk) const {
     pool_->keep(reader);
 }
 
-/// The limits suit a few voices. They give way on evidence that they have cost work, as a cache's ghost list gives it.
+/// An LRU pool of decoders, sized for a few voices. It grows when an evicted one is needed again, as with a ghost list.
 void StreamedClip::learn_from_miss(std::int64_t chunk) const {
     // A reader was taken from one voice to catch up with another, and what it decoded on the way was not kept.
     if (slot(chunk).loaded_in_vain()) catch_up_chunks_ /= 2;

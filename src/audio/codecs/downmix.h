@@ -23,12 +23,9 @@ struct Downmix {
     /// For each channel of the clip, what is added up to make it, in order. Empty if the channels stay as they are.
     std::vector<std::vector<Term>> sums;
 
-    /// `pick` names one or two channels, or is empty to go by the layout, which may add to the sound's warnings.
-    static Downmix plan(Sound& sound, std::span<const int> pick);
-
-    /// One for each pair of the speakers of a 5.1 or 7.1 mix, whose `layout` is 6 or 8, in WAV order. None for any
-    /// other mix, and for a sound that is mono, stereo or of an unknown layout.
-    static std::vector<Downmix> surround_pairs(Sound& sound, int layout);
+    /// One for each pair of the mix's `layout` that the sound plays on: only the first, unless both are surround.
+    /// `pick` names one or two channels, or is empty to go by the sound's speakers, which may add to its warnings.
+    static std::vector<Downmix> plan(Sound& sound, std::span<const int> pick, Layout layout);
 
     /// Whether every sample of the clip is one of the file's, or silence.
     [[nodiscard]] bool only_picks() const;

@@ -6,23 +6,10 @@
 #include "audio/codecs/ogg_links.h"
 #include "audio/codecs/pieces.h"
 #include "audio/codecs/versions.h"
+#include "audio/codecs/vorbis_order.h"
 
 namespace mixdown::audio {
 namespace {
-
-/// Section 4.3.9 of the Vorbis I specification. Opus uses the same order.
-Speakers vorbis_speakers(int channels) {
-    using enum Speaker;
-    switch (channels) {
-        case 3: return {left, centre, right};
-        case 4: return {left, right, back_left, back_right};
-        case 5: return {left, centre, right, back_left, back_right};
-        case 6: return {left, centre, right, back_left, back_right, lfe};
-        case 7: return {left, centre, right, side_left, side_right, back_centre, lfe};
-        case 8: return {left, centre, right, side_left, side_right, back_left, back_right, lfe};
-        default: return {};
-    }
-}
 
 Sound open_link(const OggLink& link) {
     check_format(link.bytes.name, link.hz, link.channels);

@@ -25,7 +25,7 @@ Frames decode_pcm(std::span<const std::byte> bytes, PcmFormat format, std::span<
         kernels::decode(bytes.data(), format.encoding, format.big_endian, planes[0], frames);
         return frames;
     }
-    alignas(64) std::array<float, 2 * kMostChannels> interleaved;
+    alignas(64) std::array<float, 2 * kMaxFileChannels> interleaved;
     const Frames most = std::ssize(interleaved) / channels;
     for (Frame at = 0; at < frames; at += most) {
         const Frames count = std::min(most, frames - at);

@@ -25,7 +25,7 @@ struct PcmFormat {
     [[nodiscard]] bool floating() const { return encoding == Encoding::f32 || encoding == Encoding::f64; }
 };
 
-inline constexpr int kMostChannels = 1024;
+inline constexpr int kMaxFileChannels = 1024;
 
 /// Decodes the whole frames in `bytes`, one channel to each of `planes`; further channels are dropped. Returns their
 /// number. It never allocates, and leaves the values as they are, finite or not.

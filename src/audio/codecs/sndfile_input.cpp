@@ -85,7 +85,7 @@ private:
     Sndfile file_;
     bool truncated_;
     Frames decoded_ = 0;
-    std::vector<float> samples_ = std::vector<float>(8 * kMostChannels);
+    std::vector<float> samples_ = std::vector<float>(8 * kMaxFileChannels);
 };
 
 std::optional<Encoding> plain_encoding(int codec) {

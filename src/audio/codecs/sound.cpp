@@ -63,8 +63,8 @@ void check_format(const std::string& name, std::int64_t hz, std::int64_t channel
         throw InputError(
             about(name, fmt::format("has a rate of {} Hz, outside {} to {}", hz, kLowestFileRate, kHighestFileRate)));
     }
-    if (channels < 1 || channels > kMostChannels) {
-        throw InputError(about(name, fmt::format("has {} channels, outside 1 to {}", channels, kMostChannels)));
+    if (channels < 1 || channels > kMaxFileChannels) {
+        throw InputError(about(name, fmt::format("has {} channels, outside 1 to {}", channels, kMaxFileChannels)));
     }
 }
 

@@ -11,31 +11,10 @@
 
 #include "audio/bytes/bytes.h"
 #include "audio/codecs/pcm.h"
+#include "base/layout.h"
 
 namespace mixdown::audio {
 
-/// Where a channel belongs, in the order of the bits of a WAVE_FORMAT_EXTENSIBLE channel mask.
-enum class Speaker : std::uint8_t {
-    left,
-    right,
-    centre,
-    lfe,
-    back_left,
-    back_right,
-    left_of_centre,
-    right_of_centre,
-    back_centre,
-    side_left,
-    side_right,
-    top_centre,
-    top_front_left,
-    top_front_centre,
-    top_front_right,
-    top_back_left,
-    top_back_centre,
-    top_back_right,
-    none  ///< A channel beyond those that a mask names.
-};
 /// One for each channel, or none if the layout is unknown.
 using Speakers = std::vector<Speaker>;
 

@@ -30,7 +30,7 @@ bool is_all_text(const Bytes& bytes) {
 
 /// Speech services send samples with no header, and their users save them under these names.
 bool may_be_bare_pcm(const Path& path, const Bytes& bytes) {
-    const std::string extension = lower_case(text_of(path.extension()));
+    const std::string extension = extension_of(path);
     return (extension == ".wav" || extension == ".pcm" || extension == ".raw") && bytes.text(8, 4) != "WAVE";
 }
 

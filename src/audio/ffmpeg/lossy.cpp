@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "audio/codecs/formats.h"
+#include "audio/codecs/vorbis_order.h"
 #include "audio/ffmpeg/tagging.h"
-#include "audio/output/channel_order.h"
 #include "audio/output/scratch_bytes.h"
 #include "base/errors.h"
 
@@ -15,24 +15,11 @@ namespace {
 
 constexpr Frames kDecodedFrames = 4096;
 
-const char* encoder_name(Container container) {
-    return container == Container::mp3 ? "libmp3lame" : container == Container::opus ? "libopus" : "aac";
-}
-
 void add_codec_options(FfmpegCall& call, const SoundFileSettings& settings) {
-    const std::string rate = std::to_string(encoded_rate(settings.container, settings.rate).hz);
-    call.add({"-c:a", encoder_name(settings.container), "-ar", rate, "-b:a", std::to_string(bitrate_of(settings))});
-    call.add({"-fflags", "+bitexact", "-flags:a", "+bitexact"});
-    if (settings.container == Container::mp3) {
-        call.add({"-id3v2_version", "0", "-f", "mp3"});
-    } else if (settings.container == Container::opus) {
-        if (settings.format.channels > 2) call.add({"-mapping_family", "1"});
-        call.add({"-f", "opus"});
-    } else {
-        // Noise substitution adds peaks at random. In the default time scale, the length is rounded to milliseconds.
-        call.add({"-aac_pns", "0", "-movie_timescale", rate, "-movflags", "+faststart"});
-        call.add({"-brand", settings.container == Container::m4b ? "M4B " : "M4A ", "-f", "ipod"});
-    }
+    const FfmpegEncoding& encoding = settings.container->ffmpeg;
+    call.add({"-c:a", encoding.encoder, "-ar", std::to_string(settings.encoded_rate().hz)});
+    call.add({"-b:a", std::to_string(bitrate_of(settings)), "-fflags", "+bitexact", "-flags:a", "+bitexact"});
+    for (const std::string& option : encoding.options(settings)) call.add({option});
 }
 
 class FfmpegWriter final : public SoundWriter {
@@ -42,8 +29,8 @@ public:
         FfmpegCall call("ffmpeg");
         // A WAV header is the one way to give a layout that every version of ffmpeg takes.
         call.add({"-nostdin", "-y", "-f", "wav", "-ignore_length", "1", "-i", "pipe:0"});
-        if (settings.container != Container::mp3) {
-            const auto style = settings.container == Container::opus ? Tagging::Style::ogg : Tagging::Style::mp4;
+        if (const auto tags = settings.container->ffmpeg.tags; tags != FfmpegEncoding::Tags::id3_in_front) {
+            const auto style = tags == FfmpegEncoding::Tags::mp4 ? Tagging::Style::mp4 : Tagging::Style::ogg;
             tagging_.emplace(call, 1, 0, settings.metadata, settings.rate, style);
         }
         call.add({"-map", "0:a"});
@@ -73,26 +60,25 @@ private:
 
 }  // namespace
 
-void require_encoder(Container container) {
+void require_encoder(const OutputFormat& container) {
     FfmpegCall call("ffmpeg");
     call.add({"-encoders"});
     std::string list;
     if (!FfmpegProcess(call).finish(list).found) {
-        throw InputError(
-            fmt::format("writing {} needs ffmpeg on the PATH: install the package \"ffmpeg\", or write "
-                        ".wav, .flac or .ogg",
-                        codec_name(container)));
+        throw InputError(fmt::format(
+            "writing {} needs ffmpeg on the PATH: install the package \"ffmpeg\", or write {}", container.name,
+            extensions_in_words([](const OutputFormat& other) { return !other.needs_ffmpeg(); })));
     }
-    if (list.find(fmt::format(" {} ", encoder_name(container))) == std::string::npos) {
+    if (list.find(fmt::format(" {} ", container.ffmpeg.encoder)) == std::string::npos) {
         throw InputError(fmt::format("writing {} needs ffmpeg's encoder \"{}\": install a build of ffmpeg that has it",
-                                     codec_name(container), encoder_name(container)));
+                                     container.name, container.ffmpeg.encoder));
     }
 }
 
 LossyFile::LossyFile(const SoundFileSettings& settings, const OutputFile& destination)
     : settings_(settings),
       destination_(destination),
-      writer_(settings.container == Container::ogg
+      writer_(!settings.container->needs_ffmpeg()
                   ? SoundWriter::open(scratch_, settings)
                   : std::make_unique<FfmpegWriter>(scratch_.file(), settings, destination)) {}
 
@@ -100,7 +86,7 @@ LossyFile::~LossyFile() = default;
 
 void LossyFile::decode(FunctionRef<void(const AudioBlock&)> hear) const {
     if (settings_.frames == 0) return;
-    settings_.container == Container::ogg ? decode_vorbis(hear) : decode_with_ffmpeg(hear);
+    settings_.container->needs_ffmpeg() ? decode_with_ffmpeg(hear) : decode_vorbis(hear);
 }
 
 void LossyFile::decode_vorbis(FunctionRef<void(const AudioBlock&)> hear) const {
@@ -110,7 +96,7 @@ void LossyFile::decode_vorbis(FunctionRef<void(const AudioBlock&)> hear) const {
     AudioBuffer buffer(channels, kDecodedFrames);
     std::vector<float*> planes(channels);
     for (int channel = 0; channel < channels; ++channel) {
-        planes[vorbis_place(channel, channels)] = buffer.block().planes[channel];
+        planes[vorbis_place(Layout::of(channels), channel)] = buffer.block().planes[channel];
     }
     const std::unique_ptr<Decoder> decoder = sound->decoder();
     while (const Frames frames = decoder->read(planes, kDecodedFrames)) hear(buffer.first(frames));
@@ -118,15 +104,14 @@ void LossyFile::decode_vorbis(FunctionRef<void(const AudioBlock&)> hear) const {
 
 void LossyFile::decode_with_ffmpeg(FunctionRef<void(const AudioBlock&)> hear) const {
     FfmpegCall call("ffmpeg");
-    call.add({"-nostdin"});
-    if (settings_.container == Container::mp3) call.add({"-f", "mp3"});
+    call.add({"-nostdin", "-f", settings_.container->ffmpeg.container});
     call.add_local_input(call.share(file()));
     call.add({"-map", "0:a:0", "-f", "f32le", "pipe:1"});
 
     const PcmFormat format{Encoding::f32, settings_.format.channels};
     AudioBuffer buffer(format.channels, kDecodedFrames);
     // ffmpeg leaves the padding on the end of AAC.
-    Frames left = *settings_.frames * encoded_rate(settings_.container, settings_.rate).hz / settings_.rate.hz;
+    Frames left = *settings_.frames * settings_.encoded_rate().hz / settings_.rate.hz;
     std::vector<std::byte> pending;
     const FfmpegResult result = FfmpegProcess(call).finish([&](std::span<const std::byte> bytes) {
         pending.insert(pending.end(), bytes.begin(), bytes.end());
@@ -143,7 +128,8 @@ void LossyFile::decode_with_ffmpeg(FunctionRef<void(const AudioBlock&)> hear) co
 }
 
 void LossyFile::copy_to(OutputFile& output) const {
-    if (settings_.container == Container::mp3) output.write(id3_tag(settings_.metadata, settings_.rate));
+    if (settings_.container->ffmpeg.tags == FfmpegEncoding::Tags::id3_in_front)
+        output.write(id3_tag(settings_.metadata, settings_.rate));
     copy_scratch(file(), output);
 }
 

@@ -10,7 +10,7 @@
 namespace mixdown::audio {
 
 /// Throws InputError, which says what to install, unless ffmpeg has an encoder for `container`.
-void require_encoder(Container container);
+void require_encoder(const OutputFormat& container);
 
 /// One encoding of a mix, in a scratch file. ffmpeg works beside the caller, on what write() has given it.
 class LossyFile {

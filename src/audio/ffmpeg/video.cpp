@@ -52,14 +52,14 @@ std::string old_sound_codec(const std::string& codec, VideoContainer container) 
 
 class VideoMux {
 public:
-    VideoMux(const VideoFacts& video, const VideoSound& sound, VideoContainer container)
-        : video_(video), sound_(sound), container_(container), metadata_(sound.metadata) {
+    VideoMux(const VideoFacts& video, const VideoSound& sound, const VideoFormat& format)
+        : video_(video), sound_(sound), format_(format), container_(format.container), metadata_(sound.metadata) {
         // Matroska has no edit lists, so all else waits for the frames that one has hidden.
         if (matroska()) lead_ = video.hidden_before;
         for (Chapter& chapter : metadata_.chapters) {
             chapter.frames = {chapter.frames.begin + lead_frames(), chapter.frames.end + lead_frames()};
         }
-        if (metadata_.cover && container == VideoContainer::mov) {
+        if (metadata_.cover && container_ == VideoContainer::mov) {
             metadata_.cover.reset();
             lacks_room("a cover");
         }
@@ -96,12 +96,9 @@ private:
     [[nodiscard]] const VideoContents& contents() const { return video_.contents; }
     [[nodiscard]] bool matroska() const { return container_ == VideoContainer::matroska; }
     [[nodiscard]] Frames lead_frames() const { return (lead_ * sound_.rate.hz).nearest(); }
-    [[nodiscard]] const char* a_file() const {
-        return matroska() ? "a Matroska file" : container_ == VideoContainer::mp4 ? "an MP4 file" : "a QuickTime file";
-    }
 
     void lacks_room(std::string_view what) {
-        warnings_.push_back(fmt::format("ffmpeg cannot put {} into {}, so that is left out", what, a_file()));
+        warnings_.push_back(fmt::format("ffmpeg cannot put {} into {}, so that is left out", what, format_.a_file));
     }
 
     void add_mix_options() {
@@ -128,7 +125,8 @@ private:
             map();
             ++sounds_;
             call_.add({fmt::format("-c:a:{}", sounds_), codec, fmt::format("-disposition:a:{}", sounds_), "0"});
-            if (codec != "copy") warnings_.push_back(fmt::format("{} becomes {}, to fit {}", what, codec, a_file()));
+            if (codec != "copy")
+                warnings_.push_back(fmt::format("{} becomes {}, to fit {}", what, codec, format_.a_file));
         } else if (stream.type == "subtitle") {
             const std::string codec = subtitle_codec(stream.codec, container_);
             if (codec.empty()) return lacks_room(what);
@@ -156,12 +154,12 @@ private:
             if (tag == "creation_time") call_.add({"-metadata", "creation_time=" + text});  // Or ffmpeg drops it.
             free_keys |= !is_bookkeeping(tag) && !has_movie_field(tag, container_);
         }
-        if (matroska()) return call_.add({"-f", "matroska"});
+        call_.add({"-f", format_.muxer});
+        if (matroska()) return;
         // A list of keys has no place for a cover.
         free_keys &= !metadata_.cover && !has_old_cover_;
         call_.add({"-movflags", free_keys ? "+faststart+use_metadata_tags" : "+faststart"});
         call_.add({"-movie_timescale", std::to_string(sound_.rate.hz)});
-        call_.add({"-f", container_ == VideoContainer::mp4 ? "mp4" : "mov"});
     }
 
     void correct_header(const MovieHeader& header) const {
@@ -200,6 +198,7 @@ private:
 
     const VideoFacts& video_;
     const VideoSound& sound_;
+    const VideoFormat& format_;
     VideoContainer container_;
     Metadata metadata_;
     Rational lead_;  ///< Seconds before the mix.
@@ -212,20 +211,24 @@ private:
 
 }  // namespace
 
-std::optional<VideoContainer> video_container_for(const Path& path) {
-    const std::string extension = lower_case(text_of(path.extension()));
-    if (extension == ".mp4") return VideoContainer::mp4;
-    if (extension == ".mov") return VideoContainer::mov;
-    return extension == ".mkv" ? std::optional(VideoContainer::matroska) : std::nullopt;
+const VideoFormat* video_format_for(const Path& path) {
+    const auto* found = std::ranges::find(kVideoFormats, extension_of(path), &VideoFormat::extension);
+    return found != std::end(kVideoFormats) ? found : nullptr;
+}
+
+std::string video_extensions_in_words() {
+    std::vector<std::string_view> extensions;
+    for (const VideoFormat& format : kVideoFormats) extensions.push_back(format.extension);
+    return alternatives(extensions);
 }
 
 std::vector<std::string> mux_video(const VideoFacts& video, const VideoSound& sound, OutputFile& output) {
-    const std::optional<VideoContainer> container = video_container_for(output.path());
-    if (!container) output.fail("a video's name must end in .mp4, .mov or .mkv");
+    const VideoFormat* format = video_format_for(output.path());
+    if (format == nullptr) output.fail("a video's name must end in " + video_extensions_in_words());
     // These containers are finished by going back, which a FIFO cannot do.
     const ScratchFile staging;
     const platform::File& file = output.seekable() ? output.file() : staging.file();
-    std::vector<std::string> warnings = VideoMux(video, sound, *container).write(file, output);
+    std::vector<std::string> warnings = VideoMux(video, sound, *format).write(file, output);
     if (!output.seekable()) copy_scratch(file, output);
     return warnings;
 }

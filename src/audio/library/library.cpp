@@ -3,11 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <atomic>
-#include <future>
 #include <map>
 #include <mutex>
-#include <unordered_map>
 
 #include "audio/bytes/sha256.h"
 #include "audio/clips/clip_store.h"
@@ -17,6 +14,7 @@
 #include "audio/ffmpeg/decode.h"
 #include "audio/library/spool_pool.h"
 #include "base/errors.h"
+#include "platform/parallel.h"
 
 namespace mixdown::audio {
 namespace {
@@ -42,13 +40,22 @@ void add_late_warnings(std::vector<std::string>& warnings, const ClipPointer& cl
 /// A loop that overshoots the end is taken to mean the end.
 void settle_loop(Input& input, const std::string& name) {
     if (!input.loop) return;
-    input.loop = input.loop->within({0, input.clip->format().frames});
+    input.loop = input.loop->within({0, input.clip()->format().frames});
     if (!input.loop->empty()) return;
     input.loop.reset();
     input.warnings.push_back(about(name, "has loop points that enclose none of its frames; they are ignored"));
 }
 
 }  // namespace
+
+/// It keeps its bytes, since what is taken from them depends on the mix and on the voice.
+struct SurroundInMemory {
+    explicit SurroundInMemory(Sound whole) : sound(std::move(whole)) {}
+
+    Sound sound;
+    std::mutex mutex;
+    std::map<Selection, std::shared_ptr<const Input>> selections;
+};
 
 struct ClipLibrary::State {
     /// Where a file's samples are kept.
@@ -64,17 +71,10 @@ struct ClipLibrary::State {
     explicit State(const Budget& budget)
         : held_left(budget.held),
           cache(std::make_shared<ChunkCache>(budget.cache)),
-          pool(std::make_shared<PreparedPool>(budget.prepared, budget.idle)) {}
+          pool(std::make_shared<PreparedPool>(cache, budget.prepared, budget.idle)) {}
 
     [[nodiscard]] ClipPointer stream(std::shared_ptr<const ClipSource> source) const {
         return std::make_shared<const StreamedClip>(std::move(source), cache, readers);
-    }
-
-    /// Keeps the list of prepared clips in proportion to those that are alive.
-    void forget_dead_clips() {
-        if (prepared.size() < next_sweep) return;
-        std::erase_if(prepared, [](const auto& entry) { return entry.second.expired(); });
-        next_sweep = 2 * prepared.size() + 64;
     }
 
     bool should_hold(Residence residence, std::int64_t bytes) {
@@ -106,24 +106,19 @@ struct ClipLibrary::State {
     }
 
     std::shared_ptr<Input> load(Sound sound, const Selection& selection, Residence residence) {
-        std::vector<Downmix> pairs;
-        if (selection.channels.empty()) pairs = Downmix::surround_pairs(sound, selection.layout);
-        if (pairs.empty()) pairs.push_back(Downmix::plan(sound, selection.channels));
+        const std::vector<Downmix> pairs = Downmix::plan(sound, selection.channels, selection.layout);
         auto input = std::make_shared<Input>(Input{.loop = sound.loop,
                                                    .portable = sound.portable,
                                                    .is_16_bit = true,
                                                    .warnings = sound.warnings,
                                                    .file_channels = sound.channels});
-        input->clip = make_clip(sound, pairs.front(), residence, *input);
-        for (const Downmix& pair : std::span(pairs).subspan(1)) {
-            input->surround_pairs.push_back(make_clip(sound, pair, residence, *input));
-        }
+        for (const Downmix& pair : pairs) input->pairs.push_back(make_clip(sound, pair, residence, *input));
         settle_loop(*input, sound.name);
         return input;
     }
 
     OpenedFile& entry_for(const Path& path, Selection selection) {
-        if (!selection.channels.empty() || selection.layout < 2) selection.layout = 2;
+        selection.layout = selection.channels.empty() ? selection.layout.mixed() : Layout::stereo();
         const std::lock_guard lock(mutex);
         return files[{text_of(path), std::move(selection)}];
     }
@@ -150,8 +145,6 @@ struct ClipLibrary::State {
     std::shared_ptr<PreparedPool> pool;
     SpoolPool spools;
     std::map<std::pair<std::string, Selection>, OpenedFile> files;
-    std::unordered_multimap<std::size_t, std::weak_ptr<const PreparedClip>> prepared;  ///< By a hash.
-    std::size_t next_sweep = 0;
     std::map<std::weak_ptr<const mixer::Clip>, std::string, std::owner_less<>> digests;
     std::vector<std::weak_ptr<const mixer::Clip>> opened_clips;
 };
@@ -166,11 +159,11 @@ std::size_t ClipLibrary::file_count() const {
 
 std::string ClipLibrary::digest(const Input& input) {
     std::unique_lock lock(state_->mutex);
-    if (const auto known = state_->digests.find(input.clip); known != state_->digests.end()) return known->second;
+    if (const auto known = state_->digests.find(input.clip()); known != state_->digests.end()) return known->second;
     lock.unlock();
-    std::string hex = samples_digest(*input.clip);
+    std::string hex = samples_digest(*input.clip());
     lock.lock();
-    return state_->digests[input.clip] = std::move(hex);
+    return state_->digests[input.clip()] = std::move(hex);
 }
 
 bool ClipLibrary::is_current(const Input& input) {
@@ -183,34 +176,37 @@ std::shared_ptr<const Input> ClipLibrary::open(const Path& path, const Selection
     const std::lock_guard lock(state_->mutex);
     if (entry.listed.lock() == input) return input;
     entry.listed = input;
-    state_->opened_clips.push_back(input->clip);
-    state_->opened_clips.insert(state_->opened_clips.end(), input->surround_pairs.begin(), input->surround_pairs.end());
+    state_->opened_clips.insert(state_->opened_clips.end(), input->pairs.begin(), input->pairs.end());
     return input;
 }
 
+std::shared_ptr<const Input> ClipLibrary::select(const std::shared_ptr<const Input>& input,
+                                                 const Selection& selection) {
+    const bool whole = input->file_channels <= 2 && selection.channels.empty() && !selection.track;
+    if (!whole && !input->path.empty()) return open(input->path, selection);
+    if (!input->surround) return input;
+    const std::lock_guard lock(input->surround->mutex);
+    std::shared_ptr<const Input>& known = input->surround->selections[selection];
+    if (!known) known = state_->load(input->surround->sound, selection, State::Residence::held);
+    return known;
+}
+
 void ClipLibrary::preload(std::span<const Path> paths, int threads, const Selection& selection) {
-    std::atomic<std::size_t> next = 0;
-    const auto work = [&] {
-        for (std::size_t index = next++; index < paths.size(); index = next++) {
-            try {
-                state_->open(state_->entry_for(paths[index], selection), paths[index], selection);
-            } catch (const std::exception&) {
-                continue;  // open() meets it again, where the fault has a place in the scene.
-            }
+    platform::parallel_for(paths.size(), threads, [&](std::size_t index) {
+        try {
+            state_->open(state_->entry_for(paths[index], selection), paths[index], selection);
+        } catch (const std::exception&) {
+            return;  // open() meets it again, where the fault has a place in the scene.
         }
-    };
-    std::vector<std::future<void>> helpers;
-    for (int count = 1; count < std::min<std::int64_t>(threads, std::ssize(paths)); ++count) {
-        helpers.push_back(std::async(std::launch::async | std::launch::deferred, work));
-    }
-    work();
+    });
 }
 
 std::shared_ptr<const Input> ClipLibrary::decode(std::span<const std::byte> bytes, const std::string& name) {
     std::optional<Sound> sound = open_sound(Bytes::copy_of(bytes, name));
     if (!sound) throw_unreadable(name, "it is not WAV, AIFF, FLAC, Ogg or MP3");
-
-    return state_->load(std::move(*sound), {}, State::Residence::held);
+    const std::shared_ptr<Input> input = state_->load(*sound, {}, State::Residence::held);
+    if (sound->channels > 2) input->surround = std::make_shared<SurroundInMemory>(std::move(*sound));
+    return input;
 }
 
 std::shared_ptr<const Input> ClipLibrary::adopt(std::span<const float> samples, int channels, SampleRate rate,
@@ -226,19 +222,7 @@ std::shared_ptr<const Input> ClipLibrary::adopt(std::span<const float> samples, 
     return state_->load(std::move(sound), {}, State::Residence::held);
 }
 
-std::shared_ptr<const PreparedClip> ClipLibrary::prepare(const ClipPointer& dry, Recipe recipe, std::string_view hint) {
-    const std::size_t hash = std::hash<std::string>()(
-        fmt::format("{} {} {} {}", fmt::ptr(dry.get()), recipe.excerpt.first, recipe.excerpt.frames, hint));
-    const std::lock_guard lock(state_->mutex);
-    for (auto [entry, end] = state_->prepared.equal_range(hash); entry != end; ++entry) {
-        auto known = entry->second.lock();
-        if (known && &known->dry() == dry.get() && known->recipe() == recipe) return known;
-    }
-    state_->forget_dead_clips();
-    auto clip = std::make_shared<const PreparedClip>(dry, std::move(recipe), state_->cache, state_->pool);
-    state_->prepared.emplace(hash, clip);
-    return clip;
-}
+PreparedPool& ClipLibrary::prepared() const { return *state_->pool; }
 
 SpooledStream ClipLibrary::spool_stream(const Path& path, const StreamFormat& format, SampleRate mixer_rate,
                                         Frames most) {
@@ -252,8 +236,8 @@ SpooledStream ClipLibrary::spool_stream(const Path& path, const StreamFormat& fo
     };
     const PcmFormat pcm{Encoding::f32, std::min(format.channels, 2)};
     const ClipPointer clip =
-        state_->stream(spool_source(state_->spools.borrow().file(), raw.name(), pcm, mixer_rate, produce));
-    return {clip, {conditioner.consumed(), conditioner.starved()}, raw.warnings()};
+        state_->stream(spool_source(state_->spools.borrow().file(), raw.input().name(), pcm, mixer_rate, produce));
+    return {clip, {conditioner.consumed(), conditioner.starved()}, raw.take_warnings()};
 }
 
 std::vector<std::string> ClipLibrary::late_warnings() const {
@@ -266,8 +250,7 @@ std::vector<std::string> ClipLibrary::late_warnings() const {
 std::vector<std::string> ClipLibrary::late_warnings(std::span<const std::shared_ptr<const Input>> inputs) {
     std::vector<std::string> warnings;
     for (const auto& input : inputs) {
-        add_late_warnings(warnings, input->clip);
-        for (const ClipPointer& pair : input->surround_pairs) add_late_warnings(warnings, pair);
+        for (const ClipPointer& pair : input->pairs) add_late_warnings(warnings, pair);
     }
     return warnings;
 }

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "audio/codecs/pcm.h"
-#include "audio/prepare/prepared_clip.h"
+#include "audio/prepare/prepared_pool.h"
 #include "base/paths.h"
 #include "dsp/stream_conditioner.h"
 #include "mixer/clip.h"
@@ -26,23 +26,26 @@ using ChannelPick = std::vector<int>;
 struct Selection {
     ChannelPick channels;
     std::optional<int> track;  ///< Which of its sound tracks, counted from 0.
-    int layout = 2;            ///< The channels of the mix that it will play in: 6 for 5.1, 8 for 7.1.
+    Layout layout;             ///< Of the mix that it will play in.
 
     auto operator<=>(const Selection&) const = default;
 };
 
+struct SurroundInMemory;
+
 struct Input {
     Path path;  ///< As it was given; empty for one made from memory.
-    std::shared_ptr<const mixer::Clip> clip;
+    ClipPairs pairs;
     std::optional<FrameRange> loop;  ///< The file's own loop points, within the clip.
     bool portable = true;            ///< Whether it decodes to the same bits on every platform.
     bool is_16_bit = false;          ///< Whether every sample is a whole number of 1/32768ths.
     std::vector<std::string> warnings;
     std::optional<platform::FileStatus> status;  ///< The file's, when it was opened.
     int file_channels = 0;                       ///< Before any pick or fold-down.
-    /// For a surround file in a surround mix, `clip` is L and R, and these are the mix's further pairs in WAV order:
-    /// C and LFE, then Ls and Rs, or 7.1's rears and then its sides. All have the same rate and length.
-    std::vector<std::shared_ptr<const mixer::Clip>> surround_pairs;
+    std::shared_ptr<SurroundInMemory> surround;  ///< For select().
+
+    /// All of a mono or stereo sound.
+    [[nodiscard]] const std::shared_ptr<const mixer::Clip>& clip() const { return pairs.front(); }
 };
 
 struct StreamFormat {
@@ -91,6 +94,8 @@ public:
     std::shared_ptr<const Input> open(const Path& path, const ChannelPick& pick) {
         return open(path, Selection{.channels = pick});
     }
+    /// Another selection of the same file, or of the same surround sound in memory. Any other comes back as it is.
+    std::shared_ptr<const Input> select(const std::shared_ptr<const Input>& input, const Selection& selection);
     /// Opens files on up to `threads` threads, so that open() finds them ready. A failure is left for open() to tell.
     void preload(std::span<const Path> paths, int threads, const Selection& selection = {});
     /// The bytes of a file in any format that open() reads by itself. `name` is for messages.
@@ -107,10 +112,7 @@ public:
     /// False once the input's file has been changed or replaced. open() then reads it again.
     [[nodiscard]] static bool is_current(const Input& input);
 
-    /// Nothing is made yet. Equal requests share one clip while it lives; `hint` is any text that is equal for equal
-    /// recipes, and mostly different for others.
-    std::shared_ptr<const PreparedClip> prepare(const std::shared_ptr<const mixer::Clip>& dry, Recipe recipe,
-                                                std::string_view hint);
+    [[nodiscard]] PreparedPool& prepared() const;
 
     /// Reads raw PCM to its end from a file, a FIFO or, for "-", standard input. It stops after `most` frames at the
     /// mixer's rate, so that a scene with a duration can take an endless producer.

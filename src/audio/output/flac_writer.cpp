@@ -7,7 +7,6 @@
 #include <exception>
 #include <vector>
 
-#include "audio/output/channel_order.h"
 #include "audio/output/sound_writer.h"
 #include "base/owned.h"
 #include "base/text.h"
@@ -62,7 +61,7 @@ private:
         std::vector<std::string> comments = vorbis_comments(settings.metadata, settings.rate);
         if (format_.channels > 2) {
             comments.push_back(
-                fmt::format("WAVEFORMATEXTENSIBLE_CHANNEL_MASK=0x{:04X}", surround_mask(format_.channels)));
+                fmt::format("WAVEFORMATEXTENSIBLE_CHANNEL_MASK=0x{:04X}", Layout::of(format_.channels).mask()));
         }
         FLAC__StreamMetadata* list = add_block(FLAC__METADATA_TYPE_VORBIS_COMMENT);
         for (std::string& comment : comments) {

@@ -16,7 +16,7 @@ constexpr char kUtf16 = 1;
 /// Little-endian, with a byte order mark.
 std::string utf16(std::string_view text) {
     std::string bytes = "\xff\xfe";
-    for (const char16_t unit : path_of(text).u16string()) {
+    for (const char16_t unit : to_utf16(text)) {
         bytes += {static_cast<char>(unit), static_cast<char>(unit >> 8)};
     }
     return bytes;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "audio/output/channel_order.h"
+#include "audio/codecs/vorbis_order.h"
 #include "audio/output/sound_writer.h"
 #include "base/audio_block.h"
 #include "base/owned.h"
@@ -61,7 +61,7 @@ private:
     void encode_piece() {
         float** planes = vorbis_analysis_buffer(&state_.value, kVorbisPieceFrames);
         AudioBlock block{.channels = format_.channels};
-        for (int i = 0; i < block.channels; ++i) block.planes[i] = planes[vorbis_place(i, block.channels)];
+        for (int i = 0; i < block.channels; ++i) block.planes[i] = planes[vorbis_place(Layout::of(block.channels), i)];
         const Frames frames = decode_pcm(piece_, format_, block.used());
         vorbis_analysis_wrote(&state_.value, static_cast<int>(frames));
         piece_.clear();

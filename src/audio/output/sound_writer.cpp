@@ -1,15 +1,15 @@
 #include "audio/output/sound_writer.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
 
 #include "base/errors.h"
 #include "base/text.h"
 
 namespace mixdown::audio {
 namespace {
-
-/// The highest rate that libvorbis has encoder settings for.
-constexpr std::int32_t kHighestVorbisRate = 200'000;
 
 class RawWriter final : public SoundWriter {
 public:
@@ -24,61 +24,63 @@ private:
     OutputFile& file_;
 };
 
+Bitrates bitrates_of(const SoundFileSettings& settings) {
+    return settings.container->bitrates(settings.encoded_rate(), settings.format.channels);
+}
+
+/// An encoder would take the nearest one that it has, without a word.
+void check_bitrate(const SoundFileSettings& settings, int asked) {
+    const OutputFormat& container = *settings.container;
+    if (container.bitrates == nullptr) {
+        const std::string others =
+            extensions_in_words([](const OutputFormat& other) { return other.bitrates != nullptr; });
+        throw InputError(fmt::format("--bitrate is for an output that ends in {}, and for an .mp4 video", others));
+    }
+    const Bitrates offered = bitrates_of(settings);
+    if (!offered.listed.empty() && (asked % 1000 != 0 || !std::ranges::binary_search(offered.listed, asked / 1000))) {
+        throw InputError(fmt::format("--bitrate: {} at {} Hz has {}k, and not {:g}k", container.name,
+                                     settings.encoded_rate().hz, fmt::join(offered.listed, "k, "), asked / 1000.0));
+    }
+    if (asked < offered.min || asked > offered.max) {
+        throw InputError(fmt::format("--bitrate: {} takes {}k to {}k for this mix, and not {:g}k", container.name,
+                                     offered.min / 1000, offered.max / 1000, asked / 1000.0));
+    }
+}
+
 }  // namespace
 
-const char* codec_name(Container container) {
-    switch (container) {
-        case Container::wav: return "WAV";
-        case Container::flac: return "FLAC";
-        case Container::ogg: return "Ogg Vorbis";
-        case Container::mp3: return "MP3";
-        case Container::m4a:
-        case Container::m4b: return "AAC";
-        case Container::opus: return "Opus";
-        case Container::raw: break;
-    }
-    return "bare PCM";
-}
-
-Container container_for(const Path& path) {
-    using enum Container;
-    constexpr std::pair<std::string_view, Container> kExtensions[] = {
-        {".flac", flac}, {".ogg", ogg}, {".oga", ogg}, {".mp3", mp3}, {".m4a", m4a}, {".m4b", m4b}, {".opus", opus}};
-    const std::string extension = lower_case(text_of(path.extension()));
-    for (const auto& [known, container] : kExtensions) {
-        if (extension == known) return container;
-    }
-    return wav;
-}
-
 void check_settings(const SoundFileSettings& settings) {
-    if (settings.container == Container::flac && settings.format.floating()) {
-        throw InputError("a FLAC file cannot hold f32 samples; use s24 or s16, or write a WAV file");
-    }
-    if (settings.container == Container::ogg && settings.rate.hz > kHighestVorbisRate) {
-        throw InputError("an Ogg Vorbis file cannot have a rate above 200000 Hz; write WAV or FLAC");
-    }
-    if (settings.container == Container::mp3 && settings.format.channels > 2) {
-        throw InputError("an MP3 file cannot hold surround sound; give --channels 2, or write .m4a or .opus");
-    }
-    if (needs_ffmpeg(settings.container) && settings.frames == 0) {
+    const OutputFormat& container = *settings.container;
+    if (settings.format.floating() && !container.takes_floats)
         throw InputError(
-            fmt::format("the mix is empty, and {} needs at least one frame", codec_name(settings.container)));
+            fmt::format("{} cannot hold f32 samples; use s24 or s16, or write a WAV file", container.name));
+    if (settings.rate.hz > container.max_rate)
+        throw InputError(
+            fmt::format("{} cannot have a rate above {} Hz; write WAV or FLAC", container.name, container.max_rate));
+    if (settings.format.channels > container.max_channels) {
+        throw InputError(fmt::format("{} cannot hold {} channels; set --channels to {}, or write .m4a or .opus",
+                                     container.name, settings.format.channels,
+                                     Layout::of(container.max_channels).key()));
     }
-    check_bitrate(settings);
+    if (container.needs_ffmpeg() && settings.frames == 0)
+        throw InputError(fmt::format("the mix is empty, and {} needs at least one frame", container.name));
+    if (settings.bitrate) check_bitrate(settings, *settings.bitrate);
+}
+
+int bitrate_of(const SoundFileSettings& settings) {
+    const Bitrates offered = bitrates_of(settings);
+    return settings.bitrate.value_or(std::min(std::max(offered.usual, settings.min_default_bitrate), offered.max));
+}
+
+std::unique_ptr<SoundWriter> open_raw_writer(OutputFile& file, const SoundFileSettings& settings) {
+    return std::make_unique<RawWriter>(file, settings);
 }
 
 std::unique_ptr<SoundWriter> SoundWriter::open(OutputFile& file, const SoundFileSettings& settings) {
     check_settings(settings);
-    switch (settings.container) {
-        case Container::wav: return open_wav_writer(file, settings);
-        case Container::flac: return open_flac_writer(file, settings);
-        case Container::ogg: return open_ogg_writer(file, settings);
-        case Container::raw: return std::make_unique<RawWriter>(file, settings);
-        default:
-            throw InputError(fmt::format("{} cannot be written as it plays; use .wav, .flac or .ogg",
-                                         codec_name(settings.container)));
-    }
+    if (!settings.container->needs_ffmpeg()) return settings.container->open(file, settings);
+    throw InputError(fmt::format("{} cannot be written as it plays; use {}", settings.container->name,
+                                 extensions_in_words([](const OutputFormat& other) { return !other.needs_ffmpeg(); })));
 }
 
 }  // namespace mixdown::audio

@@ -9,21 +9,12 @@
 #include <vector>
 
 #include "audio/codecs/pcm.h"
+#include "audio/output/formats.h"
 #include "audio/output/metadata.h"
 #include "audio/output/output_file.h"
 #include "base/paths.h"
 
 namespace mixdown::audio {
-
-enum class Container : std::uint8_t { wav, raw, flac, ogg, mp3, m4a, m4b, opus };
-
-constexpr bool needs_ffmpeg(Container container) { return container > Container::ogg; }
-constexpr bool is_lossy(Container container) { return container >= Container::ogg; }
-/// Such as "Ogg Vorbis" or "AAC".
-const char* codec_name(Container container);
-
-/// By the extension, in either case. Any that stands for none of the others gives WAV.
-Container container_for(const Path& path);
 
 struct CuePoint {
     Frame frame = 0;  ///< From the start of the file.
@@ -33,7 +24,7 @@ struct CuePoint {
 };
 
 struct SoundFileSettings {
-    Container container = Container::wav;
+    const OutputFormat* container = &wav_format();
     PcmFormat format;  ///< Of the bytes that write() takes: a PcmEncoder's.
     SampleRate rate;
     /// Empty for a live recording. Its sizes are then filled in at the end; on a pipe they stay marked as unknown.
@@ -42,17 +33,15 @@ struct SoundFileSettings {
     std::vector<CuePoint> cues;           ///< WAV only. Those that lie outside the file, or past 2^32, are left out.
     Metadata metadata;
     std::optional<int> bitrate;  ///< In bits a second, for what ffmpeg encodes.
-    int least_default_bitrate = 0;
+    int min_default_bitrate = 0;
+
+    [[nodiscard]] SampleRate encoded_rate() const { return container->encoded_rate(rate); }
 };
 
 /// Throws InputError for settings that the container cannot hold.
 void check_settings(const SoundFileSettings& settings);
-/// The part of that which is about the bitrate.
-void check_bitrate(const SoundFileSettings& settings);
 /// The one that was asked for, or else the usual one for the codec and the number of channels.
 int bitrate_of(const SoundFileSettings& settings);
-/// The lowest rate from `rate` up that the container's codec has, or else its highest.
-SampleRate encoded_rate(Container container, SampleRate rate);
 
 class SoundWriter {
 public:
@@ -66,6 +55,7 @@ public:
     virtual void finish() = 0;
 };
 
+std::unique_ptr<SoundWriter> open_raw_writer(OutputFile& file, const SoundFileSettings& settings);
 std::unique_ptr<SoundWriter> open_wav_writer(OutputFile& file, const SoundFileSettings& settings);
 std::unique_ptr<SoundWriter> open_flac_writer(OutputFile& file, const SoundFileSettings& settings);
 std::unique_ptr<SoundWriter> open_ogg_writer(OutputFile& file, const SoundFileSettings& settings);

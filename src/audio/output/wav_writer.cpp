@@ -1,7 +1,6 @@
 // WAV, with a header that holds no date, version or other thing that could differ between runs.
 #include <algorithm>
 
-#include "audio/output/channel_order.h"
 #include "audio/output/sound_writer.h"
 
 namespace mixdown::audio {
@@ -31,7 +30,7 @@ std::string format_chunks(const SoundFileSettings& settings, std::int64_t frames
     if (format.channels > 2) {
         // WAVE_FORMAT_EXTENSIBLE, in which the tag is the start of a GUID.
         const std::string guid = field(tag, 4) + field(0x0010'0000, 4) + field(0x719B'3800'AA00'0080, 8);
-        body = field(0xFFFE, 2) + shape + field(22, 2) + bits + field(surround_mask(format.channels), 4) + guid;
+        body = field(0xFFFE, 2) + shape + field(22, 2) + bits + field(Layout::of(format.channels).mask(), 4) + guid;
     }
     return riff_chunk("fmt ", body) + (format.floating() ? riff_chunk("fact", field(frames, 4)) : "");
 }

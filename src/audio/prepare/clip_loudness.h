@@ -10,7 +10,7 @@ class ClipLoudness {
 public:
     /// A clip whose `part`, which leaves out any tail, is under 400 ms has only that measured, and with no gates.
     ClipLoudness(SampleRate rate, int channels, Frames part)
-        : meter_(rate, std::max(channels, 2)),
+        : meter_(rate, Layout::of(channels).mixed()),
           gated_(part >= rate.milliseconds(400)),
           left_(gated_ || part == 0 ? kNever : part) {}
 

@@ -10,7 +10,9 @@ Frames frames_at_pitch(Frames frames, double pitch) {
 }
 
 FitAnswer solve_fit(const FitQuestion& question) {
-    const auto& [slot, part, lead, clip_rate, mixer_rate, slowest, fastest] = question;
+    const auto& [slot, part, lead, clip_rate, mixer_rate] = question;
+    const double slowest = slot.slowest;
+    const double fastest = slot.fastest;
     const double to_timeline = static_cast<double>(mixer_rate.hz) / clip_rate.hz / slot.pitch;
     const double needed = static_cast<double>(part - (slot.after_sync ? lead : 0)) * to_timeline;
     const auto room = static_cast<double>(slot.frames);

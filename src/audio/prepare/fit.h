@@ -15,6 +15,8 @@ struct FitSlot {
     Frames frames = 0;        ///< On the timeline. It may be 0 or less.
     bool after_sync = false;  ///< They count from the sync point, and not from the voice's start.
     double pitch = 1;
+    double slowest = 1;  ///< These two bound the tempo.
+    double fastest = 1.5;
 };
 
 struct FitQuestion {
@@ -23,8 +25,6 @@ struct FitQuestion {
     Frames lead = 0;  ///< How many play before the sync point.
     SampleRate clip_rate;
     SampleRate mixer_rate;
-    double slowest = 1;
-    double fastest = 1;
 };
 
 struct FitAnswer {

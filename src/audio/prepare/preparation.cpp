@@ -2,93 +2,153 @@
 
 #include <algorithm>
 
+#include "audio/prepare/trim.h"
 #include "base/limits.h"
+#include "effects/chain.h"
 
 namespace mixdown::audio {
 namespace {
-
-/// No more than can ever be heard.
-Frames bounded(Frames frames, SampleRate rate) { return std::min(frames, limits::kSeconds * rate.hz); }
-
-Frames tail_of(const effects::EffectList& effects, SampleRate rate) {
-    return bounded(effects::tail(effects, rate), rate);
-}
 
 Frames at_tempo(Frames frames, double tempo) {
     return std::max<Frames>(math::nearest(static_cast<double>(frames) / tempo), 1);
 }
 
-std::optional<Stretch> stretch_of(const Treatment& treatment, Frames from, Frames to) {
-    if (from == 0 || (from == to && treatment.transpose == 1)) return std::nullopt;
-    return Stretch{treatment.method, from, to, treatment.transpose};
-}
-
-std::vector<dsp::Ramp> fades_of(const Treatment& treatment, FrameRange part, SampleRate rate) {
-    const Frames edge = std::min(rate.milliseconds(5), part.size() / 2);
-    std::vector<dsp::Ramp> fades;
-    if (treatment.soften_begin)
-        fades.push_back(dsp::Ramp::over({part.begin, part.begin + edge}, 0, 1, dsp::Shape::smooth));
-    if (treatment.soften_end) fades.push_back(dsp::Ramp::over({part.end - edge, part.end}, 1, 0, dsp::Shape::smooth));
-    if (treatment.fade_out) fades.emplace_back(*treatment.fade_out).origin = part.end - treatment.fade_out->end();
-    return fades;
-}
-
-Preparation one_shot(const mixer::Clip& dry, const mixer::Cut& cut, const Treatment& treatment) {
-    const SampleRate rate = dry.format().rate;
-    const Frames sounding = sounding_frames(dry, cut, treatment.effects);
-    Recipe recipe{.excerpt = {cut.part.begin, cut.part.size()}, .tail = tail_of(treatment.effects, rate)};
-    recipe.dry_tail = std::clamp<Frames>(cut.part.end - dry.tail_start(), 0, cut.part.size());
-    recipe.stretch = stretch_of(treatment, sounding, treatment.length.value_or(at_tempo(sounding, treatment.tempo)));
-
-    return {recipe, {{0, recipe.frames()}, cut.reverse}};
-}
-
-Preparation unrolled_loop(SampleRate rate, const mixer::Cut& cut, FrameRange loop, const Treatment& treatment) {
-    // A stretch works on windows, which need sound on both sides of the pass that is looped.
-    const bool stretches = treatment.tempo != 1 || treatment.transpose != 1;
-    const Frames margin = stretches ? rate.milliseconds(300) : 0;
-    const Frames settling =
-        bounded(effects::memory(treatment.effects, rate), rate) + seam_frames(rate, loop) + margin + 1;
-
-    Recipe recipe;
-    Excerpt& excerpt = recipe.excerpt = {.loop = loop};
-    Frame looped = settling;  // Where that pass begins.
-    FrameRange part;
-    if (cut.reverse) {
-        // Effects run forward, so the passes that settle them come before the loop, and the way into it after.
-        excerpt.first = loop.end - 1 - (settling - 1) % loop.size();
-        part = {settling, settling + cut.part.end - loop.begin};
-    } else {
-        excerpt.first = cut.part.begin;
-        looped += std::max<Frames>(loop.begin - cut.part.begin, 0);
-        part = {0, looped + loop.size()};
+class PreparationPlanner {
+public:
+    PreparationPlanner(const ClipPairs& dry, Preparation asked, SampleRate mixer_rate)
+        : dry_(dry),
+          asked_(std::move(asked)),
+          cut_(asked_.cut),
+          rate_(dry.front()->format().rate),
+          mixer_rate_(mixer_rate),
+          recipe_{.time = TimeMap(cut_.part)} {
+        if (!cut_.loop) recipe_.tail = within_limit(effects::tail(asked_.effects, rate_));
     }
-    const bool has_way_in = part.end > looped + loop.size();
-    excerpt.looping = looped + loop.size() + (has_way_in ? 0 : margin);
-    excerpt.frames = std::max(excerpt.looping, part.end);
-    recipe.stretch = stretch_of(treatment, excerpt.frames, at_tempo(excerpt.frames, treatment.tempo));
 
-    const Frame begin = recipe.stretched(looped);
-    recipe.seam = {begin, std::min(begin + at_tempo(loop.size(), treatment.tempo), recipe.frames())};
-    part = {recipe.stretched(part.begin),
-            cut.reverse ? std::max(recipe.stretched(part.end), begin + 1) : recipe.seam->end};
-    return {recipe, {part, cut.reverse, recipe.seam}};
-}
+    PreparationPlan plan() && {
+        choose_pace();
+        add_fades();
+        choose_loudness();
+        const bool stretches = plan_.pace.tempo != 1 || asked_.transpose != 1;
+        if (recipe_.stages.empty() && asked_.effects.empty() && !stretches && !recipe_.loudness) {
+            plan_.cut = cut_;
+            return std::move(plan_);
+        }
+        if (!asked_.effects.empty()) recipe_.stages.emplace_back(stage::Effects{asked_.effects});
+        cut_.loop ? unroll(*cut_.loop, stretches) : play_once();
+        plan_.recipe = std::move(recipe_);
+        return std::move(plan_);
+    }
+
+private:
+    [[nodiscard]] Frames within_limit(Frames frames) const { return std::min(frames, limits::kSeconds * rate_.hz); }
+
+    /// Before the tempo. A tail counts only if it is played first, backward.
+    [[nodiscard]] Frames sounding_frames() const {
+        return recipe_.time.spliced_frames() + (cut_.reverse ? recipe_.tail : 0);
+    }
+
+    /// The frames, before the tempo, that play before the sync point.
+    [[nodiscard]] Frames lead() const {
+        if (!asked_.sync) return 0;
+        if (!cut_.reverse) return recipe_.time.spliced_at(*asked_.sync);
+        return sounding_frames() - 1 - recipe_.time.spliced_at(std::min(*asked_.sync, asked_.untrimmed.end - 1));
+    }
+
+    void choose_pace() {
+        const FitAnswer& pace = plan_.pace =
+            asked_.fit ? solve_fit({*asked_.fit, sounding_frames(), lead(), rate_, mixer_rate_})
+                       : FitAnswer{asked_.tempo};
+        plan_.sync = pace.exact && asked_.fit ? static_cast<double>(pace.exact->lead) * asked_.fit->pitch
+                                              : static_cast<double>(lead() * mixer_rate_.hz) / rate_.hz / pace.tempo;
+    }
+
+    void add_fades() {
+        const FrameRange part = cut_.part;
+        const auto add = [&](FrameRange frames, double from, dsp::Shape shape) {
+            recipe_.stages.emplace_back(stage::Fade{dsp::Ramp::over(frames, from, 1 - from, shape)});
+        };
+        const Frames edge = std::min(rate_.milliseconds(5), part.size() / 2);
+        if (part.begin != asked_.untrimmed.begin) add({part.begin, part.begin + edge}, 0, dsp::Shape::smooth);
+        if (part.end != asked_.untrimmed.end) add({part.end - edge, part.end}, 1, dsp::Shape::smooth);
+
+        if (!asked_.fade_out || cut_.loop || cut_.reverse) return;
+        const Preparation::FadeOut& fade = *asked_.fade_out;
+        const double tempo = plan_.pace.tempo;
+        if (fade.voice_frames && math::nearest(*fade.voice_frames * tempo * fade.pitch) < part.size()) return;
+        add({part.end - math::nearest(fade.frames * tempo), part.end}, 1, fade.shape);
+        plan_.faded_out = true;
+    }
+
+    void choose_loudness() {
+        if (!asked_.loudness) return;
+        const FrameRange loop = cut_.loop.value_or(cut_.part);
+        const FrameRange heard{std::min(cut_.part.begin, loop.begin), std::max(cut_.part.end, loop.end)};
+        plan_.silent = is_silent(dry_, heard.within({0, dry_.front()->format().frames}));
+        if (!plan_.silent) recipe_.loudness = asked_.loudness;
+    }
+
+    void stretch_to(TimeScale scale) {
+        if (scale.from == 0 || (scale.from == scale.to && asked_.transpose == 1)) return;
+        recipe_.time.set_scale(scale);
+        recipe_.stages.emplace_back(stage::Tempo{asked_.method, asked_.transpose});
+    }
+
+    void play_once() {
+        const FitAnswer& pace = plan_.pace;
+        stretch_to({sounding_frames(), pace.exact ? pace.exact->clip_frames : at_tempo(sounding_frames(), pace.tempo)});
+        plan_.cut = {{0, recipe_.frames()}, cut_.reverse};
+    }
+
+    /// The recipe plays the loop until its effects have settled, and one pass from there is what is looped; so a tail
+    /// wraps round.
+    void unroll(FrameRange loop, bool stretches) {
+        // A stretch works on windows, which need sound on both sides of the pass that is looped.
+        const Frames margin = stretches ? rate_.milliseconds(300) : 0;
+        const Frames settling =
+            within_limit(effects::memory(asked_.effects, rate_)) + seam_frames(rate_, loop) + margin + 1;
+
+        Frame first = cut_.part.begin;  // In the file.
+        Frame looped = settling;        // The spliced frame on which that pass begins.
+        FrameRange part;
+        if (cut_.reverse) {
+            // Effects run forward, so the passes that settle them come before the loop, and the way into it after.
+            first = loop.end - 1 - (settling - 1) % loop.size();
+            part = {settling, settling + cut_.part.end - loop.begin};
+        } else {
+            looped += std::max<Frames>(loop.begin - first, 0);
+            part = {0, looped + loop.size()};
+        }
+        const bool has_way_in = part.end > looped + loop.size();
+        const Frames looping = looped + loop.size() + (has_way_in ? 0 : margin);
+        const Frames frames = std::max(looping, part.end);
+
+        TimeMap& time = recipe_.time = TimeMap({first, loop.end});
+        time.append(loop, (looping - time.spliced_frames() - 1) / loop.size());
+        time.append({loop.begin, loop.begin + frames - time.spliced_frames()});
+        stretch_to({frames, at_tempo(frames, plan_.pace.tempo)});
+
+        const Frame begin = time.played_at(looped);
+        const FrameRange pass{begin, std::min(begin + at_tempo(loop.size(), plan_.pace.tempo), recipe_.frames())};
+        recipe_.stages.emplace_back(stage::LoopSeam{pass});
+        recipe_.loop = loop;
+        const Frame end = cut_.reverse ? std::max(time.played_at(part.end), begin + 1) : pass.end;
+        plan_.cut = {{time.played_at(part.begin), end}, cut_.reverse, pass};
+    }
+
+    const ClipPairs& dry_;
+    Preparation asked_;
+    mixer::Cut cut_;
+    SampleRate rate_;
+    SampleRate mixer_rate_;
+    Recipe recipe_;
+    PreparationPlan plan_;
+};
 
 }  // namespace
 
-Frames sounding_frames(const mixer::Clip& dry, const mixer::Cut& cut, const effects::EffectList& effects) {
-    if (cut.reverse) return cut.part.size() + tail_of(effects, dry.format().rate);
-    return std::clamp<Frames>(dry.tail_start() - cut.part.begin, 0, cut.part.size());
-}
-
-Preparation prepare_cut(const mixer::Clip& dry, const mixer::Cut& cut, Treatment treatment) {
-    Preparation made =
-        cut.loop ? unrolled_loop(dry.format().rate, cut, *cut.loop, treatment) : one_shot(dry, cut, treatment);
-    made.recipe.fades = fades_of(treatment, cut.part, dry.format().rate);
-    made.recipe.effects = std::move(treatment.effects);
-    made.recipe.loudness = treatment.loudness;
-    return made;
+PreparationPlan plan_preparation(const ClipPairs& dry, Preparation asked, SampleRate mixer_rate) {
+    return PreparationPlanner(dry, std::move(asked), mixer_rate).plan();
 }
 
 }  // namespace mixdown::audio

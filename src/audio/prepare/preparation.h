@@ -1,40 +1,45 @@
-// Which recipe a voice's fields ask for, and where its cut then lies in the prepared clip.
+// From what a voice asks of its clip to a recipe, and to where the clip's moments then fall.
 #pragma once
 
+#include "audio/prepare/fit.h"
 #include "audio/prepare/recipe.h"
+#include "mixer/clip_view.h"
 
 namespace mixdown::audio {
 
-/// What is to be done to the part of a clip that a voice plays.
-struct Treatment {
-    /// Whether a trim has cut into the sound at that end, which then gets a brief fade.
-    bool soften_begin = false;
-    bool soften_end = false;
-    std::optional<dsp::Ramp> fade_out;  ///< From frame 0; it is moved so that it ends with the part.
+/// What a voice asks of its clip. Places are frames of the file.
+struct Preparation {
+    /// A fade-out that comes before the effects, so that their tail rings on. Its lengths are in frames at the file's
+    /// rate, as they are played.
+    struct FadeOut {
+        double frames = 0;
+        dsp::Shape shape = dsp::Shape::equal_power;
+        std::optional<double> voice_frames;  ///< The voice's `for`. If that ends it early, the mixer fades it instead.
+        double pitch = 1;
+    };
+
+    mixer::Cut cut;
+    FrameRange untrimmed;  ///< An end of the cut that a trim has moved gets a brief fade.
+    std::optional<Frame> sync;
+    std::optional<FadeOut> fade_out;
     effects::EffectList effects;
     StretchMethod method = StretchMethod::music;
     double tempo = 1;
-    std::optional<Frames> length;  ///< What the tempo is to bring sounding_frames() to, exactly.
+    std::optional<FitSlot> fit;  ///< It takes the place of `tempo`.
     double transpose = 1;
     std::optional<double> loudness;
-
-    /// Whether it changes no sample.
-    [[nodiscard]] bool empty() const {
-        return !soften_begin && !soften_end && !fade_out && effects.empty() && tempo == 1 && transpose == 1 &&
-               !loudness;
-    }
 };
 
-struct Preparation {
-    Recipe recipe;
-    mixer::Cut cut;  ///< In the prepared clip, the tail included.
+struct PreparationPlan {
+    std::optional<Recipe> recipe;  ///< None if no sample changes.
+    mixer::Cut cut;                ///< In the recipe's result, the tail included, or else in the file.
+    FitAnswer pace;
+    double sync = 0;         ///< The frames at the mixer's rate that play before the sync point, at pitch 1.
+    bool faded_out = false;  ///< The recipe has the fade-out.
+    bool silent = false;     ///< So it cannot have its loudness.
 };
 
-/// How long a cut that is no loop lasts after `effects`. A tail counts only if it is played first, backward.
-Frames sounding_frames(const mixer::Clip& dry, const mixer::Cut& cut, const effects::EffectList& effects);
-
-/// A treatment of the cut alone. In a loop, the recipe plays on until its effects have settled, and one pass from there
-/// is what is looped; so a tail wraps round.
-Preparation prepare_cut(const mixer::Clip& dry, const mixer::Cut& cut, Treatment treatment);
+/// It reads the clip only for a `loudness`, and only as far as its first sound.
+PreparationPlan plan_preparation(const ClipPairs& dry, Preparation asked, SampleRate mixer_rate);
 
 }  // namespace mixdown::audio

@@ -1,52 +1,61 @@
 #include "audio/prepare/recipe.h"
-#include "effects/effect_stream.h"
 
 #include <algorithm>
+
+#include "effects/chain.h"
+#include "effects/effect_stream.h"
 
 namespace mixdown::audio {
 namespace {
 
 using Stream = std::unique_ptr<dsp::SoundStream>;
 
-class ExcerptStream final : public dsp::SoundStream {
+/// The dry sound's segments, end to end, and then silence.
+class SplicedStream final : public dsp::SoundStream {
 public:
-    ExcerptStream(const mixer::Clip& dry, const Recipe& recipe)
-        : SoundStream(recipe.surround.empty() ? dry.format().channels
-                                              : 2 + 2 * static_cast<int>(recipe.surround.size())),
-          dry_(dry),
-          recipe_(recipe) {}
+    SplicedStream(const ClipPairs& dry, const TimeMap& time) : SoundStream(channels_of(dry)), dry_(dry), time_(time) {}
 
     void read(AudioBlock to) override {
-        const FrameRange frames{position_, position_ + to.frames};
-        const Frame end = std::clamp(recipe_.excerpt.frames, frames.begin, frames.end);
-        while (position_ < end) {
-            FrameRange run = recipe_.excerpt.run_at(position_);
-            run.end = std::min(run.end, run.begin + end - position_);
+        time_.for_each_run({position_, position_ + to.frames}, [&](FrameRange run, Frame at) {
             for (int pair = 0; pair < to.pairs(); ++pair) {
-                const mixer::Clip& clip = pair == 0 ? dry_ : *recipe_.surround[pair - 1];
-                const StereoBlock piece = to.pair(pair).part(position_ - frames.begin, run.size());
-                clip.pin(run);
-                mixer::read(clip, run, piece.left, piece.right);
-                clip.unpin(run);
+                const StereoBlock piece = to.pair(pair).part(at - position_, run.size());
+                dry_[pair]->pin(run);
+                mixer::read(*dry_[pair], run, piece.left, piece.right);
+                dry_[pair]->unpin(run);
             }
-            for (const dsp::Ramp& ramp : recipe_.fades) fade(ramp, run, to.part(position_ - frames.begin, run.size()));
-            position_ += run.size();
-        }
-        to.part(end - frames.begin, frames.end - end).clear();
-        position_ = frames.end;
+        });
+        const Frames sounding = std::clamp<Frames>(time_.spliced_frames() - position_, 0, to.frames);
+        to.part(sounding, to.frames - sounding).clear();
+        position_ += to.frames;
     }
 
 private:
-    static void fade(const dsp::Ramp& ramp, FrameRange frames, const AudioBlock& block) {
-        const FrameRange moving = frames.within({ramp.origin, ramp.end()});
-        for (Frame frame = moving.begin; frame < moving.end; ++frame) {
-            const auto gain = static_cast<float>(ramp.at(frame));
-            for (float* plane : block.used()) plane[frame - frames.begin] *= gain;
-        }
+    const ClipPairs& dry_;
+    const TimeMap& time_;
+    Frame position_ = 0;
+};
+
+class FadeStream final : public dsp::SoundStream {
+public:
+    FadeStream(Stream input, const dsp::Ramp& gain, const TimeMap& time)
+        : SoundStream(input->channels()), input_(std::move(input)), gain_(gain), time_(time) {}
+
+    void read(AudioBlock to) override {
+        input_->read(to);
+        time_.for_each_run({position_, position_ + to.frames}, [&](FrameRange run, Frame at) {
+            const FrameRange moving = run.within({gain_.origin, gain_.end()});
+            for (Frame frame = moving.begin; frame < moving.end; ++frame) {
+                const auto gain = static_cast<float>(gain_.at(frame));
+                for (float* plane : to.used()) plane[at - position_ + frame - run.begin] *= gain;
+            }
+        });
+        position_ += to.frames;
     }
 
-    const mixer::Clip& dry_;
-    const Recipe& recipe_;
+private:
+    Stream input_;
+    dsp::Ramp gain_;
+    const TimeMap& time_;
     Frame position_ = 0;
 };
 
@@ -94,45 +103,48 @@ private:
     FrameRange loop_;
     Frames reach_;
     AudioBuffer before_start_;
-    std::array<float, kMostChannels> offsets_{};
+    std::array<float, kMaxMixChannels> offsets_{};
     Frame position_ = 0;
+};
+
+/// Opens one stage. Its input is a factory, since an effect may need a first pass over it.
+struct StageOpener {
+    const dsp::StreamFactory& input;
+    const TimeMap& time;
+    SampleRate rate;
+
+    Stream operator()(const stage::Fade& fade) const { return std::make_unique<FadeStream>(input(), fade.gain, time); }
+    Stream operator()(const stage::Effects& chain) const {
+        return effects::open_stream(chain.list, rate, time.spliced_frames(), input);
+    }
+    Stream operator()(const stage::Tempo& tempo) const {
+        return stretch(input(), {tempo.method, time.scale().from, time.scale().to, tempo.transpose}, rate);
+    }
+    Stream operator()(const stage::LoopSeam& seam) const {
+        return std::make_unique<SeamStream>(input(), seam.played, rate);
+    }
 };
 
 }  // namespace
 
-FrameRange Excerpt::run_at(Frame index) const {
-    // The wraps that play has passed by `index`, of those that come before `looping` is over.
-    const Frame last = first + std::min(index, looping - 1);
-    const std::int64_t wraps = looping > 0 && last >= loop.end ? (last - loop.begin) / loop.size() : 0;
-    const Frame begin = first + index - wraps * loop.size();
-    const bool wraps_again = begin < loop.end && index + loop.end - begin < looping;
-    return {begin, wraps_again ? loop.end : begin + frames - index};
-}
-
-mixer::ClipFormat Recipe::format(const mixer::ClipFormat& dry) const {
-    return {dry.rate, effects::widens(effects) ? 2 : dry.channels, frames()};
-}
-
-Frame Recipe::stretched(Frame frame) const {
-    return stretch ? static_cast<Frame>((2 * Int128{frame} * stretch->to + stretch->from) / (Int128{2} * stretch->from))
-                   : frame;
-}
-
-Frame Recipe::dry_frame(Frame frame) const {
-    return excerpt.run_at(std::min(math::nearest(static_cast<double>(frame) * tempo()), excerpt.frames)).begin;
+int Recipe::channels(const ClipPairs& dry) const {
+    const bool widens = std::ranges::any_of(stages, [](const RecipeStage& one) {
+        const auto* chain = std::get_if<stage::Effects>(&one);
+        return chain != nullptr && effects::widens(chain->list);
+    });
+    return std::max(channels_of(dry), widens ? 2 : 1);
 }
 
 Frames seam_frames(SampleRate rate, FrameRange loop) { return std::min(rate.milliseconds(10), loop.size() / 2); }
 
-Stream open_recipe(const mixer::Clip& dry, const Recipe& recipe) {
-    const SampleRate rate = dry.format().rate;
-    const dsp::StreamFactory open_excerpt = [&dry, &recipe] { return std::make_unique<ExcerptStream>(dry, recipe); };
-    Stream stream = recipe.effects.empty()
-                        ? open_excerpt()
-                        : effects::open_stream(recipe.effects, rate, recipe.excerpt.frames, open_excerpt);
-    if (recipe.stretch) stream = stretch(std::move(stream), *recipe.stretch, rate);
-    if (recipe.seam) stream = std::make_unique<SeamStream>(std::move(stream), *recipe.seam, rate);
-    return stream;
+Stream open_recipe(const ClipPairs& dry, const Recipe& recipe) {
+    dsp::StreamFactory open = [&] { return std::make_unique<SplicedStream>(dry, recipe.time); };
+    for (const RecipeStage& next : recipe.stages) {
+        open = [&, input = std::move(open)] {
+            return std::visit(StageOpener{input, recipe.time, dry.front()->format().rate}, next);
+        };
+    }
+    return open();
 }
 
 }  // namespace mixdown::audio

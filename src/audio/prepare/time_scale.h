@@ -12,6 +12,8 @@ struct TimeScale {
     [[nodiscard]] double tempo() const { return static_cast<double>(from) / static_cast<double>(to); }
     [[nodiscard]] Frame input_at(Frame output) const { return static_cast<Frame>(Int128{output} * from / to); }
     [[nodiscard]] Frame output_at(Frame input) const { return static_cast<Frame>(Int128{input} * to / from); }
+
+    bool operator==(const TimeScale&) const = default;
 };
 
 }  // namespace mixdown::audio

@@ -1,15 +1,9 @@
 // Finding where a clip's sound begins and ends.
 #pragma once
 
-#include <memory>
-#include <span>
-
-#include "mixer/clip.h"
+#include "audio/clips/clip_pairs.h"
 
 namespace mixdown::audio {
-
-/// A clip, then the further pairs of channels that it has in surround.
-using ClipPairs = std::vector<std::shared_ptr<const mixer::Clip>>;
 
 struct TrimSettings {
     Decibels threshold{-40};  ///< Against the loudest 10 ms.

@@ -5,8 +5,8 @@
 #include "base/text.h"
 #include "jobs/batch/goldens.h"
 #include "jobs/deliver/check.h"
-#include "jobs/deliver/file_names.h"
 #include "jobs/load/job.h"
+#include "report/quoting.h"
 
 namespace mixdown::bindings {
 namespace {
@@ -21,57 +21,43 @@ std::shared_ptr<const audio::Input> open_in_memory(const Json& listed, const voi
         return library.adopt({static_cast<const float*>(memory), size / sizeof(float)}, listed.at("channels"),
                              SampleRate{listed.at("rate")}, name);
     }
-    auto input = library.decode({static_cast<const std::byte*>(memory), size}, name);
-    // It would be folded down to stereo, even for a surround mix.
-    if (input->file_channels > 2)
-        throw InputError(fmt::format("the sound {} has more than two channels: give it as a file", in_quotes(name)));
-    return input;
+    return library.decode({static_cast<const std::byte*>(memory), size}, name);
 }
 
-Json render(JobOptions& options, JobCall& call, std::vector<float>& samples) {
-    call.request.video = options.path("video");
-    call.request.range = read_range(options);
-    const jobs::RenderOutputs outputs = read_outputs(options);
-    options.refuse_the_rest();
-    jobs::check_output_name(call.request, outputs);
+Json render(const jobs::RenderOutputs& outputs, JobCall& call, std::vector<float>& samples) {
     jobs::RenderResult made = jobs::render_scene(call.request, outputs);
     samples = std::move(made.samples);
-    return {{"rate", made.rate.hz},           {"channels", made.channels},
+    return {{"rate", made.rate.hz},           {"channels", made.layout.channels()},
             {"firstFrame", made.range.begin}, {"frames", made.range.size()},
             {"hasSamples", outputs.samples},  {"report", outputs.report_json ? Json(made.report_json) : Json()}};
 }
 
-Json hash(JobOptions& options, JobCall& call) {
-    call.request.video = options.path("video");
-    call.request.range = read_range(options);
-    options.refuse_the_rest();
-    return jobs::render_scene(call.request, {.sha256 = true}).sha256;
-}
-
-Json check(JobOptions& options, JobCall& call) {
-    call.request.video = options.path("video");
-    options.refuse_the_rest();
-    const std::vector<Fault> faults = jobs::list_faults(call.request);
-    return call.describe(faults);
-}
-
-jobs::GoldenRequest read_goldens(JobOptions& options, const JobCall& call) {
-    const Path folder = options.path("goldens");
-    options.refuse_the_rest();
+jobs::GoldenRequest goldens_in(const Path& folder, const JobCall& call) {
     if (call.request.scene.file.empty())
         throw InputError("a golden is kept under its scene's name: give the scene as a file");
-    return {folder.empty() ? "golden" : folder, nullptr,
-            [](const scene::TableRow& /*row*/, const jobs::RowEnding& ending) { ending(); }};
+    return {folder, nullptr, [](const scene::TableRow& /*row*/, const jobs::RowEnding& ending) { ending(); }};
 }
 
-Json update_golden(JobOptions& options, JobCall& call) {
+Json update_golden(const Path& folder, JobCall& call) {
     using enum jobs::GoldenUpdate::Change;
-    const jobs::GoldenUpdate update = jobs::update_golden(call.request, read_goldens(options, call));
+    const jobs::GoldenUpdate update = jobs::update_golden(call.request, goldens_in(folder, call));
     for (const std::string& input : update.unportable) {
         call.warnings.push_back(
             {.message = in_quotes(input) + " is not portable: this golden may fail on another machine"});
     }
     return update.change == made ? "new" : update.change == same ? "same" : "changed";
+}
+
+jobs::Commands command_named(const std::string& name) {
+    using namespace jobs::command;
+    for (const auto& [known, command] : {std::pair("render", kRender),
+                                         {"hash", kHash},
+                                         {"check", kCheck},
+                                         {"updateGolden", kGoldenUpdate},
+                                         {"checkGolden", kGoldenCheck}}) {
+        if (name == known) return command;
+    }
+    throw InputError("there is no command " + in_quotes(name));
 }
 
 }  // namespace
@@ -84,24 +70,27 @@ Json JobCall::describe(const std::vector<Fault>& faults) const {
             fault.file.clear();
             fault.line = 0;
         }
-        listed.push_back({{"severity", name_of(fault.severity)},
-                          {"file", fault.file.empty() ? Json() : Json(fault.file)},
-                          {"line", fault.line > 0 ? Json(fault.line) : Json()},
-                          {"pointer", fault.pointer},
-                          {"message", fault.message},
-                          {"text", fault.text()}});
+        fault.message = jobs::respell(fault.message, front_end);
+        listed.push_back(Json::parse(report::fault_as_json(fault)));
+        listed.back()["text"] = fault.text();
     }
     return listed;
 }
 
 Json run_command(const Json& request, const void* const* sounds, JobCall& call, std::vector<float>& samples) {
+    if (request.value("language", "") == "python") call.front_end = jobs::Interface::python;
+    const jobs::Commands command = command_named(request.at("command"));
+    jobs::Options options = read_options(request.at("options"), command, call.front_end);
+    options.request.progress = std::move(call.request.progress);
+    call.request = std::move(options.request);
     if (request.contains("file")) {
-        call.request.scene.file = JobOptions(request).path("file");
+        const std::string file = request["file"];
+        if (file.empty() || file.find('\0') != std::string::npos)
+            throw InputError(in_quotes(file) + " is no scene's path");
+        call.request.scene.file = path_of(file);
     } else {
         call.request.scene.json = request.at("json");
     }
-    JobOptions options(request.at("options"));
-    read_scene_options(options, call.request);
     call.request.on_fault = [&](const Fault& fault) {
         if (fault.severity == Severity::warning) call.warnings.push_back(fault);
     };
@@ -114,13 +103,12 @@ Json run_command(const Json& request, const void* const* sounds, JobCall& call, 
     }
     if (call.request.strict) jobs::refuse_warnings(call.warnings);
 
-    const std::string command = request.at("command");
-    if (command == "render") return render(options, call, samples);
-    if (command == "hash") return hash(options, call);
-    if (command == "check") return check(options, call);
-    if (command == "updateGolden") return update_golden(options, call);
-    if (command == "checkGolden") return jobs::check_golden(call.request, read_goldens(options, call)).differences;
-    throw InputError("there is no command " + in_quotes(command));
+    using namespace jobs::command;
+    if (command == kRender) return render(options.outputs, call, samples);
+    if (command == kHash) return jobs::render_scene(call.request, {.sha256 = true}).sha256;
+    if (command == kCheck) return call.describe(jobs::list_faults(call.request));
+    if (command == kGoldenUpdate) return update_golden(options.goldens, call);
+    return jobs::check_golden(call.request, goldens_in(options.goldens, call)).differences;
 }
 
 }  // namespace mixdown::bindings

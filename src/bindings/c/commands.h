@@ -9,6 +9,7 @@ namespace mixdown::bindings {
 
 /// What outlasts a command that fails.
 struct JobCall {
+    jobs::Interface front_end = jobs::Interface::javascript;
     jobs::Request request;
     std::vector<Fault> warnings;
 

@@ -73,7 +73,8 @@ Json answer_to(const char* request, const void* const* sounds, MixdownProgress p
     } catch (const std::exception&) {
         const Failure cause = Failure::current();
         const char* kind = std::array{"expectation", "scene", "input", "output"}[static_cast<std::size_t>(cause.kind)];
-        answer["error"] = cause.faults.empty() ? failure(kind, cause.message) : failure(kind, cause.faults, call);
+        answer["error"] = cause.faults.empty() ? failure(kind, jobs::respell(cause.message, call.front_end))
+                                               : failure(kind, cause.faults, call);
     }
     answer["warnings"] = call.describe(call.warnings);
     return answer;

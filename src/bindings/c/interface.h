@@ -1,8 +1,9 @@
 // The C interface under the Python and the JavaScript packages. It ships only inside them, so it may change with them.
 //
 // A job is one request, in JSON, and its answer. The request is {"command": ..., "options": {...}} with the scene as
-// "file" or as "json". The answer is {"result": ..., "warnings": [...]}, with "error" in place of "result" if it
-// failed. commands.cpp has the commands, and options.cpp their options. Jobs may run on several threads at once.
+// "file" or as "json", and with "language": "python" if the options have Python's spelling.
+// The answer is {"result": ..., "warnings": [...]}, with "error" in place of "result" if it
+// failed. commands.cpp has the commands. Jobs may run on several threads at once.
 #pragma once
 
 #include <cstddef>

@@ -11,7 +11,7 @@ export type Sound = ArrayBuffer | Uint8Array | { samples: Float32Array | Float32
 
 /** One message about a scene, and the place that it is about. */
 export interface Fault {
-  severity: "error" | "warning" | "note";
+  severity: "error" | "miss" | "warning" | "note";
   /** Null for a scene that is an object. */
   file: string | null;
   line: number | null;
@@ -22,21 +22,12 @@ export interface Fault {
   text: string;
 }
 
-/** Those without a comment are the command line's options of the same names. */
+/** What every call takes. */
 export interface Options {
-  /** Where the paths in a scene that is an object count from. By default, the working folder. */
-  folder?: string;
   /** Names that the scene plays as if they were files. */
   sounds?: Record<string, Sound>;
   /** In a browser: the files that the job can read, by their paths. A large Blob is read only as it is needed. */
   files?: Record<string, Blob | ArrayBuffer | Uint8Array | string>;
-  vars?: Record<string, unknown>;
-  seed?: number;
-  duration?: Time;
-  channels?: 1 | 2 | "5.1" | "7.1";
-  media?: string[];
-  strict?: boolean;
-  threads?: number;
   /** Stops the job, which then rejects with the signal's reason and leaves no file behind. */
   signal?: AbortSignal;
   /** Hears how far a pass has got, from 0 to 1. If it throws, the job stops. */
@@ -45,37 +36,8 @@ export interface Options {
   onWarning?: (fault: Fault) => void;
 }
 
-export interface CheckOptions extends Options {
-  video?: string;
-}
-
-export interface HashOptions extends CheckOptions {
-  /** As --from and --to. */
-  start?: Time;
-  end?: Time;
-}
-
-export interface RenderOptions extends HashOptions {
-  output?: string;
-  stems?: string;
-  plot?: string;
-  /** True, or a path to write it to as well, fills Mix.report. */
-  report?: boolean | string;
-  /** Whether to fill Mix.samples. By default they are filled unless `output` or `stems` is given. */
-  samples?: boolean;
-  format?: "s16" | "s24" | "f32";
-  dither?: boolean;
-  /** In bits a second. */
-  bitrate?: number;
-  language?: string;
-  stemsLimited?: boolean;
-  keepSound?: boolean;
-}
-
-export interface GoldenOptions extends Options {
-  /** The folder in which goldens are kept. By default, "golden". */
-  goldens?: string;
-}
+// Made by tools/options/generate.py.
+// End of what is made.
 
 export interface Mix {
   rate: number;
@@ -104,7 +66,7 @@ export class MixdownError extends Error {
 export class InputError extends MixdownError {}
 /** The scene has errors. `faults` lists them all. */
 export class SceneError extends InputError {}
-/** The mix misses its scene's `expect`. `faults` lists the misses. No sound file has been written. */
+/** The mix is not what its scene asked for. `faults` lists the misses. No sound file has been written. */
 export class ExpectationError extends MixdownError {}
 /** An output could not be written. */
 export class OutputError extends MixdownError {}
@@ -113,7 +75,7 @@ export class OutputError extends MixdownError {}
 export function render(scene: Scene | string, options?: RenderOptions): Promise<Mix>;
 /** The SHA-256 of the mix's samples, as `mixdown hash` prints it. */
 export function hash(scene: Scene | string, options?: HashOptions): Promise<string>;
-/** Every fault in the scene and its files. It can be rendered if none of them is an error. */
+/** Every fault in the scene and its files. It can be rendered if none of them is an error or a miss. */
 export function check(scene: Scene | string, options?: CheckOptions): Promise<Fault[]>;
 /** Locks the sound of a scene's file. */
 export function updateGolden(scene: string, options?: GoldenOptions): Promise<GoldenUpdate>;

@@ -4,12 +4,12 @@
 
 #include <algorithm>
 #include <condition_variable>
-#include <future>
 #include <map>
 #include <mutex>
 #include <set>
 
 #include "base/text.h"
+#include "platform/parallel.h"
 #include "platform/threads.h"
 #include "scene/compose/row_names.h"
 #include "scene/import/foreign_text.h"
@@ -207,14 +207,9 @@ void Batch::run(const Work& work, const Request& of_all, const RowObserver& obse
         observer({table_, row}, ending);
         if (of_all.progress) of_all.progress("rows", static_cast<double>(row + 1) / static_cast<double>(rows()));
     });
-    const auto work_rows = [&] {
+    platform::parallel_for(workers, workers, [&](std::size_t /*worker*/) {
         while (const std::optional<std::size_t> row = queue.take()) queue.finish(*row, do_row(*row));
-    };
-    std::vector<std::future<void>> helpers;
-    for (int count = 1; count < workers; ++count)
-        helpers.push_back(std::async(std::launch::async | std::launch::deferred, work_rows));
-    work_rows();
-    for (std::future<void>& helper : helpers) helper.get();
+    });
     queue.throw_if_stopped();
 }
 

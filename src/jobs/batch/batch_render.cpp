@@ -8,6 +8,7 @@
 
 #include "audio/output/output_set.h"
 #include "base/text.h"
+#include "jobs/deliver/file_names.h"
 #include "jobs/load/job.h"
 #include "platform/file_log.h"
 #include "scene/compose/row_names.h"
@@ -142,6 +143,7 @@ void render_batch(const Batch& batch, const RenderOutputs& patterns,
     std::mutex folders_mutex;
     batch.run([&](const Request& request, std::size_t row) -> RowEnding {
         const RenderOutputs outputs = outputs_of_row(batch, row, patterns);
+        check_output_names(request, outputs);
         for (const auto& [option, member] : kNamedOutputs) {
             const std::lock_guard lock(folders_mutex);
             folders.make_folder((outputs.*member).parent_path());

@@ -38,7 +38,7 @@ const Golden& first_golden(const GoldenFile& file) {
 void take_kept_options(const golden::GoldenOptions& kept, scene::Overrides& overrides) {
     if (!overrides.seed) overrides.seed = kept.seed;
     if (!overrides.duration) overrides.duration = kept.duration;
-    if (!overrides.channels) overrides.channels = kept.channels;
+    if (!overrides.layout) overrides.layout = kept.layout;
     overrides.vars.insert(kept.vars.begin(), kept.vars.end());
 }
 
@@ -48,7 +48,7 @@ FreshGolden render_one(const Request& request, std::uint32_t most_outlined_event
     const scene::Score& score = job.score();
     const scene::Expectations& expect = score.delivery.expect;
     std::optional<render::Meters> meters;
-    if (expect.of_levels()) meters.emplace(score.setup.rate, score.mastering.channels);
+    if (expect.of_levels()) meters.emplace(score.setup.rate, score.mastering.layout);
     render::Meters* const listener = meters ? &*meters : nullptr;
     golden::Capture made = golden::capture(score, job.library(),
                                            {.folder = request.scene.file.parent_path(),
@@ -57,7 +57,7 @@ FreshGolden render_one(const Request& request, std::uint32_t most_outlined_event
                                             .outline = score.event_count() <= most_outlined_events,
                                             .progress = request.progress});
     const scene::Overrides& overrides = request.overrides;
-    made.golden.options = {overrides.seed, overrides.duration, overrides.vars, overrides.channels};
+    made.golden.options = {overrides.seed, overrides.duration, overrides.vars, overrides.layout};
 
     FreshGolden fresh;
     for (const Fault& miss : missed_expectations(score, made.golden.frames, listener))

@@ -47,12 +47,13 @@ std::vector<Fault> list_faults(Request request) {
     request.on_fault = [&](const Fault& fault) { found.push_back(fault); };
     try {
         check(request);
-    } catch (const SceneError& invalid) {
-        found.insert(found.end(), invalid.faults().begin(), invalid.faults().end());
-    } catch (const MissError& missed) {
-        found.insert(found.end(), missed.misses().begin(), missed.misses().end());
-    } catch (const InputError& error) {
-        found.push_back({.file = text_of(request.scene.file), .message = error.what(), .severity = Severity::error});
+    } catch (const std::exception&) {
+        const Failure failure = Failure::current();
+        if (failure.kind == Failure::Kind::output) throw;
+        found.insert(found.end(), failure.faults.begin(), failure.faults.end());
+        if (failure.faults.empty())
+            found.push_back(
+                {.file = text_of(request.scene.file), .message = failure.message, .severity = Severity::error});
     }
     return found;
 }

@@ -85,12 +85,6 @@ private:
         return in_quotes(label.id.empty() ? label.source : label.id);
     }
 
-    /// By the parents that the buses have at the start.
-    [[nodiscard]] bool lies_under(mixer::BusId bus, mixer::BusId ancestor) const {
-        while (bus != ancestor && bus != mixer::kMaster) bus = score_.buses[bus].parent;
-        return bus == ancestor;
-    }
-
     void miss(const scene::SceneSpot& spot, const std::string& message, std::optional<Frame> frame = {}) {
         misses_.emplace_back(fault_at(spot, message, Severity::miss)).frame = frame;
     }
@@ -120,7 +114,7 @@ private:
     void check_overlaps(const std::vector<render::Cue>& cues, mixer::BusId bus) {
         const render::Cue* longest = nullptr;  // Of those so far, the one that ends last.
         for (const render::Cue& cue : cues) {
-            if (!lies_under(cue.bus, bus)) continue;
+            if (!score_.lies_within(cue.bus, bus)) continue;
             const Frames shared = longest != nullptr ? std::min(longest->part_end, cue.part_end) - cue.frames.begin : 0;
             if (shared > 0 && ++overlaps_ <= kMostOfAKind) {
                 miss_at_event(cue.tag, cue.frames.begin,
@@ -134,7 +128,8 @@ private:
 
     void check_complete(const std::vector<render::Cue>& cues) {
         const auto watched = [&](mixer::BusId bus) {
-            return std::ranges::any_of(expect_.complete.buses, [&](mixer::BusId top) { return lies_under(bus, top); });
+            return std::ranges::any_of(expect_.complete.buses,
+                                       [&](mixer::BusId top) { return score_.lies_within(bus, top); });
         };
         std::map<std::uint32_t, std::int64_t> heard;  // By tag.
         for (const render::Cue& cue : cues) {

@@ -8,72 +8,44 @@
 namespace mixdown::jobs {
 namespace {
 
-/// Each format, and its extensions with a space after each.
-constexpr std::pair<std::string_view, std::string_view> kFormatNames[] = {
-    {"WAV", ".wav .wave .bwf .rf64 "},
-    {"bare PCM", ".raw .pcm .s16 .s24 .f32 "},
-    {"FLAC", ".flac "},
-    {"Ogg Vorbis", ".ogg .oga "},
-    {"MP3", ".mp3 "},
-    {"AAC", ".m4a .m4b .m4r .aac .adts "},
-    {"Opus", ".opus "},
-    {"AIFF", ".aif .aiff .aifc "},
-    {"AC-3", ".ac3 .eac3 .ec3 "},
-    {"ALAC", ".alac "},
-    {"AMR", ".amr "},
-    {"CAF", ".caf "},
-    {"DSD", ".dsf .dff "},
-    {"DTS", ".dts "},
-    {"GSM", ".gsm "},
-    {"MIDI", ".mid .midi "},
-    {"MP2", ".mp2 .mpa "},
-    {"Matroska", ".mka .mkv .webm .weba "},
-    {"Monkey's Audio", ".ape "},
-    {"Speex", ".spx "},
-    {"Sun audio", ".au .snd "},
-    {"TTA", ".tta "},
-    {"Wave64", ".w64 "},
-    {"WavPack", ".wv "},
-    {"Windows Media", ".wma .wmv .asf "},
-    {"video", ".mp4 .m4v .mov .avi .mpg .mpeg .ts .mts .m2ts .mxf .flv .ogv .3gp "},
-    {"SVG", ".svg "},
-    {"a bitmap", ".png .jpg .jpeg .gif .bmp .webp .tif .tiff .avif "},
-    {"PDF", ".pdf "},
-    {"PostScript", ".ps .eps "},
-    {"HTML", ".html .htm "},
-    {"JSON", ".json "},
-    {"YAML", ".yaml .yml "},
-    {"a table", ".csv .tsv .xlsx "},
-    {"an archive", ".zip .gz .svgz .xz .zst .tar "},
-};
+bool names_a_format(const Path& path) {
+    const std::optional<platform::FileStatus> status = platform::status_of(path);
+    return path.has_extension() && (!status || status->kind == platform::FileStatus::Kind::regular);
+}
+
+void check_mix_name(const Request& request, const RenderOutputs& outputs) {
+    const Path& mix = outputs.mix;
+    if (mix == "-" && platform::File::standard(platform::StandardStream::output).is_terminal())
+        throw InputError("standard output is a terminal: send it to a pipe or a file, or give -o a name");
+    if (outputs.keep_sound && !audio::is_video_name(mix))
+        throw InputError("--keep-sound needs -o with a name that ends in " + audio::video_extensions_in_words());
+    if (audio::is_video_name(mix) && !request.video.empty()) {
+        if (!request.range.from && !request.range.to && !outputs.format.raw) return;
+        throw InputError("--from, --to and --raw cannot go into a video: give -o the name of a sound file");
+    }
+    if (outputs.format.raw) return;
+    if (audio::is_video_name(mix))
+        throw InputError(in_quotes(text_of(mix)) + " is a video's name: give its picture with --video");
+    if (!names_a_format(mix) || audio::format_with_extension(extension_of(mix)) != nullptr) return;
+    throw InputError(fmt::format("cannot write {} as a {} file: use {}, or --raw for bare samples",
+                                 in_quotes(text_of(mix)), printable(extension_of(mix)),
+                                 audio::extensions_in_words([](const audio::OutputFormat&) { return true; })));
+}
 
 }  // namespace
 
-void check_output_name(const Request& request, const RenderOutputs& outputs) {
-    if (request.video.empty() && audio::is_video_name(outputs.mix)) {
-        throw InputError(
-            fmt::format("\"{}\" is a video's name: give its picture with --video FILE", text_of(outputs.mix)));
-    }
-    const std::string extension = lower_case(text_of(outputs.mix.extension()));
-    for (const char* other : {".aac", ".aif", ".aiff", ".caf", ".wma", ".webm", ".json"}) {
-        if (extension == other)
-            throw InputError(
-                fmt::format("cannot write {} files: use .wav, .flac, .ogg, .mp3, .m4a, .m4b or .opus", other));
-    }
-    if (outputs.format.raw && audio::container_for(outputs.mix) != audio::Container::wav) {
-        throw InputError(fmt::format("--raw cannot go into a {} file", extension));
-    }
+void check_name(const Path& path, std::string_view what, std::string_view extensions) {
+    if (!names_a_format(path) || has_word(extensions, extension_of(path))) return;
+    throw InputError(fmt::format("cannot write {} to {}: its name must end in {}", what, in_quotes(text_of(path)),
+                                 alternatives(words_of(extensions))));
 }
 
-std::vector<std::string> remark_on_name(const Path& path, std::string_view written) {
-    const std::string extension = lower_case(text_of(path.extension()));
-    if (extension.empty()) return {};
-    for (const auto& [format, extensions] : kFormatNames) {
-        if (format == written || extensions.find(extension + ' ') == std::string_view::npos) continue;
-        return {fmt::format("the name {} stands for {}, but what is written is {}", in_quotes(text_of(path.filename())),
-                            format, written)};
-    }
-    return {};
+void check_output_names(const Request& request, const RenderOutputs& outputs) {
+    check_mix_name(request, outputs);
+    check_name(outputs.report, "a report", ".json");
+    check_name(outputs.plot, "a plot", ".svg .html .htm");
+    if (outputs.stems == "-") throw InputError("--stems needs a folder: stems cannot go to standard output");
+    if (!outputs.depfile.empty() && outputs.mix == "-") throw InputError("--depfile needs -o with a file's name");
 }
 
 }  // namespace mixdown::jobs

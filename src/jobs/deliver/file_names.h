@@ -1,18 +1,15 @@
-// What a file's extension leads other programs to expect.
+// What may be written under which name. A wrong extension is more likely a slip than a wish, and could cost a file.
 #pragma once
-
-#include <string>
-#include <string_view>
-#include <vector>
 
 #include "jobs/deliver/render.h"
 
 namespace mixdown::jobs {
 
-/// Throws InputError if the mix's name asks for a format that cannot be written.
-void check_output_name(const Request& request, const RenderOutputs& outputs);
+/// Throws InputError unless `path` has one of `extensions`, which have spaces between them, or has none, or is a
+/// device.
+void check_name(const Path& path, std::string_view what, std::string_view extensions);
 
-/// One remark if `path` has the extension of a format other than `written`, such as "WAV" or "SVG", and else none.
-std::vector<std::string> remark_on_name(const Path& path, std::string_view written);
+/// Throws InputError for a name that does not suit what would be written to it.
+void check_output_names(const Request& request, const RenderOutputs& outputs);
 
 }  // namespace mixdown::jobs

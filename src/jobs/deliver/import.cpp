@@ -8,8 +8,7 @@
 
 namespace mixdown::jobs {
 
-void import_scene(const ImportRequest& order) {
-    const Request& request = order.request;
+void import_scene(const Request& request, const Path& output, bool with_sound) {
     const Path& path = request.scene.file;
     const std::string name = scene::name_of_source(path);
     const scene::Document timeline = scene::parse_scene_or_timeline(scene::read_scene(path), name);
@@ -18,8 +17,8 @@ void import_scene(const ImportRequest& order) {
 
     scene::ImportedScene imported = scene::import_timeline(timeline, {.folder = path.parent_path(),
                                                                       .media = request.overrides.media,
-                                                                      .base = order.output.parent_path(),
-                                                                      .sound = order.sound,
+                                                                      .base = output.parent_path(),
+                                                                      .sound = with_sound,
                                                                       .threads = platform::usable_cores()});
     for (const Fault& warning : imported.warnings) {
         if (request.on_fault) request.on_fault(warning);
@@ -28,7 +27,7 @@ void import_scene(const ImportRequest& order) {
 
     imported.media.push_back(path);
     audio::OutputSet outputs(imported.media);
-    outputs.add(order.output).write(scene::scene_text(imported.scene));
+    outputs.add(output).write(scene::scene_text(imported.scene));
     outputs.commit();
 }
 

@@ -5,13 +5,8 @@
 
 namespace mixdown::jobs {
 
-struct ImportRequest {
-    Request request;    ///< Its scene is the timeline.
-    Path output = "-";  ///< The scene's paths count from its folder.
-    bool sound = true;
-};
-
-/// Throws InputError or OutputError, and then writes nothing.
-void import_scene(const ImportRequest& order);
+/// The request's scene is the timeline. The paths in `output` count from its folder. Throws InputError or OutputError,
+/// and then writes nothing.
+void import_scene(const Request& request, const Path& output, bool with_sound);
 
 }  // namespace mixdown::jobs

@@ -9,7 +9,7 @@ LossyEncoding::LossyEncoding(const audio::SoundFileSettings& settings, const aud
                              const std::optional<mastering::LimiterSettings>& limiter)
     : file_(settings, destination),
       encoder_(settings.format, dither_seed),
-      mastering_({.channels = settings.format.channels, .limiter = limiter}, settings.rate),
+      mastering_({.layout = Layout::of(settings.format.channels), .limiter = limiter}, settings.rate),
       range_{first, first + settings.frames.value_or(0)},
       next_(first),
       buffer_(std::max(settings.format.channels, 2), kPiece),

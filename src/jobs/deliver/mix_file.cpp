@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "audio/output/scratch_bytes.h"
-#include "jobs/deliver/file_names.h"
 
 namespace mixdown::jobs {
 namespace {
@@ -21,32 +20,27 @@ MixFile::MixFile(Job& job, const RenderOutputs& wanted, const render::MixJob& mi
     : job_(job),
       wanted_(wanted),
       mix_(mix),
-      video_(job.video() ? audio::video_container_for(wanted.mix) : std::nullopt),
+      video_(job.video() ? audio::video_format_for(wanted.mix) : nullptr),
       settings_(wanted.format.settings(job.score(), wanted.mix, mix.range)) {
-    if (video_) {
-        if (job.asks_for_range() || wanted.format.raw) {
-            throw InputError("--from, --to and --raw cannot go into a video: give -o the name of a sound file");
-        }
+    if (video_ != nullptr) {
         video_metadata_ = std::exchange(settings_.metadata, {});
         settings_.cues.clear();
         settings_.time_reference.reset();
-        if (video_ == audio::VideoContainer::mp4) settings_.container = audio::Container::m4a;
-        settings_.least_default_bitrate = kVideoBitrate;
-    } else {
-        job.warn(remark_on_name(wanted.mix, audio::codec_name(settings_.container)));
+        settings_.container = audio::format_with_extension(video_->sound);
+        settings_.min_default_bitrate = kVideoBitrate;
     }
-    if (audio::needs_ffmpeg(settings_.container)) settings_.format.encoding = audio::Encoding::f32;
+    if (settings_.container->needs_ffmpeg()) settings_.format.encoding = audio::Encoding::f32;
     audio::check_settings(settings_);
-    if (audio::needs_ffmpeg(settings_.container)) audio::require_encoder(settings_.container);
+    if (settings_.container->needs_ffmpeg()) audio::require_encoder(*settings_.container);
 }
 
 render::SoundListener& MixFile::start(audio::OutputFile& output, bool may_be_refused) {
     output_ = &output;
-    if (audio::is_lossy(settings_.container)) {
+    if (settings_.container->lossy) {
         start_encoding(std::nullopt);
         return *lossy_;
     }
-    if (video_ || (may_be_refused && !output.seekable())) held_back_.emplace(platform::File::scratch());
+    if (video_ != nullptr || (may_be_refused && !output.seekable())) held_back_.emplace(platform::File::scratch());
     return lossless_.emplace(held_back_ ? *held_back_ : output, settings_, wanted_.format.dither_seed(job_.score()));
 }
 
@@ -63,7 +57,7 @@ void MixFile::finish(bool measure) {
 }
 
 void MixFile::measure_encoding() {
-    delivered_ = std::make_unique<render::Meters>(delivered_rate(), settings_.format.channels);
+    delivered_ = std::make_unique<render::Meters>(delivered_rate(), job_.score().mastering.layout);
     const double whole = settings_.rate.seconds(mix_.range.size()).value;
     Frames heard = 0;
     lossy_->file().decode([&](const AudioBlock& block) {
@@ -99,11 +93,11 @@ void MixFile::hold_ceiling(const mastering::LimiterSettings& limiter) {
     if (excess() <= kCeilingTolerance.value) return;
     job_.warn({fmt::format(
         "the {} file peaks at {:.2f} dBTP, over the ceiling of {}: give it a higher --bitrate, or a lower loudness",
-        audio::codec_name(settings_.container), limiter.ceiling.value + excess(), limiter.ceiling.value)});
+        settings_.container->name, limiter.ceiling.value + excess(), limiter.ceiling.value)});
 }
 
 void MixFile::ship() {
-    if (video_) {
+    if (video_ != nullptr) {
         const audio::VideoSound sound{lossy_ ? lossy_->file().file() : held_back_->file(), settings_.format,
                                       settings_.rate, video_metadata_, wanted_.keep_sound};
         job_.warn(audio::mux_video(*job_.video(), sound, *output_));

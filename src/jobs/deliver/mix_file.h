@@ -15,7 +15,7 @@ namespace mixdown::jobs {
 
 class MixFile {
 public:
-    /// Refuses what can be known to fail, with InputError, and gives the job its remark on the name. The arguments must
+    /// Refuses what can be known to fail, with InputError. The arguments must
     /// outlive it.
     MixFile(Job& job, const RenderOutputs& wanted, const render::MixJob& mix);
 
@@ -26,7 +26,7 @@ public:
     void finish(bool measure);
     /// Null unless finish() has measured a lossy file.
     [[nodiscard]] const render::Meters* delivered() const { return delivered_.get(); }
-    [[nodiscard]] SampleRate delivered_rate() const { return audio::encoded_rate(settings_.container, settings_.rate); }
+    [[nodiscard]] SampleRate delivered_rate() const { return settings_.encoded_rate(); }
 
     /// Completes the output, which is left to its owner to commit.
     void ship();
@@ -39,7 +39,7 @@ private:
     Job& job_;
     const RenderOutputs& wanted_;
     const render::MixJob& mix_;
-    std::optional<audio::VideoContainer> video_;
+    const audio::VideoFormat* video_;
     audio::SoundFileSettings settings_;
     audio::Metadata video_metadata_;
 

@@ -8,7 +8,6 @@
 #include "base/random.h"
 #include "base/text.h"
 #include "jobs/deliver/expectations.h"
-#include "jobs/deliver/file_names.h"
 #include "jobs/deliver/mix_file.h"
 #include "jobs/deliver/scene_metadata.h"
 #include "jobs/load/job.h"
@@ -42,8 +41,6 @@ public:
         : job_(job), score_(job.score()), wanted_(wanted), mix_(plan(job, wanted)), files_(job.files_read()) {
         if (!ships_whole_mix()) job.waive_misses();
         if (!wanted.mix.empty()) mix_file_.emplace(job, wanted, mix_);
-        job.warn(remark_on_name(wanted.report, "JSON"));
-        job.warn(remark_on_name(wanted.plot, plots_a_page() ? "HTML" : "SVG"));
         job.enforce_strictness();
 
         made_stem_folder_ = !wanted.stems.empty() && !platform::status_of(wanted.stems);
@@ -93,7 +90,7 @@ private:
     [[nodiscard]] bool reports() const { return report_ != nullptr || wanted_.report_json; }
 
     [[nodiscard]] bool plots_a_page() const {
-        const std::string extension = lower_case(text_of(wanted_.plot.extension()));
+        const std::string extension = extension_of(wanted_.plot);
         return extension == ".html" || extension == ".htm";
     }
 
@@ -112,7 +109,7 @@ private:
     audio::OutputFile& add_shipped(const Path& path) { return *shipped_.emplace_back(&files_.add(path)); }
 
     void add_listeners() {
-        const int channels = score_.mastering.channels;
+        const int channels = score_.mastering.layout.channels();
         if (plot_ != nullptr) {
             const int columns =
                 plots_a_page() ? report::review_columns(score_, mix_.range) : report::Overview::kColumns;
@@ -121,7 +118,7 @@ private:
         }
         if (wanted_.sha256 || reports()) mix_.mix.push_back(&hasher_.emplace(channels));
         if (plot_ != nullptr || reports() || inspects_levels())
-            mix_.mix.push_back(&meters_.emplace(score_.setup.rate, channels));
+            mix_.mix.push_back(&meters_.emplace(score_.setup.rate, score_.mastering.layout));
         if (wanted_.samples) {
             result_.samples.resize(array_size<float>(mix_.range.size() * channels));
             mix_.mix.push_back(&interleaver_.emplace(result_.samples, channels, mix_.range.begin));
@@ -163,7 +160,7 @@ private:
 
     void sum_up(const render::MixOutcome& outcome) {
         result_.rate = score_.setup.rate;
-        result_.channels = score_.mastering.channels;
+        result_.layout = score_.mastering.layout;
         result_.range = mix_.range;
         result_.target_lufs = score_.loudness;
         result_.loudness_gain = outcome.loudness_gain;

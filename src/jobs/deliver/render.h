@@ -36,7 +36,7 @@ struct RenderOutputs {
 
 struct RenderResult {
     SampleRate rate;
-    int channels = 0;
+    Layout layout;
     FrameRange range;
     std::optional<double> target_lufs;
     Decibels loudness_gain;

@@ -14,7 +14,8 @@ audio::SoundFileSettings SoundFormat::settings(const scene::Score& score, const 
                          in_quotes(language));
     }
     audio::SoundFileSettings settings = stem_settings(score, range);
-    settings.container = raw ? audio::Container::raw : audio::container_for(path);
+    if (const audio::OutputFormat* named = audio::format_with_extension(extension_of(path))) settings.container = named;
+    if (raw) settings.container = &audio::raw_format();
     settings.bitrate = bitrate;
     settings.metadata = metadata_of(score, range);
     settings.metadata.language = language;
@@ -24,19 +25,13 @@ audio::SoundFileSettings SoundFormat::settings(const scene::Score& score, const 
 audio::SoundFileSettings SoundFormat::stem_settings(const scene::Score& score, FrameRange range) const {
     const bool integer = score.setup.arithmetic == mixer::Arithmetic::int16;
     audio::SoundFileSettings settings{
-        .format = {encoding.value_or(integer ? audio::Encoding::s16 : audio::Encoding::s24), score.mastering.channels},
+        .format = {encoding.value_or(integer ? audio::Encoding::s16 : audio::Encoding::s24),
+                   score.mastering.layout.channels()},
         .rate = score.setup.rate};
     if (range.end != kNever) settings.frames = range.size();
     if (score.ruler.start_timecode) settings.time_reference = *score.ruler.start_timecode + range.begin;
     for (const scene::Marker& marker : score.markers) settings.cues.push_back({marker.at - range.begin, marker.name});
     return settings;
-}
-
-std::optional<audio::Encoding> encoding_named(std::string_view name) {
-    const std::string plain = lower_case(name);
-    if (plain == "s16") return audio::Encoding::s16;
-    if (plain == "s24") return audio::Encoding::s24;
-    return plain == "f32" ? std::optional(audio::Encoding::f32) : std::nullopt;
 }
 
 }  // namespace mixdown::jobs

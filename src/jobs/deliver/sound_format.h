@@ -27,7 +27,4 @@ struct SoundFormat {
     }
 };
 
-/// "s16", "s24" or "f32", in any case.
-std::optional<audio::Encoding> encoding_named(std::string_view name);
-
 }  // namespace mixdown::jobs

@@ -36,6 +36,7 @@ public:
         job_.enforce_strictness();
         player_.get_ready();
         play(observe);
+        player_.check();
         files_.finish(player_, streams_, control_);
         pass_on_warnings();
         job_.collect_late_warnings();
@@ -59,7 +60,7 @@ private:
         }
         live::DeviceRequest device = live_.device;
         device.rate = job_.score().setup.rate;
-        device.channels = job_.score().setup.channels;
+        device.layout = job_.score().setup.layout;
         if (!goes_on) player_.fade_out();
         const live::DeviceOutput output(
             device, [&](const live::DeviceBlock& block) { player_.fill(block); }, false);

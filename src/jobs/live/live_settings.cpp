@@ -34,9 +34,9 @@ live::Player::Settings player_settings(Job& job, const LiveRequest& live) {
 }
 
 void start_at(live::Extent& extent, const scene::Score& score, Frame frame) {
-    const std::vector<bool> remembered = render::Wiring(score).remembered();
+    const std::vector<bool> feeds_state = render::Wiring(score).feeds_state();
     extent.range.begin = frame;
-    extent.can_skip = std::count(remembered.begin(), remembered.end(), true) == 0;
+    extent.can_skip = std::count(feeds_state.begin(), feeds_state.end(), true) == 0;
 }
 
 }  // namespace mixdown::jobs

@@ -64,7 +64,7 @@ private:
         Job& job = version->job();
         const scene::Score& score = job.score();
         if (present_ && !live_.mix.empty() &&
-            !(fits_device(score) && score.mastering.channels == present_->score().mastering.channels)) {
+            !(fits_device(score) && score.mastering.layout == present_->score().mastering.layout)) {
             throw InputError("the rate and the channels cannot change while -o saves what is played");
         }
         live::Player::Settings settings = player_settings(job, live_);
@@ -102,7 +102,7 @@ private:
 
     [[nodiscard]] bool fits_device(const scene::Score& score) const {
         const mixer::Setup& open = present_->score().setup;
-        return score.setup.rate == open.rate && score.setup.channels == open.channels;
+        return score.setup.rate == open.rate && score.setup.layout == open.layout;
     }
 
     void take_over(std::unique_ptr<Performance> next) {
@@ -117,7 +117,7 @@ private:
         } else {
             output_.reset();
             live::Relay& relay = relay_.emplace(next->player, setup.rate);
-            const live::DeviceRequest device{live_.device.name, setup.rate, live_.device.buffer, setup.channels};
+            const live::DeviceRequest device{live_.device.name, setup.rate, live_.device.buffer, setup.layout};
             output_.emplace(
                 device, [&relay](const live::DeviceBlock& block) { relay.fill(block); }, false);
         }

@@ -19,6 +19,8 @@ std::unique_ptr<const scene::Score> load_source(const Request& request, const st
     if (request.range.to) overrides.needed_until = request.range.to;
     overrides.threads = request.speed.threads > 0 ? request.speed.threads : platform::usable_cores();
     const SceneSource& source = request.scene;
+    if (!source.file.empty() && !source.folder.empty())
+        throw InputError(R"("folder" is for a scene in memory: a file's paths count from its own folder)");
     if (source.file_text)
         return scene::load_text(*source.file_text, scene::name_of_source(source.file), source.file.parent_path(),
                                 overrides, library);

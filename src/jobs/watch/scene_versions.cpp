@@ -19,27 +19,27 @@ Request sharing(Request request, audio::ClipLibrary& library) {
     return request;
 }
 
-std::vector<audio::PreparedClip::Lease> lease_prepared_clips(const scene::Score& score) {
-    std::set<const audio::PreparedClip*> kept;
+std::vector<audio::PreparedSound::Lease> lease_prepared_clips(const scene::Score& score) {
+    std::set<const audio::PreparedSound*> kept;
     std::size_t unfinished = 0;
     score.for_each_action([&](const mixer::Action& action, std::int64_t /*times*/) {
         const auto* start = std::get_if<mixer::Start>(&action);
-        scene::for_each_prepared(action, [&](const mixer::ClipView& view, const audio::PreparedClip& clip) {
+        scene::for_each_prepared(action, [&](const mixer::ClipView& view, const audio::PreparedSound& clip) {
             const bool whole =
-                start != nullptr && start->length >= view.frames() && view.cut().part.end >= clip.format().frames;
+                start != nullptr && start->length >= view.frames() && view.cut().part.end >= clip.frames();
             if (whole || (!kept.contains(&clip) && ++unfinished <= kMostUnfinishedClips)) kept.insert(&clip);
         });
     });
-    std::vector<audio::PreparedClip::Lease> leases;
+    std::vector<audio::PreparedSound::Lease> leases;
     leases.reserve(kept.size());
-    for (const audio::PreparedClip* clip : kept) leases.push_back(clip->lease());
+    for (const audio::PreparedSound* clip : kept) leases.push_back(clip->lease());
     return leases;
 }
 
 /// About what the library spends on it, in memory or in a temporary file.
 std::int64_t decoded_bytes(const audio::Input& input) {
     constexpr std::int64_t kBookkeeping = 4096;
-    const mixer::ClipFormat& format = input.clip->format();
+    const mixer::ClipFormat& format = input.clip()->format();
     return kBookkeeping + format.frames * input.file_channels * std::int64_t{sizeof(float)};
 }
 

@@ -4,6 +4,7 @@
 #include <memory>
 #include <vector>
 
+#include "audio/prepare/prepared_sound.h"
 #include "jobs/load/job.h"
 
 namespace mixdown::jobs {
@@ -21,7 +22,7 @@ private:
     Request request_;
     Job job_;
     /// They keep its prepared clips from being evicted once they have played.
-    std::vector<audio::PreparedClip::Lease> leases_;
+    std::vector<audio::PreparedSound::Lease> leases_;
 };
 
 class SceneVersions {

@@ -3,8 +3,8 @@
 
 namespace mixdown::live {
 
-extern "C" BackendEntry mixdown_backend_2;
+extern "C" BackendEntry mixdown_backend_3;
 
-const Backend& load_backend() { return *mixdown_backend_2(); }
+const Backend& load_backend() { return *mixdown_backend_3(); }
 
 }  // namespace mixdown::live

@@ -26,10 +26,12 @@ struct NamedDevice {
 int layout_for(RtAudio::Api api, unsigned available, int wanted) {
     // RtAudio gives PulseAudio no channel map, and the one that it then assumes has no LFE and no surrounds.
     if (api == RtAudio::LINUX_PULSE) wanted = 2;
-    for (const int channels : {8, 6, 2}) {
-        if (channels <= wanted && static_cast<unsigned>(channels) <= available) return channels;
+    int widest = 1;
+    for (const Layout layout : Layout::all()) {
+        if (layout.channels() <= wanted && static_cast<unsigned>(layout.channels()) <= available)
+            widest = layout.channels();
     }
-    return 1;
+    return widest;
 }
 
 /// ALSA has the rear pair before C and the LFE.
@@ -124,7 +126,7 @@ public:
         : client_(std::move(client)), session_(request.name.substr(0, request.name.find(':'))) {
         for (const NamedDevice& device : session_.outputs()) {
             if (device.name != request.name) continue;
-            channels_ = layout_for(session_.getCurrentApi(), device.channels, request.channels);
+            channels_ = layout_for(session_.getCurrentApi(), device.channels, request.layout.channels());
             session_.open(device.id, channels_, request, play, this);
             return;
         }
@@ -193,7 +195,7 @@ public:
 
 }  // namespace
 
-extern "C" [[gnu::visibility("default")]] const Backend* mixdown_backend_2() {
+extern "C" [[gnu::visibility("default")]] const Backend* mixdown_backend_3() {
     static const RtBackend backend;
     return &backend;
 }

@@ -34,8 +34,8 @@ bool BusGraph::apply(const mixer::Connections& change) {
 }
 
 bool BusGraph::lies_within(mixer::BusId bus, mixer::BusId ancestor) const {
-    while (bus != ancestor && bus != mixer::kMaster) bus = links_[bus].of(mixer::Connections::Kind::parent).front();
-    return bus == ancestor;
+    return mixer::lies_within(
+        bus, ancestor, [&](mixer::BusId child) { return links_[child].of(mixer::Connections::Kind::parent).front(); });
 }
 
 std::string BusGraph::cycle_through(mixer::BusId bus, const Names& names) const {

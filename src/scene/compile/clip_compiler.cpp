@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "audio/prepare/prepared_sound.h"
 #include "base/limits.h"
 #include "scene/compile/cut_reader.h"
 #include "scene/compile/effect_list.h"
@@ -28,8 +29,8 @@ std::shared_ptr<CompiledClip> ClipCompiler::of(const Object& voice, const ClipUs
     Object fields({}, event_form(), context_.faults);
     // A voice that has a direction is a mono or stereo sound there.
     const bool steered = voice.has(Key::azimuth) || voice.has(Key::position);
-    const int layout = steered ? 2 : context_.channels;
-    key_.assign({static_cast<char>(layout), static_cast<char>(usage.speech)});
+    const Layout layout = steered ? Layout::stereo() : context_.layout;
+    key_.assign({static_cast<char>(layout.channels()), static_cast<char>(usage.speech)});
     if (usage.fit) key_ += fmt::format("{} {} {};", usage.fit->frames, usage.fit->after_sync, usage.fit->pitch);
     if (usage.replaces) key_ += fmt::format("{};", usage.tempo.value_or(0));
     const auto take = [&](Key key) {
@@ -59,17 +60,17 @@ void ClipCompiler::check(const Object& voice) {
     static_cast<void>(reader.sync(reader.with_loop(reader.part(), {}).part));
 }
 
-std::shared_ptr<CompiledClip> ClipCompiler::make(const Object& voice, const ClipUsage& usage, int layout) {
+std::shared_ptr<CompiledClip> ClipCompiler::make(const Object& voice, const ClipUsage& usage, Layout layout) {
     auto compiled = std::make_shared<CompiledClip>();
     const std::uint64_t errors = context_.faults.error_count();
-    Order order{voice, usage, read_clip_fields(context_, voice), *compiled};
-    order.fields.selection.layout = layout;
+    ClipFields fields = read_clip_fields(context_, voice);
+    fields.selection.layout = layout;
 
     std::vector<std::shared_ptr<const audio::Input>> inputs;
     const auto open = [&](const Entry& name) {
-        auto input = files_.open(name, order.fields.selection);
+        auto input = files_.open(name, fields.selection);
         if (!input) return check(voice);
-        if (!input->surround_pairs.empty()) compiled->clips->pairs = static_cast<std::uint8_t>(layout / 2);
+        if (input->pairs.size() > 1) compiled->clips->pairs = static_cast<std::uint8_t>(layout.pairs());
         inputs.push_back(std::move(input));
     };
     const Entry names = files_of(voice);
@@ -83,7 +84,9 @@ std::shared_ptr<CompiledClip> ClipCompiler::make(const Object& voice, const Clip
     }
     for (const auto& input : inputs) {
         try {
-            add_file(order, *input);
+            const std::uint64_t before = context_.faults.error_count();
+            audio::Preparation asked = read_preparation(voice, fields, usage, *input, *compiled);
+            if (context_.faults.error_count() == before) add_file(voice, *input, std::move(asked), *compiled);
         } catch (const SceneError&) {
             throw;
         } catch (const InputError& damage) {
@@ -96,137 +99,81 @@ std::shared_ptr<CompiledClip> ClipCompiler::make(const Object& voice, const Clip
     return compiled;
 }
 
-void ClipCompiler::add_file(const Order& order, const audio::Input& input) {
+audio::Preparation ClipCompiler::read_preparation(const Object& voice, const ClipFields& fields, const ClipUsage& usage,
+                                                  const audio::Input& input, CompiledClip& compiled) const {
+    const mixer::ClipFormat& format = input.clip()->format();
+    ReadEffects effects = read_effects(context_, voice[Key::effects], {files_, format.rate});
+    compiled.clips->pitch_shift = effects.pitch_shift;
+    audio::Preparation asked{
+        .effects = std::move(effects.plan.list),
+        .method = fields.method.value_or(usage.speech ? audio::StretchMethod::speech : audio::StretchMethod::music),
+        .tempo = usage.tempo.value_or(fields.tempo),
+        .fit = usage.fit,
+        .transpose = fields.transpose,
+        .loudness = fields.loudness};
+    if (asked.fit) {
+        asked.fit->pitch =
+            std::clamp(asked.fit->pitch * effects.pitch_shift, limits::kLowestPitch, limits::kHighestPitch);
+        asked.fit->slowest = fields.slowest;
+        asked.fit->fastest = fields.fastest;
+    }
+
     const std::uint64_t errors = context_.faults.error_count();
-    const mixer::ClipFormat& format = input.clip->format();
-    ReadEffects effects = read_effects(context_, order.voice[Key::effects], {files_, format.rate});
-    order.compiled.clips->pitch_shift = effects.pitch_shift;
+    const CutReader reader(context_, voice, format);
+    FrameRange part = asked.untrimmed = reader.part();
+    if (fields.trim && context_.faults.error_count() == errors)
+        part = audio::trimmed_part(input.pairs, part, *fields.trim);
+    asked.cut = reader.with_loop(part, input.loop);
+    asked.sync = reader.sync(asked.untrimmed);
 
-    Draft draft{{input.clip}};
-    draft.pairs.insert(draft.pairs.end(), input.surround_pairs.begin(), input.surround_pairs.end());
-    draft.treatment.effects = std::move(effects.plan.list);
-    const Frames lead = cut(order, input, draft);
-    if (context_.faults.error_count() != errors) return;
-
-    choose_tempo(order, lead, draft);
-    move_fade_before_effects(order, draft);
-    if (order.fields.loudness) {
-        const FrameRange loop = draft.cut.loop.value_or(draft.cut.part);
-        const Frame first = std::min(draft.cut.part.begin, loop.begin);
-        const bool silent = audio::is_silent(
-            draft.pairs, FrameRange{first, std::max(draft.cut.part.end, loop.end)}.within({0, format.frames}));
-        order.compiled.silent = order.compiled.silent || silent;
-        if (!silent) draft.treatment.loudness = order.fields.loudness;
+    // Clips that replace others have the fade-out too, since those may have had it.
+    if (voice.has(Key::fade_out) && (!asked.effects.empty() || usage.replaces)) {
+        const auto at_file_rate = [&](Key key) {
+            return (read_length(context_, voice[key]).value_or(0) * Rational(format.rate.hz, context_.clock.rate.hz))
+                .to_double();
+        };
+        asked.fade_out = {at_file_rate(Key::fade_out), voice[Key::fade_shape].word_or(dsp::Shape::equal_power),
+                          voice.has(Key::lasting) ? std::optional(at_file_rate(Key::lasting)) : std::nullopt,
+                          usage.pitch * effects.pitch_shift};
     }
-    if (!draft.treatment.empty()) {
-        audio::Preparation preparation =
-            audio::prepare_cut(*draft.pairs.front(), draft.cut, std::move(draft.treatment));
-        draft.pairs = prepare(order.voice, draft.pairs, std::move(preparation.recipe));
-        draft.cut = preparation.cut;
+    return asked;
+}
+
+void ClipCompiler::add_file(const Object& voice, const audio::Input& input, audio::Preparation asked,
+                            CompiledClip& compiled) {
+    const std::optional<audio::FitSlot> slot = asked.fit;
+    std::string hint = fmt::format("{}", asked.transpose);
+    audio::PreparationPlan plan = audio::plan_preparation(input.pairs, std::move(asked), context_.clock.rate);
+    audio::ClipPairs pairs = input.pairs;
+    if (plan.recipe) {
+        if (voice.has(Key::effects)) voice[Key::effects].node.fingerprint(hint);
+        const auto sound = files_.library().prepared().prepare(input.pairs, std::move(*plan.recipe), hint);
+        sound->expect_from(std::min(plan.cut.part.begin, plan.cut.loop.value_or(plan.cut.part).begin));
+        pairs = sound->pairs();
+        has_prepared_ = true;
     }
-    add_views(order, draft);
-}
 
-Frames ClipCompiler::cut(const Order& order, const audio::Input& input, Draft& draft) const {
-    const std::uint64_t errors = context_.faults.error_count();
-    const mixer::ClipFormat& format = draft.pairs.front()->format();
-    const CutReader reader(context_, order.voice, format);
-    const FrameRange written = reader.part();
-    const bool trims = order.fields.trim && context_.faults.error_count() == errors;
-    const FrameRange part = trims ? audio::trimmed_part(draft.pairs, written, *order.fields.trim) : written;
-    draft.treatment.soften_begin = part.begin != written.begin;
-    draft.treatment.soften_end = part.end != written.end;
-    draft.cut = reader.with_loop(part, input.loop);
-
-    const std::optional<Frame> sync = reader.sync(written);
-    if (!sync) return 0;
-    if (!draft.cut.reverse) return *sync - part.begin;
-    const Frames tail =
-        draft.cut.loop ? 0
-                       : audio::sounding_frames(*draft.pairs.front(), draft.cut, draft.treatment.effects) - part.size();
-    return tail + part.end - 1 - std::min(*sync, written.end - 1);
-}
-
-void ClipCompiler::choose_tempo(const Order& order, Frames lead, Draft& draft) const {
-    const ClipFields& fields = order.fields;
-    const SampleRate clip_rate = draft.pairs.front()->format().rate;
-    const SampleRate rate = context_.clock.rate;
-    audio::Treatment& treatment = draft.treatment;
-    treatment.method =
-        fields.method.value_or(order.usage.speech ? audio::StretchMethod::speech : audio::StretchMethod::music);
-    treatment.transpose = fields.transpose;
-
-    audio::FitAnswer fit{order.usage.tempo.value_or(fields.tempo)};
-    audio::FitSlot slot = order.usage.fit.value_or(audio::FitSlot{});
-    slot.pitch =
-        std::clamp(slot.pitch * order.compiled.clips->pitch_shift, limits::kLowestPitch, limits::kHighestPitch);
-    if (order.usage.fit) {
-        const Frames part = audio::sounding_frames(*draft.pairs.front(), draft.cut, treatment.effects);
-        fit = audio::solve_fit({slot, part, lead, clip_rate, rate, fields.slowest, fields.fastest});
-    }
-    order.compiled.tempo = treatment.tempo = fit.tempo;
-    order.compiled.overrun = std::max(order.compiled.overrun, fit.overrun);
-    draft.lead = static_cast<double>(lead * rate.hz) / clip_rate.hz / fit.tempo;
-    order.compiled.fitted.reset();
-    if (!fit.exact) return;
-    order.compiled.fitted = slot.frames + (slot.after_sync ? fit.exact->lead : 0);
-    treatment.length = fit.exact->clip_frames;
-    draft.view_frames = fit.exact->view_frames;
-    draft.lead = static_cast<double>(fit.exact->lead) * slot.pitch;
-}
-
-void ClipCompiler::move_fade_before_effects(const Order& order, Draft& draft) const {
-    const Object& voice = order.voice;
-    // Clips that replace others have it too, since those may have had it.
-    const bool wanted = !draft.treatment.effects.empty() || order.usage.replaces;
-    if (!wanted || !voice.has(Key::fade_out) || draft.cut.loop || draft.cut.reverse) return;
-    const Rational to_clip(draft.pairs.front()->format().rate.hz, context_.clock.rate.hz);
-    const auto in_clip = [&](Key key, double pitch = 1) {
-        return math::nearest((read_length(context_, voice[key]).value_or(0) * to_clip).to_double() *
-                             draft.treatment.tempo * pitch);
-    };
-    // The mixer fades a voice that ends anywhere but at the end of its part.
-    if (voice.has(Key::lasting) &&
-        in_clip(Key::lasting, order.usage.pitch * order.compiled.clips->pitch_shift) < draft.cut.part.size())
-        return;
-    draft.treatment.fade_out =
-        dsp::Ramp::over({0, in_clip(Key::fade_out)}, 1, 0, voice[Key::fade_shape].word_or(dsp::Shape::equal_power));
-    order.compiled.clips->faded_out = true;
-}
-
-audio::ClipPairs ClipCompiler::prepare(const Object& voice, const audio::ClipPairs& dry, audio::Recipe recipe) {
-    has_prepared_ = true;
-    std::string hint = fmt::format("{} {} {}", recipe.frames(), recipe.stretch.value_or(audio::Stretch{}).transpose,
-                                   recipe.loudness.value_or(0));
-    if (voice.has(Key::effects)) voice[Key::effects].node.fingerprint(hint);
-    recipe.surround.assign(dry.begin() + 1, dry.end());
-    audio::ClipPairs prepared;
-    for (; recipe.pair < std::ssize(dry); ++recipe.pair)
-        prepared.push_back(files_.library().prepare(dry.front(), recipe, hint));
-    return prepared;
-}
-
-void ClipCompiler::add_views(const Order& order, const Draft& draft) const {
-    CompiledClip& compiled = order.compiled;
+    const std::optional<audio::FitAnswer::Exact>& exact = plan.pace.exact;
     std::vector<mixer::ClipView>& views = compiled.clips->views;
     const bool first = views.empty();
-    for (const auto& pair : draft.pairs) {
-        if (const audio::PreparedClip* prepared = audio::as_prepared(*pair)) {
-            prepared->expect_from(std::min(draft.cut.part.begin, draft.cut.loop.value_or(draft.cut.part).begin));
-        }
-        views.emplace_back(pair, draft.cut, context_.clock.rate);
-        if (draft.view_frames) views.back().end_at(*draft.view_frames);
+    for (const auto& pair : pairs) {
+        views.emplace_back(pair, plan.cut, context_.clock.rate);
+        if (exact) views.back().end_at(exact->view_frames);
     }
-    const Frames frames = draft.view_frames.value_or(views.back().part_frames());
+    const Frames frames = exact ? exact->view_frames : views.back().part_frames();
     // Among a sound's surround files, a stereo one has nothing on the other pairs.
     while (views.size() % compiled.clips->pairs != 0)
-        views.emplace_back(draft.pairs.front(), mixer::Cut{}, context_.clock.rate);
+        views.emplace_back(pairs.front(), mixer::Cut{}, context_.clock.rate);
 
-    if (!first && draft.lead != compiled.sync) {
-        order.voice[Key::sync].refuse(R"("sync" falls at different times in this sound's files)");
-    }
+    if (!first && plan.sync != compiled.sync)
+        voice[Key::sync].refuse(R"("sync" falls at different times in this sound's files)");
     compiled.frames = first || compiled.frames == frames ? std::optional(frames) : std::nullopt;
-    compiled.sync = draft.lead;
+    compiled.sync = plan.sync;
+    compiled.tempo = plan.pace.tempo;
+    compiled.fitted = exact && slot ? std::optional(slot->frames + (slot->after_sync ? exact->lead : 0)) : std::nullopt;
+    compiled.overrun = std::max(compiled.overrun, plan.pace.overrun);
+    compiled.silent = compiled.silent || plan.silent;
+    compiled.clips->faded_out = compiled.clips->faded_out || plan.faded_out;
 }
 
 }  // namespace mixdown::scene

@@ -6,7 +6,6 @@
 #include <string>
 #include <vector>
 
-#include "audio/prepare/fit.h"
 #include "audio/prepare/preparation.h"
 #include "scene/compile/cache.h"
 #include "scene/compile/clip_fields.h"
@@ -52,31 +51,11 @@ public:
     [[nodiscard]] bool has_prepared() const { return has_prepared_; }
 
 private:
-    /// One voice's clips as they are being compiled.
-    struct Order {
-        const Object& voice;
-        const ClipUsage& usage;
-        ClipFields fields;
-        CompiledClip& compiled;
-    };
-
-    /// One of its files, on the way to a view.
-    struct Draft {
-        audio::ClipPairs pairs;
-        mixer::Cut cut;
-        double lead = 0;  ///< The frames at the mixer's rate that play before the one that `sync` names.
-        audio::Treatment treatment;
-        std::optional<Frames> view_frames;
-    };
-
-    std::shared_ptr<CompiledClip> make(const Object& voice, const ClipUsage& usage, int layout);
-    void add_file(const Order& order, const audio::Input& input);
-    /// Returns the clip's frames that play before the sync point.
-    Frames cut(const Order& order, const audio::Input& input, Draft& draft) const;
-    void choose_tempo(const Order& order, Frames lead, Draft& draft) const;
-    void move_fade_before_effects(const Order& order, Draft& draft) const;
-    void add_views(const Order& order, const Draft& draft) const;
-    audio::ClipPairs prepare(const Object& voice, const audio::ClipPairs& dry, audio::Recipe recipe);
+    std::shared_ptr<CompiledClip> make(const Object& voice, const ClipUsage& usage, Layout layout);
+    /// Adds to `compiled` what the voice's effects say of its pitch.
+    audio::Preparation read_preparation(const Object& voice, const ClipFields& fields, const ClipUsage& usage,
+                                        const audio::Input& input, CompiledClip& compiled) const;
+    void add_file(const Object& voice, const audio::Input& input, audio::Preparation asked, CompiledClip& compiled);
 
     const Context& context_;
     Files& files_;

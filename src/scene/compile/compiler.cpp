@@ -71,11 +71,11 @@ private:
         static_cast<void>(scene_[Key::schema].name());
         const Overrides& overrides = data_.overrides;
         score_.seed = overrides.seed.value_or(scene_[Key::seed].seed().value_or(0));
-        score_.mastering.channels = overrides.channels.value_or(read_channels(scene_[Key::channels]));
-        score_.setup.channels = context_.channels = std::max(score_.mastering.channels, 2);
+        score_.mastering.layout = overrides.layout.value_or(read_layout(scene_[Key::channels]));
+        score_.setup.layout = context_.layout = score_.mastering.layout.mixed();
         score_.setup.arithmetic = scene_[Key::arithmetic].word_or(mixer::Arithmetic::floating);
         context_.integer = score_.setup.arithmetic == mixer::Arithmetic::int16;
-        if (context_.integer && context_.channels > 2)
+        if (context_.integer && context_.layout.surround())
             scene_[Key::arithmetic].refuse("an int16 scene is mono or stereo");
         data_.clock = read_clock(scene_, overrides.picture, context_);
         data_.names = collect_names(data_.document, scene_, data_.clock);
@@ -212,12 +212,12 @@ private:
         std::int64_t left = kBakedBytes;
         for (const std::shared_ptr<CompiledClip>& compiled : replayed_) {
             for (mixer::ClipView& view : compiled->clips->views) {
-                const audio::PreparedClip* prepared = audio::as_prepared(view.clip());
+                const audio::PreparedSound* prepared = audio::PreparedSound::of(view.clip());
                 const bool quick =
-                    prepared != nullptr ? prepared->format().frames <= kLongestBakedPreparation : !view.streamed();
+                    prepared != nullptr ? prepared->frames() <= kLongestBakedPreparation : !view.streamed();
                 if (!quick || view.baked_bytes() > left) continue;
                 left -= view.baked_bytes();
-                const audio::PreparedClip::Lease lease = prepared != nullptr ? prepared->lease() : nullptr;
+                const audio::PreparedSound::Lease lease = prepared != nullptr ? prepared->lease() : nullptr;
                 view.bake();
             }
         }

@@ -55,7 +55,10 @@ std::shared_ptr<const audio::Input> Files::open_file(const Entry& name, const au
     auto failure = failures_.find(request);
     if (failure == failures_.end()) {
         try {
-            return opened_.emplace(request, library_.open(resolve(request.first), selection)).first->second;
+            const auto named = named_.find(request.first);
+            auto input = named != named_.end() ? library_.select(named->second, selection)
+                                               : library_.open(resolve(request.first), selection);
+            return opened_.emplace(request, std::move(input)).first->second;
         } catch (const InputError& error) {
             failure = failures_.emplace(request, error.what() + advice_on(name)).first;
         }
@@ -67,12 +70,13 @@ std::shared_ptr<const audio::Input> Files::open_file(const Entry& name, const au
 std::shared_ptr<const audio::Input> Files::open(const Entry& name, const audio::Selection& selection) {
     const std::optional<std::string_view> text = name.name();
     if (!text) return nullptr;
-    const auto named = named_.find(*text);
-    const bool held = named != named_.end();
-    std::shared_ptr<const audio::Input> input = held ? named->second : open_file(name, selection);
+    const bool held = named_.contains(*text);
+    std::shared_ptr<const audio::Input> input = open_file(name, selection);
     if (!input) return nullptr;
-    if (held && selection.track) name.refuse(R"("track" does not apply to a sound in memory)");
-    if (held && !selection.channels.empty()) name.refuse(R"("use_channels" does not apply to a sound in memory)");
+    const bool in_memory = input->path.empty();
+    if (in_memory && selection.track) name.refuse(R"("track" does not apply to a sound in memory)");
+    if (in_memory && input->file_channels <= 2 && !selection.channels.empty())
+        name.refuse(R"("use_channels" does not apply to a sound in memory)");
 
     const bool first = !held && listed_.insert(text_of(input->path.lexically_normal())).second;
     if (first) inputs_.push_back(input);
@@ -81,7 +85,7 @@ std::shared_ptr<const audio::Input> Files::open(const Entry& name, const audio::
         if (!held && said_.insert(warning).second) context_.faults.warning(name.node, warning);
     }
     if (!context_.integer) return input;
-    if (const SampleRate rate = input->clip->format().rate; rate != context_.clock.rate) {
+    if (const SampleRate rate = input->clip()->format().rate; rate != context_.clock.rate) {
         name.refuse(fmt::format("{} is at {} Hz, and an int16 scene plays clips only at its own rate, {} Hz",
                                 in_quotes(*text), rate.hz, context_.clock.rate.hz));
     } else if (!input->is_16_bit && (first || held)) {
@@ -105,7 +109,7 @@ void Files::preload(const Document& document) {
         if (!plain || named_.contains(head.verb.text()) || !seen.insert(head.verb.text()).second) continue;
         if (head.verb.text().find('\0') == std::string_view::npos) paths.push_back(resolve(head.verb.text()));
     }
-    if (paths.size() > 1) library_.preload(paths, overrides_.threads, {.layout = context_.channels});
+    if (paths.size() > 1) library_.preload(paths, overrides_.threads, {.layout = context_.layout});
 }
 
 StreamRequest Files::read_request(const Object& event, std::uint32_t tag) const {
@@ -185,6 +189,7 @@ std::vector<StreamInfo> Files::streams() const {
 
 void Files::set_input(const std::string& name, std::shared_ptr<const audio::Input> input) {
     named_.erase(name);
+    opened_.clear();
     if (input) named_.emplace(name, std::move(input));
 }
 

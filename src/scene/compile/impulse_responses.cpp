@@ -38,7 +38,7 @@ std::shared_ptr<const effects::ImpulseResponse> Files::response(const Entry& nam
     if (auto response = known.lock()) return response;
 
     const std::string quoted = in_quotes(name.node.text());
-    const mixer::ClipFormat& format = first->clip->format();
+    const mixer::ClipFormat& format = first->clip()->format();
     const int channels = in_memory(name) ? format.channels : first->file_channels;
     if (channels != 1 && channels != 2 && channels != 4) {
         name.refuse(fmt::format("{} has {} channels, and an impulse response has one, two or four (LL, LR, RL, RR)",
@@ -52,11 +52,11 @@ std::shared_ptr<const effects::ImpulseResponse> Files::response(const Entry& nam
     }
 
     auto response = std::make_shared<effects::ImpulseResponse>();
-    add_channels(first->clip, rate, *response);
-    for (int channel = first->clip->format().channels; channel < channels; ++channel) {
+    add_channels(first->clip(), rate, *response);
+    for (int channel = first->clip()->format().channels; channel < channels; ++channel) {
         const std::shared_ptr<const audio::Input> next = open(name, {.channels = {channel}});
         if (!next) return nullptr;
-        add_channels(next->clip, rate, *response);
+        add_channels(next->clip(), rate, *response);
     }
     const auto silent = [](const std::vector<float>& samples) {
         return std::ranges::count(samples, 0.0F) == std::ssize(samples);

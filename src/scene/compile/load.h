@@ -18,7 +18,4 @@ std::unique_ptr<Score> load(const Path& path, const Overrides& overrides, audio:
 std::unique_ptr<Score> load_text(std::string text, const std::string& name, const Path& folder,
                                  const Overrides& overrides, audio::ClipLibrary& library);
 
-/// How many channels "1", "2", "5.1" or "7.1" stands for.
-std::optional<int> channels_named(std::string_view name);
-
 }  // namespace mixdown::scene

@@ -5,7 +5,6 @@
 #include <cmath>
 
 #include "base/assert.h"
-#include "dsp/surround.h"
 #include "scene/time/times.h"
 
 namespace mixdown::scene {
@@ -94,19 +93,14 @@ TimeBase read_clock(const Object& scene, const std::optional<Picture>& picture, 
     return clock;
 }
 
-int read_channels(const Entry& entry) {
-    if (!entry) return 2;
+Layout read_layout(const Entry& entry) {
+    if (!entry) return {};
     const bool scalar = entry.node.is(Kind::number) || entry.node.is(Kind::string);
-    const std::optional<double> number = scalar ? to_number(trimmed(entry.node.text())) : std::nullopt;
-    const std::optional<int> channels = number ? channels_named(fmt::format("{}", *number)) : std::nullopt;
-    if (!channels) entry.mismatch(R"(1, 2, "5.1" or "7.1")");
-    return channels.value_or(2);
-}
-
-std::optional<int> channels_named(std::string_view name) {
-    if (name == "1" || name == "2") return name.front() - '0';
-    if (name == "5.1") return dsp::kChannels51;
-    return name == "7.1" ? std::optional(dsp::kChannels71) : std::nullopt;
+    const std::string text = scalar ? folded(entry.node.text()) : "";
+    const std::optional<double> number = to_number(text);
+    const std::optional<Layout> layout = Layout::named(number ? fmt::format("{}", *number) : text);
+    if (!layout) entry.mismatch(Layout::keys_in_words());
+    return layout.value_or(Layout());
 }
 
 Ruler ruler_of(const TimeBase& clock) {

@@ -10,7 +10,7 @@ namespace mixdown::scene {
 /// The picture serves where the scene has no frame rate or start timecode.
 TimeBase read_clock(const Object& scene, const std::optional<Picture>& picture, const Context& context);
 /// 1, 2, 6 or 8.
-int read_channels(const Entry& entry);
+Layout read_layout(const Entry& entry);
 
 Ruler ruler_of(const TimeBase& clock);
 

@@ -163,11 +163,11 @@ std::optional<Motion> KeyframeReader::scalar(const Entry& entry) const {
     }
     dsp::Keyframes keys;
     keys.reserve(entry.node.count());
-    const bool sound = for_each_key(entry, [&](dsp::Keyframe key, const Entry& value, std::optional<dsp::Shape> curve) {
+    const bool valid = for_each_key(entry, [&](dsp::Keyframe key, const Entry& value, std::optional<dsp::Shape> curve) {
         const Quantity level = read_quantity(context_, value).value_or(Quantity{});
         keys.push_back({key.at, level.value, curve.value_or(level.curve), key.absolute});
     });
-    if (!sound) return std::nullopt;
+    if (!valid) return std::nullopt;
     return Motion{{keys.front().value, store_.keep(std::move(keys))}};
 }
 
@@ -178,13 +178,13 @@ std::optional<mixer::VectorValue> KeyframeReader::vector(const Entry& entry) con
         return constant ? std::optional(steady(*constant)) : std::nullopt;
     }
     std::array<dsp::Keyframes, 3> axes;
-    const bool sound = for_each_key(entry, [&](dsp::Keyframe key, const Entry& value, std::optional<dsp::Shape> curve) {
+    const bool valid = for_each_key(entry, [&](dsp::Keyframe key, const Entry& value, std::optional<dsp::Shape> curve) {
         const dsp::Vector point = read_vector(value).value_or(dsp::Vector{});
         for (std::size_t axis = 0; axis < axes.size(); ++axis) {
             axes[axis].push_back({key.at, point[axis], curve.value_or(dsp::Shape::linear), key.absolute});
         }
     });
-    if (!sound) return std::nullopt;
+    if (!valid) return std::nullopt;
     const auto& kept = *store_.keep(std::move(axes));
     mixer::VectorValue value;
     for (std::size_t axis = 0; axis < kept.size(); ++axis) value[axis] = {kept[axis].front().value, &kept[axis]};

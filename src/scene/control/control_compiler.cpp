@@ -16,7 +16,7 @@ namespace {
 struct EventData {
     Store store;
     std::shared_ptr<const ControlIds::IdState> state;
-    std::vector<audio::PreparedClip::Lease> leases;
+    std::vector<audio::PreparedSound::Lease> leases;
 };
 
 template <typename Action>
@@ -58,9 +58,8 @@ public:
           vars_(data_.vars),
           sounds_(data_.names.sounds),
           faults_(data_.document),
-          context_{
-              data_.clock,         data_.names, sounds_, faults_, score.setup.arithmetic == mixer::Arithmetic::int16,
-              score.setup.channels},
+          context_{data_.clock,       data_.names, sounds_, faults_, score.setup.arithmetic == mixer::Arithmetic::int16,
+                   score.setup.layout},
           files_(context_, data_.folder, data_.overrides, library),
           reader_(context_, files_),
           ids_(data_.names, data_.overrides.spare_names),
@@ -99,9 +98,9 @@ public:
             finish_start(event, result.tag, *start);
             if (event.seed) result.seeds_.emplace(*event.seed, start->files());
         }
-        std::vector<audio::PreparedClip::Lease>& leases = event_data->leases;
+        std::vector<audio::PreparedSound::Lease>& leases = event_data->leases;
         for (const mixer::Action& action : event.actions) {
-            for_each_prepared(action, [&](const mixer::ClipView& /*view*/, const audio::PreparedClip& clip) {
+            for_each_prepared(action, [&](const mixer::ClipView& /*view*/, const audio::PreparedSound& clip) {
                 leases.push_back(clip.lease());
             });
         }

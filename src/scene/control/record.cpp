@@ -159,9 +159,7 @@ std::string Record::text(const ScoreData& data, std::uint64_t seed, const Record
         edits[Key::fps] = fmt::format("\"{}/{}\"", static_cast<std::int64_t>(fps->numerator()),
                                       static_cast<std::int64_t>(fps->denominator()));
     }
-    if (data.overrides.channels)
-        edits[Key::channels] = *data.overrides.channels > 2 ? fmt::format("\"{}.1\"", *data.overrides.channels - 1)
-                                                            : std::to_string(*data.overrides.channels);
+    if (data.overrides.layout) edits[Key::channels] = json_string(data.overrides.layout->name());
     // The record's duration is what was played, so `end` has to say where the scene's was.
     const Anchor& end = data.names.scene_end.anchor;
     if (end.state == Anchor::State::known && end.frames != Rational(settings.duration) &&

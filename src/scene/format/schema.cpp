@@ -1,6 +1,7 @@
 // The JSON Schema, from the same table that the readers check against.
 #include <nlohmann/json.hpp>
 
+#include "base/layout.h"
 #include "base/math.h"
 #include "scene/format/fields.h"
 #include "scene/format/schema.h"
@@ -82,7 +83,14 @@ Schema value_schema(const Field& field) {
         case Type::keyed_pitch: return keyed(number_or_text(range));
         case Type::keyed_number: return keyed(any_of({bounded("number", range), defined("var")}));
         case Type::keyed_cutoff: return keyed(any_of({bounded("number", range), typed("null"), defined("var")}));
-        case Type::layout: return {{"enum", Schema::array({1, 2, "5.1", "7.1"})}};
+        case Type::layout: {
+            Schema choices = Schema::array();
+            for (const Layout layout : Layout::all()) {
+                if (!layout.surround()) choices.push_back(layout.channels());
+                choices.push_back(layout.name());
+            }
+            return {{"enum", choices}};
+        }
         case Type::interval: return list_of(any_of({bounded("number", range), defined("var")}), 2, 2);
         case Type::names: return list_of(typed("string"));
         case Type::vector: return vector();

@@ -2,9 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <atomic>
 #include <charconv>
-#include <future>
 #include <mutex>
 #include <set>
 
@@ -12,6 +10,7 @@
 #include "audio/ffmpeg/sound_tracks.h"
 #include "base/text.h"
 #include "platform/file.h"
+#include "platform/parallel.h"
 
 namespace mixdown::scene::otio {
 namespace {
@@ -108,15 +107,7 @@ void probe(MediaFile& file) try {
 }
 
 void probe_all(const std::vector<MediaFile*>& files, int threads) {
-    std::atomic<std::size_t> next = 0;
-    const auto work = [&] {
-        for (std::size_t index = next++; index < files.size(); index = next++) probe(*files[index]);
-    };
-    std::vector<std::future<void>> helpers;
-    for (int count = 1; count < std::min<std::int64_t>(threads, std::ssize(files)); ++count)
-        helpers.push_back(std::async(std::launch::async | std::launch::deferred, work));
-    work();
-    for (std::future<void>& helper : helpers) helper.get();
+    platform::parallel_for(files.size(), threads, [&](std::size_t index) { probe(*files[index]); });
 }
 
 }  // namespace

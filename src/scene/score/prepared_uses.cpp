@@ -16,17 +16,17 @@ Frames at_rate(Frames frames, SampleRate from, SampleRate to) {
 }  // namespace
 
 void for_each_prepared(const mixer::Action& action,
-                       FunctionRef<void(const mixer::ClipView&, const audio::PreparedClip&)> visit) {
+                       FunctionRef<void(const mixer::ClipView&, const audio::PreparedSound&)> visit) {
     const mixer::ClipSet* clips = mixer::clips_of(action);
     if (clips == nullptr) return;
     for (const mixer::ClipView& view : clips->views) {
-        if (const auto* clip = view.streamed() ? audio::as_prepared(view.clip()) : nullptr) visit(view, *clip);
+        if (const auto* clip = view.streamed() ? audio::PreparedSound::of(view.clip()) : nullptr) visit(view, *clip);
     }
 }
 
 void PreparedUses::add(const mixer::Action& action, FrameRange due, std::int64_t times, SampleRate rate) {
     const auto* start = std::get_if<mixer::Start>(&action);
-    for_each_prepared(action, [&](const mixer::ClipView& view, const audio::PreparedClip& clip) {
+    for_each_prepared(action, [&](const mixer::ClipView& view, const audio::PreparedSound& clip) {
         const auto [place, first] = places_.try_emplace(&clip, uses_.size());
         if (first) uses_.push_back({&clip, 0, {due.begin, due.begin}});
         Use& use = uses_[place->second];
@@ -37,14 +37,14 @@ void PreparedUses::add(const mixer::Action& action, FrameRange due, std::int64_t
         const FrameRange part = view.cut().part;
         use.timeline.end = std::max(use.timeline.end, due.end + length);
         use.reach =
-            std::max(use.reach, view.cut().reverse ? part.end : part.begin + at_rate(length, rate, clip.format().rate));
+            std::max(use.reach, view.cut().reverse ? part.end : part.begin + at_rate(length, rate, clip.rate()));
     });
 }
 
 void PreparedLeases::attach_to(mixer::Command& command) {
     if (uses_.all().empty()) return;
-    std::vector<audio::PreparedClip::Lease> leases;
-    for_each_prepared(command.action, [&](const mixer::ClipView& /*view*/, const audio::PreparedClip& clip) {
+    std::vector<audio::PreparedSound::Lease> leases;
+    for_each_prepared(command.action, [&](const mixer::ClipView& /*view*/, const audio::PreparedSound& clip) {
         Held& held = held_[&clip];
         if (!held.lease) held.lease = clip.lease();
         leases.push_back(held.lease);
@@ -81,9 +81,9 @@ void Preparers::work() try {
 }
 
 void Preparers::make(const PreparedUses::Use& use) {
-    const audio::PreparedClip& clip = *use.clip;
+    const audio::PreparedSound& clip = *use.clip;
     while (!clip.pool_has_room() && !stopping_) std::this_thread::sleep_for(std::chrono::microseconds(500));
-    const Frame heard = clip.first_expected() + at_rate(range_.end - use.timeline.begin, rate_, clip.format().rate);
+    const Frame heard = clip.first_expected() + at_rate(range_.end - use.timeline.begin, rate_, clip.rate());
     while (!stopping_ && clip.make_ahead(std::min(use.reach, heard))) continue;
 }
 

@@ -6,19 +6,19 @@
 #include <unordered_map>
 #include <vector>
 
-#include "audio/prepare/prepared_clip.h"
+#include "audio/prepare/prepared_sound.h"
 #include "mixer/commands.h"
 
 namespace mixdown::scene {
 
 /// Visits the views of an action that read a prepared clip as they play.
 void for_each_prepared(const mixer::Action& action,
-                       FunctionRef<void(const mixer::ClipView&, const audio::PreparedClip&)> visit);
+                       FunctionRef<void(const mixer::ClipView&, const audio::PreparedSound&)> visit);
 
 class PreparedUses {
 public:
     struct Use {
-        const audio::PreparedClip* clip = nullptr;
+        const audio::PreparedSound* clip = nullptr;
         std::int64_t commands = 0;  ///< That refer to it.
         FrameRange timeline;        ///< From its first start to about where its last voice ends.
         Frame reach = 0;            ///< About how far into the clip its voices play.
@@ -28,11 +28,11 @@ public:
     void add(const mixer::Action& action, FrameRange due, std::int64_t times, SampleRate rate);
 
     [[nodiscard]] const std::vector<Use>& all() const { return uses_; }
-    [[nodiscard]] const Use& of(const audio::PreparedClip& clip) const { return uses_[places_.at(&clip)]; }
+    [[nodiscard]] const Use& of(const audio::PreparedSound& clip) const { return uses_[places_.at(&clip)]; }
 
 private:
     std::vector<Use> uses_;
-    std::unordered_map<const audio::PreparedClip*, std::size_t> places_;
+    std::unordered_map<const audio::PreparedSound*, std::size_t> places_;
 };
 
 /// Leases each clip from the first command that refers to it, until the mixer has done with the last.
@@ -45,12 +45,12 @@ public:
 
 private:
     struct Held {
-        audio::PreparedClip::Lease lease;
+        audio::PreparedSound::Lease lease;
         std::int64_t commands = 0;
     };
 
     const PreparedUses& uses_;
-    std::unordered_map<const audio::PreparedClip*, Held> held_;
+    std::unordered_map<const audio::PreparedSound*, Held> held_;
 };
 
 /// Threads that make the clips of a range in the order in which they will play, as long as there is memory for them.

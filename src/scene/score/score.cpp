@@ -1,7 +1,11 @@
 #include "scene/score/score.h"
 
+#include <fmt/core.h>
+
 #include <map>
 
+#include "base/text.h"
+#include "mixer/mix_engine.h"
 #include "scene/score/pinned.h"
 #include "scene/score/score_data.h"
 #include "scene/time/times.h"
@@ -78,6 +82,11 @@ Frame Score::place(const std::string& time) const {
 VoiceLabel Score::label(std::uint32_t tag) const {
     return tag < data_->document.event_count() ? label_of(data_->document.event(tag), data_->names.sounds)
                                                : VoiceLabel{};
+}
+
+std::string Score::describe(const mixer::Overflow& overflow) const {
+    return fmt::format("the sound overflows on the bus {} at {:.3f} s: lower the gains that lead to it",
+                       in_quotes(buses[overflow.bus].name), setup.rate.seconds(overflow.frame).value);
 }
 
 Fault Score::fault_at(std::uint32_t tag, std::string message) const {

@@ -16,6 +16,10 @@
 #include "scene/compose/sources.h"
 #include "scene/score/delivery.h"
 
+namespace mixdown::mixer {
+struct Overflow;
+}
+
 namespace mixdown::scene {
 
 /// What it takes to show a frame in the scene's own kind of time.
@@ -102,11 +106,17 @@ public:
     /// A place on the timeline, as `at` would read it; for --from and --to. Throws InputError.
     [[nodiscard]] Frame place(const std::string& time) const;
 
+    /// By the parents that the buses have at the start.
+    [[nodiscard]] bool lies_within(mixer::BusId bus, mixer::BusId root) const {
+        return mixer::lies_within(bus, root, [&](mixer::BusId child) { return buses[child].parent; });
+    }
+
     [[nodiscard]] VoiceLabel label(std::uint32_t tag) const;
     /// For telling what has changed between two scenes.
     [[nodiscard]] std::uint32_t event_count() const;
     [[nodiscard]] WrittenFields written_event(std::uint32_t tag) const;
     [[nodiscard]] std::vector<WrittenObject> written_objects() const;
+    [[nodiscard]] std::string describe(const mixer::Overflow& overflow) const;
     /// A fault that points at the event behind `tag`, for what only a run of the mixer shows.
     [[nodiscard]] Fault fault_at(std::uint32_t tag, std::string message) const;
 

@@ -14,7 +14,7 @@ struct Context {
     const Sounds& sounds;  ///< A ControlCompiler may have more than the scene.
     Diagnostics& faults;
     bool integer = false;  ///< The arithmetic is int16.
-    int channels = 2;      ///< The mixer's.
+    Layout layout;         ///< The mixer's.
     /// Is asked for an anchor that the time `user` needs, and that is unknown or pending. None is once a scene is
     /// loaded.
     std::function<void(AnchorName, const Entry& user)> settle;

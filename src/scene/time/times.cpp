@@ -99,16 +99,16 @@ public:
         }
         if (!entry_.node.is(Kind::string)) return entry_.mismatch("a time");
 
-        bool sound = true;
+        bool valid = true;
         bool first = true;
         // Every term is visited, so that one trial finds all the anchors that the time needs.
         for_each_term(context_.names, entry_.node.text(), [&](std::string_view text, bool minus) {
             const std::optional<Rational> term = read_term(text, first);
             if (term) time_.frames = first && !minus ? *term : time_.frames + (minus ? -*term : *term);
-            sound = sound && term;
+            valid = valid && term;
             first = false;
         });
-        return sound ? std::optional(time_) : std::nullopt;
+        return valid ? std::optional(time_) : std::nullopt;
     }
 
 private:

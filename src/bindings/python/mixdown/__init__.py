@@ -1,6 +1,6 @@
 """Renders a timeline of clips, tones, noise and music, with the same bits on every machine.
 
-    mix = mixdown.render({"version": 2, "events": [{"at": 0, "tone": "sine", "hz": 440, "for": 1}]})
+    mix = mixdown.render({"events": [{"at": 0, "tone": "sine", "hz": 440, "for": 1}]})
     mix.samples    # float32, shaped (frames, channels)
 
 A scene is a dict, or the path of a scene or timeline file. The folder `docs` in this package describes the format, and
@@ -27,7 +27,6 @@ __all__ = ["Cancelled", "Error", "ExpectationError", "Fault", "InputError", "Mix
 
 PathName = str | os.PathLike[str]
 Scene = Mapping[str, Any] | PathName
-Time = float | str
 Sound = bytes | tuple[ArrayLike, int]
 Layout = Literal[1, 2, "5.1", "7.1"]
 Progress = Callable[[str, float], object]
@@ -56,15 +55,9 @@ def _options(arguments: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in arguments.items() if name != "scene"}
 
 
-def render(scene: Scene, output: PathName | None = None, *, stems: PathName | None = None,
-           report: PathName | bool = False, plot: PathName | None = None, samples: bool | None = None,
-           format: Literal["s16", "s24", "f32"] | None = None, dither: bool = False, bitrate: int | None = None,
-           language: str | None = None, stems_limited: bool = False, video: PathName | None = None,
-           keep_sound: bool = False, start: Time | None = None, end: Time | None = None,
-           folder: PathName | None = None, sounds: Mapping[str, Sound] | None = None,
-           vars: Mapping[str, Any] | None = None, seed: int | None = None, duration: Time | None = None,
-           channels: Layout | None = None, media: Sequence[PathName] | None = None, strict: bool = False,
-           threads: int | None = None, progress: Progress | None = None, cancel: threading.Event | None = None) -> Mix:
+def render(
+    scene: Scene, output: PathName | None = None, *,
+) -> Mix:
     """Mixes the scene to the file `output`, or else to an array. The files appear together, and only if it returns.
 
     The options are those of `mixdown render`, with `start` and `end` for --from and --to. Besides them:
@@ -84,36 +77,29 @@ def render(scene: Scene, output: PathName | None = None, *, stems: PathName | No
                made["report"] and json.loads(made["report"]))
 
 
-def hash(scene: Scene, *, video: PathName | None = None, start: Time | None = None, end: Time | None = None,
-         folder: PathName | None = None, sounds: Mapping[str, Sound] | None = None,
-         vars: Mapping[str, Any] | None = None, seed: int | None = None, duration: Time | None = None,
-         channels: Layout | None = None, media: Sequence[PathName] | None = None, strict: bool = False,
-         threads: int | None = None, progress: Progress | None = None, cancel: threading.Event | None = None) -> str:
+def hash(
+    scene: Scene, *,
+) -> str:
     """The SHA-256 of the mix's samples, as `mixdown hash` prints it. render() explains the options."""
     return cast(str, Job().run("hash", scene, _options(locals())))
 
 
-def check(scene: Scene, *, video: PathName | None = None, folder: PathName | None = None,
-          sounds: Mapping[str, Sound] | None = None, vars: Mapping[str, Any] | None = None, seed: int | None = None,
-          duration: Time | None = None, channels: Layout | None = None,
-          media: Sequence[PathName] | None = None) -> list[Fault]:
-    """Every fault in the scene and its files. It can be rendered if none of them is an error."""
+def check(
+    scene: Scene, *,
+) -> list[Fault]:
+    """Every fault in the scene and its files. It can be rendered if none of them is an error or a miss."""
     return faults_in(Job().run("check", scene, _options(locals())))
 
 
-def update_golden(scene: PathName, goldens: PathName = "golden", *, sounds: Mapping[str, Sound] | None = None,
-                  vars: Mapping[str, Any] | None = None, seed: int | None = None, duration: Time | None = None,
-                  channels: Layout | None = None, media: Sequence[PathName] | None = None, strict: bool = False,
-                  threads: int | None = None, progress: Progress | None = None,
-                  cancel: threading.Event | None = None) -> Literal["new", "same", "changed"]:
+def update_golden(
+    scene: PathName, goldens: PathName = "golden", *,
+) -> Literal["new", "same", "changed"]:
     """Locks the scene's sound in the folder `goldens`, and says how its golden compares with the one before."""
     return cast(Literal["new", "same", "changed"], Job().run("updateGolden", scene, _options(locals())))
 
 
-def check_golden(scene: PathName, goldens: PathName = "golden", *, sounds: Mapping[str, Sound] | None = None,
-                 vars: Mapping[str, Any] | None = None, seed: int | None = None, duration: Time | None = None,
-                 channels: Layout | None = None, media: Sequence[PathName] | None = None, strict: bool = False,
-                 threads: int | None = None, progress: Progress | None = None,
-                 cancel: threading.Event | None = None) -> list[str]:
+def check_golden(
+    scene: PathName, goldens: PathName = "golden", *,
+) -> list[str]:
     """Lines that explain how the scene differs from its golden. There are none if it matches."""
     return cast("list[str]", Job().run("checkGolden", scene, _options(locals())))

@@ -96,8 +96,9 @@ class Job:
         source: dict[str, object] = {"file": scene} if isinstance(scene, (str, os.PathLike)) else {"json": _json(scene)}
         request: dict[str, object] = {
             "command": command,
+            "language": "python",
             **source,
-            "options": {_camel_case(name): value for name, value in options.items() if name not in own},
+            "options": {name: value for name, value in options.items() if name not in own},
             "sounds": [listed for listed, _ in sounds],
         }
         addresses = (ctypes.c_void_p * len(sounds))(*(memory.ctypes.data for _, memory in sounds))
@@ -140,8 +141,3 @@ class Job:
         finally:
             abandoned.set()
             worker.join()
-
-
-def _camel_case(name: str) -> str:
-    first, *others = name.split("_")
-    return first + "".join(word.capitalize() for word in others)

@@ -11,7 +11,7 @@ from typing import Literal
 class Fault:
     """One message about a scene, and the place that it is about."""
 
-    severity: Literal["error", "warning", "note"]
+    severity: Literal["error", "miss", "warning", "note"]
     file: str | None  # None for a scene that is a dict.
     line: int | None
     pointer: str  # A JSON pointer, such as "/events/3/gain". It is empty for the whole scene.
@@ -39,7 +39,7 @@ class SceneError(InputError):
 
 
 class ExpectationError(Error):
-    """The mix misses its scene's `expect`. `faults` lists the misses. No sound file has been written."""
+    """The mix is not what its scene asked for. `faults` lists the misses. No sound file has been written."""
 
 
 class OutputError(Error):

@@ -1,0 +1,95 @@
+#include "audio/output/formats.h"
+
+#include <algorithm>
+
+#include "audio/output/sound_writer.h"
+#include "base/text.h"
+
+namespace mixdown::audio {
+namespace {
+
+constexpr int kMp3Rates[] = {8'000, 11'025, 12'000, 16'000, 22'050, 24'000, 32'000, 44'100, 48'000};
+constexpr int kAacRates[] = {8'000,  11'025, 12'000, 16'000, 22'050, 24'000,
+                             32'000, 44'100, 48'000, 64'000, 88'200, 96'000};
+constexpr int kOpusRates[] = {48'000};
+
+/// Those of MPEG-1, of MPEG-2, and those that LAME has for MPEG-2.5.
+Bitrates mp3_bitrates(SampleRate rate, int /*channels*/) {
+    static constexpr int kFull[] = {32, 40, 48, 56, 64, 80, 96, 112, 128, 160, 192, 224, 256, 320};
+    static constexpr int kHalf[] = {8, 16, 24, 32, 40, 48, 56, 64, 80, 96, 112, 128, 144, 160};
+    const std::span<const int> listed =
+        rate.hz >= 32'000 ? kFull : std::span(kHalf).first(rate.hz >= 16'000 ? std::size(kHalf) : 8);
+    return {192'000, 1000 * listed.front(), 1000 * listed.back(), listed};
+}
+
+/// A frame of 1024 samples has at most 6144 bits a channel.
+Bitrates aac_bitrates(SampleRate rate, int channels) {
+    return {96'000 * channels, 6'000 * channels, 6 * rate.hz * channels};
+}
+
+Bitrates opus_bitrates(SampleRate /*rate*/, int channels) {
+    return {64'000 * channels, 6'000 * channels, 256'000 * channels};
+}
+
+std::vector<std::string> mp3_options(const SoundFileSettings& /*settings*/) {
+    return {"-id3v2_version", "0", "-f", "mp3"};
+}
+
+std::vector<std::string> opus_options(const SoundFileSettings& settings) {
+    return {"-mapping_family", settings.format.channels > 2 ? "1" : "-1", "-f", "opus"};
+}
+
+/// Noise substitution adds peaks at random. In the default time scale, the length is rounded to milliseconds.
+std::vector<std::string> aac_options(const SoundFileSettings& settings, const char* brand) {
+    return {"-aac_pns",  "0",          "-movie_timescale", std::to_string(settings.encoded_rate().hz),
+            "-movflags", "+faststart", "-brand",           brand,
+            "-f",        "ipod"};
+}
+std::vector<std::string> m4a_options(const SoundFileSettings& settings) { return aac_options(settings, "M4A "); }
+std::vector<std::string> m4b_options(const SoundFileSettings& settings) { return aac_options(settings, "M4B "); }
+
+using Tagged = FfmpegEncoding::Tags;
+
+// clang-format off
+constexpr OutputFormat kRawFormat{.name = "bare PCM", .open = open_raw_writer};
+constexpr OutputFormat kOutputFormats[] = {
+    {.name = "WAV",        .extensions = ".wav .wave .bwf .rf64", .open = open_wav_writer},
+    {.name = "FLAC",       .extensions = ".flac", .open = open_flac_writer, .takes_floats = false},
+    {.name = "Ogg Vorbis", .extensions = ".ogg .oga", .open = open_ogg_writer, .lossy = true, .max_rate = 200'000},
+    {.name = "MP3",        .extensions = ".mp3", .ffmpeg = {"libmp3lame", "mp3", Tagged::id3_in_front, mp3_options},
+     .lossy = true, .max_channels = 2, .rates = kMp3Rates, .bitrates = mp3_bitrates},
+    {.name = "AAC",        .extensions = ".m4a", .ffmpeg = {"aac", "mov", Tagged::mp4, m4a_options},
+     .lossy = true, .rates = kAacRates, .bitrates = aac_bitrates},
+    {.name = "AAC",        .extensions = ".m4b", .ffmpeg = {"aac", "mov", Tagged::mp4, m4b_options},
+     .lossy = true, .rates = kAacRates, .bitrates = aac_bitrates},
+    {.name = "Opus",       .extensions = ".opus",
+     .ffmpeg = {"libopus", "ogg", Tagged::vorbis_comments, opus_options},
+     .lossy = true, .rates = kOpusRates, .bitrates = opus_bitrates},
+};
+// clang-format on
+
+}  // namespace
+
+SampleRate OutputFormat::encoded_rate(SampleRate rate) const {
+    return rates.empty() ? rate : SampleRate{*std::ranges::lower_bound(rates, std::min(rate.hz, rates.back()))};
+}
+
+const OutputFormat* format_with_extension(std::string_view extension) {
+    for (const OutputFormat& format : kOutputFormats) {
+        if (has_word(format.extensions, extension)) return &format;
+    }
+    return nullptr;
+}
+
+const OutputFormat& wav_format() { return kOutputFormats[0]; }
+const OutputFormat& raw_format() { return kRawFormat; }
+
+std::string extensions_in_words(bool (*test)(const OutputFormat&)) {
+    std::vector<std::string_view> extensions;
+    for (const OutputFormat& format : kOutputFormats) {
+        if (test(format)) extensions.push_back(words_of(format.extensions).front());
+    }
+    return alternatives(extensions);
+}
+
+}  // namespace mixdown::audio
