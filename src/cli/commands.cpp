@@ -36,6 +36,8 @@ CLI::App& Call::add(CLI::App& parent, const std::string& name, const std::string
             if (!option->repeats() && !texts.empty()) texts = texts.last(1);
             for (const std::string& text : texts) reader.give(*option, text);
         }
+        if (std::ssize(*given) < operands.count)
+            throw InputError(fmt::format("expected {}", lower_case(operands.help)));
         if (std::ranges::count(*given, "") > 0) throw InputError(operands.name + " is empty");
         const Arguments arguments{std::move(reader).finish(), *given};
         console.quiet = arguments.quiet;

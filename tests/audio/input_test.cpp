@@ -41,8 +41,8 @@ const std::vector<Specimen> kSpecimens{
     {"s24.flac", "-sample_fmt s32"},
     {"flac named.wav", "-f flac"},
     {"vorbis.ogg", "-q:a 6 -page_duration 100000", 0.05},
-    {"a.opus", "-b:a 192k -page_duration 100000", 0.05, false},
-    {"tagged.mp3", "-b:a 192k", 0.05, false},
+    {"a.opus", "-b:a 192k -page_duration 100000", 0.05},
+    {"tagged.mp3", "-b:a 192k", 0.05},
     {"aac.m4a", "-b:a 192k -movie_timescale 48000", 0.05, false},
 };
 
@@ -94,8 +94,7 @@ TEST_CASE("every format gives its source back, on time and whole") {
         const Frames edge = specimen.tolerance > 0.01 ? 2000 : 0;
         const auto middle = std::span(zoo().source).subspan(2 * edge, 2 * (kZooFrames - 2 * edge));
         CHECK(distance(samples_of(*input->clip(), {edge, kZooFrames - edge}), middle) <= specimen.tolerance);
-        CHECK(input->portable ==
-              (specimen.portable && (specimen.name != "vorbis.ogg" || audio::decoders_are_portable())));
+        CHECK(input->portable == (specimen.portable && (specimen.tolerance < 0.01 || audio::decoders_are_portable())));
         CHECK(joined(input->warnings).empty());
     }
 }
@@ -106,11 +105,6 @@ TEST_CASE("lossy formats agree with another decoder, and an untagged MP3 is whol
         const Signal expected = floats_in(ffmpeg(zoo().folder, "-i @" + name + " -f f32le -"));
         CHECK(distance(samples_of(*open_input(zoo().folder / name)->clip()), expected) < 1e-5);
     }
-}
-
-TEST_CASE("Opus and MP3 are portable") {
-    for (const std::string name : {"a.opus", "tagged.mp3", "untagged.mp3"})
-        CHECK(open_input(zoo().folder / name)->portable == audio::decoders_are_portable());
 }
 
 TEST_CASE("files written to a pipe play to their ends") {

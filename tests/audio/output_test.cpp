@@ -161,7 +161,7 @@ TEST_CASE("ffmpeg reads back what is written, and the block size changes no byte
     for (std::size_t i = 0; i < files.size(); ++i) {
         auto [name, settings] = files[i];
         INFO(name);
-        settings.container = audio::container_for(name);
+        settings.container = audio::format_with_extension(extension_of(name));
         write_sound(folder / name, settings, stereo);
         write_sound(folder / "again", settings, stereo, 777);
         CHECK((folder.read(name) == folder.read("again")));

@@ -11,7 +11,7 @@ namespace {
 std::vector<float> speaker_levels(std::uint32_t mask, int channels, int layout) {
     audio::Sound sound{.channels = channels, .speakers = audio::speakers_in_mask(mask, channels)};
     std::vector<float> levels;
-    for (const audio::Downmix& pair : audio::Downmix::surround_pairs(sound, layout)) {
+    for (const audio::Downmix& pair : audio::Downmix::plan(sound, {}, Layout::of(layout))) {
         for (const auto& sum : pair.sums) {
             levels.push_back(0);
             for (const auto& term : sum) levels.back() += term.gain * static_cast<float>(term.channel + 1);
@@ -29,7 +29,7 @@ TEST_CASE("a surround file's channels go to their speakers") {
     CHECK(speaker_levels(0x63f, 8, 8) == Signal{1, 2, 3, 4, 5, 6, 7, 8});
     CHECK(speaker_levels(0x63f, 8, 6) == Signal{1, 2, 3, 4, half * 5 + half * 7, half * 6 + half * 8});
     CHECK(speaker_levels(0x3, 2, 6).empty());
-    CHECK(speaker_levels(0x3f, 6, 2).empty());
+    CHECK(speaker_levels(0x3f, 6, 2) == Signal{1 + half * 3 + half * 5, 2 + half * 3 + half * 6});
 }
 
 TEST_CASE("files that are opened on several threads keep their own samples") {

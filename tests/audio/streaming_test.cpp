@@ -4,6 +4,7 @@
 
 #include "audio/codecs/formats.h"
 #include "audio/ffmpeg/decode.h"
+#include "audio/prepare/prepared_sound.h"
 #include "base/errors.h"
 #include "fixture.h"
 
@@ -165,22 +166,24 @@ TEST_CASE("a file that shrinks while it plays is named, and leaves nothing pinne
 }
 
 TEST_CASE("a prepared clip has the same samples in memory, on disk, and after it has been evicted") {
-    const audio::Recipe ramp{.excerpt = {0, 30'000}, .fades = {dsp::Ramp::over({0, 32'768}, 0, 1)}};
+    const audio::Recipe ramp{.time = audio::TimeMap({0, 30'000}),
+                             .stages = {audio::stage::Fade{dsp::Ramp::over({0, 32'768}, 0, 1)}}};
     Signal expected(30'000);
     for (std::size_t i = 0; i < expected.size(); ++i) expected[i] = static_cast<float>(i) / 32'768;
     for (const std::int64_t budget : {0, 1 << 20}) {
         audio::ClipLibrary library({.prepared = budget, .idle = 0, .cache = 0});
-        const auto dry = library.adopt(Signal(30'000, 1), 1, {kRate})->clip();
-        const auto clip = library.prepare(dry, ramp, "");
-        CHECK(library.prepare(dry, ramp, "") == clip);
-        CHECK(library.prepare(dry, {.excerpt = ramp.excerpt}, "") != clip);
-        clip->expect_from(20'000);
+        const auto dry = library.adopt(Signal(30'000, 1), 1, {kRate})->pairs;
+        const auto sound = library.prepared().prepare(dry, ramp, "");
+        CHECK(library.prepared().prepare(dry, ramp, "") == sound);
+        CHECK(library.prepared().prepare(dry, {.time = ramp.time}, "") != sound);
+        const auto clip = sound->pairs().front();
+        sound->expect_from(20'000);
         for (int round = 0; round < 2; ++round) {
-            const audio::PreparedClip::Lease lease = clip->lease();
+            const audio::PreparedSound::Lease lease = sound->lease();
             CHECK(samples_of(*clip, {20'000, 20'001}) == Signal{expected[20'000]});
             CHECK(distance(samples_of(*clip, {0, 30'000}), expected) == 0);
         }
-        CHECK_FALSE(clip->make_ahead(30'000));
+        CHECK_FALSE(sound->make_ahead(30'000));
     }
 }
 

@@ -8,6 +8,7 @@
 namespace mixdown::dsp::streams {
 namespace {
 
+using audio::Stretch;
 using audio::stretch;
 using audio::StretchMethod;
 

@@ -13,7 +13,9 @@ namespace mixdown::audio {
 TEST_CASE("a time map leads both ways through any segments") {
     const std::uint64_t seed = GENERATE(range(0, 40));
     std::uint64_t draws = 0;
-    const auto below = [&](Frames bound) { return static_cast<Frames>(RandomKey{seed}.with(++draws).below(bound)); };
+    const auto below = [&](std::uint32_t bound) {
+        return static_cast<Frames>(RandomKey{seed}.with(++draws).below(bound));
+    };
     const bool cuts = seed % 2 == 0;
     TimeMap map;
     std::vector<Frame> played;

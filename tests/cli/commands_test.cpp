@@ -25,16 +25,16 @@ TEST_CASE_METHOD(Shell, "A faulty call is refused with its cause") {
         {"scene.json -o x.wav --from 2 --to 1", "before --from"},
         {"scene.json -o x.aiff", ".flac"},
         {"scene.json -o x.mp4", "--video"},
-        {"scene.json -o x.flac --raw", "--raw"},
+        {"scene.json -o x.raw", "--raw"},
         {"scene.json -o x.flac --format f32", "FLAC"},
         {"scene.json -o x.wav --video dc.wav --keep-sound", ".mp4"},
         {"scene.json -o - --depfile x.d", "--depfile"},
         {"scene.json -o - --report -", "standard output"},
-        {"scene.json -o x.wav --report ./x.wav", "two outputs"},
+        {"scene.json -o x --report ./x", "two outputs"},
         {"scene.json --stems -", "folder"},
         {"scene.json -o x.wav --from=-1", "before the start"},
         {"hash", "SCENE"},
-        {"diff dc.wav", "B"},
+        {"diff dc.wav", "two sound files"},
         {"diff dc.wav gone.wav", "gone.wav"},
         {"golden", "update"},
         {"golden update -", "standard input"},
@@ -99,8 +99,8 @@ TEST_CASE_METHOD(Shell, "Check lists every fault of every scene, with its line")
 
     write("c.json", R"({"events": [{"stream": "-"}]})");
     CHECK_THAT(ok("mixdown check c.json"), mentions("depends on a stream"));
-    write("c.json", R"({"events": [{"play": "noise.mp3"}]})");
-    CHECK_THAT(ok("ffmpeg -v error -i noise.wav noise.mp3 && mixdown check c.json"), mentions("not portable"));
+    write("c.json", R"({"events": [{"play": "noise.m4a"}]})");
+    CHECK_THAT(ok("ffmpeg -v error -i noise.wav noise.m4a && mixdown check c.json"), mentions("not portable"));
 }
 
 TEST_CASE_METHOD(Shell, "Warnings show, hide with --quiet, and fail with --strict") {

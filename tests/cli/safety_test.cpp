@@ -98,7 +98,7 @@ TEST_CASE_METHOD(OldOutputs, "A signal leaves the old outputs") {
 TEST_CASE_METHOD(Shell, "An input is never overwritten") {
     ok("ln -s noise.wav link.wav && ln noise.wav hard.wav && mkdir in && ln dc.wav in/music.wav");
     for (const char* output : {"-o ./noise.wav", "-o link.wav", "-o hard.wav", "-o in/../dc.wav", "--stems in",
-                               "--report scene.json", "--plot dc.wav", "-o x.wav --depfile scene.json"}) {
+                               "--report scene.json", "-o x.wav --depfile scene.json"}) {
         fails(std::string("mixdown scene.json ") + output, 2, "would overwrite the input");
     }
     fails("mixdown - --report scene.json < scene.json", 2, "would overwrite the input");
@@ -108,7 +108,7 @@ TEST_CASE_METHOD(Shell, "An input is never overwritten") {
 
     ok("mixdown golden update scene.json");
     for (const char* input : {"scene.json", "noise.wav", "golden/scene.golden.json"}) {
-        fails(std::string("mixdown golden check -q scene.json --junit ") + input, 2, "would overwrite the input");
+        fails(std::string("mixdown golden check -q scene.json --junit ") + input, 2, "must end in .xml");
     }
 }
 

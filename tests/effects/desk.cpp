@@ -31,7 +31,7 @@ Channels Desk::play(const Channels& sound, Cuts cuts) const {
         moving.push_back(move.parameter);
         courses.emplace_back(dsp::ControlValue{0, &move.keys}, 0);
     }
-    effects::Chain chain(list, {rate}, static_cast<int>(sound.size()), moving);
+    effects::Chain chain(list, {rate}, Layout::of(static_cast<int>(sound.size())), moving);
     AudioBuffer buffer = buffer_of(sound);
     AudioBuffer key_buffer = buffer_of(key);
     const AudioBlock whole = buffer.block();

@@ -57,7 +57,7 @@ TEST_CASE("The clamp counts what it changes, and lets no NaN or negative zero ou
     CHECK(same_sound(out, {{0, 1, 1, -1, 0}, {0.5, -1, 1, 0, 0.25}}));
     CHECK(clamped == 3);
 
-    mastering::Mastering mono({.channels = 1}, {});
+    mastering::Mastering mono({Layout::mono()}, {});
     CHECK(same_sound(
         play(sound, [&](StereoBlock block, Frame /*first*/) { clamped = mono.process(AudioBlock::of(block)); }),
         {{0.25, 0, 1, -1, 0}}));
@@ -82,7 +82,7 @@ TEST_CASE("The limiter's output passes under the ceiling by libebur128 and by ff
         const Stereo sound = torture(rate);
         const Stereo out = mastered({.gain{12}, .limiter = LimiterSettings{}}, sound, rate)
                                .then(mastered({.gain{30}, .limiter = LimiterSettings{{-1}, {0}, {0.001}}}, sound, rate))
-                               .then(mastered({1, {3}, LimiterSettings{{-1}, {0.1}, {10}}}, sound, rate));
+                               .then(mastered({Layout::mono(), {3}, LimiterSettings{{-1}, {0.1}, {10}}}, sound, rate));
         const double true_peak = read_by_libebur128(out, rate).true_peak_db;
         CHECK(true_peak <= -1);
         CHECK(true_peak > -1.16);
@@ -125,14 +125,14 @@ TEST_CASE("The search reaches its loudness with all of the mastering counted in,
     };
     const Stereo mix = drums(4 * kRate);
     const LimiterSettings limiter;
-    for (const Row& row :
-         {Row{-69, {}, 0}, Row{-23, {2, {}, limiter}, 0}, Row{-14, {2, {}, limiter}, 4}, Row{-11, {2, {}, limiter}, 4},
-          Row{-16, {1, {}, limiter}, 4}, Row{-10, {2, {}, {}, 0.5}, 4}, Row{-6, {}, 4}}) {
+    for (const Row& row : {Row{-69, {}, 0}, Row{-23, {{}, {}, limiter}, 0}, Row{-14, {{}, {}, limiter}, 4},
+                           Row{-11, {{}, {}, limiter}, 4}, Row{-16, {Layout::mono(), {}, limiter}, 4},
+                           Row{-10, {{}, {}, {}, 0.5}, 4}, Row{-6, {}, 4}}) {
         CAPTURE(row.lufs);
         const auto [result, replays] = search_for(row.lufs, row.settings, mix);
         MasteringSettings settings = row.settings;
         settings.gain = result.gain;
-        const double lufs = read_by_libebur128(mastered(settings, mix), kRate, settings.channels).lufs;
+        const double lufs = read_by_libebur128(mastered(settings, mix), kRate, settings.layout.channels()).lufs;
         CHECK(result.reached);
         CHECK(lufs == Approx(row.lufs).margin(0.05));
         CHECK(result.lufs.value_or(0) == Approx(lufs).margin(0.05));

@@ -17,7 +17,7 @@ struct ToneStep {
 
 /// A stereo tone of 1 kHz at each level in turn. The lengths are multiples of 20 ms.
 mastering::LoudnessMeter meter_of_tones(const std::vector<ToneStep>& steps) {
-    mastering::LoudnessMeter meter({}, 2);
+    mastering::LoudnessMeter meter({}, Layout::of(2));
     for (const ToneStep& step : steps) {
         const auto add = [&](StereoBlock block, Frame /*first*/) {
             for (long i = 0; i < std::lround(step.seconds * 50); ++i) meter.add(AudioBlock::of(block));
@@ -28,7 +28,7 @@ mastering::LoudnessMeter meter_of_tones(const std::vector<ToneStep>& steps) {
 }
 
 mastering::LoudnessMeter meter_of(const Stereo& sound, int rate = kRate, int channels = 2, Cuts cuts = {}) {
-    mastering::LoudnessMeter meter({rate}, channels);
+    mastering::LoudnessMeter meter({rate}, Layout::of(channels));
     const auto add = [&](StereoBlock block, Frame /*first*/) { meter.add(AudioBlock::of(block)); };
     CHECK(same_sound(play(sound, add, cuts), sound));
     return meter;

@@ -161,7 +161,7 @@ TEST_CASE("A decay that grows in silence keeps the tail, and sets its slope and 
     CHECK(rms_db(part(out, 24'000, 48'000)) - rms_db(part(out, 72'000, 96'000)) == Approx(20).margin(1));
 
     const std::array<MovingParameter, 2> parameters{{{0, "decay"}, {1, "mix"}}};
-    const Chain chain({reverb, EchoSettings{1000, 0, 0}}, {}, 6, parameters);
+    const Chain chain({reverb, EchoSettings{1000, 0, 0}}, {}, Layout::of(6), parameters);
     CHECK(chain.tail(std::array{0.3, 0.0}) == tail({reverb}, {}));
     CHECK(chain.tail(std::array{3.0, 0.5}) == tail({set_to(reverb, "decay", 3)}, {}) + 1000);
 }

@@ -33,7 +33,7 @@ public:
     }
 
     MasteringSettings mastering() {
-        MasteringSettings settings{1 + static_cast<int>(next().below(2)), {even(-20, 60)}};
+        MasteringSettings settings{Layout::of(1 + static_cast<int>(next().below(2))), {even(-20, 60)}};
         if (next().below(4) > 0) settings.limiter = {{even(-60, 0)}, time(0.1), {scaled(0.001, 10)}};
         if (next().below(2) > 0) settings.soft_limit = even(0, 1 - 1e-12);
         return settings;
@@ -174,14 +174,14 @@ struct Rack {
     dsp::SweptFilter held{dsp::FilterKind::highpass, {}};
     dsp::SweptFilter swept{dsp::FilterKind::lowpass, {}};
     dsp::LevelDuck duck{{}, {}};
-    Mastering mastering{{2, {20}, LimiterSettings{}, 0.5}, {}};
+    mastering::Mastering master{{{}, {20}, LimiterSettings{}, 0.5}, {}};
 
     void process(StereoBlock block, Frame first) {
         held.process(block, first, dsp::Ramp::steady(300));
         swept.process(block, first, dsp::Ramp::over({0, 1'000'000}, 9000, 500, dsp::Shape::exponential));
         chain.process(block, first);
         duck.process(block, block.left);
-        mastering.process(AudioBlock::of(block));
+        master.process(AudioBlock::of(block));
     }
 };
 

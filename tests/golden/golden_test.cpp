@@ -113,7 +113,7 @@ TEST_CASE_METHOD(Archive, "A damaged golden is refused with its cause") {
         {text.substr(0, text.size() / 2), "golden update"},
         {std::string(100'000, '['), "nested"},
         {replaced(text, "\n  \"sha256\"", "\n<<<<<<< HEAD\n"), "merge conflict"},
-        {replaced(text, "\"golden\": 2", "\"golden\": 3"), "later mixdown"},
+        {replaced(text, "\"golden\": 3", "\"golden\": 4"), "later mixdown"},
         {replaced(text, "8000", "0"), "\"rate\""},
         {replaced(text, "200000", "-1"), "\"frames\""},
         {replaced(text, "\"20\"", "\"4000000000\""), "past its end"},

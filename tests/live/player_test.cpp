@@ -98,7 +98,7 @@ private:
 };
 
 std::shared_ptr<const audio::Input> input_of(std::shared_ptr<const mixer::Clip> clip) {
-    return std::make_shared<const audio::Input>(audio::Input{.clip = std::move(clip)});
+    return std::make_shared<const audio::Input>(audio::Input{.pairs = {std::move(clip)}});
 }
 
 }  // namespace

@@ -13,7 +13,7 @@ cmake --install "$build" --prefix "$prefix"
 (cd "$root" && "$prefix/bin/mixdown" golden check scenes/trailer.json)
 "$prefix/bin/mixdown" schema | cmp - "$prefix/share/mixdown/scene.schema.json"
 
-find "$prefix" -name libmixdown.so.1 | grep .
+find "$prefix" -name libmixdown.so.3 | grep .
 cmake -S "$root/tools/example" -B "$scratch/example" -DCMAKE_PREFIX_PATH="$prefix" "$@"
 cmake --build "$scratch/example"
 "$scratch/example/example" null

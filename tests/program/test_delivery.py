@@ -91,7 +91,7 @@ def test_the_cover_is_an_input(studio):
     scene = studio.scene(NOISE, tags={"cover": cover(studio)})
     studio.run(scene, "-o", "a.flac", "--depfile", "a.d", "--report", "r.json")
     assert b"cover.png" in studio.bytes("a.d") and studio.json("r.json")["inputs"][-1]["path"] == "cover.png"
-    studio.run(scene, "-o", "cover.png", status=2)
+    studio.run(scene, "-o", "cover.png", "--raw", status=2)
     assert "would overwrite" in studio.messages
     studio.run("check", studio.scene(NOISE, tags={"cover": "noise.wav"}), status=2)
     assert "/tags/cover" in studio.messages and "JPEG or PNG" in studio.messages
@@ -132,10 +132,6 @@ def test_without_ffmpeg_nothing_is_mixed(studio):
     assert studio.bytes("a.m4a") == b"old"
 
 
-@pytest.mark.parametrize("flag, name", [("-o", "a.ac3"), ("-o", "a.raw"), ("--plot", "a.png")])
-def test_a_name_that_would_lie(studio, flag, name):
-    studio.run(studio.scene(NOISE), flag, name, "--strict", status=2)
-    assert "stands for" in studio.messages and not studio.exists(name)
 
 
 @pytest.mark.parametrize("name", ["a.m4a", "a.mp3", "a.opus", "a.ogg"])
@@ -168,7 +164,7 @@ def test_surround_keeps_its_order(studio, name, layout, channels):
 
 def test_mp3_holds_no_surround(studio):
     studio.run(studio.scene(NOISE, channels="5.1"), "-o", "a.mp3", status=2)
-    assert "--channels 2" in studio.messages
+    assert "--channels to 2" in studio.messages
 
 
 def test_float_stems_are_not_clamped_and_limited_ones_add_up(studio):

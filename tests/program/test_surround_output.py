@@ -78,7 +78,7 @@ def test_a_golden_keeps_its_channels_and_hears_the_surrounds(studio):
     bed(studio, samples)
     studio.run("golden", "update", studio.scene(BED), "--channels", "5.1")
     golden = studio.json("golden/scene.golden.json")
-    assert (golden["golden"], golden["options"], golden["channels"]) == (2, {"channels": 6}, 6)
+    assert (golden["golden"], golden["options"], golden["channels"]) == (3, {"channels": 6}, 6)
     studio.run("golden", "check", "scene.json")
     said = studio.run("golden", "check", "scene.json", "--channels", "7.1", status=1)
     assert "the mix is now 7.1" in said and "first difference" not in said

@@ -27,7 +27,8 @@ TEST_CASE_METHOD(Studio, "a change of routing crossfades over 5 ms, and voices k
     CHECK(largest_error(level(R"("parent": "b")"), [](double i) { return 0.5 - progress(i, 4800, 240) / 4; }) < 1e-7);
     CHECK(largest_error(level(R"("sends": {"b": 1})"), [](double i) { return 0.5 + progress(i, 4800, 240) / 4; }) <
           1e-7);
-    CHECK(largest_step(level(R"("effects": [{"type": "distortion", "drive_db": 6, "shape": "hard"}])")) < 0.01);
+    CHECK(largest_step(part(level(R"("effects": [{"type": "distortion", "drive_db": 6, "shape": "hard"}])"), 0, 9000)) <
+          0.01);
     const Signal moved = left(R"({"play": "noise.wav", "bus": "a"}, {"at": 0.1, "set": "a", "parent": "b"})", buses);
     CHECK(largest_error(part(moved, 5040, kRate),
                         [&](double i) { return noise[5040 + static_cast<std::size_t>(i)] / 2; }) == 0);

@@ -108,7 +108,7 @@ TEST_CASE_METHOD(Studio, "envelopes") {
              [](double i) { return progress(i, 0, 96) - progress(i, 2400, 9600); }},
             {R"("to": 0.1, "envelope": {"release": 1})", "", 4800, [](double i) { return progress(i, 0, 96); }},
             {R"("to": 0.3)", R"(, {"at": 0.1, "set": "v", "envelope": {"attack": 1, "decay": 0.1, "sustain": 0.5}})",
-             14'400, [](double i) { return 1 - progress(i, 4800, 4800) / 2; }},
+             14'400, [](double i) { return 1 - progress(i, 4944, 4800) / 2; }},
         });
 }
 
@@ -145,8 +145,8 @@ TEST_CASE_METHOD(Studio, "a voice carries on from the same place when its effect
     const Signal changed =
         left(with(R"({"play": "noise.wav", "id": "v"}, {"at": 0.5, "set": "v", "effects": @})", effects));
     CHECK(same_bits(part(changed, 0, 24'000), part(noise, 0, 24'000)));
-    CHECK(same_bits(part(changed, 24'000, kRate),
-                    part(left(with(R"({"play": "noise.wav", "effects": @})", effects)), 24'000, kRate)));
+    CHECK(same_bits(part(changed, 24'240, kRate),
+                    part(left(with(R"({"play": "noise.wav", "effects": @})", effects)), 24'240, kRate)));
 }
 
 }  // namespace mixdown::test

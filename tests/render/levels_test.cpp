@@ -13,7 +13,7 @@ TEST_CASE("The meters find the level, the quietest half second and the highest p
     const AudioBlock all = buffer.block();
     for (Frame i = 0; i < kLength; ++i) all.planes[4][i] = i >= 48'000 && i < 72'000 ? 0.001F : 0.1F;
     all.planes[3][30'000] = 0.9F;
-    render::Meters whole({}, 6);
+    render::Meters whole({}, Layout::of(6));
     whole.add(all);
     CHECK(whole.rms_db().value_or(Decibels{}).value == Approx(10 * std::log10((720 + 0.024 + 0.81) / 6 / kLength)));
     CHECK(whole.noise_floor_db().value_or(Decibels{}).value == Approx(10 * std::log10(1e-6 / 6)));
@@ -21,7 +21,7 @@ TEST_CASE("The meters find the level, the quietest half second and the highest p
     CHECK(std::abs(whole.true_peak_at() - 30'000) <= 16);
 
     std::mt19937 dice(1);
-    render::Meters cut({}, 6);
+    render::Meters cut({}, Layout::of(6));
     for (Frame at = 0; at < kLength;) {
         const Frames frames = std::min(static_cast<Frames>(dice() % 700), kLength - at);
         cut.add(all.part(at, frames));
@@ -36,13 +36,13 @@ TEST_CASE("The meters find the level, the quietest half second and the highest p
 TEST_CASE("A short tone has an ungated loudness, and silence has no level") {
     AudioBuffer buffer(1, 7'200);
     const AudioBlock tone = buffer.block();
-    render::Meters quiet({}, 1);
+    render::Meters quiet({}, Layout::of(1));
     quiet.add(tone);
     CHECK(!(quiet.rms_db() || quiet.noise_floor_db() || quiet.loudness.ungated()));
 
     for (Frame i = 0; i < tone.frames; ++i)
         tone.planes[0][i] = static_cast<float>(std::sin(0.1305 * static_cast<double>(i)));
-    render::Meters meters({}, 1);
+    render::Meters meters({}, Layout::of(1));
     meters.add(tone);
     CHECK(!meters.loudness.integrated());
     CHECK(meters.loudness.ungated().value_or(0) == Approx(-3.01).margin(0.05));

@@ -26,7 +26,7 @@ TEST_CASE("Each channel has the weight that BS.1770 gives it") {
         for (int channel = 0; channel < channels; ++channel) {
             AudioBuffer buffer(channels, 24'000);
             write_tone(buffer.block(), channel, 1);
-            mastering::LoudnessMeter meter({}, channels);
+            mastering::LoudnessMeter meter({}, Layout::of(channels));
             meter.add(buffer.block());
             CHECK(2 * std::pow(10, meter.integrated().value_or(-HUGE_VAL) / 10) ==
                   Approx(weights[channel]).margin(0.003));
@@ -39,7 +39,7 @@ TEST_CASE("A peak on any channel lowers all of them alike") {
         AudioBuffer buffer(8, 9'600);
         const AudioBlock block = buffer.block();
         for (int channel = 0; channel < 8; ++channel) write_tone(block, channel, channel == loud ? 2 : 0.25);
-        mastering::Mastering mastering({.channels = 8, .limiter = mastering::LimiterSettings{}}, {});
+        mastering::Mastering mastering({.layout = Layout::of(8), .limiter = mastering::LimiterSettings{}}, {});
         CHECK(mastering.process(block) == 0);
         for (int channel = 0; channel < 8; ++channel) {
             CHECK(block.planes[channel][9'000] * (channel == loud ? 1 : 8) == block.planes[loud][9'000]);

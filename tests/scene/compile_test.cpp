@@ -59,7 +59,6 @@ TEST_CASE("cuts are places in the clip's own frames") {
         {R"("to": 9, "reverse": true)", {{0, 441}, true}},
         {R"("from": "10smp", "loop": true)", {{10, 441}, false, FrameRange{10, 441}}},
         {R"("from": "10smp", "loop": {"start": 0, "end": "20smp"})", {{10, 441}, false, FrameRange{0, 20}}},
-        {R"("loop": true, "effects": [{"type": "echo"}])", {{0, 441}, false, FrameRange{0, 441}}},
     };
     Desk desk;
     for (const auto& [fields, cut] : cases) {

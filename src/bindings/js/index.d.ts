@@ -37,6 +37,133 @@ export interface Options {
 }
 
 // Made by tools/options/generate.py.
+export type Layout = 1 | "mono" | 2 | "stereo" | "5.1" | "7.1";
+
+export interface CheckOptions extends Options {
+  /** Take the length, rate and timecode from this picture, which a video output copies. */
+  video?: string;
+  /** The seed of all noise, jitter and dither. */
+  seed?: number;
+  /** The exact length, such as 30s or 720f. */
+  duration?: number | string;
+  /** The speakers: mono, stereo, 5.1 or 7.1. */
+  channels?: Layout;
+  /** The value of ${NAME}. */
+  vars?: Record<string, unknown>;
+  /** Look here for a timeline's sound files. */
+  media?: string[];
+  /** Where the paths of a scene in memory count from. */
+  folder?: string;
+  /** By default one for each core, up to 16. */
+  threads?: number;
+  /** Treat a warning as an error. */
+  strict?: boolean;
+}
+
+export interface HashOptions extends Options {
+  /** Start at this place in the full render. */
+  start?: number | string;
+  /** End just before this place. */
+  end?: number | string;
+  /** Take the length, rate and timecode from this picture, which a video output copies. */
+  video?: string;
+  /** The seed of all noise, jitter and dither. */
+  seed?: number;
+  /** The exact length, such as 30s or 720f. */
+  duration?: number | string;
+  /** The speakers: mono, stereo, 5.1 or 7.1. */
+  channels?: Layout;
+  /** The value of ${NAME}. */
+  vars?: Record<string, unknown>;
+  /** Look here for a timeline's sound files. */
+  media?: string[];
+  /** Where the paths of a scene in memory count from. */
+  folder?: string;
+  /** By default one for each core, up to 16. */
+  threads?: number;
+  /** Frames mixed at a time. */
+  block?: number;
+  /** Treat a warning as an error. */
+  strict?: boolean;
+}
+
+export interface RenderOptions extends Options {
+  /** The mix, in the format that its extension names; - is standard output. */
+  output?: string;
+  /** The samples; by default s24, or s16 for an integer scene. */
+  format?: "s16" | "s24" | "f32";
+  /** Add seeded TPDF dither to integer samples. */
+  dither?: boolean;
+  /** Write interleaved little-endian samples with no header. */
+  raw?: boolean;
+  /** Of MP3, AAC or Opus, such as 128k. */
+  bitrate?: number | string;
+  /** Tag the mix with a language of ISO 639-2, such as eng. */
+  language?: string;
+  /** Start at this place in the full render. */
+  start?: number | string;
+  /** End just before this place. */
+  end?: number | string;
+  /** Write DIR/BUS.wav for each child of the master. */
+  stems?: string;
+  /** Take each stem through the master's processing, so that they add up to the mix. */
+  stemsLimited?: boolean;
+  /** Write levels, inputs, cues and messages as JSON. */
+  report?: boolean | string;
+  /** Draw the mix as FILE.svg, or as a page that plays it: FILE.html. */
+  plot?: string;
+  /** List the scene's inputs for Make or Ninja. */
+  depfile?: string;
+  /** Keep the video's sound tracks, after the mix. */
+  keepSound?: boolean;
+  /** Return the samples. */
+  samples?: boolean;
+  /** Take the length, rate and timecode from this picture, which a video output copies. */
+  video?: string;
+  /** The seed of all noise, jitter and dither. */
+  seed?: number;
+  /** The exact length, such as 30s or 720f. */
+  duration?: number | string;
+  /** The speakers: mono, stereo, 5.1 or 7.1. */
+  channels?: Layout;
+  /** The value of ${NAME}. */
+  vars?: Record<string, unknown>;
+  /** Look here for a timeline's sound files. */
+  media?: string[];
+  /** Where the paths of a scene in memory count from. */
+  folder?: string;
+  /** Hear only this bus, and the returns that it feeds. */
+  solo?: string[];
+  /** Leave out this bus and its sends. */
+  mute?: string[];
+  /** By default one for each core, up to 16. */
+  threads?: number;
+  /** Frames mixed at a time. */
+  block?: number;
+  /** Treat a warning as an error. */
+  strict?: boolean;
+}
+
+export interface GoldenOptions extends Options {
+  /** The seed of all noise, jitter and dither. */
+  seed?: number;
+  /** The exact length, such as 30s or 720f. */
+  duration?: number | string;
+  /** The speakers: mono, stereo, 5.1 or 7.1. */
+  channels?: Layout;
+  /** The value of ${NAME}. */
+  vars?: Record<string, unknown>;
+  /** Look here for a timeline's sound files. */
+  media?: string[];
+  /** Where the goldens are kept; by default, golden. */
+  goldens?: string;
+  /** By default one for each core, up to 16. */
+  threads?: number;
+  /** Frames mixed at a time. */
+  block?: number;
+  /** Treat a warning as an error. */
+  strict?: boolean;
+}
 // End of what is made.
 
 export interface Mix {

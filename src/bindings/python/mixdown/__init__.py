@@ -28,7 +28,7 @@ __all__ = ["Cancelled", "Error", "ExpectationError", "Fault", "InputError", "Mix
 PathName = str | os.PathLike[str]
 Scene = Mapping[str, Any] | PathName
 Sound = bytes | tuple[ArrayLike, int]
-Layout = Literal[1, 2, "5.1", "7.1"]
+Layout = Literal[1, "mono", 2, "stereo", "5.1", "7.1"]
 Progress = Callable[[str, float], object]
 
 
@@ -57,6 +57,15 @@ def _options(arguments: dict[str, Any]) -> dict[str, Any]:
 
 def render(
     scene: Scene, output: PathName | None = None, *,
+    format: Literal["s16", "s24", "f32"] | None = None, dither: bool = False, raw: bool = False,
+    bitrate: float | str | None = None, language: str | None = None, start: float | str | None = None,
+    end: float | str | None = None, stems: PathName | None = None, stems_limited: bool = False,
+    report: PathName | bool = False, plot: PathName | None = None, depfile: PathName | None = None,
+    keep_sound: bool = False, samples: bool | None = None, video: PathName | None = None, seed: int | None = None,
+    duration: float | str | None = None, channels: Layout | None = None, vars: Mapping[str, Any] | None = None,
+    media: Sequence[PathName] | None = None, folder: PathName | None = None, solo: Sequence[str] | None = None,
+    mute: Sequence[str] | None = None, threads: int | None = None, block: int | None = None, strict: bool = False,
+    sounds: Mapping[str, Sound] | None = None, progress: Progress | None = None, cancel: threading.Event | None = None,
 ) -> Mix:
     """Mixes the scene to the file `output`, or else to an array. The files appear together, and only if it returns.
 
@@ -79,6 +88,11 @@ def render(
 
 def hash(
     scene: Scene, *,
+    start: float | str | None = None, end: float | str | None = None, video: PathName | None = None,
+    seed: int | None = None, duration: float | str | None = None, channels: Layout | None = None,
+    vars: Mapping[str, Any] | None = None, media: Sequence[PathName] | None = None, folder: PathName | None = None,
+    threads: int | None = None, block: int | None = None, strict: bool = False,
+    sounds: Mapping[str, Sound] | None = None, progress: Progress | None = None, cancel: threading.Event | None = None,
 ) -> str:
     """The SHA-256 of the mix's samples, as `mixdown hash` prints it. render() explains the options."""
     return cast(str, Job().run("hash", scene, _options(locals())))
@@ -86,6 +100,10 @@ def hash(
 
 def check(
     scene: Scene, *,
+    video: PathName | None = None, seed: int | None = None, duration: float | str | None = None,
+    channels: Layout | None = None, vars: Mapping[str, Any] | None = None, media: Sequence[PathName] | None = None,
+    folder: PathName | None = None, threads: int | None = None, strict: bool = False,
+    sounds: Mapping[str, Sound] | None = None, progress: Progress | None = None, cancel: threading.Event | None = None,
 ) -> list[Fault]:
     """Every fault in the scene and its files. It can be rendered if none of them is an error or a miss."""
     return faults_in(Job().run("check", scene, _options(locals())))
@@ -93,6 +111,10 @@ def check(
 
 def update_golden(
     scene: PathName, goldens: PathName = "golden", *,
+    seed: int | None = None, duration: float | str | None = None, channels: Layout | None = None,
+    vars: Mapping[str, Any] | None = None, media: Sequence[PathName] | None = None, threads: int | None = None,
+    block: int | None = None, strict: bool = False, sounds: Mapping[str, Sound] | None = None,
+    progress: Progress | None = None, cancel: threading.Event | None = None,
 ) -> Literal["new", "same", "changed"]:
     """Locks the scene's sound in the folder `goldens`, and says how its golden compares with the one before."""
     return cast(Literal["new", "same", "changed"], Job().run("updateGolden", scene, _options(locals())))
@@ -100,6 +122,10 @@ def update_golden(
 
 def check_golden(
     scene: PathName, goldens: PathName = "golden", *,
+    seed: int | None = None, duration: float | str | None = None, channels: Layout | None = None,
+    vars: Mapping[str, Any] | None = None, media: Sequence[PathName] | None = None, threads: int | None = None,
+    block: int | None = None, strict: bool = False, sounds: Mapping[str, Sound] | None = None,
+    progress: Progress | None = None, cancel: threading.Event | None = None,
 ) -> list[str]:
     """Lines that explain how the scene differs from its golden. There are none if it matches."""
     return cast("list[str]", Job().run("checkGolden", scene, _options(locals())))
