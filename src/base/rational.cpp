@@ -1,9 +1,10 @@
 #include "base/rational.h"
-#include "base/assert.h"
 
 #include <algorithm>
 #include <numeric>
 #include <utility>
+
+#include "base/assert.h"
 
 namespace mixdown {
 namespace {

@@ -1,5 +1,4 @@
 #include "cli/commands.h"
-#include "scene/compile/load.h"
 #include "scene/format/schema.h"
 
 namespace mixdown::cli {

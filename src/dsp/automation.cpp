@@ -1,7 +1,5 @@
 #include "dsp/automation.h"
 
-#include <algorithm>
-
 namespace mixdown::dsp {
 
 void Automation::move_to(double target, FrameRange frames, Shape shape) {

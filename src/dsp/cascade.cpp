@@ -1,7 +1,8 @@
 #include "dsp/cascade.h"
-#include "base/assert.h"
 
 #include <algorithm>
+
+#include "base/assert.h"
 
 namespace mixdown::dsp {
 namespace {

@@ -1,10 +1,11 @@
 #include "dsp/rate_converter.h"
-#include "base/assert.h"
 
 #include <algorithm>
 #include <map>
 #include <mutex>
 #include <numeric>
+
+#include "base/assert.h"
 
 namespace mixdown::dsp {
 namespace {

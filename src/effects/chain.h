@@ -1,7 +1,6 @@
 // A list of effects with their state, for a bus or for a clip.
 #pragma once
 
-#include <memory>
 #include <span>
 #include <vector>
 

@@ -9,7 +9,6 @@
 #pragma once
 
 #include <cmath>
-#include <memory>
 
 #include "base/assert.h"
 #include "dsp/sound_stream.h"

@@ -11,7 +11,6 @@
 #include "base/errors.h"
 #include "base/limits.h"
 #include "base/text.h"
-#include "dsp/surround.h"
 #include "golden/golden.h"
 
 namespace mixdown::golden {

@@ -1,7 +1,5 @@
 #include "live/loader.h"
 
-#include <algorithm>
-
 namespace mixdown::live {
 namespace {
 

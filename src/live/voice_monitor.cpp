@@ -1,8 +1,5 @@
 #include "live/voice_monitor.h"
 
-#include <algorithm>
-#include <utility>
-
 namespace mixdown::live {
 
 VoiceMonitor::VoiceMonitor(const mixer::Setup& setup) : levels_(setup.names), is_watched_(setup.names) {

@@ -7,8 +7,6 @@
 #include <utility>
 
 #include "kernels/mix.h"
-#include "mixer/bus_effects.h"
-#include "mixer/ducking.h"
 
 namespace mixdown::mixer {
 namespace {

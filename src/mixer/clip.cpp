@@ -1,7 +1,6 @@
 #include "mixer/clip.h"
 
 #include <array>
-#include <numeric>
 
 namespace mixdown::mixer {
 namespace {

@@ -134,7 +134,6 @@ struct SetResampler {
 struct SetClips {
     VoiceName voice = 0;
     const ClipSet* clips = nullptr;  ///< As many as its start had, in the same order. Null changes nothing.
-    Frames crossfade = 0;
 };
 
 /// The sender keeps parents and sends free of cycles.

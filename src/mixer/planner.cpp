@@ -115,7 +115,7 @@ void Planner::apply(const SetVector& set, Command& command) {
 }
 
 void Planner::apply(const SetClips& set, Command& command) {
-    voices_.cross_over(set.voice, set.clips != nullptr ? set.crossfade : 0, now_,
+    voices_.cross_over(set.voice, set.clips != nullptr ? timing_.reroute : 0, now_,
                        [&](VoiceState& voice) { voice.set(set, command.keep, now_); });
 }
 

@@ -5,7 +5,6 @@
 
 #include "base/limits.h"
 #include "dsp/sinc.h"
-#include "mixer/buses.h"
 
 namespace mixdown::mixer {
 namespace {

@@ -1,7 +1,6 @@
 // When a voice counts as playing, for a duck that has a threshold.
 #include <algorithm>
 
-#include "mixer/buses.h"
 #include "mixer/voices.h"
 
 namespace mixdown::mixer {

@@ -57,7 +57,7 @@ void VoiceState::set(const SetClips& set, KeepAlive& keep, Frame /*now*/) {
     const Frames growth = view->cut().loop || view_->cut().loop ? 0 : view->frames() - view_->frames();
     if (view->cut().reverse) {
         cursor_.position += Int128{growth} * kernels::kUnitStep;
-        if (set.crossfade > 0) fades_.extend_beginning(growth);
+        fades_.extend_beginning(growth);
     } else {
         fades_.extend_view(growth);
     }

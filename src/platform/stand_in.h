@@ -1,8 +1,6 @@
 // How a child process reaches a file that has no name, on a system that cannot hand it the open file.
 #pragma once
 
-#include <optional>
-
 #include "platform/file.h"
 #include "platform/signals.h"
 

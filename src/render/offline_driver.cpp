@@ -1,7 +1,6 @@
 #include "render/offline_driver.h"
 
 #include <algorithm>
-#include <optional>
 
 #include "mixer/planner.h"
 #include "render/length.h"

@@ -177,7 +177,6 @@ TEST_CASE("a prepared clip has the same samples in memory, on disk, and after it
         CHECK(library.prepared().prepare(dry, ramp, "") == sound);
         CHECK(library.prepared().prepare(dry, {.time = ramp.time}, "") != sound);
         const auto clip = sound->pairs().front();
-        sound->expect_from(20'000);
         for (int round = 0; round < 2; ++round) {
             const audio::PreparedSound::Lease lease = sound->lease();
             CHECK(samples_of(*clip, {20'000, 20'001}) == Signal{expected[20'000]});

@@ -88,7 +88,7 @@ def test_a_golden_keeps_its_channels_and_hears_the_surrounds(studio):
     assert 'second 1 (0:01 to 0:02), on the bus "effects"' in studio.run("golden", "check", "scene.json", status=1)
     studio.write("golden/scene.golden.json", json.dumps({**golden, "options": {"channels": 5}}))
     studio.run("golden", "check", "scene.json", status=2)
-    assert '"channels" must be 1, 2, 6 or 8' in studio.messages
+    assert "no layout has 5 channels" in studio.messages
 
 
 def test_diff_names_the_channel(studio):

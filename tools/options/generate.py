@@ -67,9 +67,13 @@ def python(text: str) -> str:
 
 def typescript(text: str) -> str:
     made = f"export type Layout = {', '.join(LAYOUTS).replace(',', ' |')};\n"
-    for interface, command in [("Check", "check"), ("Hash", "hash"), ("Render", "render"), ("Golden", "golden check")]:
-        made += f"\nexport interface {interface}Options extends Options {{\n"
+    # Each of the first three commands takes all the options of the one before it.
+    for interface, base, command, inherited in [("Check", "", "check", "none"), ("Hash", "Check", "hash", "check"),
+                                                ("Render", "Hash", "render", "hash"), ("Golden", "", "golden check", "none")]:
+        made += f"\nexport interface {interface}Options extends {base}Options {{\n"
         for option in offered("javascript", command):
+            if inherited in option["commands"]:
+                continue
             kind = " | ".join(choices(option)) or TYPES[option["type"]][1]
             kind = "boolean | string" if option["name"] == "report" else kind
             made += f"  /** {option['help']}. */\n  {option['spelled']['javascript']}?: {kind};\n"

@@ -2,9 +2,7 @@
 #include <FLAC/stream_decoder.h>
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <array>
-#include <cstdio>
 
 #include "audio/codecs/downmix.h"
 #include "audio/codecs/formats.h"

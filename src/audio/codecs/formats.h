@@ -1,8 +1,6 @@
 // A way in for each format. Each of them throws InputError for a file that is of its format but cannot be read.
 #pragma once
 
-#include <filesystem>
-#include <memory>
 #include <optional>
 
 #include "audio/bytes/scratch_file.h"

@@ -1,7 +1,6 @@
 #include "audio/codecs/mpeg_frames.h"
 
 #include <array>
-#include <cstdio>
 #include <optional>
 
 namespace mixdown::audio {

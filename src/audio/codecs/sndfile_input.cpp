@@ -2,7 +2,6 @@
 #include <fmt/core.h>
 #include <sndfile.h>
 
-#include <algorithm>
 #include <mutex>
 
 #include "audio/codecs/core_audio_layout.h"

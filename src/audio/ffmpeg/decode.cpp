@@ -45,12 +45,10 @@ bool may_be_bare_pcm(const Path& path, const Bytes& bytes) {
                          R"("rate" and "channels")");
     }
     if (!outcome.found) {
-        throw_unreadable(bytes.name, "it is not WAV, AIFF, FLAC, Ogg or MP3; other formats need ffmpeg on the PATH");
+        throw_unreadable(bytes.name,
+                         "it is not WAV, AIFF, FLAC, Ogg or MP3; other formats need ffmpeg and ffprobe on the PATH");
     }
-    throw_unreadable(bytes.name,
-                     outcome.complaint.find("matches no streams") != std::string::npos
-                         ? "it has no such sound track"
-                         : fmt::format("it is damaged or not a sound file (ffmpeg: {})", outcome.complaint));
+    throw_unreadable(bytes.name, fmt::format("it is damaged or not a sound file (ffmpeg: {})", outcome.complaint));
 }
 
 /// The samples go to standard output as WAV, and their timestamps to `stamps`.
@@ -74,9 +72,9 @@ Sound open_with_ffmpeg(const Path& path, const Bytes& bytes, const std::shared_p
     const std::string& name = bytes.name;
     const SoundTracks file = probe_sound_tracks(path);
     const bool doubtful = file.is_guess && may_be_bare_pcm(path, bytes);
-    if (file.outcome.found && (!file.outcome.succeeded || doubtful)) refuse_unknown_format(path, bytes, file.outcome);
-    if (file.outcome.found) check_track(name, wanted, static_cast<int>(file.tracks.size()));
-    const SoundTrack track = file.outcome.found ? file.tracks[wanted.value_or(0)] : SoundTrack{};
+    if (!file.outcome.succeeded || doubtful) refuse_unknown_format(path, bytes, file.outcome);
+    check_track(name, wanted, static_cast<int>(file.tracks.size()));
+    const SoundTrack& track = file.tracks[wanted.value_or(0)];
 
     const auto stamps = std::make_shared<ScratchFile>();
     const std::int64_t start = scratch->appended();
@@ -86,13 +84,9 @@ Sound open_with_ffmpeg(const Path& path, const Bytes& bytes, const std::shared_p
     if (outcome.succeeded) sound = open_sound({scratch, start, scratch->appended() - start, name});
     if (!sound) refuse_unknown_format(path, bytes, outcome);
     sound->portable = false;
-    sound->tracks = std::max(static_cast<int>(file.tracks.size()), 1);
+    sound->tracks = static_cast<int>(file.tracks.size());
     if (!outcome.complaint.empty()) {
         sound->warnings.push_back(about(name, fmt::format("is damaged or truncated (ffmpeg: {})", outcome.complaint)));
-    }
-    if (!file.outcome.found) {
-        sound->warnings.push_back(
-            about(name, "may start early or late and keep its padding: ffprobe is not on the PATH"));
     }
     const std::int64_t stamp_bytes = stamps->file().status().value_or(platform::FileStatus{}).size;
     return retimed(*sound, track_timing(*sound, {stamps, 0, stamp_bytes, name}, file, track));

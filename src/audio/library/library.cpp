@@ -1,7 +1,5 @@
 #include "audio/library/library.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <map>
 #include <mutex>
@@ -9,6 +7,7 @@
 #include "audio/bytes/sha256.h"
 #include "audio/clips/clip_store.h"
 #include "audio/clips/raw_stream.h"
+#include "audio/clips/shared_decoding.h"
 #include "audio/clips/streamed_clip.h"
 #include "audio/codecs/formats.h"
 #include "audio/ffmpeg/decode.h"
@@ -112,6 +111,10 @@ struct ClipLibrary::State {
                                                    .is_16_bit = true,
                                                    .warnings = sound.warnings,
                                                    .file_channels = sound.channels});
+        if (pairs.size() > 1) {
+            sound = with_shared_decoding(std::move(sound), static_cast<int>(pairs.size()), spools.borrow().file());
+            add_warnings(input->warnings, sound.warnings);
+        }
         for (const Downmix& pair : pairs) input->pairs.push_back(make_clip(sound, pair, residence, *input));
         settle_loop(*input, sound.name);
         return input;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "audio/codecs/formats.h"
 #include "audio/ffmpeg/decode.h"
 
 namespace mixdown::audio {

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "audio/bytes/bytes.h"
 #include "base/base64.h"
 

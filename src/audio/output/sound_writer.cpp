@@ -6,7 +6,6 @@
 #include <algorithm>
 
 #include "base/errors.h"
-#include "base/text.h"
 
 namespace mixdown::audio {
 namespace {

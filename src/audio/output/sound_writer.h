@@ -1,7 +1,6 @@
 // The sound files that a mix is written to. The same samples always give the same file.
 #pragma once
 
-#include <cstdint>
 #include <memory>
 #include <optional>
 #include <span>

@@ -71,15 +71,6 @@ ClipPairs PreparedSound::pairs() const {
     return clips;
 }
 
-void PreparedSound::expect_from(Frame frame) const {
-    const std::lock_guard lock(mutex_);
-    const Frames chunk = ChunkCache::kChunkBytes / PcmFormat{Encoding::f32, pair_channels()}.frame_bytes();
-    const std::int64_t block = frame / chunk * chunk / kBlockFrames;
-    if (block >= first_kept_) return;
-    if (made_ > block) discard();
-    first_kept_ = block;
-}
-
 PreparedSound::Lease PreparedSound::lease() const {
     struct Holder {
         explicit Holder(std::shared_ptr<const PreparedSound> held) : clip(std::move(held)) {}
@@ -116,11 +107,6 @@ void PreparedSound::discard() const {
     made_ = 0;
 }
 
-Frame PreparedSound::first_expected() const {
-    const std::lock_guard lock(mutex_);
-    return std::min(first_kept_, frames_) * kBlockFrames;
-}
-
 bool PreparedSound::make_ahead(Frame end) const {
     // A mutex is not fair: without this, a reader could wait until the whole sound was made.
     while (readers_waiting_ > 0) std::this_thread::yield();
@@ -141,9 +127,8 @@ void PreparedSound::make_block() const try {
     const AudioBlock block = progress_->samples.first(std::min(left, kBlockFrames));
     progress_->stream->read(block);
     if (progress_->loudness) progress_->loudness->add(block);
-    if (made_++ >= first_kept_) {
-        for (const float* plane : block.used()) stored_.push_back(pool_->store_.put(std::span(plane, block.frames)));
-    }
+    for (const float* plane : block.used()) stored_.push_back(pool_->store_.put(std::span(plane, block.frames)));
+    ++made_;
     if (left > kBlockFrames) return;
     if (progress_->loudness) loudness_gain_ = progress_->loudness->gain_for(recipe_.loudness.value_or(0));
     progress_.reset();
@@ -156,14 +141,10 @@ void PreparedSound::copy_block(std::int64_t block, int pair, const AudioBlock& t
     ++readers_waiting_;
     const std::lock_guard lock(mutex_);
     --readers_waiting_;
-    if (block < first_kept_) {
-        discard();
-        first_kept_ = 0;
-    }
     while (made_ <= block || awaits_loudness()) make_block();
     for (int channel = 0; channel < to.channels; ++channel) {
         const std::span samples(to.planes[channel], to.frames);
-        pool_->store_.get(stored_[(block - first_kept_) * channels_ + std::int64_t{2} * pair + channel], samples);
+        pool_->store_.get(stored_[block * channels_ + std::int64_t{2} * pair + channel], samples);
         if (loudness_gain_) kernels::scale(samples, static_cast<float>(loudness_gain_->gain()));
     }
 }

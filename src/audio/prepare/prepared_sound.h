@@ -33,9 +33,6 @@ public:
     /// What the recipe's loudness comes to, for which all of the sound has to be made once.
     [[nodiscard]] Decibels loudness_gain() const;
 
-    /// Says that a voice plays it from `frame` on. What lies before the earliest such frame is not kept.
-    void expect_from(Frame frame) const;
-    [[nodiscard]] Frame first_expected() const;
     /// Once all its leases have gone, a sound is idle, and the pool may evict it.
     [[nodiscard]] Lease lease() const;
 
@@ -77,9 +74,8 @@ private:
     mutable std::mutex mutex_;
     mutable std::vector<std::weak_ptr<const mixer::Clip>> pairs_;
     mutable std::unique_ptr<Progress> progress_;
-    mutable std::int64_t first_kept_ = kNever;       ///< The number of a block.
-    mutable std::int64_t made_ = 0;                  ///< Blocks, kept or not.
-    mutable std::vector<BlockStore::Block> stored_;  ///< For each kept block, one for each channel.
+    mutable std::int64_t made_ = 0;                  ///< Blocks.
+    mutable std::vector<BlockStore::Block> stored_;  ///< For each block, one for each channel.
     mutable std::weak_ptr<const void> lease_;
     mutable std::optional<Decibels> loudness_gain_;
     mutable bool evicted_ = false;

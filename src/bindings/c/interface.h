@@ -6,8 +6,6 @@
 // failed. commands.cpp has the commands. Jobs may run on several threads at once.
 #pragma once
 
-#include <cstddef>
-
 #define MIXDOWN_EXPORT [[gnu::visibility("default"), gnu::used]]
 
 extern "C" {

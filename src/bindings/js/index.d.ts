@@ -60,34 +60,16 @@ export interface CheckOptions extends Options {
   strict?: boolean;
 }
 
-export interface HashOptions extends Options {
+export interface HashOptions extends CheckOptions {
   /** Start at this place in the full render. */
   start?: number | string;
   /** End just before this place. */
   end?: number | string;
-  /** Take the length, rate and timecode from this picture, which a video output copies. */
-  video?: string;
-  /** The seed of all noise, jitter and dither. */
-  seed?: number;
-  /** The exact length, such as 30s or 720f. */
-  duration?: number | string;
-  /** The speakers: mono, stereo, 5.1 or 7.1. */
-  channels?: Layout;
-  /** The value of ${NAME}. */
-  vars?: Record<string, unknown>;
-  /** Look here for a timeline's sound files. */
-  media?: string[];
-  /** Where the paths of a scene in memory count from. */
-  folder?: string;
-  /** By default one for each core, up to 16. */
-  threads?: number;
   /** Frames mixed at a time. */
   block?: number;
-  /** Treat a warning as an error. */
-  strict?: boolean;
 }
 
-export interface RenderOptions extends Options {
+export interface RenderOptions extends HashOptions {
   /** The mix, in the format that its extension names; - is standard output. */
   output?: string;
   /** The samples; by default s24, or s16 for an integer scene. */
@@ -100,10 +82,6 @@ export interface RenderOptions extends Options {
   bitrate?: number | string;
   /** Tag the mix with a language of ISO 639-2, such as eng. */
   language?: string;
-  /** Start at this place in the full render. */
-  start?: number | string;
-  /** End just before this place. */
-  end?: number | string;
   /** Write DIR/BUS.wav for each child of the master. */
   stems?: string;
   /** Take each stem through the master's processing, so that they add up to the mix. */
@@ -118,30 +96,10 @@ export interface RenderOptions extends Options {
   keepSound?: boolean;
   /** Return the samples. */
   samples?: boolean;
-  /** Take the length, rate and timecode from this picture, which a video output copies. */
-  video?: string;
-  /** The seed of all noise, jitter and dither. */
-  seed?: number;
-  /** The exact length, such as 30s or 720f. */
-  duration?: number | string;
-  /** The speakers: mono, stereo, 5.1 or 7.1. */
-  channels?: Layout;
-  /** The value of ${NAME}. */
-  vars?: Record<string, unknown>;
-  /** Look here for a timeline's sound files. */
-  media?: string[];
-  /** Where the paths of a scene in memory count from. */
-  folder?: string;
   /** Hear only this bus, and the returns that it feeds. */
   solo?: string[];
   /** Leave out this bus and its sends. */
   mute?: string[];
-  /** By default one for each core, up to 16. */
-  threads?: number;
-  /** Frames mixed at a time. */
-  block?: number;
-  /** Treat a warning as an error. */
-  strict?: boolean;
 }
 
 export interface GoldenOptions extends Options {

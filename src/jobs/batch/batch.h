@@ -4,7 +4,6 @@
 #include <functional>
 #include <memory>
 #include <string>
-#include <vector>
 
 #include "jobs/load/request.h"
 #include "scene/compose/vars.h"

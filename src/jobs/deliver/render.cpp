@@ -6,7 +6,6 @@
 
 #include "audio/output/output_set.h"
 #include "base/random.h"
-#include "base/text.h"
 #include "jobs/deliver/expectations.h"
 #include "jobs/deliver/mix_file.h"
 #include "jobs/deliver/scene_metadata.h"

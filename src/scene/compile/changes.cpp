@@ -59,8 +59,7 @@ void Changes::of_voice(mixer::VoiceName voice) {
     }
     if (const Entry effects = object_[Key::effects]) {
         read_effects(context_, effects, {files_, context_.clock.rate});
-        const Frames crossfade = context_.clock.rate.milliseconds(5);
-        actions_.emplace_back(mixer::SetClips{voice, nullptr, crossfade});
+        actions_.emplace_back(mixer::SetClips{voice});
     }
 }
 

@@ -147,9 +147,7 @@ void ClipCompiler::add_file(const Object& voice, const audio::Input& input, audi
     audio::ClipPairs pairs = input.pairs;
     if (plan.recipe) {
         if (voice.has(Key::effects)) voice[Key::effects].node.fingerprint(hint);
-        const auto sound = files_.library().prepared().prepare(input.pairs, std::move(*plan.recipe), hint);
-        sound->expect_from(std::min(plan.cut.part.begin, plan.cut.loop.value_or(plan.cut.part).begin));
-        pairs = sound->pairs();
+        pairs = files_.library().prepared().prepare(input.pairs, std::move(*plan.recipe), hint)->pairs();
         has_prepared_ = true;
     }
 

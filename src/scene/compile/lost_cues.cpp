@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "base/limits.h"
 #include "mixer/planner.h"
 
 namespace mixdown::scene {

@@ -7,7 +7,6 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "scene/compose/cell_values.h"
-#include "scene/format/object.h"
 #include "scene/json/syntax_advice.h"
 
 namespace mixdown::scene {

@@ -1,6 +1,7 @@
 #include "scene/format/fields.h"
 
 #include <utility>
+
 #include "base/assert.h"
 
 namespace mixdown::scene {

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "base/text.h"
 #include "scene/import/clip_events.h"
 #include "scene/import/edit_reader.h"
 

@@ -1,5 +1,4 @@
 // From text to a Document, through nlohmann's SAX interface.
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <array>

@@ -83,7 +83,7 @@ void Preparers::work() try {
 void Preparers::make(const PreparedUses::Use& use) {
     const audio::PreparedSound& clip = *use.clip;
     while (!clip.pool_has_room() && !stopping_) std::this_thread::sleep_for(std::chrono::microseconds(500));
-    const Frame heard = clip.first_expected() + at_rate(range_.end - use.timeline.begin, rate_, clip.rate());
+    const Frame heard = at_rate(range_.end - use.timeline.begin, rate_, clip.rate());
     while (!stopping_ && clip.make_ahead(std::min(use.reach, heard))) continue;
 }
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <deque>
-#include <optional>
 #include <queue>
 #include <span>
 #include <tuple>

@@ -5,7 +5,6 @@
 
 #include "base/text.h"
 #include "scene/format/quantities.h"
-#include "scene/score/score_data.h"
 
 namespace mixdown::scene {
 namespace {
