@@ -1,6 +1,7 @@
 // The sizes beyond which a scene is refused.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 namespace mixdown::limits {
@@ -14,7 +15,8 @@ inline constexpr std::int64_t kIncludeDepth = 16;
 inline constexpr std::int64_t kIncludes = 10'000;
 inline constexpr std::int64_t kRows = 1'000'000;  ///< Of one table.
 inline constexpr std::int64_t kColumns = 1'000;
-inline constexpr std::int64_t kSeconds = 24 * 60 * 60;
+inline constexpr std::int64_t kSeconds = 100 * 60 * 60;
+inline constexpr std::size_t kEffects = 32;  ///< In one list.
 
 inline constexpr double kLowestPitch = 1.0 / 16;
 inline constexpr double kHighestPitch = 8;

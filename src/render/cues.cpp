@@ -18,6 +18,7 @@ std::vector<Cue> cues_of(const scene::Score& score, Frames length, FrameRange ra
                                 .tag = notice.tag,
                                 .bus = notice.bus,
                                 .is_clip = clip != nullptr,
+                                .lost_start = std::max<Frames>(-notice.frame, 0),
                                 .prepared = clip != nullptr ? audio::PreparedSound::of(*clip) : nullptr});
             } else if (notice.kind == mixer::Notice::Kind::ended) {
                 cues[notice.serial].frames.end = notice.frame;

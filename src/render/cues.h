@@ -17,7 +17,8 @@ struct Cue {
     /// Where its `for`, or its clip's part without the effects' tail, ends or would have ended; kNever if it has no
     /// end.
     Frame natural_end = kNever;
-    Frame part_end = 0;  ///< Where it really stopped, without that tail.
+    Frame part_end = 0;     ///< Where it really stopped, without that tail.
+    Frames lost_start = 0;  ///< What `sync` has put before frame 0.
     const audio::PreparedSound* prepared = nullptr;
 
     [[nodiscard]] double tempo() const { return prepared != nullptr ? prepared->recipe().time.scale().tempo() : 1; }

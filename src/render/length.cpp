@@ -51,10 +51,10 @@ Frames length_of(const scene::Score& score) {
             *survey.unfinished,
             survey.endless
                 ? R"(this voice never ends: give it a "for" or a "stop", or give the scene a "duration")"
-                : R"(this voice plays past the limit of 24 hours: end it, or give the scene a "duration")")});
+                : R"(this voice plays past the limit of 100 hours: end it, or give the scene a "duration")")});
     }
     if (survey.end > most) {
-        throw InputError(R"(the scene's effects ring on past the limit of 24 hours: give it a "duration")");
+        throw InputError(R"(the scene's effects ring on past the limit of 100 hours: give it a "duration")");
     }
     return survey.end;
 }

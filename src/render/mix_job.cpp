@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <deque>
 #include <iterator>
 
@@ -15,6 +16,9 @@
 
 namespace mixdown::render {
 namespace {
+
+/// In LU. Further from its target than this, a master is a miss.
+constexpr double kLoudnessTolerance = 0.5;
 
 void tell(const Progress& progress, std::string_view pass, Frame reached, Frame end) {
     if (progress)
@@ -47,8 +51,15 @@ MixOutcome measure(const scene::Score& score, const MixJob& mix, Premix& premix)
             "the mix cannot be brought to {} LUFS: it is too quiet, or shorter than 400 ms, to have a loudness",
             *score.loudness));
     } else if (!result.reached) {
-        outcome.warnings.push_back(fmt::format("the mix cannot reach {} LUFS within its peaks: it comes to {:.1f} LUFS",
-                                               *score.loudness, *result.lufs));
+        const std::string message = fmt::format(
+            "the mix cannot reach {} LUFS within its peaks: it comes to {:.1f} LUFS", *score.loudness, *result.lufs);
+        if (std::abs(*result.lufs - *score.loudness) <= kLoudnessTolerance) {
+            outcome.warnings.push_back(message);
+        } else {
+            Fault& miss = outcome.misses.emplace_back(score.loudness_spot);
+            miss.message += message;
+            miss.severity = Severity::miss;
+        }
     }
     return outcome;
 }

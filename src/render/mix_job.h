@@ -42,6 +42,7 @@ struct MixOutcome {
     std::vector<std::string> warnings;
     Decibels limiter_reduction{0};  ///< The most in the range. It is positive, or 0.
     std::optional<Frame> first_clipped;
+    std::vector<Fault> misses;
 };
 
 MixOutcome run_mix(const scene::Score& score, const MixJob& mix);

@@ -313,7 +313,7 @@ TEST_CASE("ffmpeg takes any name as a file's, and its absence is explained") {
     current_path(previous);
 
     const Variable path("PATH", folder.path());
-    CHECK_THROWS_WITH(open_input(folder / name), mentions("need ffmpeg on the PATH"));
+    CHECK_THROWS_WITH(open_input(folder / name), mentions("need ffmpeg and ffprobe on the PATH"));
 }
 
 TEST_CASE("digests are SHA-256, of a file's bytes or of its samples") {

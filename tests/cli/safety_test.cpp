@@ -30,10 +30,10 @@ TEST_CASE_METHOD(Shell, "Each limit is refused by name, in little memory") {
         {events(R"({"play": "click.wav", "every": "1smp", "until": 300})"), "10 million events"},
         {events(R"({"play": "dc.wav", "every": "1smp", "count": 65537})"), "65536 voices"},
         {R"({"duration": 1, "buses": {)" + numbered(R"("bus@": {})", 1025) + "}}", "1024 buses"},
-        {R"({"duration": "24:00:00.001"})", "24 hours"},
-        {R"({"duration": 1e300})", "24 hours"},
-        {events(R"({"at": 86399, "play": "dc.wav"})"), "24 hours"},
-        {events(R"({"at": 86401, "play": "click.wav"})"), "24 hours"},
+        {R"({"duration": "24:00:00.001"})", "100 hours"},
+        {R"({"duration": 1e300})", "100 hours"},
+        {events(R"({"at": 86399, "play": "dc.wav"})"), "100 hours"},
+        {events(R"({"at": 86401, "play": "click.wav"})"), "100 hours"},
         {events(R"({"tone": "sine"})"), "never ends"},
     };
     for (const auto& [scene, limit] : scenes) {
@@ -44,7 +44,7 @@ TEST_CASE_METHOD(Shell, "Each limit is refused by name, in little memory") {
     std::filesystem::resize_file(path() / "a.json", (256 << 20) + 1);
     fails(kOneGibibyte + "mixdown a.json -o x.wav", 2, "256 MiB");
     fails(kOneGibibyte + "cat a.json | mixdown - -o x.wav", 2, "256 MiB");
-    fails(kOneGibibyte + "mixdown scene.json -o x.wav --duration 25:00:00", 2, "24 hours");
+    fails(kOneGibibyte + "mixdown scene.json -o x.wav --duration 25:00:00", 2, "100 hours");
 }
 
 TEST_CASE_METHOD(Shell, "What is just within the limits renders") {

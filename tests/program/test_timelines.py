@@ -344,7 +344,7 @@ def test_faulty_timelines_are_refused(studio):
     assert '"Clip.9"' in refused(studio, audio(clip("click.wav", 1, OTIO_SCHEMA="Clip.9")))
     assert "negative" in refused(studio, audio(gap(-1)))
     assert "rate 0" in refused(studio, audio(gap(1, rate=0)))
-    assert "24 hours" in refused(studio, audio(gap(24 * 86401)))
+    assert "100 hours" in refused(studio, audio(gap(24 * 86401)))
     assert "no length" in refused(studio, video(shot("a", 1, source_range=None)))
     deep = clip("click.wav", 1)
     for _ in range(100):

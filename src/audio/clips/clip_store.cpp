@@ -49,7 +49,7 @@ std::shared_ptr<const mixer::Clip> hold_source(SampleArena& arena, const ClipSou
 }
 
 void check_length(const std::string& name, Frames frames, SampleRate rate) {
-    if (frames > limits::kSeconds * rate.hz) throw InputError(about(name, "is longer than the limit of 24 hours"));
+    if (frames > limits::kSeconds * rate.hz) throw InputError(about(name, "is longer than the limit of 100 hours"));
 }
 
 Frames ClipProducer::read(StereoBlock to) {

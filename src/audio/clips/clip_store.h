@@ -18,7 +18,7 @@ using Producer = FunctionRef<Frames(StereoBlock)>;
 /// Frames that a Producer is asked for at a time.
 inline constexpr Frames kProducedFrames = 8192;
 
-/// Appends all that `produce` gives to `spool`, and returns it as a plain source. Throws InputError past 24 hours.
+/// Appends all that `produce` gives to `spool`, and returns it as a plain source. Throws InputError past 100 hours.
 std::shared_ptr<const ClipSource> spool_source(const std::shared_ptr<ScratchFile>& spool, const std::string& name,
                                                PcmFormat format, SampleRate rate, Producer produce);
 

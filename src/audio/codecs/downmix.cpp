@@ -11,15 +11,6 @@
 namespace mixdown::audio {
 namespace {
 
-void warn_of_unplaced(Sound& sound) {
-    const auto unplaced = std::count(sound.speakers.begin(), sound.speakers.end(), Speaker::none);
-    if (unplaced == 0) return;
-    sound.warnings.push_back(about(
-        sound.name,
-        fmt::format("names speakers for only {} of its {} channels, so the rest do not play; use_channels picks them",
-                    sound.channels - unplaced, sound.channels)));
-}
-
 std::vector<Downmix> fold_by_layout(const Speakers& speakers, Layout layout) {
     using enum Speaker;
     const auto has = [&](Speaker wanted) { return std::ranges::find(speakers, wanted) != speakers.end(); };
@@ -63,18 +54,20 @@ Speakers speakers_in_mask(std::uint32_t mask, int channels) {
     return speakers;
 }
 
-std::vector<Downmix> Downmix::plan(Sound& sound, std::span<const int> pick, Layout layout) {
+std::vector<Downmix> Downmix::plan(const Sound& sound, std::span<const int> pick, Layout layout) {
     if (!pick.empty()) return {fold_by_pick(sound, pick)};
     if (sound.channels <= 2) return {Downmix{}};
-    warn_of_unplaced(sound);
-    if (sound.speakers.empty()) {
-        sound.warnings.push_back(
-            about(sound.name, fmt::format("has {} channels in an unknown layout, so only the first "
-                                          "two play; use_channels picks others",
-                                          sound.channels)));
-        return {fold_by_pick(sound, std::array{0, 1})};
-    }
+    if (sound.speakers.empty()) return {fold_by_pick(sound, std::array{0, 1})};
     return fold_by_layout(sound.speakers, layout.mixed());
+}
+
+std::vector<int> Downmix::unplaced_channels(const Sound& sound) {
+    std::vector<int> unplaced;
+    for (int channel = 0; sound.channels > 2 && channel < sound.channels; ++channel) {
+        if (sound.speakers.empty() ? channel >= 2 : sound.speakers[channel] == Speaker::none)
+            unplaced.push_back(channel);
+    }
+    return unplaced;
 }
 
 bool Downmix::only_picks() const {

@@ -23,8 +23,11 @@ struct Downmix {
     std::vector<std::vector<Term>> sums;
 
     /// One for each pair of the mix's `layout` that the sound plays on: only the first, unless both are surround.
-    /// `pick` names one or two channels, or is empty to go by the sound's speakers, which may add to its warnings.
-    static std::vector<Downmix> plan(Sound& sound, std::span<const int> pick, Layout layout);
+    /// `pick` names one or two channels, or is empty to go by the sound's speakers.
+    static std::vector<Downmix> plan(const Sound& sound, std::span<const int> pick, Layout layout);
+
+    /// The channels that plan() leaves out when it is given no pick, since they have no speaker.
+    static std::vector<int> unplaced_channels(const Sound& sound);
 
     /// Whether every sample of the clip is one of the file's, or silence.
     [[nodiscard]] bool only_picks() const;

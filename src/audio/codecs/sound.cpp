@@ -68,9 +68,13 @@ void check_format(const std::string& name, std::int64_t hz, std::int64_t channel
     }
 }
 
+constexpr std::string_view kTruncated = "frames: the file is truncated";
+
+bool says_ends_early(std::string_view warning) { return warning.ends_with(kTruncated); }
+
 std::string ends_early(const std::string& name, Frames found, std::optional<Frames> announced) {
     const std::string expected = announced ? fmt::format(" of its {}", *announced) : "";
-    return about(name, fmt::format("ends early, after {}{} frames: the file is truncated", found, expected));
+    return about(name, fmt::format("ends early, after {}{} {}", found, expected, kTruncated));
 }
 
 std::string format_in_words(std::int64_t hz, std::int64_t channels) {

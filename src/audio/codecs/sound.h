@@ -93,6 +93,7 @@ void check_format(const std::string& name, std::int64_t hz, std::int64_t channel
 
 /// The warning for a file that holds less than its header says.
 std::string ends_early(const std::string& name, Frames found, std::optional<Frames> announced = {});
+bool says_ends_early(std::string_view warning);
 [[noreturn]] void throw_damaged(const std::string& name, std::string_view where);
 /// Such as "48000 Hz with 2 channels".
 std::string format_in_words(std::int64_t hz, std::int64_t channels);

@@ -80,7 +80,7 @@ Sound retimed(Sound sound, const Timing& timing) {
         passages->push_back({{gap.at + shift + gap.frames, kNever}, shift + gap.frames});
     }
     if (passages->back().shift > limits::kSeconds * sound.rate.hz) {
-        throw InputError(about(sound.name, "has timestamps that make it longer than the limit of 24 hours"));
+        throw InputError(about(sound.name, "has timestamps that make it longer than the limit of 100 hours"));
     }
     Sound result = sound;
     Frames length = timing.length;

@@ -20,7 +20,7 @@ struct Timing {
     Frames length = kNever;  ///< The result is cut there.
 };
 
-/// The sound with its frames in their places. Throws InputError if the silence alone is longer than 24 hours.
+/// The sound with its frames in their places. Throws InputError if the silence alone is longer than 100 hours.
 Sound retimed(Sound sound, const Timing& timing);
 
 /// Tells gaps from jitter. A gap is a step in how far the timestamps run ahead of the decoded frames: every one of

@@ -5,7 +5,9 @@
 #include <algorithm>
 
 #include "audio/codecs/formats.h"
+#include "audio/ffmpeg/container_size.h"
 #include "audio/ffmpeg/track_timing.h"
+#include "audio/ffmpeg/version.h"
 #include "base/errors.h"
 #include "base/limits.h"
 #include "base/text.h"
@@ -48,6 +50,7 @@ bool may_be_bare_pcm(const Path& path, const Bytes& bytes) {
         throw_unreadable(bytes.name,
                          "it is not WAV, AIFF, FLAC, Ogg or MP3; other formats need ffmpeg and ffprobe on the PATH");
     }
+    require_ffmpeg(4, "reading " + in_quotes(bytes.name));
     throw_unreadable(bytes.name, fmt::format("it is damaged or not a sound file (ffmpeg: {})", outcome.complaint));
 }
 
@@ -59,7 +62,8 @@ FfmpegCall decoding_call(const Path& path, int index, const SoundTrack& track, c
                                           ? std::min<std::int64_t>(track.hz, 1 << 20) * track.channels * 4
                                           : std::int64_t{192'000} * 8 * 4;
     FfmpegCall call("ffmpeg");
-    call.add({"-nostdin", "-y", "-copyts"});
+    // A guessed layout would send a discrete channel to the LFE, which a fold-down drops.
+    call.add({"-nostdin", "-y", "-copyts", "-guess_layout_max", "0"});
     call.add_local_input(text_of(path));
     call.add({"-map", stream, "-map_metadata", "-1", "-fs", std::to_string((limits::kSeconds + 1) * second_bytes)});
     call.add({"-c:a", "pcm_f32le", "-f", "wav", "pipe:1"});
@@ -85,7 +89,9 @@ Sound open_with_ffmpeg(const Path& path, const Bytes& bytes, const std::shared_p
     if (!sound) refuse_unknown_format(path, bytes, outcome);
     sound->portable = false;
     sound->tracks = static_cast<int>(file.tracks.size());
-    if (!outcome.complaint.empty()) {
+    if (is_cut_short(bytes)) {
+        sound->warnings.push_back(ends_early(name, sound->frames.value_or(0)));
+    } else if (!outcome.complaint.empty()) {
         sound->warnings.push_back(about(name, fmt::format("is damaged or truncated (ffmpeg: {})", outcome.complaint)));
     }
     const std::int64_t stamp_bytes = stamps->file().status().value_or(platform::FileStatus{}).size;

@@ -6,7 +6,9 @@
 
 #include "audio/codecs/formats.h"
 #include "audio/codecs/vorbis_order.h"
+#include "audio/ffmpeg/container_size.h"
 #include "audio/ffmpeg/tagging.h"
+#include "audio/ffmpeg/version.h"
 #include "audio/output/scratch_bytes.h"
 #include "base/errors.h"
 
@@ -25,7 +27,7 @@ void add_codec_options(FfmpegCall& call, const SoundFileSettings& settings) {
 class FfmpegWriter final : public SoundWriter {
 public:
     FfmpegWriter(const platform::File& file, const SoundFileSettings& settings, const OutputFile& destination)
-        : destination_(destination) {
+        : file_(file), destination_(destination) {
         FfmpegCall call("ffmpeg");
         // A WAV header is the one way to give a layout that every version of ffmpeg takes.
         call.add({"-nostdin", "-y", "-f", "wav", "-ignore_length", "1", "-i", "pipe:0"});
@@ -44,15 +46,16 @@ public:
     }
 
     void write(std::span<const std::byte> bytes) override { send(bytes); }
-    void finish() override { process_->finish_writing(destination_); }
+    void finish() override { process_->finish_writing(file_, destination_); }
 
 private:
     void send(std::span<const std::byte> bytes) {
         if (process_->write(bytes)) return;
-        process_->finish_writing(destination_);
-        destination_.fail("ffmpeg stopped before the end of the mix");
+        finish();
+        fail_writing(file_, destination_, "ffmpeg stopped before the end of the mix");
     }
 
+    const platform::File& file_;
     const OutputFile& destination_;
     std::optional<Tagging> tagging_;
     std::optional<FfmpegProcess> process_;
@@ -60,19 +63,17 @@ private:
 
 }  // namespace
 
-void require_encoder(const OutputFormat& container) {
-    FfmpegCall call("ffmpeg");
-    call.add({"-encoders"});
-    std::string list;
-    if (!FfmpegProcess(call).finish(list).found) {
-        throw InputError(fmt::format(
-            "writing {} needs ffmpeg on the PATH: install the package \"ffmpeg\", or write {}", container.name,
-            extensions_in_words([](const OutputFormat& other) { return !other.needs_ffmpeg(); })));
-    }
-    if (list.find(fmt::format(" {} ", container.ffmpeg.encoder)) == std::string::npos) {
-        throw InputError(fmt::format("writing {} needs ffmpeg's encoder \"{}\": install a build of ffmpeg that has it",
-                                     container.name, container.ffmpeg.encoder));
-    }
+void require_encoder(const SoundFileSettings& settings) {
+    const OutputFormat& format = *settings.container;
+    const Layout layout = Layout::of(settings.format.channels);
+    const std::string task =
+        fmt::format("writing {}{}", layout.surround() ? std::string(layout.name()) + ' ' : "", format.name);
+    require_ffmpeg(
+        format.ffmpeg.min_release(layout), task,
+        ", or write " + extensions_in_words([](const OutputFormat& other) { return !other.needs_ffmpeg(); }));
+    if (ffmpeg_has_encoder(format.ffmpeg.encoder)) return;
+    throw InputError(fmt::format(R"({} needs ffmpeg's encoder "{}": install a build of ffmpeg that has it)", task,
+                                 format.ffmpeg.encoder));
 }
 
 LossyFile::LossyFile(const SoundFileSettings& settings, const OutputFile& destination)
@@ -84,9 +85,24 @@ LossyFile::LossyFile(const SoundFileSettings& settings, const OutputFile& destin
 
 LossyFile::~LossyFile() = default;
 
+Frames LossyFile::encoded_frames() const {
+    return settings_.frames.value_or(0) * settings_.encoded_rate().hz / settings_.rate.hz;
+}
+
 void LossyFile::decode(FunctionRef<void(const AudioBlock&)> hear) const {
     if (settings_.frames == 0) return;
-    settings_.container->needs_ffmpeg() ? decode_with_ffmpeg(hear) : decode_vorbis(hear);
+    Frames heard = 0;
+    const auto count = [&](const AudioBlock& block) {
+        heard += block.frames;
+        hear(block);
+    };
+    settings_.container->needs_ffmpeg() ? decode_with_ffmpeg(count) : decode_vorbis(count);
+    // ffmpeg's resampler may keep its last frames back.
+    const SampleRate rate = settings_.encoded_rate();
+    const Frames slack = rate == settings_.rate ? 0 : rate.milliseconds(5);
+    if (heard + slack >= encoded_frames() && !is_cut_short(bytes_of_scratch(file()))) return;
+    fail_writing(file(), destination_,
+                 fmt::format("the encoder left it unfinished, with {} of {} frames", heard, encoded_frames()));
 }
 
 void LossyFile::decode_vorbis(FunctionRef<void(const AudioBlock&)> hear) const {
@@ -111,7 +127,7 @@ void LossyFile::decode_with_ffmpeg(FunctionRef<void(const AudioBlock&)> hear) co
     const PcmFormat format{Encoding::f32, settings_.format.channels};
     AudioBuffer buffer(format.channels, kDecodedFrames);
     // ffmpeg leaves the padding on the end of AAC.
-    Frames left = *settings_.frames * settings_.encoded_rate().hz / settings_.rate.hz;
+    Frames left = encoded_frames();
     std::vector<std::byte> pending;
     const FfmpegResult result = FfmpegProcess(call).finish([&](std::span<const std::byte> bytes) {
         pending.insert(pending.end(), bytes.begin(), bytes.end());
@@ -124,7 +140,8 @@ void LossyFile::decode_with_ffmpeg(FunctionRef<void(const AudioBlock&)> hear) co
         left -= std::min(whole, left);
         pending.erase(pending.begin(), pending.begin() + whole * format.frame_bytes());
     });
-    if (!result.succeeded) destination_.fail("what was encoded cannot be decoded (ffmpeg: " + result.complaint + ")");
+    if (!result.succeeded)
+        fail_writing(file(), destination_, "what was encoded cannot be decoded (ffmpeg: " + result.complaint + ")");
 }
 
 void LossyFile::copy_to(OutputFile& output) const {

@@ -9,8 +9,8 @@
 
 namespace mixdown::audio {
 
-/// Throws InputError, which says what to install, unless ffmpeg has an encoder for `container`.
-void require_encoder(const OutputFormat& container);
+/// Throws InputError, which says what to install, unless ffmpeg can encode such a file rightly.
+void require_encoder(const SoundFileSettings& settings);
 
 /// One encoding of a mix, in a scratch file. ffmpeg works beside the caller, on what write() has given it.
 class LossyFile {
@@ -24,6 +24,7 @@ public:
     void finish() { writer_->finish(); }
 
     /// After finish(). Gives the sound as a player would, at encoded_rate(), in a WAV file's order and unclamped.
+    /// Throws OutputError unless all of it is there.
     void decode(FunctionRef<void(const AudioBlock&)> hear) const;
     /// After finish(). All of the file but an MP3 file's tag.
     [[nodiscard]] const platform::File& file() const { return scratch_.file(); }
@@ -31,6 +32,7 @@ public:
     void copy_to(OutputFile& output) const;
 
 private:
+    [[nodiscard]] Frames encoded_frames() const;
     void decode_vorbis(FunctionRef<void(const AudioBlock&)> hear) const;
     void decode_with_ffmpeg(FunctionRef<void(const AudioBlock&)> hear) const;
 

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "audio/ffmpeg/container_size.h"
 #include "audio/ffmpeg/frame_rate.h"
 #include "audio/ffmpeg/run.h"
 #include "base/text.h"
@@ -64,6 +65,7 @@ ProbedStream stream_in(ProbeJson& stream, int index) {
                         .is_cover = member_text(stream["disposition"], "attached_pic") == "1",
                         .tags = tags_in(stream)};
     for (const ProbeJson& side_data : stream["side_data_list"]) {
+        probed.side_data.insert(member_text(side_data, "side_data_type"));
         const std::optional<std::int64_t> degrees = picture_number(member_text(side_data, "rotation"));
         if (degrees) probed.rotation = static_cast<int>((*degrees % 360 + 360) % 360);
     }
@@ -96,6 +98,24 @@ struct FrameTimes {
     std::int64_t last_duration = 0;  ///< 0 if the container does not say.
 };
 
+void for_each_line(const FfmpegCall& call, const std::string& name, FunctionRef<void(std::string_view)> take_line) {
+    std::string line;
+    const auto take_bytes = [&](std::span<const std::byte> bytes) {
+        for (const std::byte byte : bytes) {
+            if (byte == std::byte{'\n'}) {
+                take_line(trimmed(std::exchange(line, {})));
+            } else {
+                line += static_cast<char>(byte);
+            }
+        }
+    };
+    check_probe(FfmpegProcess(call).finish(take_bytes), name);
+}
+
+[[noreturn]] void refuse_cut_short(const std::string& name) {
+    throw_unreadable(name, "it ends early: the file is truncated, or is still being copied");
+}
+
 /// It takes a pass over the file, though nothing is decoded.
 FrameTimes read_frame_times(const std::string& name, std::size_t stream) {
     FfmpegCall call("ffprobe");
@@ -118,17 +138,7 @@ FrameTimes read_frame_times(const std::string& name, std::size_t stream) {
         latest = *time;
         times.last_duration = duration;
     };
-    std::string line;
-    const auto take_bytes = [&](std::span<const std::byte> bytes) {
-        for (const std::byte byte : bytes) {
-            if (byte == std::byte{'\n'}) {
-                take_line(std::exchange(line, {}));
-            } else {
-                line += static_cast<char>(byte);
-            }
-        }
-    };
-    check_probe(FfmpegProcess(call).finish(take_bytes), name);
+    for_each_line(call, name, take_line);
     std::ranges::sort(times.shown);
     return times;
 }
@@ -136,10 +146,10 @@ FrameTimes read_frame_times(const std::string& name, std::size_t stream) {
 /// Reads the rate, the start and the length of one stream.
 class PictureTiming {
 public:
-    /// An `indexed` container, MP4 or QuickTime, records the start and the length. For others, ffprobe guesses.
-    PictureTiming(const ProbeJson& stream, bool indexed, VideoFacts& video)
+    PictureTiming(const ProbeJson& stream, const std::string& container, VideoFacts& video)
         : stream_(stream),
-          indexed_(indexed),
+          indexed_(container.starts_with("mov")),
+          declares_length_(container == "mxf"),
           video_(video),
           name_(text_of(video.path)),
           declared_(picture_fraction(member_text(stream, "r_frame_rate"))),
@@ -198,8 +208,10 @@ private:
         if (!indexed_ || !start_ || ticks_ <= 0) {
             start_ = std::max(start_.value_or(first), first);
             const std::int64_t usual = (Rational(1) / (*rate * tick_)).nearest();
+            const std::int64_t found = last + (times.last_duration > 0 ? times.last_duration : usual) - *start_;
+            if (declares_length_ && ticks_ > found + 2 * usual) refuse_cut_short(name_);
             // The last frames of an AVI file may have no times to be found.
-            ticks_ = std::max(ticks_, last + (times.last_duration > 0 ? times.last_duration : usual) - *start_);
+            ticks_ = std::max(ticks_, found);
         }
         std::int64_t earliest = *start_;
         for (const std::int64_t time : times.hidden) {
@@ -211,7 +223,8 @@ private:
     }
 
     const ProbeJson& stream_;
-    bool indexed_;
+    bool indexed_;          ///< MP4 and QuickTime record the start and the length. For others, ffprobe guesses.
+    bool declares_length_;  ///< MXF states its length, though not its size.
     VideoFacts& video_;
     std::string name_;
     Rational tick_;
@@ -227,15 +240,39 @@ VideoContents probe_contents(FfmpegCall call, const std::string& name) {
     return contents_in(description, name);
 }
 
+std::map<int, PacketCount> count_packets(FfmpegCall call, const std::string& name) {
+    call.add(
+        {"-show_entries", "packet=stream_index,pts_time,duration_time,flags", "-of", "default=noprint_wrappers=1"});
+    std::map<int, PacketCount> streams;
+    std::map<int, double> starts;
+    int index = 0;
+    double time = 0;
+    double duration = 0;
+    for_each_line(call, name, [&](std::string_view line) {
+        const std::string_view value = line.substr(line.find('=') + 1);
+        if (line.starts_with("stream_index=")) index = static_cast<int>(picture_number(value).value_or(0));
+        if (line.starts_with("pts_time=")) time = to_number(value).value_or(0);
+        if (line.starts_with("duration_time=")) duration = to_number(value).value_or(0);
+        if (!line.starts_with("flags=") || (!value.starts_with('K') && !streams.contains(index))) return;
+        PacketCount& stream = streams[index];
+        ++stream.packets;
+        stream.seconds = std::max(stream.seconds, time + duration - starts.try_emplace(index, time).first->second);
+    });
+    return streams;
+}
+
 VideoFacts probe_video(const Path& video) {
-    const std::string name = Bytes::of_file(video).name;  // Refuses what is not a plain file.
+    const Bytes bytes = Bytes::of_file(video);  // Refuses what is not a plain file.
+    const std::string& name = bytes.name;
+    if (is_cut_short(bytes)) refuse_cut_short(name);
     FfmpegCall call("ffprobe");
     call.add({"-fflags", "+genpts"});
     call.add_local_input(name);
     ProbeJson description = describe_video(std::move(call), name);
     VideoFacts facts{.path = video, .contents = contents_in(description, name)};
-    const bool indexed = member_text(description["format"], "format_name").starts_with("mov");
-    PictureTiming(description["streams"][facts.contents.picture], indexed, facts).read();
+    PictureTiming(description["streams"][facts.contents.picture], member_text(description["format"], "format_name"),
+                  facts)
+        .read();
     return facts;
 }
 

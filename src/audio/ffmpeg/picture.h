@@ -3,6 +3,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,7 @@ struct ProbedStream {
     bool is_cover = false;
     int rotation = 0;  ///< In degrees, from 0 to 359.
     ProbedTags tags;
+    std::set<std::string> side_data;  ///< The kinds that ffprobe lists, such as "Spherical Mapping".
 };
 
 /// All that does not take a look at the frames.
@@ -52,5 +54,13 @@ VideoFacts probe_video(const Path& video);
 struct FfmpegCall;
 /// `call` is one of ffprobe that has its input. Throws InputError, which calls the file `name`.
 VideoContents probe_contents(FfmpegCall call, const std::string& name);
+
+/// What a pass over a file's packets finds of one stream.
+struct PacketCount {
+    std::int64_t packets = 0;  ///< From the first key frame on, since a copy starts there.
+    double seconds = 0;        ///< From the start of the first to the end of the last.
+};
+/// By the streams' indices. `call` is as for probe_contents().
+std::map<int, PacketCount> count_packets(FfmpegCall call, const std::string& name);
 
 }  // namespace mixdown::audio

@@ -55,13 +55,17 @@ FfmpegResult FfmpegProcess::finish(std::string& output) {
     });
 }
 
-void FfmpegProcess::finish_writing(const OutputFile& destination) {
+void FfmpegProcess::finish_writing(const platform::File& file, const OutputFile& destination) {
     const FfmpegResult result = finish([](std::span<const std::byte> /*nothing*/) {});
     if (!result.found) destination.fail("it needs ffmpeg on the PATH");
-    // ffmpeg 5 exits with 0 even when it could not write the end of the file.
-    const bool unfinished = result.complaint.find("Error writing") != std::string::npos ||
-                            result.complaint.find("Error closing") != std::string::npos;
-    if (!result.succeeded || unfinished) destination.fail("ffmpeg: " + result.complaint);
+    if (!result.succeeded) fail_writing(file, destination, "ffmpeg: " + result.complaint);
+}
+
+void fail_writing(const platform::File& file, const OutputFile& destination, const std::string& symptom) {
+    const std::vector<std::byte> more(std::size_t{1} << 20);
+    if (file.write(more, file.status().value_or(platform::FileStatus{}).size)) destination.fail(symptom);
+    const std::string cause = platform::last_error();
+    destination.fail(&file == &destination.file() ? cause : cause + " in the temporary folder; TMPDIR names another");
 }
 
 }  // namespace mixdown::audio

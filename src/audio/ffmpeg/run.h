@@ -39,12 +39,16 @@ public:
     FfmpegResult finish(FunctionRef<void(std::span<const std::byte>)> take);
     /// The same, with its standard output in a string.
     FfmpegResult finish(std::string& output);
-    /// For a call that writes a file. Throws an OutputError about `destination` unless all of it was written.
-    void finish_writing(const OutputFile& destination);
+    /// For a call that writes `file`. It may succeed although the file is not whole, so read that back.
+    void finish_writing(const platform::File& file, const OutputFile& destination);
 
 private:
     ScratchFile errors_;
     platform::ChildProcess process_;
 };
+
+/// Throws the OutputError for a `file` that ffmpeg has left unfinished on its way to `destination`. ffmpeg may not say
+/// that its disk is full, so this finds out.
+[[noreturn]] void fail_writing(const platform::File& file, const OutputFile& destination, const std::string& symptom);
 
 }  // namespace mixdown::audio

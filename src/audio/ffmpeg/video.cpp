@@ -5,9 +5,12 @@
 
 #include <algorithm>
 
+#include "audio/ffmpeg/container_size.h"
 #include "audio/ffmpeg/movie_header.h"
 #include "audio/ffmpeg/tagging.h"
+#include "audio/ffmpeg/version.h"
 #include "audio/output/scratch_bytes.h"
+#include "base/errors.h"
 #include "base/text.h"
 
 namespace mixdown::audio {
@@ -50,6 +53,15 @@ std::string old_sound_codec(const std::string& codec, VideoContainer container) 
     return held ? "copy" : "alac";
 }
 
+/// ffprobe's name for each kind that changes how a picture is shown, and ours.
+constexpr std::pair<const char*, const char*> kPictureMetadata[] = {
+    {"DOVI configuration record", "Dolby Vision"},
+    {"Mastering display metadata", "HDR mastering display"},
+    {"Content light level metadata", "HDR light level"},
+    {"Ambient viewing environment", "HDR viewing environment"},
+    {"Spherical Mapping", "360-degree"},
+    {"Stereo 3D", "3D"}};
+
 class VideoMux {
 public:
     VideoMux(const VideoFacts& video, const VideoSound& sound, const VideoFormat& format)
@@ -77,12 +89,14 @@ public:
                               matroska() ? Tagging::Style::matroska : Tagging::Style::mp4);
 
         call_.add({"-map", fmt::format("0:{}", contents().picture), "-map", "1:a:0", "-c", "copy"});
+        add_picture_options();
         add_mix_options();
         for (const ProbedStream& stream : contents().streams) keep(stream);
         add_container_options();
         tagging.add_output_options(call_);
         call_.add({"file:" + call_.share(file)});
-        FfmpegProcess(call_).finish_writing(output);
+        FfmpegProcess(call_).finish_writing(file, output);
+        check_whole(file, output);
 
         if (!matroska()) correct_header(MovieHeader(file));
         note_hidden_frames();
@@ -99,6 +113,44 @@ private:
 
     void lacks_room(std::string_view what) {
         warnings_.push_back(fmt::format("ffmpeg cannot put {} into {}, so that is left out", what, format_.a_file));
+    }
+
+    /// ffmpeg succeeds even if it could not write the end of the file, or has dropped frames.
+    void check_whole(const platform::File& file, const OutputFile& output) const {
+        const auto fail = [&](const std::string& symptom) {
+            fail_writing(file, output, "ffmpeg left it unfinished: " + symptom);
+        };
+        if (is_cut_short(bytes_of_scratch(file))) fail("it ends early");
+        FfmpegCall source("ffprobe");
+        source.add({"-select_streams", std::to_string(contents().picture)});
+        source.add_local_input(text_of(video_.path));
+        const std::int64_t frames =
+            count_packets(source, text_of(video_.path))[static_cast<int>(contents().picture)].packets;
+
+        FfmpegCall result("ffprobe");
+        if (!matroska()) result.add({"-ignore_editlist", "1"});
+        result.add_local_input(result.share(file));
+        std::map<int, PacketCount> written;
+        try {
+            written = count_packets(result, text_of(output.path()));
+        } catch (const InputError&) {
+            fail("it cannot be read");
+        }
+        if (written[0].packets < frames)
+            fail(fmt::format("it has {} of the picture's {} frames", written[0].packets, frames));
+        // Matroska may not give the length of its last packet.
+        constexpr double kLongestPacket = 0.2;
+        if (written[1].seconds + kLongestPacket < video_.duration.to_double())
+            fail(fmt::format("it has {:.3f} s of the mix's {:.3f} s", written[1].seconds, video_.duration.to_double()));
+    }
+
+    void add_picture_options() {
+        // Dolby Vision's and 360-degree video's boxes are not in the MP4 standard.
+        call_.add({"-strict", "unofficial"});
+        // Apple's players refuse "hev1", which is ffmpeg's own choice.
+        const ProbedStream& picture = contents().streams[contents().picture];
+        if (picture.codec == "hevc" && !matroska())
+            call_.add({"-tag:v:0", picture.codec_tag.starts_with("dvh") ? "dvh1" : "hvc1"});
     }
 
     void add_mix_options() {
@@ -121,6 +173,8 @@ private:
         const auto map = [&] { call_.add({"-map", fmt::format("0:{}", stream.index)}); };
         if (stream.type == "audio") {
             if (!sound_.keep_old_sound) return;
+            if (!ffmpeg_decodes(stream.codec))
+                return warnings_.push_back(what + " is left out: ffmpeg does not know its codec");
             const std::string codec = old_sound_codec(stream.codec, container_);
             map();
             ++sounds_;
@@ -158,7 +212,8 @@ private:
         if (matroska()) return;
         // A list of keys has no place for a cover.
         free_keys &= !metadata_.cover && !has_old_cover_;
-        call_.add({"-movflags", free_keys ? "+faststart+use_metadata_tags" : "+faststart"});
+        const std::size_t chapters = metadata_.chapters.empty() ? contents().chapters : metadata_.chapters.size();
+        call_.add({"-movflags", movie_flags(chapters) + (free_keys ? "+use_metadata_tags" : "")});
         call_.add({"-movie_timescale", std::to_string(sound_.rate.hz)});
     }
 
@@ -185,6 +240,11 @@ private:
     void note_losses(const VideoContents& written) {
         if (written.streams[written.picture].rotation != contents().streams[contents().picture].rotation) {
             lacks_room("the picture's rotation");
+        }
+        for (const auto& [kind, what] : kPictureMetadata) {
+            if (contents().streams[contents().picture].side_data.contains(kind) &&
+                !written.streams[written.picture].side_data.contains(kind))
+                lacks_room(fmt::format("the picture's {} metadata", what));
         }
         if (contents().timecode && !written.timecode) lacks_room("the picture's timecode");
         if (contents().chapters > 0 && written.chapters == 0) lacks_room("the video's chapters");
@@ -221,6 +281,9 @@ std::string video_extensions_in_words() {
     for (const VideoFormat& format : kVideoFormats) extensions.push_back(format.extension);
     return alternatives(extensions);
 }
+
+// Release 4 has no -movie_timescale, and starts the tracks that it keeps in Matroska 21 ms off.
+void require_muxer() { require_ffmpeg(5, "writing a video"); }
 
 std::vector<std::string> mux_video(const VideoFacts& video, const VideoSound& sound, OutputFile& output) {
     const VideoFormat* format = video_format_for(output.path());

@@ -40,6 +40,9 @@ struct VideoSound {
     bool keep_old_sound = false;
 };
 
+/// Throws InputError unless ffmpeg can do that rightly.
+void require_muxer();
+
 /// Writes `video` to `output`, whose name must be a video's, with its picture untouched and with `sound` from the first
 /// frame that is shown. Returns a warning on each thing that could not be kept as it was. Throws OutputError.
 std::vector<std::string> mux_video(const VideoFacts& video, const VideoSound& sound, OutputFile& output);

@@ -12,6 +12,7 @@
 #include "audio/codecs/formats.h"
 #include "audio/ffmpeg/decode.h"
 #include "audio/library/spool_pool.h"
+#include "audio/prepare/channel_check.h"
 #include "base/errors.h"
 #include "platform/parallel.h"
 
@@ -45,11 +46,36 @@ void settle_loop(Input& input, const std::string& name) {
     input.warnings.push_back(about(name, "has loop points that enclose none of its frames; they are ignored"));
 }
 
+class ClipDecoder final : public Decoder {
+public:
+    explicit ClipDecoder(ClipPointer clip) : clip_(std::move(clip)) {}
+
+    Frames read(Planes planes, Frames most) override {
+        const FrameRange frames{position_, std::min(position_ + most, clip_->format().frames)};
+        mixer::read(*clip_, frames, planes.front(), planes.back());
+        position_ = frames.end;
+        return frames.size();
+    }
+    void seek(Frame frame) override { position_ = frame; }
+
+private:
+    ClipPointer clip_;
+    Frame position_ = 0;
+};
+
+/// For a clip that is held.
+Sound sound_of(const ClipPointer& clip, const std::string& name) {
+    const auto [rate, channels, frames] = clip->format();
+    return {.name = name, .rate = rate, .channels = channels, .frames = frames, .decoder = [clip] {
+                return std::make_unique<ClipDecoder>(clip);
+            }};
+}
+
 }  // namespace
 
-/// It keeps its bytes, since what is taken from them depends on the mix and on the voice.
-struct SurroundInMemory {
-    explicit SurroundInMemory(Sound whole) : sound(std::move(whole)) {}
+/// What select() takes other selections from.
+struct SoundInMemory {
+    explicit SoundInMemory(Sound whole) : sound(std::move(whole)) {}
 
     Sound sound;
     std::mutex mutex;
@@ -105,18 +131,32 @@ struct ClipLibrary::State {
     }
 
     std::shared_ptr<Input> load(Sound sound, const Selection& selection, Residence residence) {
-        const std::vector<Downmix> pairs = Downmix::plan(sound, selection.channels, selection.layout);
+        std::vector<Downmix> pairs = Downmix::plan(sound, selection.channels, selection.layout);
+        if (selection.flips_right) pairs = {Downmix{{{{0, 1}}, {{1, -1}}}}};
         auto input = std::make_shared<Input>(Input{.loop = sound.loop,
                                                    .portable = sound.portable,
                                                    .is_16_bit = true,
                                                    .warnings = sound.warnings,
                                                    .file_channels = sound.channels});
+        if (selection.channels.empty())
+            input->lost_channel = first_sounding_channel(sound, Downmix::unplaced_channels(sound));
         if (pairs.size() > 1) {
             sound = with_shared_decoding(std::move(sound), static_cast<int>(pairs.size()), spools.borrow().file());
             add_warnings(input->warnings, sound.warnings);
         }
         for (const Downmix& pair : pairs) input->pairs.push_back(make_clip(sound, pair, residence, *input));
+        if (const auto early = std::ranges::find_if(input->warnings, says_ends_early); early != input->warnings.end())
+            input->truncation = *early;
+        std::erase_if(input->warnings, says_ends_early);
         settle_loop(*input, sound.name);
+        return input;
+    }
+
+    std::shared_ptr<const Input> hold(Sound sound) {
+        const std::shared_ptr<Input> input = load(sound, {}, Residence::held);
+        // A mono or stereo clip has all of the sound, so the bytes need not be kept.
+        input->in_memory = std::make_shared<SoundInMemory>(sound.channels > 2 ? std::move(sound)
+                                                                              : sound_of(input->clip(), sound.name));
         return input;
     }
 
@@ -185,12 +225,12 @@ std::shared_ptr<const Input> ClipLibrary::open(const Path& path, const Selection
 
 std::shared_ptr<const Input> ClipLibrary::select(const std::shared_ptr<const Input>& input,
                                                  const Selection& selection) {
-    const bool whole = input->file_channels <= 2 && selection.channels.empty() && !selection.track;
-    if (!whole && !input->path.empty()) return open(input->path, selection);
-    if (!input->surround) return input;
-    const std::lock_guard lock(input->surround->mutex);
-    std::shared_ptr<const Input>& known = input->surround->selections[selection];
-    if (!known) known = state_->load(input->surround->sound, selection, State::Residence::held);
+    if (input->file_channels <= 2 && selection.channels.empty() && !selection.track && !selection.flips_right)
+        return input;
+    if (!input->in_memory) return open(input->path, selection);
+    const std::lock_guard lock(input->in_memory->mutex);
+    std::shared_ptr<const Input>& known = input->in_memory->selections[selection];
+    if (!known) known = state_->load(input->in_memory->sound, selection, State::Residence::held);
     return known;
 }
 
@@ -207,9 +247,7 @@ void ClipLibrary::preload(std::span<const Path> paths, int threads, const Select
 std::shared_ptr<const Input> ClipLibrary::decode(std::span<const std::byte> bytes, const std::string& name) {
     std::optional<Sound> sound = open_sound(Bytes::copy_of(bytes, name));
     if (!sound) throw_unreadable(name, "it is not WAV, AIFF, FLAC, Ogg or MP3");
-    const std::shared_ptr<Input> input = state_->load(*sound, {}, State::Residence::held);
-    if (sound->channels > 2) input->surround = std::make_shared<SurroundInMemory>(std::move(*sound));
-    return input;
+    return state_->hold(std::move(*sound));
 }
 
 std::shared_ptr<const Input> ClipLibrary::adopt(std::span<const float> samples, int channels, SampleRate rate,
@@ -222,7 +260,7 @@ std::shared_ptr<const Input> ClipLibrary::adopt(std::span<const float> samples, 
         return x >= -1 && x < 1 && static_cast<double>(math::floor(x * 32768)) == x * 32768;
     });
 
-    return state_->load(std::move(sound), {}, State::Residence::held);
+    return state_->hold(std::move(sound));
 }
 
 PreparedPool& ClipLibrary::prepared() const { return *state_->pool; }

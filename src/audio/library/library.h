@@ -27,11 +27,12 @@ struct Selection {
     ChannelPick channels;
     std::optional<int> track;  ///< Which of its sound tracks, counted from 0.
     Layout layout;             ///< Of the mix that it will play in.
+    bool flips_right = false;  ///< For a stereo sound that is taken whole.
 
     auto operator<=>(const Selection&) const = default;
 };
 
-struct SurroundInMemory;
+struct SoundInMemory;
 
 struct Input {
     Path path;  ///< As it was given; empty for one made from memory.
@@ -42,7 +43,9 @@ struct Input {
     std::vector<std::string> warnings;
     std::optional<platform::FileStatus> status;  ///< The file's, when it was opened.
     int file_channels = 0;                       ///< Before any pick or fold-down.
-    std::shared_ptr<SurroundInMemory> surround;  ///< For select().
+    std::optional<int> lost_channel;             ///< One that is not silent, and that has no speaker to play on.
+    std::optional<std::string> truncation;  ///< The message for a file that ends early. It is not among the warnings.
+    std::shared_ptr<SoundInMemory> in_memory;  ///< For select().
 
     /// All of a mono or stereo sound.
     [[nodiscard]] const std::shared_ptr<const mixer::Clip>& clip() const { return pairs.front(); }
@@ -94,7 +97,7 @@ public:
     std::shared_ptr<const Input> open(const Path& path, const ChannelPick& pick) {
         return open(path, Selection{.channels = pick});
     }
-    /// Another selection of the same file, or of the same surround sound in memory. Any other comes back as it is.
+    /// Another selection of the same file, or of the same sound in memory.
     std::shared_ptr<const Input> select(const std::shared_ptr<const Input>& input, const Selection& selection);
     /// Opens files on up to `threads` threads, so that open() finds them ready. A failure is left for open() to tell.
     void preload(std::span<const Path> paths, int threads, const Selection& selection = {});

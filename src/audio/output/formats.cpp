@@ -41,10 +41,20 @@ std::vector<std::string> opus_options(const SoundFileSettings& settings) {
 
 /// Noise substitution adds peaks at random. In the default time scale, the length is rounded to milliseconds.
 std::vector<std::string> aac_options(const SoundFileSettings& settings, const char* brand) {
-    return {"-aac_pns",  "0",          "-movie_timescale", std::to_string(settings.encoded_rate().hz),
-            "-movflags", "+faststart", "-brand",           brand,
-            "-f",        "ipod"};
+    return {"-aac_pns",
+            "0",
+            "-movie_timescale",
+            std::to_string(settings.encoded_rate().hz),
+            "-movflags",
+            movie_flags(settings.metadata.chapters.size()),
+            "-brand",
+            brand,
+            "-f",
+            "ipod"};
 }
+/// Release 4 has no -movie_timescale. Before 9, 7.1 is written as a layout with two more front speakers and no sides.
+int aac_release(Layout layout) { return layout.channel_of(Speaker::side_left) ? 9 : 5; }
+
 std::vector<std::string> m4a_options(const SoundFileSettings& settings) { return aac_options(settings, "M4A "); }
 std::vector<std::string> m4b_options(const SoundFileSettings& settings) { return aac_options(settings, "M4B "); }
 
@@ -58,9 +68,9 @@ constexpr OutputFormat kOutputFormats[] = {
     {.name = "Ogg Vorbis", .extensions = ".ogg .oga", .open = open_ogg_writer, .lossy = true, .max_rate = 200'000},
     {.name = "MP3",        .extensions = ".mp3", .ffmpeg = {"libmp3lame", "mp3", Tagged::id3_in_front, mp3_options},
      .lossy = true, .max_channels = 2, .rates = kMp3Rates, .bitrates = mp3_bitrates},
-    {.name = "AAC",        .extensions = ".m4a", .ffmpeg = {"aac", "mov", Tagged::mp4, m4a_options},
+    {.name = "AAC",        .extensions = ".m4a", .ffmpeg = {"aac", "mov", Tagged::mp4, m4a_options, aac_release},
      .lossy = true, .rates = kAacRates, .bitrates = aac_bitrates},
-    {.name = "AAC",        .extensions = ".m4b", .ffmpeg = {"aac", "mov", Tagged::mp4, m4b_options},
+    {.name = "AAC",        .extensions = ".m4b", .ffmpeg = {"aac", "mov", Tagged::mp4, m4b_options, aac_release},
      .lossy = true, .rates = kAacRates, .bitrates = aac_bitrates},
     {.name = "Opus",       .extensions = ".opus",
      .ffmpeg = {"libopus", "ogg", Tagged::vorbis_comments, opus_options},
@@ -80,6 +90,10 @@ const OutputFormat* format_with_extension(std::string_view extension) {
     }
     return nullptr;
 }
+
+// Nero's list of chapters counts in one byte, and some players prefer it to the chapter track. A chapter may be added
+// in front, to fill a gap.
+std::string movie_flags(std::size_t chapters) { return chapters < 255 ? "+faststart" : "+faststart+disable_chpl"; }
 
 const OutputFormat& wav_format() { return kOutputFormats[0]; }
 const OutputFormat& raw_format() { return kRawFormat; }

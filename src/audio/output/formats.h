@@ -33,6 +33,7 @@ struct FfmpegEncoding {
     const char* container = nullptr;  ///< Its name for the file's format, to write and to read back.
     Tags tags = Tags::mp4;
     std::vector<std::string> (*options)(const SoundFileSettings&) = nullptr;
+    int (*min_release)(Layout) = [](Layout) { return 4; };
 };
 
 struct OutputFormat {
@@ -58,6 +59,9 @@ const OutputFormat* format_with_extension(std::string_view extension);
 const OutputFormat& wav_format();
 /// Bare PCM, which no extension stands for.
 const OutputFormat& raw_format();
+
+/// ffmpeg's -movflags for an MP4 or QuickTime file.
+std::string movie_flags(std::size_t chapters);
 
 /// Such as ".wav, .flac or .ogg", for the formats that pass `test`.
 std::string extensions_in_words(bool (*test)(const OutputFormat&));

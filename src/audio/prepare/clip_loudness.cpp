@@ -3,12 +3,18 @@
 namespace mixdown::audio {
 
 void ClipLoudness::add(const AudioBlock& block) {
-    const AudioBlock wanted = block.part(0, std::min(block.frames, left_));
+    AudioBlock wanted = block.part(0, std::min(block.frames, left_));
+    if (target_.summed && wanted.channels > 1) {
+        if (sum_.size() < wanted.frames) sum_ = Buffer<float>(wanted.frames);
+        for (Frame at = 0; at < wanted.frames; ++at) sum_[at] = (wanted.planes[0][at] + wanted.planes[1][at]) / 2;
+        wanted = {{sum_.data()}, 1, wanted.frames};
+    }
     if (wanted.frames > 0) meter_.add(wanted.channels == 1 ? AudioBlock::of(wanted.pair(0)) : wanted);
     left_ -= wanted.frames;
 }
 
-Decibels ClipLoudness::gain_for(double lufs) {
+Decibels ClipLoudness::gain() {
+    const double lufs = target_.lufs;
     const std::optional<double> ungated = meter_.ungated();
     if (!ungated) return {};
     Decibels gain{lufs - *ungated};

@@ -5,22 +5,33 @@
 
 namespace mixdown::audio {
 
-/// Finds the gain that gives a clip a loudness, by ITU-R BS.1770. A mono clip counts on both sides, as it plays.
+struct LoudnessTarget {
+    double lufs = 0;
+    /// The clip is heard as the mean of its sides, on one channel. Otherwise a mono clip counts on both sides.
+    bool summed = false;
+
+    bool operator==(const LoudnessTarget&) const = default;
+};
+
+/// Finds the gain that gives a clip a loudness, by ITU-R BS.1770.
 class ClipLoudness {
 public:
     /// A clip whose `part`, which leaves out any tail, is under 400 ms has only that measured, and with no gates.
-    ClipLoudness(SampleRate rate, int channels, Frames part)
-        : meter_(rate, Layout::of(channels).mixed()),
+    ClipLoudness(SampleRate rate, int channels, Frames part, LoudnessTarget target)
+        : target_(target),
+          meter_(rate, target.summed ? Layout::mono() : Layout::of(channels).mixed()),
           gated_(part >= rate.milliseconds(400)),
           left_(gated_ || part == 0 ? kNever : part) {}
 
     void add(const AudioBlock& block);
 
     /// After the last add(). It is 0 dB for silence.
-    Decibels gain_for(double lufs);
+    Decibels gain();
 
 private:
+    LoudnessTarget target_;
     mastering::LoudnessMeter meter_;
+    Buffer<float> sum_;
     bool gated_;
     Frames left_;  ///< To be measured.
 };

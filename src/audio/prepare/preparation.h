@@ -27,7 +27,7 @@ struct Preparation {
     double tempo = 1;
     std::optional<FitSlot> fit;  ///< It takes the place of `tempo`.
     double transpose = 1;
-    std::optional<double> loudness;
+    std::optional<LoudnessTarget> loudness;
 };
 
 struct PreparationPlan {

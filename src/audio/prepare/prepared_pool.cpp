@@ -9,7 +9,7 @@ namespace mixdown::audio {
 std::shared_ptr<const PreparedSound> PreparedPool::prepare(const ClipPairs& dry, Recipe recipe, std::string_view hint) {
     const std::size_t hash =
         std::hash<std::string>()(fmt::format("{} {} {} {} {}", fmt::ptr(dry.front().get()), recipe.time.file_at(0),
-                                             recipe.frames(), recipe.loudness.value_or(0), hint));
+                                             recipe.frames(), recipe.loudness.value_or(LoudnessTarget{}).lufs, hint));
     const std::lock_guard lock(sharing_mutex_);
     for (auto [entry, end] = shared_.equal_range(hash); entry != end; ++entry) {
         auto known = entry->second.lock();

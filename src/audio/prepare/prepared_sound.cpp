@@ -122,7 +122,9 @@ void PreparedSound::make_block() const try {
         progress_ = std::make_unique<Progress>();
         progress_->stream = open_recipe(dry_, recipe_);
         progress_->samples = AudioBuffer(channels_, std::min(left, kBlockFrames));
-        if (awaits_loudness()) progress_->loudness.emplace(rate(), channels_, recipe_.tail_start());
+        if (awaits_loudness())
+            progress_->loudness.emplace(rate(), channels_, recipe_.tail_start(),
+                                        recipe_.loudness.value_or(LoudnessTarget{}));
     }
     const AudioBlock block = progress_->samples.first(std::min(left, kBlockFrames));
     progress_->stream->read(block);
@@ -130,7 +132,7 @@ void PreparedSound::make_block() const try {
     for (const float* plane : block.used()) stored_.push_back(pool_->store_.put(std::span(plane, block.frames)));
     ++made_;
     if (left > kBlockFrames) return;
-    if (progress_->loudness) loudness_gain_ = progress_->loudness->gain_for(recipe_.loudness.value_or(0));
+    if (progress_->loudness) loudness_gain_ = progress_->loudness->gain();
     progress_.reset();
 } catch (...) {
     discard();  // A stream cannot go on from where it has failed.

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "audio/clips/clip_pairs.h"
+#include "audio/prepare/clip_loudness.h"
 #include "audio/prepare/stretch.h"
 #include "audio/prepare/time_map.h"
 #include "dsp/ramp.h"
@@ -51,7 +52,7 @@ struct Recipe {
     Frames tail = 0;                 ///< How long the effects are left to ring after the last segment.
     std::optional<FrameRange> loop;  ///< In the file, if the segments unroll one.
     std::vector<RecipeStage> stages;
-    std::optional<double> loudness;  ///< In LUFS. It is no stage, since its gain is known only at the end.
+    std::optional<LoudnessTarget> loudness;  ///< It is no stage, since its gain is known only at the end.
 
     // The result's.
     [[nodiscard]] Frames frames() const { return time.played_at(time.spliced_frames() + tail); }

@@ -64,9 +64,10 @@ FreshGolden render_one(const Request& request, std::uint32_t most_outlined_event
         fresh.misses.push_back(miss.text());
     for (Path& file : job.files_read()) fresh.files_read.insert(std::move(file));
     fresh.file = std::move(made.golden);
-    job.warn(made.outcome.warnings);
+    job.add(made.outcome);
     job.collect_late_warnings();
     job.enforce_strictness();
+    job.check_inputs_unchanged();
     return fresh;
 }
 

@@ -135,6 +135,11 @@ private:
         for (const render::Cue& cue : cues) {
             if (!cue.is_clip || !watched(cue.bus)) continue;
             ++heard[cue.tag];
+            if (cue.lost_start > 0 && ++cuts_ <= kMostOfAKind) {
+                miss_at_event(cue.tag, 0,
+                              fmt::format(R"(complete: "sync" puts the first {} of {} before the scene's start)",
+                                          seconds(cue.lost_start), cue_name(cue.tag)));
+            }
             if (cue.natural_end == kNever || cue.part_end >= cue.natural_end || ++cuts_ > kMostOfAKind) continue;
             miss_at_event(cue.tag, cue.part_end,
                           fmt::format("complete: {} is cut off at {}, {} before its end", cue_name(cue.tag),

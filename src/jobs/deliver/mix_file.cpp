@@ -31,7 +31,8 @@ MixFile::MixFile(Job& job, const RenderOutputs& wanted, const render::MixJob& mi
     }
     if (settings_.container->needs_ffmpeg()) settings_.format.encoding = audio::Encoding::f32;
     audio::check_settings(settings_);
-    if (settings_.container->needs_ffmpeg()) audio::require_encoder(*settings_.container);
+    if (settings_.container->needs_ffmpeg()) audio::require_encoder(settings_);
+    if (video_ != nullptr) audio::require_muxer();
 }
 
 render::SoundListener& MixFile::start(audio::OutputFile& output, bool may_be_refused) {
@@ -48,11 +49,20 @@ void MixFile::start_encoding(const std::optional<mastering::LimiterSettings>& li
     lossy_.emplace(settings_, *output_, mix_.range.begin, wanted_.format.dither_seed(job_.score()), limiter);
 }
 
+render::SoundListener* MixFile::measure_rounded() {
+    const std::optional<std::uint64_t> dither = wanted_.format.dither_seed(job_.score());
+    const audio::PcmFormat format = settings_.format;
+    if (settings_.container->lossy || format.floating()) return nullptr;
+    delivered_ = std::make_unique<render::Meters>(settings_.rate, job_.score().mastering.layout);
+    return &rounding_.emplace(audio::PcmEncoder(format, dither), *delivered_);
+}
+
 void MixFile::finish(bool measure) {
     if (lossless_) return lossless_->finish();
     lossy_->finish();
     const std::optional<mastering::LimiterSettings>& limiter = job_.score().mastering.limiter;
-    if (measure || limiter) measure_encoding();
+    if (!measure && !limiter) return lossy_->file().decode([](const AudioBlock& /*block*/) {});
+    measure_encoding();
     if (limiter) hold_ceiling(*limiter);
 }
 

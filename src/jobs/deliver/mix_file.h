@@ -9,6 +9,7 @@
 #include "jobs/deliver/render.h"
 #include "jobs/load/job.h"
 #include "render/meters.h"
+#include "render/rounding.h"
 #include "render/sound_file.h"
 
 namespace mixdown::jobs {
@@ -22,9 +23,11 @@ public:
     /// Returns what has to hear the mix. With `may_be_refused`, not even a pipe gets anything before ship().
     render::SoundListener& start(audio::OutputFile& output, bool may_be_refused);
 
-    /// After the mix. A lossy file is measured if that is asked for, or if it has a ceiling to keep to.
+    /// Before the mix. Returns what has to hear it too, if rounding and dither could move the file's levels; else null.
+    render::SoundListener* measure_rounded();
+    /// After the mix. A lossy file is read back, and measured if that is asked for or if it has a ceiling to keep to.
     void finish(bool measure);
-    /// Null unless finish() has measured a lossy file.
+    /// The levels of the file's own samples. Null unless they have been measured.
     [[nodiscard]] const render::Meters* delivered() const { return delivered_.get(); }
     [[nodiscard]] SampleRate delivered_rate() const { return settings_.encoded_rate(); }
 
@@ -48,6 +51,7 @@ private:
     std::optional<render::SoundFile> lossless_;
     std::optional<LossyEncoding> lossy_;
     std::unique_ptr<render::Meters> delivered_;
+    std::optional<render::Rounding> rounding_;
 };
 
 }  // namespace mixdown::jobs

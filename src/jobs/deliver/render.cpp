@@ -39,6 +39,8 @@ public:
     Delivery(Job& job, const RenderOutputs& wanted)
         : job_(job), score_(job.score()), wanted_(wanted), mix_(plan(job, wanted)), files_(job.files_read()) {
         if (!ships_whole_mix()) job.waive_misses();
+        if (score_.delivery.expect.any() && !ships_whole_mix() && !wanted.only_hash())
+            job.note(R"("expect" is about the whole mix, so it is not tested on a range or an audition)");
         if (!wanted.mix.empty()) mix_file_.emplace(job, wanted, mix_);
         job.enforce_strictness();
 
@@ -57,7 +59,7 @@ public:
 
     RenderResult run() {
         const render::MixOutcome outcome = run_mix(score_, mix_);
-        job_.warn(outcome.warnings);
+        job_.add(outcome);
         job_.collect_late_warnings();
         if (stray_voices_) job_.warn({"voices that play directly on the master are in no stem"});
         for (render::SoundFile& file : stem_files_) file.finish();
@@ -69,6 +71,7 @@ public:
         if (mix_file_ && job_.misses().empty()) mix_file_->ship();
         sum_up(outcome);
         job_.enforce_strictness();
+        job_.check_inputs_unchanged();
         if (!job_.misses().empty()) refuse();
         files_.commit();
         return std::move(result_);
@@ -98,10 +101,12 @@ private:
         return !wanted_.only_hash() && !job_.asks_for_range() && !wanted_.audition.narrows();
     }
     [[nodiscard]] bool inspects() const { return score_.delivery.expect.any() && ships_whole_mix(); }
-    [[nodiscard]] bool may_miss() const { return inspects() || !job_.misses().empty(); }
+    [[nodiscard]] bool may_miss() const {
+        return inspects() || !job_.misses().empty() || (score_.loudness && ships_whole_mix());
+    }
     [[nodiscard]] bool inspects_levels() const { return inspects() && score_.delivery.expect.of_levels(); }
 
-    /// Null unless a lossy file has been measured.
+    /// Null unless the file has been measured.
     [[nodiscard]] const render::Meters* delivered() const { return mix_file_ ? mix_file_->delivered() : nullptr; }
 
     /// For a file that a miss holds back.
@@ -116,6 +121,11 @@ private:
             mix_.mix.push_back(&*overview_);
         }
         if (wanted_.sha256 || reports()) mix_.mix.push_back(&hasher_.emplace(channels));
+        // 24 bits with no dither move no level above -120 dB by a digit that `expect` looks at.
+        const bool coarse = wanted_.format.dither || wanted_.format.encoding == audio::Encoding::s16;
+        render::SoundListener* rounded =
+            mix_file_ && coarse && inspects_levels() ? mix_file_->measure_rounded() : nullptr;
+        if (rounded != nullptr) mix_.mix.push_back(rounded);
         if (plot_ != nullptr || reports() || inspects_levels())
             mix_.mix.push_back(&meters_.emplace(score_.setup.rate, score_.mastering.layout));
         if (wanted_.samples) {

@@ -29,7 +29,7 @@ live::Player::Settings player_settings(Job& job, const LiveRequest& live) {
     }
     const render::MixOutcome outcome =
         render::find_loudness_gain(score, length, job.request().speed, job.request().progress);
-    job.warn(outcome.warnings);
+    job.add(outcome);
     return {extent, outcome.loudness_gain, live.volume, !live.mix.empty(), !live.record.empty(), std::move(audition)};
 }
 

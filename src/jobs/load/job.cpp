@@ -28,6 +28,14 @@ std::unique_ptr<const scene::Score> load_source(const Request& request, const st
                                : scene::load(source.file, overrides, library);
 }
 
+platform::FileStates states_of(const std::vector<Path>& paths) {
+    platform::FileStates states;
+    for (const Path& path : paths) {
+        if (!path.empty() && path != "-") states.emplace(path, platform::status_of(path));
+    }
+    return states;
+}
+
 Frame frame_of(const scene::Score& score, std::string_view option, const std::string& time) {
     try {
         return score.place(time);
@@ -41,8 +49,11 @@ Frame frame_of(const scene::Score& score, std::string_view option, const std::st
 Job::Job(const Request& request)
     : request_(request),
       library_(request.library != nullptr ? *request.library : own_library_.emplace()),
+      inputs_(states_of({request.scene.file, request.video})),
       video_(request.video.empty() ? std::nullopt : std::optional(audio::probe_video(request.video))),
       score_(load_source(request, video_, library_)) {
+    for (const auto& input : score_->inputs) inputs_.emplace(input->path, input->status);
+    inputs_.merge(states_of(files_read()));
     if (request.on_loaded) request.on_loaded(score_);
     for (const Fault& message : score_->messages) add(message);
 }
@@ -90,6 +101,19 @@ void Job::add(const std::vector<std::string>& messages, Severity severity) {
     const std::string file = request_.scene.file == "-" ? "" : text_of(request_.scene.file);
     for (const std::string& message : messages) {
         add({.file = file, .message = message, .severity = severity, .about_the_mix = true});
+    }
+}
+
+void Job::add(const render::MixOutcome& outcome) {
+    warn(outcome.warnings);
+    for (const Fault& miss : outcome.misses) add(miss);
+}
+
+void Job::check_inputs_unchanged() const {
+    for (const auto& [path, status] : inputs_) {
+        if (!status || status->kind != platform::FileStatus::Kind::regular || platform::status_of(path) == status)
+            continue;
+        throw InputError(in_quotes(text_of(path)) + " changed during the render, so the mix may not match it");
     }
 }
 

@@ -7,6 +7,7 @@
 
 #include "audio/ffmpeg/picture.h"
 #include "jobs/load/request.h"
+#include "platform/file_log.h"
 
 namespace mixdown::jobs {
 
@@ -32,6 +33,7 @@ public:
 
     /// A miss is kept for misses(). Any other message goes to the request's listener at once.
     void add(Fault fault);
+    void add(const render::MixOutcome& outcome);
     /// These are about the scene as a whole.
     void warn(const std::vector<std::string>& warnings);
     void note(const std::string& note);
@@ -43,6 +45,8 @@ public:
     /// For a job that ships no whole mix, and so goes on: its misses, past and future, become warnings.
     void waive_misses();
 
+    /// Throws InputError if a file that it has read is no longer as it was.
+    void check_inputs_unchanged() const;
     /// Throws InputError if the request is strict and there has been a warning.
     void enforce_strictness() const;
 
@@ -52,6 +56,7 @@ private:
     const Request& request_;
     std::optional<audio::ClipLibrary> own_library_;
     audio::ClipLibrary& library_;
+    platform::FileStates inputs_;  ///< As they were before they were read.
     std::optional<audio::VideoFacts> video_;
     std::shared_ptr<const scene::Score> score_;
     std::vector<Fault> faults_;

@@ -166,8 +166,8 @@ mixer::DuckSettings Changes::read_duck(Node node) const {
     activity.attack = read_frames(context_, duck[Key::attack]).value_or(context_.clock.rate.milliseconds(150));
     activity.release = read_frames(context_, duck[Key::release]).value_or(context_.clock.rate.milliseconds(600));
     if (const auto threshold = duck[Key::threshold_db].number()) activity.threshold = Decibels{*threshold};
-    activity.hold = read_frames(context_, duck[Key::hold]).value_or(0);
-    activity.lookahead = read_frames(context_, duck[Key::lookahead]).value_or(0);
+    activity.hold = read_frames(context_, duck[Key::hold]).value_or(context_.clock.rate.milliseconds(500));
+    activity.lookahead = read_frames(context_, duck[Key::lookahead]).value_or(activity.attack);
     return {by, activity};
 }
 

@@ -24,13 +24,54 @@ Entry files_of(const Object& voice) {
 
 }  // namespace
 
+ClipCompiler::Hearing ClipCompiler::hearing_of(const Object& voice) const {
+    // A voice that has a direction is a mono or stereo sound there. Panning it round keeps the power of one channel,
+    // which in stereo is half on each side; a mono mix then takes their mean.
+    const bool steered = voice.has(Key::azimuth) || voice.has(Key::position);
+    const bool round = voice.has(Key::azimuth) || (steered && context_.layout.surround());
+    return {steered ? Layout::stereo() : context_.layout,
+            round || context_.mono,
+            {round && context_.mono ? 10 * math::log10(2) : 0}};
+}
+
+std::shared_ptr<const audio::Input> ClipCompiler::open(const Entry& name, audio::Selection selection, bool speech) try {
+    using enum audio::Sides;
+    std::shared_ptr<const audio::Input> input = files_.open(name, selection);
+    const bool mends = speech && selection.channels.empty() && !context_.integer && input && input->file_channels == 2;
+    if (!input || (!mends && !(context_.mono && input->clip()->format().channels == 2))) return input;
+
+    const audio::Sides sides = files_.sides_of(input);
+    const std::string file = in_quotes(name.node.text());
+    if (!mends && sides == cancelling)
+        context_.faults.warning(name.node,
+                                file + R"( has sides that cancel in this mono mix; "use_channels" picks one)");
+    if (!mends || sides == fine) return input;
+    if (sides == cancelling) {
+        selection.flips_right = true;
+        context_.faults.note(
+            name.node,
+            file + R"( has sides that cancel, so its right one is flipped; "use_channels": [0, 1] leaves it)");
+    } else {
+        selection.channels = {sides == left_dead ? 1 : 0};
+        context_.faults.note(
+            name.node,
+            fmt::format(R"({} has a dead {} side, so the other plays as mono; "use_channels": [0, 1] leaves it)", file,
+                        sides == left_dead ? "left" : "right"));
+    }
+    return files_.open(name, selection);
+} catch (const SceneError&) {
+    throw;
+} catch (const InputError& damage) {
+    name.refuse(damage.what());
+    return nullptr;
+}
+
 std::shared_ptr<CompiledClip> ClipCompiler::of(const Object& voice, const ClipUsage& usage) {
     // The clips are compiled from the very fields that they are cached under, so the two cannot disagree.
     Object fields({}, event_form(), context_.faults);
-    // A voice that has a direction is a mono or stereo sound there.
-    const bool steered = voice.has(Key::azimuth) || voice.has(Key::position);
-    const Layout layout = steered ? Layout::stereo() : context_.layout;
-    key_.assign({static_cast<char>(layout.channels()), static_cast<char>(usage.speech)});
+    const Hearing hearing = hearing_of(voice);
+    key_.assign({static_cast<char>(hearing.layout.channels()), static_cast<char>(hearing.summed),
+                 static_cast<char>(hearing.loss.value > 0), static_cast<char>(usage.speech)});
     if (usage.fit) key_ += fmt::format("{} {} {};", usage.fit->frames, usage.fit->after_sync, usage.fit->pitch);
     if (usage.replaces) key_ += fmt::format("{};", usage.tempo.value_or(0));
     const auto take = [&](Key key) {
@@ -45,7 +86,7 @@ std::shared_ptr<CompiledClip> ClipCompiler::of(const Object& voice, const ClipUs
         for (const Key key : {Key::fade_out, Key::fade_shape, Key::lasting}) take(key);
     }
 
-    const auto compile = [&] { return make(fields, usage, layout); };
+    const auto compile = [&] { return make(fields, usage, hearing); };
     std::shared_ptr<CompiledClip> compiled = cache_.get(key_, context_.faults, compile);
     const auto current = [](const auto& input) { return audio::ClipLibrary::is_current(*input); };
     if (!follows_files_ || std::ranges::all_of(compiled->inputs, current)) return compiled;
@@ -56,36 +97,37 @@ std::shared_ptr<CompiledClip> ClipCompiler::of(const Object& voice, const ClipUs
 void ClipCompiler::check(const Object& voice) {
     read_clip_fields(context_, voice);
     read_effects(context_, voice[Key::effects], {files_, context_.clock.rate});
-    const CutReader reader(context_, voice, {context_.clock.rate, 1, kNever});
+    const CutReader reader(context_, voice, {context_.clock.rate, 1, limits::kSeconds * context_.clock.rate.hz});
     static_cast<void>(reader.sync(reader.with_loop(reader.part(), {}).part));
 }
 
-std::shared_ptr<CompiledClip> ClipCompiler::make(const Object& voice, const ClipUsage& usage, Layout layout) {
+std::shared_ptr<CompiledClip> ClipCompiler::make(const Object& voice, const ClipUsage& usage, const Hearing& hearing) {
     auto compiled = std::make_shared<CompiledClip>();
     const std::uint64_t errors = context_.faults.error_count();
     ClipFields fields = read_clip_fields(context_, voice);
-    fields.selection.layout = layout;
+    fields.selection.layout = hearing.layout;
 
     std::vector<std::shared_ptr<const audio::Input>> inputs;
-    const auto open = [&](const Entry& name) {
-        auto input = files_.open(name, fields.selection);
+    const auto add = [&](const Entry& name) {
+        auto input = open(name, fields.selection, usage.speech);
         if (!input) return check(voice);
-        if (input->pairs.size() > 1) compiled->clips->pairs = static_cast<std::uint8_t>(layout.pairs());
+        if (input->pairs.size() > 1) compiled->clips->pairs = static_cast<std::uint8_t>(hearing.layout.pairs());
         inputs.push_back(std::move(input));
     };
     const Entry names = files_of(voice);
     if (!voice.has(Key::file) && names.node.is(Kind::string) && context_.sounds.find(names.node.text())) {
-        open(voice[Key::file]);  // The sound lacks one, which is reported there; its name is no path.
+        add(voice[Key::file]);  // The sound lacks one, which is reported there; its name is no path.
     } else if (!voice.has(Key::file) || !names.node.is(Kind::list)) {
-        open(names);
+        add(names);
     } else {
         if (names.node.count() == 0) names.refuse("the list of files is empty");
-        for (const Node name : names.node) open(names.part(name));
+        for (const Node name : names.node) add(names.part(name));
     }
     for (const auto& input : inputs) {
         try {
             const std::uint64_t before = context_.faults.error_count();
             audio::Preparation asked = read_preparation(voice, fields, usage, *input, *compiled);
+            if (fields.loudness) asked.loudness = {*fields.loudness + hearing.loss.value, hearing.summed};
             if (context_.faults.error_count() == before) add_file(voice, *input, std::move(asked), *compiled);
         } catch (const SceneError&) {
             throw;
@@ -109,8 +151,7 @@ audio::Preparation ClipCompiler::read_preparation(const Object& voice, const Cli
         .method = fields.method.value_or(usage.speech ? audio::StretchMethod::speech : audio::StretchMethod::music),
         .tempo = usage.tempo.value_or(fields.tempo),
         .fit = usage.fit,
-        .transpose = fields.transpose,
-        .loudness = fields.loudness};
+        .transpose = fields.transpose};
     if (asked.fit) {
         asked.fit->pitch =
             std::clamp(asked.fit->pitch * effects.pitch_shift, limits::kLowestPitch, limits::kHighestPitch);
@@ -125,6 +166,12 @@ audio::Preparation ClipCompiler::read_preparation(const Object& voice, const Cli
         part = audio::trimmed_part(input.pairs, part, *fields.trim);
     asked.cut = reader.with_loop(part, input.loop);
     asked.sync = reader.sync(asked.untrimmed);
+    if (input.truncation && reader.reaches_end(asked.cut)) {
+        compiled.truncation = input.truncation;
+        compiled.needs_end = compiled.needs_end || asked.cut.reverse || asked.cut.loop || asked.fit;
+    } else if (input.truncation) {
+        context_.faults.note(files_of(voice).node, *input.truncation + ", but the part that plays is whole");
+    }
 
     // Clips that replace others have the fade-out too, since those may have had it.
     if (voice.has(Key::fade_out) && (!asked.effects.empty() || usage.replaces)) {

@@ -23,7 +23,10 @@ struct CompiledClip {
     std::optional<Frames> fitted;  ///< Its length on the timeline, where `fit` has set that.
     Frames overrun = 0;            ///< By how much it misses its `fit`.
     bool silent = false;           ///< So it cannot have its `loudness`.
-    std::int64_t plays = 0;        ///< For the loader to count.
+    /// The message for a truncated file whose missing end follows what it plays, and whether it needs that at once.
+    std::optional<std::string> truncation;
+    bool needs_end = false;
+    std::int64_t plays = 0;  ///< For the loader to count.
     std::vector<std::shared_ptr<const audio::Input>> inputs;
 };
 
@@ -51,7 +54,17 @@ public:
     [[nodiscard]] bool has_prepared() const { return has_prepared_; }
 
 private:
-    std::shared_ptr<CompiledClip> make(const Object& voice, const ClipUsage& usage, Layout layout);
+    /// How a voice reaches the listener from the front.
+    struct Hearing {
+        Layout layout;        ///< That its clip is in.
+        bool summed = false;  ///< As the mean of its sides, on one channel.
+        Decibels loss;
+    };
+
+    [[nodiscard]] Hearing hearing_of(const Object& voice) const;
+    std::shared_ptr<CompiledClip> make(const Object& voice, const ClipUsage& usage, const Hearing& hearing);
+    /// Null if there is a fault. It mends a line's dead or inverted side.
+    std::shared_ptr<const audio::Input> open(const Entry& name, audio::Selection selection, bool speech);
     /// Adds to `compiled` what the voice's effects say of its pitch.
     audio::Preparation read_preparation(const Object& voice, const ClipFields& fields, const ClipUsage& usage,
                                         const audio::Input& input, CompiledClip& compiled) const;

@@ -59,7 +59,7 @@ public:
         if (will_play) measure_words(data_);
         describe_setup();
         if (score_.duration && (data_.overrides.picture || !data_.overrides.duration))
-            warn_of_lost_cues(context_, data_, score_);
+            report_lost_cues(context_, data_, score_);
         sum_up();
     }
 
@@ -73,6 +73,7 @@ private:
         score_.seed = overrides.seed.value_or(scene_[Key::seed].seed().value_or(0));
         score_.mastering.layout = overrides.layout.value_or(read_layout(scene_[Key::channels]));
         score_.setup.layout = context_.layout = score_.mastering.layout.mixed();
+        context_.mono = score_.mastering.layout == Layout::mono();
         score_.setup.arithmetic = scene_[Key::arithmetic].word_or(mixer::Arithmetic::floating);
         context_.integer = score_.setup.arithmetic == mixer::Arithmetic::int16;
         if (context_.integer && context_.layout.surround())

@@ -30,6 +30,15 @@ mixer::Cut CutReader::with_loop(FrameRange part, const std::optional<FrameRange>
     return cut;
 }
 
+bool CutReader::reaches_end(const mixer::Cut& cut) const {
+    if (cut.loop && cut.loop->end < cut.part.end && !cut.reverse) return false;
+    // A place that moves with the end of a longer clip counts from it.
+    const CutReader longer(context_, voice_, {clip_.rate, clip_.channels, clip_.frames + 1});
+    const auto counts_from_end = [&](Key key) { return place(voice_[key]) != longer.place(voice_[key]); };
+    return place(voice_[Key::to]).value_or(kNever) > clip_.frames || counts_from_end(Key::from) ||
+           counts_from_end(Key::to) || counts_from_end(Key::sync);
+}
+
 std::optional<Frame> CutReader::sync(FrameRange part) const {
     const std::optional<Frame> sync = place_inside(voice_[Key::sync]);
     if (!sync || (*sync >= part.begin && *sync <= part.end)) return sync;
@@ -37,7 +46,7 @@ std::optional<Frame> CutReader::sync(FrameRange part) const {
 }
 
 std::optional<Frame> CutReader::place(const Entry& entry) const {
-    const std::optional<Rational> frames = read_length(context_, entry, clip_.rate);
+    const std::optional<Rational> frames = read_clip_place(context_, entry, clip_.rate, clip_.frames);
     return frames ? std::optional(frames->nearest()) : std::nullopt;
 }
 

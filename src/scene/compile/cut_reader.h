@@ -19,6 +19,9 @@ public:
     /// `own_loop` is the file's.
     [[nodiscard]] mixer::Cut with_loop(FrameRange part, const std::optional<FrameRange>& own_loop) const;
 
+    /// Whether the voice asks for the clip's last frame only because it is the last, or for frames beyond it.
+    [[nodiscard]] bool reaches_end(const mixer::Cut& cut) const;
+
     /// The frame that `sync` names, which has to lie in `part`.
     [[nodiscard]] std::optional<Frame> sync(FrameRange part) const;
 

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/limits.h"
 #include "scene/time/times.h"
 
 namespace mixdown::scene {
@@ -150,6 +151,11 @@ void check_host(const Entry& type, const effects::Descriptor& descriptor, bool o
 ReadEffects read_effects(const Context& context, const Entry& entry, const EffectSite& site) {
     ReadEffects result;
     if (!entry.expect(Kind::list)) return result;
+
+    if (entry.node.count() > limits::kEffects) {
+        entry.refuse(fmt::format("more than {} effects, which is the limit for one list", limits::kEffects));
+        return result;
+    }
 
     struct Enabled {
         double priority;

@@ -92,6 +92,9 @@ private:
     [[nodiscard]] ClipUsage usage_of(const Object& voice, const EventHead& head, bool live) const;
     std::shared_ptr<CompiledClip> clips_of(const Object& voice, const EventHead& head, bool live);
     void warn_of_clips(const Object& voice, const CompiledClip& compiled) const;
+    /// Refuses a voice that would play the missing end of a truncated file.
+    void check_truncation(const Object& voice, const EventHead& head, const Event& event,
+                          const mixer::Start& start) const;
     /// The voice's timing, less what `sync` asks. `compiled` may be null.
     [[nodiscard]] std::optional<EventTiming> start_timing(const Object& voice, const EventHead& head,
                                                           const CompiledClip* compiled, std::optional<Frame> now) const;

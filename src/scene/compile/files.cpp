@@ -73,10 +73,13 @@ std::shared_ptr<const audio::Input> Files::open(const Entry& name, const audio::
     const bool held = named_.contains(*text);
     std::shared_ptr<const audio::Input> input = open_file(name, selection);
     if (!input) return nullptr;
-    const bool in_memory = input->path.empty();
-    if (in_memory && selection.track) name.refuse(R"("track" does not apply to a sound in memory)");
-    if (in_memory && input->file_channels <= 2 && !selection.channels.empty())
-        name.refuse(R"("use_channels" does not apply to a sound in memory)");
+    if (input->path.empty() && selection.track) name.refuse(R"("track" does not apply to a sound in memory)");
+    if (input->lost_channel) {
+        name.refuse(fmt::format(
+            R"({} has {} channels, and names no speaker for channel {}, which is not silent: pick those that are to play with "use_channels", counted from 0)",
+            in_quotes(*text), input->file_channels, *input->lost_channel));
+        return nullptr;
+    }
 
     const bool first = !held && listed_.insert(text_of(input->path.lexically_normal())).second;
     if (first) inputs_.push_back(input);
@@ -93,6 +96,12 @@ std::shared_ptr<const audio::Input> Files::open(const Entry& name, const audio::
                                 in_quotes(*text) + " is not a 16-bit clip, so an int16 scene rounds its samples");
     }
     return input;
+}
+
+audio::Sides Files::sides_of(const std::shared_ptr<const audio::Input>& input) {
+    const auto [known, added] = sides_.try_emplace(input);
+    if (added) known->second = audio::compare_sides(*input->clip());
+    return known->second;
 }
 
 void Files::preload(const Document& document) {

@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "audio/prepare/channel_check.h"
 #include "scene/compile/load.h"
 #include "scene/time/context.h"
 
@@ -22,6 +23,9 @@ public:
     std::shared_ptr<const audio::Input> open(const Entry& name, const audio::Selection& selection);
     /// The same for an impulse response, which it brings to `rate`.
     std::shared_ptr<const effects::ImpulseResponse> response(const Entry& name, SampleRate rate);
+
+    /// For a stereo input. Throws InputError if it is damaged.
+    audio::Sides sides_of(const std::shared_ptr<const audio::Input>& input);
 
     /// Opens the files that the scene's events play, on several threads.
     void preload(const Document& document);
@@ -69,6 +73,7 @@ private:
     std::vector<std::shared_ptr<const audio::Input>> inputs_;
     std::set<std::string> listed_;
     std::set<std::string> said_;
+    std::map<std::weak_ptr<const audio::Input>, audio::Sides, std::owner_less<>> sides_;
     std::map<std::pair<std::shared_ptr<const audio::Input>, std::int32_t>,
              std::weak_ptr<const effects::ImpulseResponse>>
         responses_;

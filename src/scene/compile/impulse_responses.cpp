@@ -30,10 +30,11 @@ void add_channels(const std::shared_ptr<const mixer::Clip>& clip, SampleRate rat
 }  // namespace
 
 std::shared_ptr<const effects::ImpulseResponse> Files::response(const Entry& name, SampleRate rate) {
-    // A pick spares a file of four channels the warning that its layout is unknown.
+    // A pick spares a file of four channels the error that its layout is unknown.
     const std::shared_ptr<const audio::Input> first =
         open(name, {.channels = in_memory(name) ? audio::ChannelPick{} : audio::ChannelPick{0}});
     if (!first) return nullptr;
+    if (first->truncation) return name.refuse(*first->truncation), nullptr;
     std::weak_ptr<const effects::ImpulseResponse>& known = responses_[{first, rate.hz}];
     if (auto response = known.lock()) return response;
 

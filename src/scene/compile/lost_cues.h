@@ -5,7 +5,7 @@
 
 namespace mixdown::scene {
 
-/// Warns of the starts that come too late for the score's duration, and on the speech that it cuts short.
-void warn_of_lost_cues(const Context& context, const ScoreData& data, const Score& score);
+/// A clip on dialog that the score's duration cuts short or never reaches is a miss. Any other late start is a warning.
+void report_lost_cues(const Context& context, const ScoreData& data, const Score& score);
 
 }  // namespace mixdown::scene

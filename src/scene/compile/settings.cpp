@@ -117,6 +117,7 @@ Ruler ruler_of(const TimeBase& clock) {
 
 void read_mastering(const Context& context, const Object& master, Score& score) {
     score.loudness = master[Key::loudness].number();
+    if (score.loudness) score.loudness_spot = context.faults.place_of(master[Key::loudness].node);
     score.mastering.soft_limit = master[Key::soft_limit].number();
 
     const Entry entry = master[Key::limiter];

@@ -130,6 +130,18 @@ void EventReader::warn_of_clips(const Object& voice, const CompiledClip& compile
         context_.faults.warning(voice.node(), R"(this clip is silent, so it cannot be given a "loudness")");
 }
 
+void EventReader::check_truncation(const Object& voice, const EventHead& head, const Event& event,
+                                   const mixer::Start& start) const {
+    const CompiledClip& compiled = *event.compiled;
+    if (!compiled.truncation) return;
+    const double pitch = fixed_pitch(voice, head.sound, compiled.clips->pitch_shift).value_or(limits::kHighestPitch);
+    const Frames heard = std::min(start.length, event.live ? kNever : duration_ - event.timing.first.nearest());
+    const Node file = head.sound ? voice.node() : head.verb;
+    if (!compiled.needs_end && heard <= audio::frames_at_pitch(compiled.frames.value_or(0), pitch))
+        return context_.faults.note(file, *compiled.truncation + ", but the part that plays is whole");
+    context_.faults.error(file, *compiled.truncation + R"(; copy it again, or give a "to" within what is there)");
+}
+
 std::optional<EventTiming> EventReader::start_timing(const Object& voice, const EventHead& head,
                                                      const CompiledClip* compiled, std::optional<Frame> now) const {
     std::optional<EventTiming> timing = read_timing(context_, voice, now);
@@ -200,6 +212,7 @@ void EventReader::read_start(Node node, const EventHead& head, const EventScope&
     auto& start = std::get<mixer::Start>(event.actions.emplace_back(mixer::Start{&shared.patch}));
     if (clip) start.clips = scope.store.hold(event.compiled->clips);
     read_start_values(voice, shared, scope, event, start);
+    if (clip) check_truncation(voice, head, event, start);
     const bool endless = shared.patch.source != mixer::Source::clip || (clip && event.compiled->frames == kNever);
     if (endless && node.find(Key::fade_out) && start.fade_out > 0 && !voice.has(Key::lasting)) {
         context_.faults.warning(

@@ -83,6 +83,7 @@ public:
     std::optional<Frames> duration;
     mastering::MasteringSettings mastering;  ///< With no gain yet. It holds the number of channels.
     std::optional<double> loudness;          ///< In LUFS.
+    SceneSpot loudness_spot;
 
     std::vector<BusInfo> buses;  ///< By BusId: master, music, effects, dialog, then the rest by name.
     Ruler ruler;

@@ -89,8 +89,9 @@ class Sum {
 public:
     enum class Timecodes : std::uint8_t { places, lengths };
 
-    Sum(const Context& context, const Entry& entry, SampleRate rate, Timecodes timecodes)
-        : context_(context), entry_(entry), rate_(rate), timecodes_(timecodes) {}
+    Sum(const Context& context, const Entry& entry, SampleRate rate, Timecodes timecodes,
+        std::optional<Frames> clip_end = {})
+        : context_(context), entry_(entry), rate_(rate), timecodes_(timecodes), clip_end_(clip_end) {}
 
     std::optional<Time> read() {
         if (!entry_) return std::nullopt;
@@ -134,7 +135,13 @@ private:
     }
 
     std::optional<Rational> read_name(std::string_view term) {
+        if (clip_end_ && term == "end") return Rational(*clip_end_);
         const std::optional<AnchorName> name = anchor_named(context_.names, term);
+        if (name && clip_end_) {
+            return entry_.refuse(fmt::format(
+                R"({} is a place on the timeline, and {} is one in the file: write a time, or count from "end")",
+                in_quotes(term), in_quotes(entry_.node.name())));
+        }
         if (!name) return entry_.refuse(unknown(term));
         if (name->of == AnchorName::Of::shot_start || name->of == AnchorName::Of::shot_end) {
             if (context_.names.ids.find(context_.names.shots.name(name->number)))
@@ -180,6 +187,7 @@ private:
     const Entry& entry_;
     SampleRate rate_;
     Timecodes timecodes_;
+    std::optional<Frames> clip_end_;
     Time time_;
 };
 
@@ -209,8 +217,9 @@ std::optional<Rational> read_place(const Context& context, const Entry& entry) {
                                     -time->frames.to_double() / context.clock.rate.hz));
 }
 
-std::optional<Rational> read_length(const Context& context, const Entry& entry, SampleRate rate) {
-    const std::optional<Time> time = Sum(context, entry, rate, Sum::Timecodes::lengths).read();
+namespace {
+
+std::optional<Rational> as_length(const std::optional<Time>& time, const Entry& entry, SampleRate rate) {
     if (!time) return std::nullopt;
     const double seconds = (time->frames / rate.hz).to_double();
     if (seconds > limits::kSeconds && entry.field->range.highest == limits::kSeconds) {
@@ -219,6 +228,21 @@ std::optional<Rational> read_length(const Context& context, const Entry& entry, 
     const double snapped = entry.snapped(seconds);
     if (!entry.in_range(snapped, " s")) return std::nullopt;
     return snapped == 0 && seconds < 0 ? Rational() : time->frames;
+}
+
+}  // namespace
+
+std::optional<Rational> read_length(const Context& context, const Entry& entry, SampleRate rate) {
+    return as_length(Sum(context, entry, rate, Sum::Timecodes::lengths).read(), entry, rate);
+}
+
+std::optional<Rational> read_clip_place(const Context& context, const Entry& entry, SampleRate rate, Frames frames) {
+    const std::optional<Time> time = Sum(context, entry, rate, Sum::Timecodes::lengths, frames).read();
+    if (time && time->frames.nearest() < 0 && entry.node.is(Kind::string)) {
+        return entry.refuse(fmt::format("{} lies before the start of the clip, which lasts {:g} s",
+                                        in_quotes(entry.node.text()), rate.seconds(frames).value));
+    }
+    return as_length(time, entry, rate);
 }
 
 std::optional<Frames> read_frames(const Context& context, const Entry& entry) {

@@ -23,7 +23,9 @@ std::optional<Rational> read_length(const Context& context, const Entry& entry, 
 inline std::optional<Rational> read_length(const Context& context, const Entry& entry) {
     return read_length(context, entry, context.clock.rate);
 }
-/// The same, rounded to output frames.
+/// A place in a clip of `frames` at `rate`, as a length from its start. `end` is the clip's, and no other name counts.
+std::optional<Rational> read_clip_place(const Context& context, const Entry& entry, SampleRate rate, Frames frames);
+/// A length, rounded to output frames.
 std::optional<Frames> read_frames(const Context& context, const Entry& entry);
 std::optional<Seconds> read_seconds(const Context& context, const Entry& entry);
 
