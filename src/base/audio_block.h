@@ -12,6 +12,9 @@
 
 namespace mixdown {
 
+/// The frames that are free before each plane of a mix, so that mastering can delay it without moving it.
+inline constexpr Frames kLeadRoom = 192;
+
 /// A view of planes inside Buffers. Those of a mix are in its Layout's order.
 struct AudioBlock {
     std::array<float*, kMaxMixChannels> planes{};

@@ -11,10 +11,12 @@ constexpr Seconds kDenoiseWindow{0.032};
 constexpr Frames kDenoiseOverlap = 4;
 constexpr float kRatioMemory = 0.96F;
 
+using NoiseFloors = std::vector<Buffer<float>>;
+
 /// Each channel is cleaned by itself, because each may be another microphone.
 class Denoiser final : public HopStream {
 public:
-    Denoiser(std::unique_ptr<SoundStream> input, WindowedFft analysis, std::vector<Buffer<float>> noise,
+    Denoiser(std::unique_ptr<SoundStream> input, WindowedFft analysis, std::shared_ptr<const NoiseFloors> noise,
              Decibels reduction)
         : HopStream(input->channels()),
           analysis_(std::move(analysis)),
@@ -32,7 +34,7 @@ private:
         for (int channel = 0; channel < channels(); ++channel) {
             analysis_.analyse(samples.planes[channel], spectrum_.bins());
             kernels::suppress_noise(
-                {noise_[channel].data(), last_ratios_.block().planes[channel], kRatioMemory, least_gain_},
+                {(*noise_)[channel].data(), last_ratios_.block().planes[channel], kRatioMemory, least_gain_},
                 spectrum_.bins(), spectrum_.size());
             synthesis_.add(channel, spectrum_.bins());
         }
@@ -44,20 +46,23 @@ private:
     SlidingInput input_;
     OverlapAdd synthesis_;
     Spectrum spectrum_;
-    std::vector<Buffer<float>> noise_;
+    std::shared_ptr<const NoiseFloors> noise_;
     AudioBuffer last_ratios_;
     float least_gain_;
 };
 
 }  // namespace
 
-std::unique_ptr<SoundStream> denoise(const StreamFactory& open_input, Frames frames, Decibels reduction,
-                                     SampleRate rate) {
+StreamFactory denoise(StreamFactory open_input, Frames frames, Decibels reduction, SampleRate rate) {
     MIXDOWN_EXPECTS(frames >= 0 && reduction.value >= 0);
-    if (reduction.value == 0) return open_input();
-    WindowedFft analysis(rate.frames(kDenoiseWindow));
-    auto noise = learn_noise_floor(open_input(), frames, analysis);
-    return std::make_unique<Denoiser>(open_input(), std::move(analysis), std::move(noise), reduction);
+    if (reduction.value == 0) return open_input;
+    // A later stage may open this one twice. If it learned afresh each time, every such stage would double the work.
+    auto noise = std::make_shared<NoiseFloors>();
+    return [=, open = std::move(open_input)] {
+        WindowedFft analysis(rate.frames(kDenoiseWindow));
+        if (noise->empty()) *noise = learn_noise_floor(open(), frames, analysis);
+        return std::make_unique<Denoiser>(open(), std::move(analysis), noise, reduction);
+    };
 }
 
 }  // namespace mixdown::dsp

@@ -9,7 +9,6 @@ namespace mixdown::dsp {
 
 /// Reads the input's `frames` once to learn the noise, and again as the result is read. Nothing is lowered by more than
 /// `reduction`. It takes constant memory and adds no delay.
-std::unique_ptr<SoundStream> denoise(const StreamFactory& open_input, Frames frames, Decibels reduction,
-                                     SampleRate rate);
+StreamFactory denoise(StreamFactory open_input, Frames frames, Decibels reduction, SampleRate rate);
 
 }  // namespace mixdown::dsp

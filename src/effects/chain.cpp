@@ -38,6 +38,16 @@ Frames tail(const EffectList& list, SampleRate rate) { return total_of(list, rat
 
 Frames memory(const EffectList& list, SampleRate rate) { return total_of(list, rate, &Traits::memory); }
 
+std::int64_t state_bytes(const EffectList& list, SampleRate rate, Layout layout) {
+    constexpr std::int64_t kWorkingBytes = 48 << 10;
+    std::int64_t bytes = 0;
+    for (const EffectSettings& settings : list) {
+        const Traits found = traits_of(settings, rate);
+        bytes += (kWorkingBytes + found.stored * std::int64_t{sizeof(float)}) * (found.linked ? 1 : layout.pairs());
+    }
+    return bytes;
+}
+
 bool widens(const EffectList& list) {
     return std::any_of(list.begin(), list.end(),
                        [](const EffectSettings& settings) { return traits_of(settings, {}).widens; });

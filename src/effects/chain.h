@@ -18,6 +18,9 @@ Frames tail(const EffectList& list, SampleRate rate);
 /// After this many frames of zeros, a Chain's state is that of a new one.
 Frames memory(const EffectList& list, SampleRate rate);
 
+/// About how much memory a Chain of it takes.
+std::int64_t state_bytes(const EffectList& list, SampleRate rate, Layout layout);
+
 /// Whether equal left and right inputs can come out different.
 bool widens(const EffectList& list);
 

@@ -141,7 +141,9 @@ Descriptor describe(ConvolutionSettings& settings) {
 
 Traits traits(const ConvolutionSettings& settings, SampleRate rate) {
     if (!settings.response || settings.mix == 0) return {};
-    return {.tail = convolution_tail(settings, rate), .widens = settings.response->channels.size() > 1};
+    // Each side keeps the spectra of as much input as the response is long, at two values a sample.
+    const Frames tail = convolution_tail(settings, rate);
+    return {.tail = tail, .widens = settings.response->channels.size() > 1, .stored = 5 * tail};
 }
 
 std::unique_ptr<Effect> make_effect(const ConvolutionSettings& settings, const Placement& placement) {

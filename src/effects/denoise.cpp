@@ -13,9 +13,9 @@ Descriptor describe(DenoiseSettings& settings) {
 
 Traits traits(const DenoiseSettings& /*settings*/, SampleRate /*rate*/) { return {}; }
 
-std::unique_ptr<dsp::SoundStream> open_stage(const DenoiseSettings& settings, SampleRate rate, Frames frames,
-                                             const dsp::StreamFactory& open_input) {
-    return dsp::denoise(open_input, frames, settings.reduction, rate);
+dsp::StreamFactory open_stage(const DenoiseSettings& settings, SampleRate rate, Frames frames,
+                              dsp::StreamFactory open_input) {
+    return dsp::denoise(std::move(open_input), frames, settings.reduction, rate);
 }
 
 }  // namespace mixdown::effects

@@ -12,7 +12,7 @@ struct DenoiseSettings {
 
 Descriptor describe(DenoiseSettings& settings);
 Traits traits(const DenoiseSettings& settings, SampleRate rate);
-std::unique_ptr<dsp::SoundStream> open_stage(const DenoiseSettings& settings, SampleRate rate, Frames frames,
-                                             const dsp::StreamFactory& open_input);
+dsp::StreamFactory open_stage(const DenoiseSettings& settings, SampleRate rate, Frames frames,
+                              dsp::StreamFactory open_input);
 
 }  // namespace mixdown::effects

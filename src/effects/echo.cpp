@@ -61,7 +61,7 @@ Descriptor describe(EchoSettings& settings) {
 }
 
 Traits traits(const EchoSettings& settings, SampleRate /*rate*/) {
-    return {.tail = settings.mix > 0 ? echo_tail(settings.time, settings.feedback) : 0};
+    return {.tail = settings.mix > 0 ? echo_tail(settings.time, settings.feedback) : 0, .stored = 2 * settings.time};
 }
 
 std::unique_ptr<Effect> make_effect(const EchoSettings& settings, const Placement& placement) {

@@ -30,6 +30,7 @@ struct Traits {
     bool widens = false;
     bool linked = false;  ///< One processor takes every channel. Otherwise each pair has its own.
     std::optional<std::size_t> key;
+    Frames stored = 0;  ///< About how many samples a processor holds in long delay lines and spectra.
 };
 
 /// Where a processor is to run.
@@ -66,7 +67,7 @@ public:
 };
 
 template <typename Settings>
-concept WholeClipEffect = requires(const Settings& settings, const dsp::StreamFactory& open_input) {
+concept WholeClipEffect = requires(const Settings& settings, dsp::StreamFactory open_input) {
     open_stage(settings, SampleRate{}, Frames{}, open_input);
 };
 

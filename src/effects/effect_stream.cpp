@@ -11,6 +11,9 @@ namespace {
 /// As for a decoded file, so that no sum of voices can overflow.
 constexpr float kLoudestClipSample = 1024;
 
+/// An effect that learns from the whole clip hears no more than this of an earlier effect's tail.
+constexpr Seconds kStudiedTail{10};
+
 class ChainStream final : public dsp::SoundStream {
 public:
     ChainStream(std::unique_ptr<SoundStream> input, const EffectList& list, SampleRate rate)
@@ -44,6 +47,7 @@ private:
 struct StreamPlan {
     SampleRate rate;
     Frames frames;
+    Frames most_studied;
     dsp::StreamFactory open;
     EffectList waiting;
 
@@ -60,9 +64,7 @@ struct StreamPlan {
     void add(const Settings& settings) {
         if constexpr (WholeClipEffect<Settings>) {
             close_chain();
-            open = [input = std::move(open), settings, at = rate, length = frames] {
-                return open_stage(settings, at, length, input);
-            };
+            open = open_stage(settings, rate, std::min(frames, most_studied), std::move(open));
         } else {
             waiting.emplace_back(settings);
         }
@@ -73,7 +75,7 @@ struct StreamPlan {
 
 std::unique_ptr<dsp::SoundStream> open_stream(const EffectList& list, SampleRate rate, Frames input_frames,
                                               dsp::StreamFactory open_input) {
-    StreamPlan plan{rate, input_frames, std::move(open_input), {}};
+    StreamPlan plan{rate, input_frames, input_frames + rate.frames(kStudiedTail), std::move(open_input), {}};
     for (const EffectSettings& settings : list) std::visit([&](const auto& kind) { plan.add(kind); }, settings);
     plan.close_chain();
     return plan.open();

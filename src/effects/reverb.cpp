@@ -231,8 +231,12 @@ Descriptor describe(ReverbSettings& settings) {
 }
 
 Traits traits(const ReverbSettings& settings, SampleRate rate) {
-    if (settings.mix == 0) return {.linked = true};
-    return {.tail = reverb_tail(settings.predelay, settings.decay, rate), .widens = settings.width > 0, .linked = true};
+    const Frames stored = rate.frames({1.5 + 2 * settings.predelay.value});
+    if (settings.mix == 0) return {.linked = true, .stored = stored};
+    return {.tail = reverb_tail(settings.predelay, settings.decay, rate),
+            .widens = settings.width > 0,
+            .linked = true,
+            .stored = stored};
 }
 
 std::unique_ptr<Effect> make_effect(const ReverbSettings& settings, const Placement& placement) {

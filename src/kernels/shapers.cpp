@@ -87,6 +87,8 @@ void trim_block(GainTrim trim, StereoBlock from, StereoBlock to) {
                  [](float* at, FloatVec x, Frames remaining) HWY_ATTR { store_within(x, Floats(), at, remaining); });
 }
 
+bool finish_if_within(StereoBlock block) { return finish_unclipped(block); }
+
 std::int64_t finish_block(GainTrim trim, std::optional<float> soft_limit, StereoBlock block) {
     if (trim.gain == 1 && !trim.mono && !soft_limit && finish_unclipped(block)) return 0;
     const Floats d;
@@ -111,12 +113,14 @@ namespace mixdown::kernels {
 
 HWY_EXPORT(saturate);
 HWY_EXPORT(trim_block);
+HWY_EXPORT(finish_if_within);
 HWY_EXPORT(finish_block);
 
 void saturate(const Saturation& saturation, const float* from, float* to, Frames frames) {
     HWY_DYNAMIC_DISPATCH(saturate)(saturation, from, to, frames);
 }
 void trim_block(GainTrim trim, StereoBlock from, StereoBlock to) { HWY_DYNAMIC_DISPATCH(trim_block)(trim, from, to); }
+bool finish_if_within(StereoBlock block) { return HWY_DYNAMIC_DISPATCH(finish_if_within)(block); }
 std::int64_t finish_block(GainTrim trim, std::optional<float> soft_limit, StereoBlock block) {
     return HWY_DYNAMIC_DISPATCH(finish_block)(trim, soft_limit, block);
 }

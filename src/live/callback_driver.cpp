@@ -19,7 +19,7 @@ CallbackDriver::CallbackDriver(const mixer::Setup& setup, const mastering::Maste
       clips_(queue_),
       commands_(setup, planner_, clips_),
       pins_(loader, setup.rate),
-      silence_(setup.layout.channels(), kLongestTile),
+      silence_(setup.layout.channels(), kLeadRoom + kLongestTile),
       position_(extent.range.begin) {
     planner_.reserve();
     worker_.tile.reserve();
@@ -51,7 +51,7 @@ bool CallbackDriver::step(Frame until) {
     if (!tile_waits_) {
         if (!send_back_retired()) return false;
         if (mixed_ >= extent_.length) {
-            const AudioBlock zeros = silence_.first(std::min(until - mixed_, kLongestTile));
+            const AudioBlock zeros = silence_.block().part(kLeadRoom, std::min(until - mixed_, kLongestTile));
             zeros.clear();
             master(zeros);
             return true;
@@ -79,11 +79,11 @@ bool CallbackDriver::step(Frame until) {
 
 bool CallbackDriver::plan(Frame until) {
     mixer::Tile& tile = worker_.tile;
-    const bool skips = extent_.can_skip && mixed_ < extent_.range.begin;
+    const Frame first_needed = extent_.range.begin - mastering_.pre_roll();
+    const bool skips = extent_.can_skip && mixed_ < first_needed;
     // `complete` and `horizon` promise that commands have been sent, so they are read before the commands are.
     const bool complete = channel_.complete;
-    until =
-        std::min({until, channel_.horizon.load(), extent_.length, skips ? extent_.range.begin : mixed_ + kLongestTile});
+    until = std::min({until, channel_.horizon.load(), extent_.length, skips ? first_needed : mixed_ + kLongestTile});
     if (until <= mixed_ || !clips_.can_advance()) return false;
 
     queue_.receive(mixed_);
@@ -118,6 +118,12 @@ void CallbackDriver::master(const AudioBlock& block) {
     const mastering::MasteredPart part = mastering_.process_range(block, mixed_, {position_, kNever});
     ready_ = part.sound;
     channel_.clipped += part.clamped;
+    if (part.overs.any()) {
+        overs_.add(part.overs);
+        channel_.over_peak = overs_.peak;
+        channel_.highest_over = overs_.highest;
+        channel_.first_over = overs_.first;
+    }
     mixed_ += block.frames;
 }
 

@@ -62,6 +62,7 @@ private:
     LivePins pins_;
     AudioBuffer silence_;
 
+    mastering::Overs overs_;
     Frame mixed_ = 0;  ///< How far the mastering has been fed.
     Frame position_;
     AudioBlock ready_;  ///< Mastered frames, from position_ on.

@@ -43,6 +43,10 @@ struct CommandChannel {
     std::atomic<Frame> planned = 0;         ///< The first frame on which a command can still take effect.
     std::atomic<bool> crowded = false;      ///< A start has found no free voice.
     std::atomic<std::int64_t> clipped = 0;  ///< Samples that the clamp has changed.
+    // The fields of a mastering::Overs.
+    std::atomic<Frame> first_over = kNever;
+    std::atomic<Frame> highest_over = 0;
+    std::atomic<float> over_peak = 0;
 };
 
 /// The callback's end of a CommandChannel: it merges the batches.

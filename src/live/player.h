@@ -68,6 +68,9 @@ public:
     /// How often the timeline has stalled, or the device run dry.
     [[nodiscard]] std::int64_t underruns() const { return underruns_; }
     [[nodiscard]] std::int64_t clipped_samples() const { return channel_.clipped; }
+    [[nodiscard]] mastering::Overs overs() const {
+        return {channel_.first_over, channel_.highest_over, channel_.over_peak};
+    }
     std::array<float, 2> take_peaks() { return monitor_.take_peaks(); }
     [[nodiscard]] float envelope_level(mixer::VoiceName name) const { return voices_.envelope_level(name); }
     [[nodiscard]] std::optional<MusicPosition> music() { return voices_.music(heard()); }

@@ -53,22 +53,4 @@ float LimiterEnvelope::next_reduction(float peak) noexcept {
     return static_cast<float>(static_cast<double>(sum) / (kReductionsPerOctave * terms));
 }
 
-float LimiterEnvelope::MovingMax::next(float value) noexcept {
-    const std::size_t length = candidates_.size();
-    const auto place = [&](std::size_t age) { return first_ + age < length ? first_ + age : first_ + age - length; };
-    if (count_ > 0 && candidates_[first_].expiry == now_) {
-        first_ = place(1);
-        --count_;
-    }
-    while (count_ > 0 && candidates_[place(count_ - 1)].value <= value) --count_;
-    candidates_[place(count_++)] = {value, now_++ + static_cast<Frames>(length)};
-    return candidates_[first_].value;
-}
-
-LimiterEnvelope::Reduction LimiterEnvelope::MovingSum::next(Reduction value) noexcept {
-    sum_ += value - std::exchange(values_[oldest_], value);
-    if (++oldest_ == values_.size()) oldest_ = 0;
-    return sum_;
-}
-
 }  // namespace mixdown::mastering

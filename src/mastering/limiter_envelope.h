@@ -3,9 +3,8 @@
 
 #include <cstdint>
 #include <span>
-#include <vector>
 
-#include "base/units.h"
+#include "mastering/moving_windows.h"
 
 namespace mixdown::mastering {
 
@@ -32,37 +31,8 @@ public:
     void draw(std::span<const float> peaks, float* gains) noexcept;
 
 private:
-    /// In units of 2^-24 octaves. Whole numbers let the running sums come back to exactly 0.
+    /// In units of 2^-24 octaves.
     using Reduction = std::int64_t;
-
-    /// A sliding-window maximum, by a monotonic queue.
-    class MovingMax {
-    public:
-        explicit MovingMax(Frames length) : candidates_(length) {}
-        float next(float value) noexcept;
-
-    private:
-        struct Candidate {
-            float value = 0;
-            Frame expiry = 0;
-        };
-        std::vector<Candidate> candidates_;  ///< A ring of falling values, the oldest at `first_`.
-        std::size_t first_ = 0;
-        std::size_t count_ = 0;
-        Frame now_ = 0;
-    };
-
-    /// The sum of the last few values.
-    class MovingSum {
-    public:
-        explicit MovingSum(Frames length) : values_(length) {}
-        Reduction next(Reduction value) noexcept;
-
-    private:
-        std::vector<Reduction> values_;
-        std::size_t oldest_ = 0;
-        Reduction sum_ = 0;
-    };
 
     /// In octaves.
     float next_reduction(float peak) noexcept;

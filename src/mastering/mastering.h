@@ -1,4 +1,4 @@
-// The last steps of the master: loudness gain, limiter, soft limit and the one clamp.
+// The last steps of the master: loudness gain, limiter or over guard, soft limit and the one clamp.
 #pragma once
 
 #include <cstdint>
@@ -8,6 +8,7 @@
 #include "base/audio_block.h"
 #include "kernels/shapers.h"
 #include "mastering/limiter_envelope.h"
+#include "mastering/over_guard.h"
 
 namespace mixdown::mastering {
 
@@ -18,7 +19,11 @@ struct MasteringSettings {
     Decibels gain{0};
     std::optional<LimiterSettings> limiter;
     std::optional<double> soft_limit;
-    bool clamps = true;  ///< Only a track with no soft limit can do without.
+    bool clamps = true;         ///< Only a track with no soft limit can do without.
+    bool guards_overs = false;  ///< In place of a limiter and a soft limit. Blocks then need kLeadRoom.
+
+    /// Whether something turns peaks down, with a gain that depends on the frames before and after.
+    [[nodiscard]] bool reduces() const { return limiter || guards_overs; }
 };
 
 /// The part of a block that is to be heard, with the limiter's latency taken out.
@@ -26,7 +31,8 @@ struct MasteredPart {
     Frame first = 0;
     AudioBlock sound;
     std::int64_t clamped = 0;  ///< As Mastering::process() counts.
-    float lowest_gain = 1;     ///< The limiter's.
+    float lowest_gain = 1;     ///< The limiter's or the guard's.
+    Overs overs;               ///< That the guard has turned down.
 };
 
 class Limiter;
@@ -37,27 +43,32 @@ public:
     Mastering(const MasteringSettings& settings, SampleRate rate);
     ~Mastering();
 
-    /// By how many frames process() delays the signal; 0 without a limiter. The driver runs that far ahead.
+    /// By how many frames process() delays the signal; 0 unless it reduces. The driver runs that far ahead.
     [[nodiscard]] Frames latency() const noexcept;
+    /// How far before a range the guard has to be fed.
+    [[nodiscard]] Frames pre_roll() const noexcept { return guard_ ? guard_->memory() : 0; }
 
-    /// Works in place on a block of any length, and never allocates. Clamps to -1..1, and leaves zeros positive.
-    /// Returns the number of samples that the clamp changed; in mono, each frame counts once.
+    /// For settings with no guard. Works in place on a block of any length, and never allocates. Clamps to -1..1, and
+    /// leaves zeros positive. Returns the number of samples that the clamp changed; in mono, each frame counts once.
     std::int64_t process(const AudioBlock& block) noexcept;
 
     /// Takes the unmastered frames from `first` on, and returns those of the output that lie in `wanted`. The input
-    /// has to run latency() frames past `wanted`. Without a limiter, threads may call it at once and in any order.
-    /// With one, `gains` gets its gain for each frame that is returned, unless it is null.
+    /// has to run latency() frames past `wanted`. Unless it reduces, threads may call it at once and in any order.
+    /// If it does, `gains` gets its gain for each frame that is returned, unless it is null.
     MasteredPart process_range(const AudioBlock& block, Frame first, FrameRange wanted,
                                float* gains = nullptr) noexcept;
 
 private:
-    /// All that follows the limiter.
+    /// `heard` is a part of the delayed block.
+    void guard(OverGuard& guard, const AudioBlock& block, FrameRange heard, MasteredPart& part, float* gains) noexcept;
+    /// All that follows the limiter or the guard.
     [[nodiscard]] std::int64_t finish(const AudioBlock& block) const noexcept;
 
     kernels::GainTrim trim_;
     std::optional<float> soft_limit_;
     bool clamps_;
     std::unique_ptr<Limiter> limiter_;
+    std::optional<OverGuard> guard_;
 };
 
 }  // namespace mixdown::mastering

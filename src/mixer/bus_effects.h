@@ -22,12 +22,15 @@ public:
     void describe(std::vector<dsp::Ramp>& ramps) const;
 
     [[nodiscard]] Frames tail() const { return chain.tail(peaks_); }
+    [[nodiscard]] const EffectPlan& plan() const { return plan_; }
     [[nodiscard]] std::size_t parameters() const { return values_.size(); }
     [[nodiscard]] std::span<const BusId> key_buses() const { return plan_.key_buses; }
 
     effects::Chain chain;
     /// For the second mix of an audition. Only its chain is used.
     std::unique_ptr<BusEffects> twin;
+    /// The StemStage's: for each effect of the master, one for each stem.
+    std::vector<std::unique_ptr<effects::Chain>> stem_chains;
 
 private:
     void note_peak(std::size_t parameter, dsp::ControlValue value);

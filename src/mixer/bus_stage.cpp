@@ -6,30 +6,10 @@
 #include <iterator>
 #include <utility>
 
-#include "kernels/mix.h"
+#include "mixer/bus_pieces.h"
 
 namespace mixdown::mixer {
 namespace {
-
-/// A bus takes this much through all its steps at a time, while it is in the nearest cache.
-constexpr Frames kBusPiece = 2048;
-
-template <typename Visit>
-void for_each_bus_piece(const Tile& tile, BusId bus, const Visit& visit) {
-    for (SpanIndex i = tile.buses[bus].first_span; i != kNoSpan; i = tile.bus_spans[i].next) {
-        const BusSpan& span = tile.bus_spans[i];
-        for_each_piece(span.frames.within(tile.frames), kBusPiece, [&](FrameRange part) { visit(span, part); });
-    }
-}
-
-void scale_along(const AudioBlock& block, const float* curve) {
-    for (float* plane : block.used()) kernels::scale_along(std::span(plane, block.frames), curve);
-}
-
-void add_scaled(StereoBlock from, double gain, StereoBlock to, kernels::Onto onto = kernels::Onto::block) {
-    const kernels::MixInput input{kernels::samples_of(from), sample_gain(gain), sample_gain(gain)};
-    kernels::mix({&input, 1}, to, onto);
-}
 
 void apply_level(const Tile& tile, const GainProduct& level, FrameRange part, const AudioBlock& block, float* curve) {
     if (level.count > 0) {
@@ -38,12 +18,6 @@ void apply_level(const Tile& tile, const GainProduct& level, FrameRange part, co
     }
     if (level.steady == 1) return;
     for (float* plane : block.used()) kernels::scale(std::span(plane, block.frames), sample_gain(level.steady));
-}
-
-void apply_ramp(const dsp::Ramp& ramp, FrameRange part, const AudioBlock& block, float* curve) {
-    if (!ramp.moves_at(part.begin)) return;
-    ramp.fill(part, curve);
-    scale_along(block, curve);
 }
 
 /// Only the `present` layer has key inputs: nothing puts those of a leaving one before its bus.
@@ -82,7 +56,7 @@ void run_effects(Tile& tile, BusId bus, const BusSpan& span, FrameRange part, Bu
     for (const EffectLayer& layer : layers.subspan(1)) {
         wet.copy_from(dry);
         run_layer(tile, layer, &layer == &layers.back(), part, wet, scratch);
-        for (int pair = 0; pair < block.pairs(); ++pair) add_scaled(wet.pair(pair), 1, block.pair(pair));
+        add_block(wet, block);
     }
 }
 

@@ -21,6 +21,12 @@ struct Cut {
     bool operator==(const Cut&) const = default;
 };
 
+/// The two ends of a voice, as it is played.
+struct Edges {
+    bool in = false;
+    bool out = false;
+};
+
 /// Immutable, and shared by the voices that play it. Its frames are at the mixer's rate and count from 0.
 ///
 /// A looped view plays from the part's first frame, which must lie before the loop's end, up to that end, and then
@@ -76,6 +82,8 @@ public:
     void read(FrameRange frames, float* left, float* right, Scratch& scratch) const noexcept;
     /// The parts of clip() that reading `frames` touches.
     void for_each_source(FrameRange frames, FunctionRef<void(FrameRange)> visit) const;
+
+    Edges raw_edges;  ///< Those that lie inside the file and have no fade, so that the mixer has to declick them.
 
 private:
     [[nodiscard]] FrameRange stretch_at(Frame index) const;

@@ -45,6 +45,8 @@ struct Setup {
     std::size_t names = 0;
     std::size_t families = 0;
     double units_per_metre = 1;
+    Frames declick = 0;  ///< The fade at an edge that a scene has cut into a voice.
+    Frame end = kNever;  ///< Where the scene cuts off what is still playing.
 };
 
 /// Where a voice is, and how it moves.
@@ -73,6 +75,7 @@ struct Start {
     bool music = false;  ///< It takes over from the last music voice.
     bool pinned = false;
     bool by_azimuth = false;
+    bool centred = false;  ///< If it is mono, it plays from C until it is placed.
 
     [[nodiscard]] std::uint32_t files() const { return clips != nullptr ? clips->files() : 0; }
 };

@@ -16,7 +16,7 @@ public:
         : voices_(planner.voices()),
           buses_(planner.buses()),
           commands_(commands),
-          reroute_(MoveTimes(setup).reroute),
+          timing_(setup),
           rings_(setup.buses) {}
 
     Frame next_frame() override { return commands_.next_frame(); }
@@ -26,19 +26,20 @@ public:
         const Action& action = command.action;
         if (const auto* stop = std::get_if<Stop>(&action);
             stop && stop->cut_tails && stop->target.kind == CommandTarget::Kind::bus) {
-            commit(now + stop->fade);
+            const Frame silent = now + timing_.or_declick(stop->fade);
+            commit(silent);
             for (std::size_t bus = 0; bus < rings_.size(); ++bus) {
                 if (buses_.routing().lies_within(static_cast<BusId>(bus), static_cast<BusId>(stop->target.index))) {
-                    rings_[bus].emptied_at = now + stop->fade;
+                    rings_[bus].emptied_at = silent;
                 }
             }
         } else if (const auto* effects = std::get_if<SetEffects>(&action)) {
-            commit(now + reroute_);
+            commit(now + timing_.reroute);
             rings_[effects->bus].emptied_at = now;
         } else if (const auto* sends = std::get_if<SetSends>(&action)) {
-            commit(now + sends->over.value_or(reroute_));
+            commit(now + sends->over.value_or(timing_.reroute));
         } else if (std::holds_alternative<SetParent>(action)) {
-            commit(now + reroute_);
+            commit(now + timing_.reroute);
         }
         return command;
     }
@@ -86,7 +87,7 @@ private:
     const Voices& voices_;
     const Buses& buses_;
     CommandSource& commands_;
-    Frames reroute_;
+    MoveTimes timing_;
     std::vector<Ring> rings_;
 };
 

@@ -17,13 +17,11 @@ public:
         double place;        ///< How far it has played, in its own frames.
         double speed;        ///< Its own frames a frame.
         Frames view_frames;  ///< kNever if it is endless.
+        FrameRange closing;  ///< The scene's last frames, if it will outlast them; else empty.
     };
 
-    explicit Fades(const Start& start)
-        : fade_in_(start.fade_in),
-          fade_out_(start.fade_out),
-          shape_(start.patch->fade_shape),
-          faded_out_(start.clips != nullptr && start.clips->faded_out) {}
+    /// `view` is null for a tone.
+    Fades(const Start& start, const ClipView* view, Frames declick);
 
     void settle(SpanEnd& span_end, const Course& course);
 
@@ -45,19 +43,28 @@ public:
 
     [[nodiscard]] bool faded_out() const { return faded_out_; }
     /// Whether a fade toward the end of `for` has begun.
-    [[nodiscard]] bool cutting() const { return cut.to == 0; }
+    [[nodiscard]] bool cutting() const { return cutting_; }
 
     dsp::Ramp in = dsp::Ramp::steady(1);
     dsp::Ramp out = dsp::Ramp::steady(1);  ///< Toward the view's end.
-    dsp::Ramp cut = dsp::Ramp::steady(1);  ///< Toward the end of `for`, in timeline time.
+    dsp::Ramp cut = dsp::Ramp::steady(1);  ///< Toward the end of `for` or of the scene, in timeline time.
 
 private:
+    void settle_closing(SpanEnd& span_end, FrameRange closing);
     void settle_out(SpanEnd& span_end, const Course& course);
     void settle_cut(SpanEnd& span_end, const Course& course);
 
+    /// In the view's frames. A declick keeps its length on the timeline, at the speed with which the voice starts.
+    [[nodiscard]] double declick_frames(const Course& course) const;
+
     Frames fade_in_;
     Frames fade_out_;
+    Frames declick_;
+    double first_speed_ = 0;
     dsp::Shape shape_;
+    Edges declicked_;
+    bool cutting_ = false;
+    bool closing_ = false;
     bool faded_out_;         ///< The view has the fade at its end in its samples.
     double out_frames_ = 0;  ///< Of the view, once that fade has begun.
     Frames past_fade_ = 0;

@@ -7,9 +7,13 @@
 
 namespace mixdown::mixer {
 
+/// It has no corner at either end, so it spreads a cut's energy least.
+inline constexpr dsp::Shape kDeclickShape = dsp::Shape::smooth;
+
 /// The lengths that the mixer gives to moves of its own. Integer arithmetic has only hard edges.
 struct MoveTimes {
-    explicit MoveTimes(const Setup& setup) : rise(setup.rate.milliseconds(3)), cell(setup.rate.hz / 375) {
+    explicit MoveTimes(const Setup& setup)
+        : rise(setup.rate.milliseconds(3)), cell(setup.rate.hz / 375), declick(setup.declick) {
         if (setup.arithmetic == Arithmetic::int16) return;
         edge = setup.rate.milliseconds(2);
         cut = setup.rate.milliseconds(3);
@@ -18,6 +22,9 @@ struct MoveTimes {
         sweep = setup.rate.milliseconds(30);
     }
 
+    /// For a stop or a change of music, which may have no fade of its own.
+    [[nodiscard]] Frames or_declick(Frames fade) const { return fade > 0 ? fade : declick; }
+
     Frames edge = 0;     ///< A pause, a resume, and the shortest attack and release.
     Frames cut = 0;      ///< The fade of a voice that is replaced or cut short.
     Frames reroute = 0;  ///< A change of routes, effects or ducks.
@@ -25,6 +32,7 @@ struct MoveTimes {
     Frames sweep = 0;    ///< ...and one of a cutoff.
     Frames rise;         ///< From a voice's level to the top of a new envelope.
     Frames cell;         ///< A moving pitch or place is worked out this often, and joined by straight lines.
+    Frames declick;
 };
 
 /// Finds the first frame after `now` on which something stops being one smooth piece.

@@ -23,9 +23,10 @@ enum class Resampler : std::uint8_t { sinc, cubic, linear };
 struct ClipSet {
     /// For each file in turn, one for each of its `pairs` of channels.
     std::vector<ClipView> views;
-    double pitch_shift = 1;  ///< The product of the voice's pitch_shift effects.
-    bool faded_out = false;  ///< The voice's fade-out is in their samples already.
-    std::uint8_t pairs = 1;  ///< More for surround clips.
+    double pitch_shift = 1;   ///< The product of the voice's pitch_shift effects.
+    bool faded_out = false;   ///< The voice's fade-out is in their samples already.
+    bool carried_on = false;  ///< Another voice goes on from where its `for` ends, so that is no edge.
+    std::uint8_t pairs = 1;   ///< More for surround clips.
 
     [[nodiscard]] std::uint32_t files() const { return static_cast<std::uint32_t>(views.size() / pairs); }
     [[nodiscard]] std::span<const ClipView> of_file(std::uint32_t file) const {

@@ -52,6 +52,7 @@ bool Planner::settle_frame(Tile& tile, CommandSource& commands) {
         Command command = commands.take(now_);
         std::visit([&](const auto& action) { apply(action, command); }, command.action);
         tile.retire(command.keep);
+        if (std::holds_alternative<SetEffects>(command.action)) ++tile.effect_lists;
     }
     buses_.settle_due(now_, [&](const ActivityDuck& duck) {
         return voices_.activity(duck.by(), duck.threshold_power(), duck.lookahead(), now_);
@@ -127,7 +128,7 @@ void Planner::apply(const SetParent& set, Command& command) {
 void Planner::apply(const Stop& stop, Command& /*command*/) {
     change_voices(stop.target, [&](VoiceState& voice) { voice.stop(stop.fade, timing_, now_); });
     if (stop.cut_tails && stop.target.kind == CommandTarget::Kind::bus) {
-        buses_.cut_tails(static_cast<BusId>(stop.target.index), stop.fade, now_);
+        buses_.cut_tails(static_cast<BusId>(stop.target.index), timing_.or_declick(stop.fade), now_);
     }
 }
 

@@ -13,6 +13,7 @@ constexpr std::size_t kListBudget = 8192;
 constexpr std::size_t kRampsOfAVoice = 12;
 constexpr std::size_t kRampsOfABus = 64 + 4 * EffectPlan::kMostMoving;
 constexpr std::size_t kKeepsOfAVoice = 7;
+constexpr std::size_t kSpareEffectLists = 8;
 
 }  // namespace
 
@@ -35,7 +36,7 @@ Tile::Tile(const Setup& setup, Frames capacity)
     : buses(setup.buses),
       channels_(setup.layout.channels()),
       capacity_(capacity),
-      stride_((capacity + 15) / 16 * 16 + kOverrun),
+      stride_((capacity + 15) / 16 * 16 + kOverrun + kLeadRoom),
       samples_(static_cast<Frames>(setup.buses) * (channels_ + 1) * stride_, Buffer<float>::Unfilled{}) {}
 
 std::size_t Tile::most_voice_spans() { return kListBudget + 2 * std::size_t{limits::kVoices}; }
@@ -65,9 +66,11 @@ void Tile::reset(Frame first) {
     retired.clear();
     std::fill(buses.begin(), buses.end(), Bus{});
     full_mix = nullptr;
+    effect_lists = 0;
 }
 
 bool Tile::full() const {
+    if (effect_lists >= buses.size() + kSpareEffectLists) return true;
     // A tile starts with a span for every voice, and is worth its while only if it can take as many again.
     return std::max({bus_spans.size(), notices.size(), retired.size()}) >= kListBudget ||
            std::max({voice_spans.size(), voice_sends.size(), ramps.size()}) >= kListBudget + limits::kVoices;

@@ -150,6 +150,8 @@ public:
     std::vector<Bus> buses;
     /// In an audition: the same frames with every bus heard, from which the bus stage takes ducks and key inputs.
     Tile* full_mix = nullptr;
+    /// How many lists of effects it has been given. It holds the state of each that they replace.
+    std::size_t effect_lists = 0;
 
     [[nodiscard]] Frames capacity() const { return capacity_; }
 
@@ -199,7 +201,9 @@ public:
     }
 
 private:
-    [[nodiscard]] float* plane(BusId bus, int index) { return &samples_[(bus * (channels_ + 1) + index) * stride_]; }
+    [[nodiscard]] float* plane(BusId bus, int index) {
+        return &samples_[(bus * (channels_ + 1) + index) * stride_ + kLeadRoom];
+    }
 
     int channels_;
     Frames capacity_;

@@ -36,7 +36,8 @@ void Voices::make_room(const Start& start, Frame now) {
         // The track that leaves does so on the crossfade's curve, even if the new one takes its id.
         const Index last = music_;
         if (start.name != kUnnamed && names_[start.name] == last && start.crossfade > 0) names_[start.name] = kNone;
-        if (start.name == kUnnamed || names_[start.name] != last) dismiss(last, start.crossfade, now);
+        if (start.name == kUnnamed || names_[start.name] != last)
+            dismiss(last, context_.timing.or_declick(start.crossfade), now);
     }
     if (start.name != kUnnamed && names_[start.name] != kNone) dismiss(names_[start.name], context_.timing.cut, now);
     if (const auto& cap = start.patch->cap; cap && start.family != kNoFamily) {

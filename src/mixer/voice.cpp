@@ -2,6 +2,7 @@
 #include "mixer/voice.h"
 
 #include <algorithm>
+#include <numbers>
 
 #include "base/limits.h"
 #include "dsp/sinc.h"
@@ -22,6 +23,8 @@ VoiceState::VoiceState(const Start& start, const RandomDraw& draw, const MoveTim
       resampler_(patch_->resampler),
       pairs_(start.clips != nullptr ? start.clips->pairs : 1),
       by_azimuth_(start.by_azimuth),
+      centred_(start.centred),
+      carried_on_(start.clips != nullptr && start.clips->carried_on),
       started_(now),
       length_end_(start.length == kNever ? kNever : now + start.length),
       origin_(now),
@@ -31,7 +34,7 @@ VoiceState::VoiceState(const Start& start, const RandomDraw& draw, const MoveTim
       pitch_(start.pitch, now),
       hz_(start.hz, now),
       pan_(start.pan, now),
-      fades_(start),
+      fades_(start, view_, timing.declick),
       entry_(start.crossfade > 0 ? dsp::Ramp::over({now, now + start.crossfade}, 0, 1, dsp::Shape::equal_power)
                                  : dsp::Ramp::steady(1)) {
     if (patch_->envelope) envelope_.attack(*patch_->envelope, timing.edge, now);
@@ -78,14 +81,22 @@ bool VoiceState::settle(Frame now, const VoiceContext& context) {
         span_end.until(runs_out);
         fades_.settle(span_end, {.started = started_,
                                  .cut_at = length_end_ < runs_out && !length_reached_ ? length_end_ : kNever,
-                                 .cut_fade = envelope_.present() ? 0 : context.timing.cut,
+                                 .cut_fade = envelope_.present() || carried_on_ ? 0 : context.timing.cut,
                                  .cut_in_tail = fades_.faded_out() && part_end(now) <= length_end_,
                                  .place = view_ != nullptr ? cursor_.frames() : static_cast<double>(now - started_),
                                  .speed = speed,
-                                 .view_frames = view_frames});
+                                 .view_frames = view_frames,
+                                 .closing = closing(runs_out, context.setup)});
     }
     change_ = span_end.frame();
     return true;
+}
+
+FrameRange VoiceState::closing(Frame runs_out, const Setup& setup) const {
+    if (setup.end == kNever || origin_ >= setup.end) return {};
+    // An envelope's release begins only where `for` ends.
+    const bool outlasts = std::min({runs_out, end_, envelope_.present() ? kNever : length_end_}) > setup.end;
+    return outlasts ? FrameRange{setup.end - setup.declick, setup.end} : FrameRange{};
 }
 
 /// `for` has run out. True if a release follows.
@@ -179,7 +190,9 @@ void VoiceState::describe(VoiceSpan& span, Tile& tile, Frame now, const Setup& s
         });
     }
     const bool floating = setup.arithmetic == Arithmetic::floating;
-    const bool round = floating && (emitter_ ? setup.layout.surround() : by_azimuth_);
+    const bool round = floating && (emitter_ ? setup.layout.surround() : by_azimuth_ || centred());
+    // One speaker has to give the power of two, and a fold-down to stereo takes it at -3 dB.
+    if (centred()) span.level.steady *= std::numbers::sqrt2;
     if (round && emitter_) tile.multiply(span.level, emitter_->gain(), origin_);
     if (floating) return round ? describe_round(span, tile) : describe_panning(span, tile);
 

@@ -52,7 +52,8 @@ public:
 
     /// Whether that would change how the voice is panned, which it cannot do smoothly by itself.
     [[nodiscard]] bool changes_panning(const SetValue& set) const {
-        return set.control == ScalarControl::azimuth && !by_azimuth_ && !emitter_;
+        return (set.control == ScalarControl::azimuth && !by_azimuth_ && !emitter_) ||
+               (set.control == ScalarControl::pan && centred());
     }
     [[nodiscard]] bool changes_panning(const SetVector& set, const Setup& setup) const {
         return set.control == VectorControl::position && !emitter_ && (by_azimuth_ || setup.layout.surround());
@@ -106,6 +107,9 @@ public:
 private:
     template <typename Visit>
     void for_each_gain(const Visit& visit) const;
+    [[nodiscard]] bool centred() const { return centred_ && pairs_ == 1 && (view_ == nullptr || !view_->stereo()); }
+    /// The scene's last frames, if they cut the voice off.
+    [[nodiscard]] FrameRange closing(Frame runs_out, const Setup& setup) const;
     bool reach_length(Frame now, const MoveTimes& timing);
     /// Returns the mean speed.
     double settle_cursor(SpanEnd& span_end, const VoiceContext& context);
@@ -126,6 +130,8 @@ private:
     Resampler resampler_;
     std::uint8_t pairs_;
     bool by_azimuth_;  ///< Then pan_ is in degrees.
+    bool centred_;
+    bool carried_on_;
     bool interpolated_ = false;
     bool length_reached_ = false;
     bool held_ = false;

@@ -10,6 +10,7 @@ void VoiceState::set(const SetValue& set, KeepAlive& keep, const MoveTimes& timi
         steer(automation, set.value, set.glide, timing.glide, now);
         std::swap(keeps[slot], keep);
     };
+    centred_ = centred_ && set.control != ScalarControl::pan && set.control != ScalarControl::azimuth;
     switch (set.control) {
         case ScalarControl::gain: return move(gain_, for_gain);
         case ScalarControl::pan: return by_azimuth_ ? void() : move(pan_, for_pan);
@@ -29,6 +30,7 @@ void VoiceState::set(const SetVector& set, KeepAlive& keep, const VoiceContext& 
         emitter_->set_velocity({set.value[0].constant, set.value[1].constant, set.value[2].constant});
     }
     if (set.control != VectorControl::position) return;
+    centred_ = false;
     if (emitter_) {
         emitter_->move(set.value, set.glide, timing.glide, now);
     } else {
@@ -78,7 +80,7 @@ void VoiceState::cross_out(Frames crossfade, Frame now) {
 void VoiceState::cross_in(Frames crossfade, Frame now) { gate_ = dsp::Ramp::over({now, now + crossfade}, 0, 1); }
 
 void VoiceState::stop(Frames fade, const MoveTimes& timing, Frame now) {
-    if (!envelope_.present() || now == started_ || held_) return fade_away(fade, now);
+    if (!envelope_.present() || now == started_ || held_) return fade_away(timing.or_declick(fade), now);
     end_ = std::min(end_, envelope_.release(std::max(fade, timing.edge), now));
 }
 

@@ -13,6 +13,7 @@ mastering::MasteredPart Finisher::take(TileJob& job, Frame first, const AudioBlo
         job.in_order(stage_, [&] {
             part = mastering_.process_range(block, first, range_, gains);
             lowest_gain_ = std::min(lowest_gain_, part.lowest_gain);
+            overs_.add(part.overs);
         });
     } else {
         part = mastering_.process_range(block, first, range_);

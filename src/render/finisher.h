@@ -15,9 +15,11 @@ class Finisher {
 public:
     Finisher(const mastering::MasteringSettings& settings, SampleRate rate, FrameRange range,
              std::vector<SoundListener*> listeners)
-        : mastering_(settings, rate), stateful_(settings.limiter), range_(range), listeners_(std::move(listeners)) {}
+        : mastering_(settings, rate), stateful_(settings.reduces()), range_(range), listeners_(std::move(listeners)) {}
 
     [[nodiscard]] Frames latency() const { return mastering_.latency(); }
+    [[nodiscard]] Frames pre_roll() const { return mastering_.pre_roll(); }
+    [[nodiscard]] const mastering::Overs& overs() const { return overs_; }
     [[nodiscard]] std::int64_t clipped() const { return clipped_; }
     [[nodiscard]] std::optional<Frame> first_clipped() const {
         return clipped_ > 0 ? std::optional(first_clipped_.load()) : std::nullopt;
@@ -37,6 +39,7 @@ private:
     std::vector<SoundListener*> listeners_;
     OrderedStage stage_;
     float lowest_gain_ = 1;
+    mastering::Overs overs_;
     std::atomic<std::int64_t> clipped_ = 0;
     std::atomic<Frame> first_clipped_ = kNever;
     std::atomic<bool> heard_ = false;

@@ -11,6 +11,7 @@
 #include "base/text.h"
 #include "kernels/dynamics.h"
 #include "mastering/loudness_search.h"
+#include "mixer/stem_stage.h"
 #include "render/finisher.h"
 #include "render/premix.h"
 
@@ -64,6 +65,19 @@ MixOutcome measure(const scene::Score& score, const MixJob& mix, Premix& premix)
     return outcome;
 }
 
+void check_stems_can_follow(const scene::Score& score) {
+    score.for_each_action([](const mixer::Action& action, std::int64_t /*times*/) {
+        const auto* set = std::get_if<mixer::SetEffects>(&action);
+        if (set == nullptr || set->bus != mixer::kMaster) return;
+        for (effects::EffectSettings effect : set->plan->list) {
+            if (mixer::stems_can_follow(effect)) continue;
+            throw InputError(fmt::format(
+                "limited stems cannot add up through the master's {}: move it to a bus, or write the stems unlimited",
+                effects::descriptor_of(effect).name));
+        }
+    });
+}
+
 /// The finishers of the mix and of its stems.
 class Finishers {
 public:
@@ -73,7 +87,7 @@ public:
             .layout = score.mastering.layout, .gain = gain, .clamps = mix.clamp_stems};
         for (const Stem& stem : mix.stems)
             stems_.emplace_back(plain, score.setup.rate, mix.range, std::vector{stem.listener});
-        if (!score.mastering.limiter) return;
+        if (!score.mastering.reduces()) return;
         while (mix.stems_limited && delays_.size() < stems_.size())
             delays_.emplace_back(score.setup.layout.channels(), mix_.latency());
         std::ranges::copy_if(mix.mix, std::back_inserter(limiter_listeners_), &SoundListener::hears_limiter);
@@ -82,13 +96,16 @@ public:
     }
 
     /// What they need of the premix.
-    [[nodiscard]] FrameRange input() const { return {mix_job_.range.begin, mix_job_.range.end + mix_.latency()}; }
+    [[nodiscard]] FrameRange input() const {
+        return {std::max<Frame>(mix_job_.range.begin - mix_.pre_roll(), 0), mix_job_.range.end + mix_.latency()};
+    }
 
     void take(TileJob& job, const Tracks& tracks) {
         float* gains = gains_.empty() ? nullptr : gains_[job.worker()].data();
         const mastering::MasteredPart heard = mix_.take(job, tracks.frames.begin, tracks.mix, gains);
+        const bool limits = score_.mastering.limiter || heard.lowest_gain < 1;
         for (SoundListener* listener : limiter_listeners_)
-            listener->hear_limiter(job, heard.first, std::span(gains, heard.sound.frames));
+            listener->hear_limiter(job, heard.first, std::span(gains, limits ? heard.sound.frames : 0));
         for (std::size_t i = 0; i < stems_.size(); ++i) {
             if (delays_.empty()) {
                 stems_[i].take(job, tracks.frames.begin, tracks.stems[i]);
@@ -112,8 +129,9 @@ public:
     void conclude(MixOutcome& outcome) const {
         if (mix_.lowest_gain() < 1) outcome.limiter_reduction = {-Decibels::from_gain(mix_.lowest_gain()).value};
         outcome.clipped_samples = mix_.clipped();
-        outcome.first_clipped = mix_.first_clipped();
-        if (mix_.clipped() > 0) outcome.warnings.push_back(clipping_warning(mix_.clipped()));
+        outcome.first_over = mix_.overs().any() ? mix_.overs().first : mix_.first_clipped();
+        outcome.over_warning = over_warning(mix_.clipped(), mix_.overs(), score_.setup.rate);
+        if (outcome.over_warning) outcome.warnings.push_back(*outcome.over_warning);
         // A silent stretch is nothing unusual, and must not fail a strict render in chunks.
         if (mix_.silent() && mix_job_.range.size() == mix_job_.length)
             outcome.warnings.emplace_back("the mix is silent");
@@ -143,16 +161,23 @@ private:
 
 }  // namespace
 
-std::string clipping_warning(std::int64_t samples) {
-    return fmt::format(R"(the mix clips on {}: lower a gain, or give the master a "limiter")",
-                       counted(samples, "sample"));
+std::optional<std::string> over_warning(std::int64_t clipped, const mastering::Overs& overs, SampleRate rate) {
+    constexpr std::string_view kCure = R"(lower a gain, or give the master a "limiter")";
+    if (clipped > 0) return fmt::format("the mix clips on {}: {}", counted(clipped, "sample"), kCure);
+    if (!overs.any()) return std::nullopt;
+    const double first = rate.seconds(overs.first).value;
+    const double highest = rate.seconds(overs.highest).value;
+    return fmt::format("the mix goes {:.2f} dB over full scale at {:.3f} s{}, and is turned down there: {}",
+                       Decibels::from_gain(overs.peak).value, highest,
+                       highest - first > 0.1 ? fmt::format(" (first at {:.3f} s)", first) : "", kCure);
 }
 
 MixOutcome run_mix(const scene::Score& score, const MixJob& mix) {
     MIXDOWN_EXPECTS(0 <= mix.range.begin && mix.range.begin <= mix.range.end && mix.range.end <= mix.length);
+    if (mix.stems_limited) check_stems_can_follow(score);
     std::vector<mixer::BusId> stems;
     for (const Stem& stem : mix.stems) stems.push_back(stem.bus);
-    Premix premix(score, mix.length, std::move(stems), mix.speed, mix.audition);
+    Premix premix(score, mix.length, {std::move(stems), mix.stems_limited}, mix.speed, mix.audition);
 
     // What the search measures is what will be heard, unless this is an audition.
     const bool replays = score.loudness && !mix.audition.narrows();

@@ -30,7 +30,7 @@ struct MixJob {
     std::vector<SoundListener*> mix;
     std::vector<Stem> stems;  ///< In order of BusId.
     Progress progress;
-    /// Each stem also takes the gain of the mix's limiter, so that they add up to the mix.
+    /// Each stem also goes through the master's filters, effects and limiter, so that they add up to the mix.
     bool stems_limited = false;
     bool clamp_stems = true;   ///< Stems that are not clamped may leave -1..1, and get no warning for it.
     mixer::Audition audition;  ///< The loudness gain is still that of the full mix.
@@ -40,15 +40,16 @@ struct MixOutcome {
     Decibels loudness_gain;
     std::int64_t clipped_samples = 0;
     std::vector<std::string> warnings;
-    Decibels limiter_reduction{0};  ///< The most in the range. It is positive, or 0.
-    std::optional<Frame> first_clipped;
+    Decibels limiter_reduction{0};            ///< The most in the range. It is positive, or 0.
+    std::optional<std::string> over_warning;  ///< It is among the warnings too.
+    std::optional<Frame> first_over;
     std::vector<Fault> misses;
 };
 
 MixOutcome run_mix(const scene::Score& score, const MixJob& mix);
 
-/// For a mix of which the clamp has changed that many samples.
-std::string clipping_warning(std::int64_t samples);
+/// For a mix of which the clamp has changed that many samples, or the guard has turned those overs down.
+std::optional<std::string> over_warning(std::int64_t clipped, const mastering::Overs& overs, SampleRate rate);
 
 /// Only the search for the loudness gain, for a score that is to be played live.
 MixOutcome find_loudness_gain(const scene::Score& score, Frames length, SpeedOptions speed,

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "kernels/samples.h"
+#include "mixer/stem_stage.h"
 #include "render/offline_driver.h"
 
 namespace mixdown::render {
@@ -40,17 +41,16 @@ void gather_stems(mixer::MixEngine::Worker& worker, std::span<const mixer::BusId
         const std::size_t stem = stem_of(tile.plan, route.from, stems);
         if (stem < stems.size()) mixer::BusStage::follow(tile, route, blocks[stem], worker.scratch);
     }
-    for (const AudioBlock& block : blocks) mixer::BusStage::apply_fader(tile, mixer::kMaster, block, worker.scratch);
 }
 
 }  // namespace
 
-Premix::Premix(const scene::Score& score, Frames length, std::vector<mixer::BusId> stems, SpeedOptions speed,
-               mixer::Audition audition)
+Premix::Premix(const scene::Score& score, Frames length, StemChoice stems, SpeedOptions speed, mixer::Audition audition)
     : score_(score),
       length_(length),
-      stems_(std::move(stems)),
-      speed_(speed.settled(length, score.setup.buses)),
+      stems_(std::move(stems.buses)),
+      stems_through_master_(stems.through_master),
+      speed_(speed.settled(length, (score.setup.buses + stems_.size()) * score.setup.layout.pairs())),
       audition_(std::move(audition)),
       rooms_(speed_.threads),
       saved_ends_((1 + stems_.size()) * score.setup.layout.channels() / 2) {}
@@ -64,6 +64,9 @@ std::span<const AudioBlock> Premix::blank_blocks(const TileJob& job, std::size_t
 }
 
 void Premix::make(FrameRange range, std::span<BusListener* const> listeners, FrameRange heard, TrackVisitor visit) {
+    std::optional<mixer::StemStage> master;
+    if (stems_through_master_ && !stems_.empty()) master.emplace(score_.setup, stems_.size());
+    OrderedStage mastering_stems;
     mix(score_, range, audition_, speed_, [&](TileJob& job, mixer::MixEngine::Worker& worker) {
         mixer::Tile& tile = worker.tile;
         const FrameRange part = tile.frames.within(heard);
@@ -72,6 +75,8 @@ void Premix::make(FrameRange range, std::span<BusListener* const> listeners, Fra
         }
         const auto stems = blank_blocks(job, stems_.size(), tile.frames.size());
         if (!stems.empty()) gather_stems(worker, stems_, stems);
+        if (master) job.in_order(mastering_stems, [&] { master->run(tile, stems); });
+        for (const AudioBlock& stem : stems) mixer::BusStage::apply_fader(tile, mixer::kMaster, stem, worker.scratch);
 
         const AudioBlock mix = tile.all(mixer::kMaster);
         const Frames within = std::clamp<Frames>(length_ - tile.frames.begin, 0, mix.frames);

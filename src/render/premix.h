@@ -21,10 +21,15 @@ struct Tracks {
 };
 using TrackVisitor = FunctionRef<void(TileJob&, const Tracks&)>;
 
+struct StemChoice {
+    std::vector<mixer::BusId> buses;
+    bool through_master = false;  ///< They take its filters and effects, and not only its fader.
+};
+
 /// Past the timeline's `length` it is silent.
 class Premix {
 public:
-    Premix(const scene::Score& score, Frames length, std::vector<mixer::BusId> stems, SpeedOptions speed,
+    Premix(const scene::Score& score, Frames length, StemChoice stems, SpeedOptions speed,
            mixer::Audition audition = {});
 
     /// Mixes `range`, as render::mix() does. `listeners` hear what lies in `heard`.
@@ -55,6 +60,7 @@ private:
     const scene::Score& score_;
     Frames length_;
     std::vector<mixer::BusId> stems_;
+    bool stems_through_master_;
     SpeedOptions speed_;
     mixer::Audition audition_;
     std::vector<Room> rooms_;

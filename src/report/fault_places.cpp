@@ -87,9 +87,8 @@ std::vector<std::optional<Frame>> places_of(std::span<const Fault> faults, const
     finder.look_at(facts.cues);
     finder.look_at_commands();
     std::vector<std::optional<Frame>> places = std::move(finder).places();
-    const std::string clipping = render::clipping_warning(facts.outcome.clipped_samples);
     for (std::size_t i = 0; i < faults.size(); ++i) {
-        if (faults[i].message == clipping) places[i] = facts.outcome.first_clipped;
+        if (faults[i].message == facts.outcome.over_warning) places[i] = facts.outcome.first_over;
     }
     return places;
 }

@@ -68,7 +68,9 @@ void Overview::hear(render::TileJob& job, Frame first, const AudioBlock& block) 
 }
 
 void Overview::hear_limiter(render::TileJob& job, Frame first, std::span<const float> gains) {
-    job.in_order(limiter_stage_, [&] { add_gains(limiter_, first, gains); });
+    job.in_order(limiter_stage_, [&] {
+        if (!gains.empty()) add_gains(limiter_, first, gains);
+    });
 }
 
 float highest_peak(const Overview::Lane& lane) {

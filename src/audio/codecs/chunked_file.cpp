@@ -101,6 +101,7 @@ void ChunkedFile::keep_chunk(const std::string& id, const Bytes& body) {
     constexpr std::size_t kUsefulBytes = 64;
     if (id == "ds64") long_size_ = field(body.text(0, kUsefulBytes), 8, 8);
     if (id == "fmt " && format_chunk_.empty()) format_chunk_ = body.text(0, kUsefulBytes);
+    if (id == "bext" && body.size >= 346) time_reference_ = field(body.text(338, 8), 0, 8);
     if (id == "smpl") sampler_chunk_ = body.text(0, kUsefulBytes);
     if (id == "CHAN") layout_chunk_ = body.text(0, kLongestCoreAudioLayout);
 }
@@ -146,6 +147,7 @@ std::int64_t ChunkedFile::after_padding(std::int64_t at, std::int64_t size) cons
 
 Sound ChunkedFile::sound(PcmFormat format, SampleRate rate) const {
     Sound sound = Sound::of_pcm({samples_, format}, rate);
+    sound.time_reference = time_reference_;
     const Frames found = samples_.size / format.frame_bytes();
     const Frames announced = announced_ / format.frame_bytes();
     if (found < announced) sound.warnings.push_back(ends_early(bytes_.name, found, announced));

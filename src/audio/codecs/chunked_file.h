@@ -57,6 +57,7 @@ private:
     bool wide_;  ///< Wave64 names a chunk by a GUID, and gives its size in 64 bits.
     std::string format_chunk_;
     std::string sampler_chunk_;
+    Frame time_reference_ = 0;
     std::string layout_chunk_;
 
     std::optional<std::int64_t> long_size_;  ///< RF64's.

@@ -109,13 +109,12 @@ Speakers core_audio_speakers(std::string_view layout, int channels) {
     return speakers;
 }
 
-std::string caf_layout_chunk(const Bytes& bytes) {
+std::string caf_chunk(const Bytes& bytes, std::string_view id) {
     if (bytes.text(0, 4) != "caff") return {};
     for (std::int64_t at = 8; at + 12 <= bytes.size;) {
         const std::string head = bytes.text(at, 12);
         const std::uint64_t size = std::min<std::uint64_t>(big_endian(head.substr(4)), bytes.size);
-        if (head.starts_with("chan"))
-            return bytes.text(at + 12, std::min<std::uint64_t>(size, kLongestCoreAudioLayout));
+        if (head.starts_with(id)) return bytes.text(at + 12, std::min<std::uint64_t>(size, kLongestCoreAudioLayout));
         at += 12 + static_cast<std::int64_t>(size);
     }
     return {};

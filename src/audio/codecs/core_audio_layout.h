@@ -13,7 +13,7 @@ inline constexpr std::size_t kLongestCoreAudioLayout = 12 + 32 * 20;
 /// From the body of an AIFF `CHAN` or CAF `chan` chunk. None unless it places just `channels` channels.
 Speakers core_audio_speakers(std::string_view layout, int channels);
 
-/// The start of a CAF file's `chan` chunk; empty if there is none, or if it is another kind of file.
-std::string caf_layout_chunk(const Bytes& bytes);
+/// The start of one of a CAF file's chunks; empty if there is none, or if it is another kind of file.
+std::string caf_chunk(const Bytes& bytes, std::string_view id);
 
 }  // namespace mixdown::audio

@@ -17,6 +17,9 @@ constexpr std::string_view kOpusSignature = "OpusHead";
 /// Muxers that count Vorbis blocks in their own way, or that convert from milliseconds, are off by less.
 constexpr Frames kPositionTolerance = 512;
 
+/// In seconds. A stream whose first page is later than this has been cut out of a longer one.
+constexpr std::int64_t kLongestFirstGap = 5;
+
 bool starts_sound_track(std::string_view header) {
     return header.starts_with(kVorbisSignature) || header.starts_with(kOpusSignature) ||
            header.starts_with("\177FLAC") || header.starts_with("Speex   ");
@@ -45,6 +48,7 @@ public:
             // A recording of a broadcast joins the stream somewhere after its headers.
             if (packets_ != headers() || end - page.header_len - page.body_len != end_) damaged();
             exact_ = false;
+            joined_late_ = true;
         }
         next_page_ = ogg_page_pageno(&page) + 1;
         ogg_stream_pagein(&stream_.value, &page);
@@ -72,6 +76,10 @@ public:
         link_.frames = link_.exact ? position_ : std::max<Frames>(counted_ - dropped, 0);
         if (const std::optional<double> picture = picture_.start()) {
             link_.timing.lead = std::max<Frame>(start, 0) - frames_in_seconds(*picture, link_.hz);
+        } else if (start_ == 0 && !joined_late_ && start > kPositionTolerance && start <= kLongestFirstGap * link_.hz) {
+            // Nothing says where in the first page the gap lies. In front, it breaks no word, and all later pages are
+            // on time.
+            link_.timing.lead = start;
         }
         return std::move(link_);
     }
@@ -166,6 +174,7 @@ private:
     Frame position_ = 0;
     bool exact_ = true;
     bool ended_ = false;
+    bool joined_late_ = false;
 
     Frames pre_skip_ = 0;
     Frames last_offset_ = 0;  ///< How far the last page's position was ahead of the count.

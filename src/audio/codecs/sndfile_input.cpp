@@ -174,7 +174,7 @@ std::optional<Sound> open_with_sndfile(const Bytes& bytes, const std::optional<C
     }
     // libsndfile knows few of Core Audio's layouts, and reads past the end of its own copy of some.
     if (file.container() == SF_FORMAT_AIFF || file.container() == SF_FORMAT_CAF) {
-        sound.speakers = core_audio_speakers(chunks ? chunks->layout_chunk() : caf_layout_chunk(bytes), channels);
+        sound.speakers = core_audio_speakers(chunks ? chunks->layout_chunk() : caf_chunk(bytes, "chan"), channels);
     } else {
         sound.speakers = speakers_of(file);
     }

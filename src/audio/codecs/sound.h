@@ -77,6 +77,7 @@ struct Sound {
     /// Set only where the length has been checked against the data, and seeks are exact.
     std::optional<Frames> frames;
     std::optional<FrameRange> loop;  ///< As the file gives it: it may reach past the end.
+    Frame time_reference = 0;        ///< A Broadcast WAV's place after midnight.
     bool portable = true;
     bool is_16_bit = false;
     std::vector<std::string> warnings;

@@ -95,6 +95,7 @@ Sound open_with_ffmpeg(const Path& path, const Bytes& bytes, const std::shared_p
         sound->warnings.push_back(about(name, fmt::format("is damaged or truncated (ffmpeg: {})", outcome.complaint)));
     }
     const std::int64_t stamp_bytes = stamps->file().status().value_or(platform::FileStatus{}).size;
+    if (const std::optional<Timing> gapless = caf_timing(*sound, bytes)) return retimed(*sound, *gapless);
     return retimed(*sound, track_timing(*sound, {stamps, 0, stamp_bytes, name}, file, track));
 }
 

@@ -39,8 +39,10 @@ SoundTracks probe_sound_tracks(const Path& path) {
     FfmpegCall call("ffprobe");
     call.add_local_input(text_of(path));
     call.add({"-of", "json", "-show_entries",
-              "stream=codec_type,codec_name,sample_rate,channels,time_base,start_pts,duration_ts:"
-              "stream_disposition=attached_pic:format=format_name,probe_score:format_tags=iTunSMPB"});
+              "stream=codec_type,codec_name,sample_rate,channels,time_base,start_pts,duration_ts,avg_frame_rate,r_"
+              "frame_rate:"
+              "stream_tags=timecode:"
+              "stream_disposition=attached_pic:format=format_name,probe_score:format_tags=iTunSMPB,timecode"});
     std::string text;
     SoundTracks file{.outcome = FfmpegProcess(call).finish(text)};
     const auto probed = nlohmann::json::parse(text, nullptr, false);
@@ -51,6 +53,7 @@ SoundTracks probe_sound_tracks(const Path& path) {
     constexpr double kConvincingScore = 25;  // ffmpeg's own bound for a warning.
     file.is_guess = probed_number(format, "probe_score").value_or(0) < kConvincingScore;
     file.gapless_frames = frames_in_gapless_tag(format.value("tags", none).value("iTunSMPB", ""));
+    file.timecode = format.value("tags", none).value("timecode", "");
     // Other containers' lengths are estimates, or include the padding.
     const bool declares_length = format.value("format_name", "").starts_with("mov,");
     for (const nlohmann::json& stream : probed.value("streams", nlohmann::json::array())) {
@@ -59,6 +62,9 @@ SoundTracks probe_sound_tracks(const Path& path) {
         const std::optional<double> start = probed_number(stream, "start_pts");
         const bool is_cover = probed_number(stream.value("disposition", none), "attached_pic").value_or(0) != 0;
         if (type == "video" && !is_cover && start && !file.picture_start) file.picture_start = *start * tick;
+        if (file.timecode.empty()) file.timecode = stream.value("tags", none).value("timecode", "");
+        const std::string rate = stream.value(type == "video" ? "r_frame_rate" : "avg_frame_rate", "0/0");
+        if (file.frame_rate.empty() && !is_cover && !rate.starts_with("0/")) file.frame_rate = rate;
         if (type != "audio") continue;
         SoundTrack track{stream.value("codec_name", ""),
                          static_cast<std::int64_t>(probed_number(stream, "sample_rate").value_or(0)),

@@ -25,7 +25,9 @@ struct SoundTracks {
     std::optional<double> picture_start;  ///< The first frame that is shown. A cover is no picture.
     /// The frames between an encoder's priming and its padding, by Apple's iTunSMPB tag.
     std::optional<std::int64_t> gapless_frames;
-    bool is_guess = false;  ///< Little in the file speaks for the format that ffprobe took it for.
+    std::string timecode;    ///< Of its first frame, if it has one...
+    std::string frame_rate;  ///< ...and the rate that this counts in, as a fraction.
+    bool is_guess = false;   ///< Little in the file speaks for the format that ffprobe took it for.
 };
 
 SoundTracks probe_sound_tracks(const Path& path);

@@ -4,6 +4,8 @@
 #include <array>
 #include <charconv>
 
+#include "audio/codecs/core_audio_layout.h"
+
 namespace mixdown::audio {
 namespace {
 
@@ -51,6 +53,17 @@ Frames lead_over_picture(Frame first_stamp, double picture_start, const SoundTra
 }
 
 }  // namespace
+
+std::optional<Timing> caf_timing(const Sound& decoded, const Bytes& file) {
+    const std::string table = caf_chunk(file, "pakt");
+    if (table.size() < 24 || !decoded.frames) return std::nullopt;
+    const auto valid = static_cast<Frames>(big_endian(table.substr(8, 8)));
+    const auto priming = static_cast<Frames>(big_endian(table.substr(16, 4)));
+    const auto padding = static_cast<Frames>(big_endian(table.substr(20, 4)));
+    if (valid <= 0 || valid >= *decoded.frames || *decoded.frames - valid > priming + padding) return std::nullopt;
+    const bool has_priming = *decoded.frames - valid > padding;
+    return Timing{.lead = has_priming ? -priming : 0, .length = valid};
+}
 
 Timing track_timing(const Sound& decoded, const Bytes& stamps, const SoundTracks& file, const SoundTrack& track) {
     GapFinder finder(gap_tolerance(track, decoded.rate));

@@ -4,7 +4,7 @@ namespace mixdown::audio {
 
 void ClipLoudness::add(const AudioBlock& block) {
     AudioBlock wanted = block.part(0, std::min(block.frames, left_));
-    if (target_.summed && wanted.channels > 1) {
+    if (target_.mono_mix && wanted.channels > 1) {
         if (sum_.size() < wanted.frames) sum_ = Buffer<float>(wanted.frames);
         for (Frame at = 0; at < wanted.frames; ++at) sum_[at] = (wanted.planes[0][at] + wanted.planes[1][at]) / 2;
         wanted = {{sum_.data()}, 1, wanted.frames};
@@ -14,7 +14,7 @@ void ClipLoudness::add(const AudioBlock& block) {
 }
 
 Decibels ClipLoudness::gain() {
-    const double lufs = target_.lufs;
+    const double lufs = target_.lufs + loss_.value;
     const std::optional<double> ungated = meter_.ungated();
     if (!ungated) return {};
     Decibels gain{lufs - *ungated};

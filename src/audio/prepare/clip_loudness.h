@@ -7,8 +7,8 @@ namespace mixdown::audio {
 
 struct LoudnessTarget {
     double lufs = 0;
-    /// The clip is heard as the mean of its sides, on one channel. Otherwise a mono clip counts on both sides.
-    bool summed = false;
+    bool panned_round = false;  ///< Then a mono clip has the power of one channel. Otherwise it plays on both sides.
+    bool mono_mix = false;      ///< It is heard as the mean of its sides, on one channel.
 
     bool operator==(const LoudnessTarget&) const = default;
 };
@@ -19,7 +19,8 @@ public:
     /// A clip whose `part`, which leaves out any tail, is under 400 ms has only that measured, and with no gates.
     ClipLoudness(SampleRate rate, int channels, Frames part, LoudnessTarget target)
         : target_(target),
-          meter_(rate, target.summed ? Layout::mono() : Layout::of(channels).mixed()),
+          meter_(rate, target.mono_mix ? Layout::mono() : Layout::of(channels).mixed()),
+          loss_{target.panned_round && channels == 1 ? 10 * math::log10(2) : 0},
           gated_(part >= rate.milliseconds(400)),
           left_(gated_ || part == 0 ? kNever : part) {}
 
@@ -31,6 +32,7 @@ public:
 private:
     LoudnessTarget target_;
     mastering::LoudnessMeter meter_;
+    Decibels loss_;  ///< Against what the meter reads.
     Buffer<float> sum_;
     bool gated_;
     Frames left_;  ///< To be measured.

@@ -26,6 +26,7 @@ PhaseVocoder::PhaseVocoder(std::unique_ptr<dsp::SoundStream> input, TimeScale sc
       input_(std::move(input), map_.look_ahead() + 3 * window_),
       analysis_(window_),
       synthesis_(analysis_, hop_, channels()),
+      level_(analysis_.window(), hop_, rate),
       bins_(analysis_.bins()),
       last_place_{synthesis_.place() + window_ / 2 - hop_, 0},
       scratch_(bins_),
@@ -54,7 +55,9 @@ AudioBlock PhaseVocoder::next_hop() {
         kernels::rotate_bins(spectra_[channel].bins(), rotations_.bins(), scratch_.bins(), bins_);
         synthesis_.add(channel, scratch_.bins());
     }
-    return synthesis_.finish_hop();
+    const AudioBlock finished = synthesis_.finish_hop();
+    level_.restore(finished);
+    return finished;
 }
 
 AudioBlock PhaseVocoder::window_round(Frame centre) {
@@ -66,6 +69,7 @@ void PhaseVocoder::analyse(Frame centre) {
     std::swap(spectra_, last_spectra_);
     std::fill_n(powers(), bins_, 0.0F);
     const AudioBlock samples = window_round(centre);
+    level_.expect(samples);
     for (int channel = 0; channel < channels(); ++channel) {
         analysis_.analyse(samples.planes[channel], spectra_[channel].bins());
         kernels::add_powers(spectra_[channel].bins(), powers(), bins_);

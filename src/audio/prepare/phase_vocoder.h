@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "audio/prepare/attack_map.h"
+#include "audio/prepare/level_keeper.h"
 #include "dsp/stft.h"
 
 namespace mixdown::audio {
@@ -32,6 +33,7 @@ private:
     dsp::SlidingInput input_;
     dsp::WindowedFft analysis_;
     dsp::OverlapAdd synthesis_;
+    LevelKeeper level_;
     Frames bins_;
     AttackMap::Place last_place_;
 

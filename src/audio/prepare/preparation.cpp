@@ -28,6 +28,7 @@ public:
     PreparationPlan plan() && {
         choose_pace();
         add_fades();
+        declick();
         choose_loudness();
         const bool stretches = plan_.pace.tempo != 1 || asked_.transpose != 1;
         if (recipe_.stages.empty() && asked_.effects.empty() && !stretches && !recipe_.loudness) {
@@ -63,20 +64,38 @@ private:
                                               : static_cast<double>(lead() * mixer_rate_.hz) / rate_.hz / pace.tempo;
     }
 
+    void add_fade(FrameRange frames, double from, dsp::Shape shape) {
+        recipe_.stages.emplace_back(stage::Fade{dsp::Ramp::over(frames, from, 1 - from, shape)});
+    }
+
+    void declick() {
+        const FrameRange part = cut_.part;
+        const bool cut_begin = part.begin > 0 && part.begin == asked_.untrimmed.begin;
+        const bool cut_end = part.end < dry_.front()->format().frames && part.end == asked_.untrimmed.end;
+        const mixer::Edges bare = part.empty() ? mixer::Edges{} : asked_.declick.bare;
+        const mixer::Edges raw{bare.in && (cut_.reverse ? cut_end : cut_begin),
+                               bare.out && !cut_.loop && (cut_.reverse ? cut_begin : cut_end)};
+        // A fade in the samples would come round with each pass of a loop.
+        if (cut_.loop || (asked_.effects.empty() && !asked_.declick.in_samples)) {
+            plan_.raw_edges = raw;
+            return;
+        }
+        const Frames frames = std::min(rate_.frames({asked_.declick.length.value * plan_.pace.tempo}), part.size() / 2);
+        if (cut_.reverse ? raw.out : raw.in) add_fade({part.begin, part.begin + frames}, 0, dsp::Shape::smooth);
+        if (cut_.reverse ? raw.in : raw.out) add_fade({part.end - frames, part.end}, 1, dsp::Shape::smooth);
+    }
+
     void add_fades() {
         const FrameRange part = cut_.part;
-        const auto add = [&](FrameRange frames, double from, dsp::Shape shape) {
-            recipe_.stages.emplace_back(stage::Fade{dsp::Ramp::over(frames, from, 1 - from, shape)});
-        };
         const Frames edge = std::min(rate_.milliseconds(5), part.size() / 2);
-        if (part.begin != asked_.untrimmed.begin) add({part.begin, part.begin + edge}, 0, dsp::Shape::smooth);
-        if (part.end != asked_.untrimmed.end) add({part.end - edge, part.end}, 1, dsp::Shape::smooth);
+        if (part.begin != asked_.untrimmed.begin) add_fade({part.begin, part.begin + edge}, 0, dsp::Shape::smooth);
+        if (part.end != asked_.untrimmed.end) add_fade({part.end - edge, part.end}, 1, dsp::Shape::smooth);
 
         if (!asked_.fade_out || cut_.loop || cut_.reverse) return;
         const Preparation::FadeOut& fade = *asked_.fade_out;
         const double tempo = plan_.pace.tempo;
         if (fade.voice_frames && math::nearest(*fade.voice_frames * tempo * fade.pitch) < part.size()) return;
-        add({part.end - math::nearest(fade.frames * tempo), part.end}, 1, fade.shape);
+        add_fade({part.end - math::nearest(fade.frames * tempo), part.end}, 1, fade.shape);
         plan_.faded_out = true;
     }
 

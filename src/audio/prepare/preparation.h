@@ -18,10 +18,17 @@ struct Preparation {
         double pitch = 1;
     };
 
+    struct Declick {
+        mixer::Edges bare;  ///< Those that have no other fade.
+        Seconds length;
+        bool in_samples = false;  ///< As it is for any clip with effects, whose tail must not ring with a click.
+    };
+
     mixer::Cut cut;
     FrameRange untrimmed;  ///< An end of the cut that a trim has moved gets a brief fade.
     std::optional<Frame> sync;
     std::optional<FadeOut> fade_out;
+    Declick declick;
     effects::EffectList effects;
     StretchMethod method = StretchMethod::music;
     double tempo = 1;
@@ -35,6 +42,7 @@ struct PreparationPlan {
     mixer::Cut cut;                ///< In the recipe's result, the tail included, or else in the file.
     FitAnswer pace;
     double sync = 0;         ///< The frames at the mixer's rate that play before the sync point, at pitch 1.
+    mixer::Edges raw_edges;  ///< Those that are left for the mixer to declick.
     bool faded_out = false;  ///< The recipe has the fade-out.
     bool silent = false;     ///< So it cannot have its loudness.
 };

@@ -89,9 +89,17 @@ PreparedSound::Lease PreparedSound::lease() const {
     return holder;
 }
 
+std::int64_t PreparedSound::bytes_before_playing(const mixer::Cut& cut) const {
+    Frames made = recipe_.loudness ? recipe_.measured_frames(rate()) : 0;
+    if (cut.reverse || cut.loop) made = frames_;
+    const Frames of_file =
+        recipe_.time.played_at(std::min(dry_.front()->format().frames, recipe_.time.spliced_frames()));
+    return std::max<Frames>(made - of_file, 0) * channels_ * std::int64_t{sizeof(float)};
+}
+
 std::int64_t PreparedSound::bytes_in_use() const {
     const std::lock_guard lock(mutex_);
-    return std::ssize(stored_) * BlockStore::kBytes + (progress_ ? kUnfinishedBytes : 0);
+    return std::ssize(stored_) * BlockStore::kBytes + (progress_ ? kUnfinishedBytes + state_bytes() : 0);
 }
 
 void PreparedSound::evict() const {
@@ -131,9 +139,11 @@ void PreparedSound::make_block() const try {
     if (progress_->loudness) progress_->loudness->add(block);
     for (const float* plane : block.used()) stored_.push_back(pool_->store_.put(std::span(plane, block.frames)));
     ++made_;
-    if (left > kBlockFrames) return;
-    if (progress_->loudness) loudness_gain_ = progress_->loudness->gain();
-    progress_.reset();
+    if (progress_->loudness && made_ * kBlockFrames >= recipe_.measured_frames(rate())) {
+        loudness_gain_ = progress_->loudness->gain();
+        progress_->loudness.reset();
+    }
+    if (left <= kBlockFrames) progress_.reset();
 } catch (...) {
     discard();  // A stream cannot go on from where it has failed.
     throw;

@@ -9,6 +9,7 @@
 
 #include "audio/prepare/clip_loudness.h"
 #include "audio/prepare/prepared_pool.h"
+#include "mixer/clip_view.h"
 
 namespace mixdown::audio {
 
@@ -30,6 +31,10 @@ public:
     [[nodiscard]] const Recipe& recipe() const { return recipe_; }
     [[nodiscard]] SampleRate rate() const { return dry_.front()->format().rate; }
     [[nodiscard]] Frames frames() const { return frames_; }
+    [[nodiscard]] std::int64_t state_bytes() const { return recipe_.state_bytes(dry_); }
+    /// What has to be made, beyond one pass over its file, for `cut` to play: a tail that is measured or reversed, or
+    /// the passes of a loop until its effects have settled.
+    [[nodiscard]] std::int64_t bytes_before_playing(const mixer::Cut& cut) const;
     /// What the recipe's loudness comes to, for which all of the sound has to be made once.
     [[nodiscard]] Decibels loudness_gain() const;
 

@@ -135,6 +135,16 @@ int Recipe::channels(const ClipPairs& dry) const {
     return std::max(channels_of(dry), widens ? 2 : 1);
 }
 
+std::int64_t Recipe::state_bytes(const ClipPairs& dry) const {
+    std::int64_t bytes = 0;
+    for (const RecipeStage& one : stages) {
+        if (const auto* chain = std::get_if<stage::Effects>(&one))
+            bytes +=
+                effects::state_bytes(chain->list, dry.front()->format().rate, Layout::of(channels_of(dry)).mixed());
+    }
+    return bytes;
+}
+
 Frames seam_frames(SampleRate rate, FrameRange loop) { return std::min(rate.milliseconds(10), loop.size() / 2); }
 
 Stream open_recipe(const ClipPairs& dry, const Recipe& recipe) {

@@ -57,6 +57,12 @@ struct Recipe {
     // The result's.
     [[nodiscard]] Frames frames() const { return time.played_at(time.spliced_frames() + tail); }
     [[nodiscard]] Frame tail_start() const { return time.played_at(time.spliced_frames()); }
+    /// Those that its loudness is measured on, which leave out a tail's rest after the first minute.
+    [[nodiscard]] Frames measured_frames(SampleRate rate) const {
+        return std::min(frames(), tail_start() + rate.frames({60}));
+    }
+    /// About how much memory its stages take while it is being made.
+    [[nodiscard]] std::int64_t state_bytes(const ClipPairs& dry) const;
     [[nodiscard]] int channels(const ClipPairs& dry) const;
 
     bool operator==(const Recipe&) const = default;

@@ -96,7 +96,8 @@ bool tells_rows_apart(const scene::Table& table, std::size_t column) {
     std::vector<std::string_view> keys;
     for (std::size_t row = 0; row < table.rows(); ++row) {
         const std::string_view key = keys.emplace_back(table.cell(row, column).text);
-        if (key.empty() || key.size() > kLongestKey) return false;
+        if (key.empty() || key.size() > kLongestKey || key.find(scene::kUndecoded) != std::string_view::npos)
+            return false;
     }
     std::ranges::sort(keys);
     return std::ranges::adjacent_find(keys) == keys.end();
@@ -114,7 +115,8 @@ Request with_scene_read(Request request, const scene::TableFile& table) {
     if (source.file == "-" && table.file.path == "-")
         throw InputError("the scene and the table cannot both come from standard input");
     for (const auto& [name, value] : request.overrides.vars) {
-        if (!table.table.column_named(name)) continue;
+        const std::optional<std::size_t> column = table.table.column_named(name);
+        if (!column || table.table.yields(*column)) continue;
         throw InputError(
             fmt::format("--var gives {}, which is also a column of {}", in_quotes(name), table.table.name()));
     }

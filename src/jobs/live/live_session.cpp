@@ -40,9 +40,8 @@ public:
         files_.finish(player_, streams_, control_);
         pass_on_warnings();
         job_.collect_late_warnings();
-        if (const std::int64_t clipped = player_.clipped_samples(); clipped > 0) {
-            job_.warn({render::clipping_warning(clipped)});
-        }
+        if (auto warning = render::over_warning(player_.clipped_samples(), player_.overs(), job_.score().setup.rate))
+            job_.warn({std::move(*warning)});
         job_.enforce_strictness();
         files_.commit();
         return result();

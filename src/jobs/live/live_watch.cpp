@@ -148,8 +148,9 @@ private:
         if (std::exchange(present_->concluded, true)) return;
         Job& job = present_->version->job();
         job.collect_late_warnings();
-        if (const std::int64_t clipped = present_->player.clipped_samples(); clipped > 0)
-            job.warn({render::clipping_warning(clipped)});
+        const live::Player& player = present_->player;
+        if (auto warning = render::over_warning(player.clipped_samples(), player.overs(), job.score().setup.rate))
+            job.warn({std::move(*warning)});
     }
 
     bool goes_on() {

@@ -25,13 +25,10 @@ Entry files_of(const Object& voice) {
 }  // namespace
 
 ClipCompiler::Hearing ClipCompiler::hearing_of(const Object& voice) const {
-    // A voice that has a direction is a mono or stereo sound there. Panning it round keeps the power of one channel,
-    // which in stereo is half on each side; a mono mix then takes their mean.
+    // A voice that has a direction is a mono or stereo sound there.
     const bool steered = voice.has(Key::azimuth) || voice.has(Key::position);
     const bool round = voice.has(Key::azimuth) || (steered && context_.layout.surround());
-    return {steered ? Layout::stereo() : context_.layout,
-            round || context_.mono,
-            {round && context_.mono ? 10 * math::log10(2) : 0}};
+    return {steered ? Layout::stereo() : context_.layout, {.panned_round = round, .mono_mix = context_.mono}};
 }
 
 std::shared_ptr<const audio::Input> ClipCompiler::open(const Entry& name, audio::Selection selection, bool speech) try {
@@ -70,8 +67,9 @@ std::shared_ptr<CompiledClip> ClipCompiler::of(const Object& voice, const ClipUs
     // The clips are compiled from the very fields that they are cached under, so the two cannot disagree.
     Object fields({}, event_form(), context_.faults);
     const Hearing hearing = hearing_of(voice);
-    key_.assign({static_cast<char>(hearing.layout.channels()), static_cast<char>(hearing.summed),
-                 static_cast<char>(hearing.loss.value > 0), static_cast<char>(usage.speech)});
+    key_.assign({static_cast<char>(hearing.layout.channels()), static_cast<char>(hearing.target.panned_round),
+                 static_cast<char>(usage.speech), static_cast<char>(usage.bare.in), static_cast<char>(usage.bare.out),
+                 static_cast<char>(usage.carried_on)});
     if (usage.fit) key_ += fmt::format("{} {} {};", usage.fit->frames, usage.fit->after_sync, usage.fit->pitch);
     if (usage.replaces) key_ += fmt::format("{};", usage.tempo.value_or(0));
     const auto take = [&](Key key) {
@@ -106,6 +104,7 @@ std::shared_ptr<CompiledClip> ClipCompiler::make(const Object& voice, const Clip
     const std::uint64_t errors = context_.faults.error_count();
     ClipFields fields = read_clip_fields(context_, voice);
     fields.selection.layout = hearing.layout;
+    compiled->clips->carried_on = usage.carried_on;
 
     std::vector<std::shared_ptr<const audio::Input>> inputs;
     const auto add = [&](const Entry& name) {
@@ -127,7 +126,7 @@ std::shared_ptr<CompiledClip> ClipCompiler::make(const Object& voice, const Clip
         try {
             const std::uint64_t before = context_.faults.error_count();
             audio::Preparation asked = read_preparation(voice, fields, usage, *input, *compiled);
-            if (fields.loudness) asked.loudness = {*fields.loudness + hearing.loss.value, hearing.summed};
+            if (fields.loudness) asked.loudness.emplace(hearing.target).lufs = *fields.loudness;
             if (context_.faults.error_count() == before) add_file(voice, *input, std::move(asked), *compiled);
         } catch (const SceneError&) {
             throw;
@@ -166,6 +165,7 @@ audio::Preparation ClipCompiler::read_preparation(const Object& voice, const Cli
         part = audio::trimmed_part(input.pairs, part, *fields.trim);
     asked.cut = reader.with_loop(part, input.loop);
     asked.sync = reader.sync(asked.untrimmed);
+    asked.declick = {usage.bare, context_.clock.rate.seconds(context_.declick), usage.replaces};
     if (input.truncation && reader.reaches_end(asked.cut)) {
         compiled.truncation = input.truncation;
         compiled.needs_end = compiled.needs_end || asked.cut.reverse || asked.cut.loop || asked.fit;
@@ -189,6 +189,11 @@ audio::Preparation ClipCompiler::read_preparation(const Object& voice, const Cli
 void ClipCompiler::add_file(const Object& voice, const audio::Input& input, audio::Preparation asked,
                             CompiledClip& compiled) {
     const std::optional<audio::FitSlot> slot = asked.fit;
+    const mixer::Cut& cut = asked.cut;
+    const bool inside = cut.reverse ? cut.part.end < input.clip()->format().frames : cut.part.begin > 0;
+    has_later_pieces_ = has_later_pieces_ || (inside && asked.declick.bare.in);
+    compiled.source.reset();
+    if (compiled.clips->views.empty() && !cut.loop) compiled.source = {input.pairs.front(), cut};
     std::string hint = fmt::format("{}", asked.transpose);
     audio::PreparationPlan plan = audio::plan_preparation(input.pairs, std::move(asked), context_.clock.rate);
     audio::ClipPairs pairs = input.pairs;
@@ -203,6 +208,7 @@ void ClipCompiler::add_file(const Object& voice, const audio::Input& input, audi
     const bool first = views.empty();
     for (const auto& pair : pairs) {
         views.emplace_back(pair, plan.cut, context_.clock.rate);
+        views.back().raw_edges = plan.raw_edges;
         if (exact) views.back().end_at(exact->view_frames);
     }
     const Frames frames = exact ? exact->view_frames : views.back().part_frames();

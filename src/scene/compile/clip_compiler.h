@@ -26,6 +26,12 @@ struct CompiledClip {
     /// The message for a truncated file whose missing end follows what it plays, and whether it needs that at once.
     std::optional<std::string> truncation;
     bool needs_end = false;
+    /// What it plays, unless it has several files or a loop.
+    struct Source {
+        std::shared_ptr<const mixer::Clip> file;  ///< As it is before any preparation.
+        mixer::Cut cut;
+    };
+    std::optional<Source> source;
     std::int64_t plays = 0;  ///< For the loader to count.
     std::vector<std::shared_ptr<const audio::Input>> inputs;
 };
@@ -37,6 +43,8 @@ struct ClipUsage {
     double pitch = 1;             ///< Likewise; 1 if it has keys. It is needed only beside a `for` and a `fade_out`.
     bool replaces = false;        ///< The clips are for a `set` of a playing voice's effects...
     std::optional<double> tempo;  ///< ...which may have to keep the tempo that the voice has.
+    mixer::Edges bare;            ///< Those that have no fade or envelope, and do not join another piece of the file.
+    bool carried_on = false;      ///< Another piece of the file follows it.
 };
 
 class ClipCompiler {
@@ -51,14 +59,14 @@ public:
 
     void forget() { cache_.clear(); }
     void follow_files() { follows_files_ = true; }
+    [[nodiscard]] bool has_later_pieces() const { return has_later_pieces_; }
     [[nodiscard]] bool has_prepared() const { return has_prepared_; }
 
 private:
     /// How a voice reaches the listener from the front.
     struct Hearing {
-        Layout layout;        ///< That its clip is in.
-        bool summed = false;  ///< As the mean of its sides, on one channel.
-        Decibels loss;
+        Layout layout;                 ///< That its clip is in.
+        audio::LoudnessTarget target;  ///< But for its level.
     };
 
     [[nodiscard]] Hearing hearing_of(const Object& voice) const;
@@ -76,6 +84,7 @@ private:
     std::string key_;
     bool follows_files_ = false;
     bool has_prepared_ = false;
+    bool has_later_pieces_ = false;
 };
 
 }  // namespace mixdown::scene

@@ -5,8 +5,10 @@
 
 #include "base/limits.h"
 #include "scene/compile/anchors.h"
+#include "scene/compile/budgets.h"
 #include "scene/compile/changes.h"
 #include "scene/compile/delivery_reader.h"
+#include "scene/compile/joins.h"
 #include "scene/compile/lookahead_passes.h"
 #include "scene/compile/lost_cues.h"
 #include "scene/compile/settings.h"
@@ -48,6 +50,7 @@ public:
         read_events();
         data_.schedule.finish();
         check_routing(data_, faults_);
+        if (context_.declick > 0) join_pieces(data_, reader_);
         bind_effect_sets(data_, reader_, faults_);
         faults_.throw_if_failed();
         add_announcements(data_, faults_);
@@ -56,8 +59,10 @@ public:
         const bool will_play = data_.overrides.read_streams;
         if (will_play) bake();
         list_prepared_uses();
-        if (will_play) measure_words(data_);
         describe_setup();
+        check_budgets(data_, score_.setup, faults_);
+        faults_.throw_if_failed();
+        if (will_play) measure_words(data_);
         if (score_.duration && (data_.overrides.picture || !data_.overrides.duration))
             report_lost_cues(context_, data_, score_);
         sum_up();
@@ -80,6 +85,8 @@ private:
             scene_[Key::arithmetic].refuse("an int16 scene is mono or stereo");
         data_.clock = read_clock(scene_, overrides.picture, context_);
         data_.names = collect_names(data_.document, scene_, data_.clock);
+        const Frames declick = read_frames(context_, scene_[Key::declick]).value_or(data_.clock.rate.milliseconds(3));
+        score_.setup.declick = context_.declick = context_.integer ? 0 : declick;
         data_.schedule.reserve(data_.document.event_count() + 64);
     }
 
@@ -96,6 +103,8 @@ private:
         score_.duration = read_frames(context_, entry);
         if (picture) follow_picture(*picture, entry.node, end.anchor.frames.nearest());
 
+        if (scene_[Key::take].flag() != true || data_.overrides.duration || picture)
+            score_.setup.end = score_.duration.value_or(kNever);
         if (const std::optional<Frames> needed = frames_needed()) reader_.set_duration(*needed, data_.document.root());
     }
 
@@ -250,11 +259,8 @@ private:
         score_.messages = data_.reading_messages;
         for (Fault& warning : faults_.messages()) score_.messages.push_back(std::move(warning));
         for (Fault& warning : data_.vars.unused(data_.document.name())) score_.messages.push_back(std::move(warning));
-        for (const SourceFile& source : data_.sources) {
-            if (source.has_no_rows)
-                score_.messages.push_back(
-                    {text_of(source.path), 0, "", "the table has no rows, so its events play nothing"});
-        }
+        for (const SourceFile& source : data_.sources)
+            std::ranges::copy(source.messages, std::back_inserter(score_.messages));
     }
 
     ScoreData& data_;

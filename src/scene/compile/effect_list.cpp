@@ -84,7 +84,8 @@ struct ParameterReader {
     bool read_keys(double& first) const {
         if (!movable() || !entry.node.is(Kind::list)) return false;
         if (!reading.site.bus) {
-            entry.refuse("only an effect on a bus or the master takes keys; a voice's effects run before it plays");
+            entry.refuse(
+                "only an effect on a bus or the master takes keyframes; a voice's effects run before it plays");
         } else if (const std::optional<Motion> motion = reading.site.keys->scalar(entry)) {
             first = motion->value.constant;
             reading.moving.push_back({{0, parameter.name, element.value_or(0)}, motion->value});

@@ -47,6 +47,13 @@ struct Event {
     std::shared_ptr<CompiledClip> compiled;
 };
 
+struct Piece {
+    CompiledClip::Source source;
+    Frames frames = 0;  ///< On the timeline, at pitch 1.
+    double pitch = 1;
+    double tempo = 1;
+};
+
 class EventReader {
 public:
     EventReader(const Context& context, Files& files)
@@ -65,11 +72,18 @@ public:
     Anchor start_of(Node node);
     Anchor end_of(Node node, std::uint32_t tag);
 
+    /// Nothing unless the event `start` plays a part of one file, once and at a steady speed.
+    std::optional<Piece> piece_of(Node start);
+    /// Its clips, with no fade of mixdown's own at the `joined` edges.
+    const mixer::ClipSet* joined_clips(Node start, mixer::Edges joined, Store& store);
+
     /// Fills `set` in with the clips that the event `start` would have with `effects`. A tone or a stream has none.
     void replace_effects(Node start, Node effects, Store& store, mixer::SetClips& set);
 
     /// Reports the faults of a named sound, whether or not anything plays it.
     void check_sound(Node sound);
+    /// Whether any clip starts inside its file with no fade of its own.
+    [[nodiscard]] bool has_later_pieces() const { return clips_.has_later_pieces(); }
     [[nodiscard]] bool has_prepared_clips() const { return clips_.has_prepared(); }
 
     /// Has each later event look whether its files have changed.

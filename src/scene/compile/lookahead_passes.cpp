@@ -1,5 +1,7 @@
 #include "scene/compile/lookahead_passes.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <map>
 #include <set>
@@ -155,7 +157,8 @@ void bind_effect_sets(ScoreData& data, EventReader& reader, Diagnostics& faults)
         const auto* start = std::get_if<mixer::Start>(&action);
         return start != nullptr ? voices.contains(start->name) : std::holds_alternative<mixer::SetClips>(action);
     });
-    std::map<std::uint32_t, const mixer::ClipSet*> met;  // By step.
+    std::map<std::uint32_t, const mixer::ClipSet*> met;              // By step.
+    std::map<std::uint32_t, std::set<const mixer::ClipSet*>> lists;  // By the start's tag.
     for (ScheduleCursor walk(schedule, slots); walk.next_frame() != kNever;) {
         const Schedule::Slot slot = walk.next().slot;
         const Schedule::Step step = schedule.step(slot);
@@ -171,6 +174,14 @@ void bind_effect_sets(ScoreData& data, EventReader& reader, Diagnostics& faults)
         const Node effects = data.node_of(step.tag).find(Key::effects);
         const auto [known, first] = met.try_emplace(slot.step, clips);
         if (first) reader.replace_effects(data.node_of(start->tag), effects, data.store, set);
+        // Each list is run over the clip from its start, so their number would multiply the work.
+        if (first && lists[start->tag].insert(set.clips).second &&
+            lists[start->tag].size() == limits::kEffectLists + 1) {
+            return faults.error(
+                effects, fmt::format("more than {} different lists of effects for one voice, which is the limit; "
+                                     "on a bus, their parameters can move",
+                                     limits::kEffectLists));
+        }
         if (known->second != clips)
             faults.error(effects, "the repeats of this event meet different clips; give each clip an event of its own");
     }

@@ -10,21 +10,6 @@
 namespace mixdown::scene {
 namespace {
 
-std::optional<Rational> frame_rate_in(std::string_view text) {
-    const std::size_t slash = text.find('/');
-    const std::optional<Rational> above = Rational::from_decimal(text.substr(0, slash));
-    if (!above) return std::nullopt;
-    if (slash != std::string_view::npos) {
-        const std::optional<Rational> below = Rational::from_decimal(text.substr(slash + 1));
-        return below && Rational() < *below ? std::optional(*above / *below) : std::nullopt;
-    }
-    for (const std::int64_t nominal : {24, 30, 48, 60, 120}) {
-        const Rational slowed(nominal * 1000, 1001);
-        if (std::abs(above->to_double() - slowed.to_double()) < 0.005) return slowed;
-    }
-    return above;
-}
-
 std::optional<Rational> read_fps(const Entry& entry) {
     if (!entry) return std::nullopt;
     const bool scalar = entry.node.is(Kind::number) || entry.node.is(Kind::string);
@@ -122,6 +107,7 @@ void read_mastering(const Context& context, const Object& master, Score& score) 
 
     const Entry entry = master[Key::limiter];
     mastering::LimiterSettings limiter;
+    score.mastering.guards_overs = !entry && !score.loudness && !score.mastering.soft_limit && !context.integer;
     if (entry.node.is(Kind::null) || (!entry && !score.loudness)) return;
     if (entry) {
         const Object written(entry, "a limiter");

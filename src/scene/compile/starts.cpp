@@ -92,7 +92,7 @@ std::optional<audio::FitSlot> EventReader::fit_slot(const Object& voice, const E
     const std::optional<Time> time = read_time(context_, fit);
     if (!time || !within_time_limit(context_, fit, time->frames, "the time")) return std::nullopt;
     const std::optional<double> pitch = fixed_pitch(voice, head.sound, 1);
-    if (!pitch) return fit.refuse(R"("fit" needs a fixed pitch, not keys)");
+    if (!pitch) return fit.refuse(R"("fit" needs a fixed pitch, not keyframes)");
     if (is_loop(voice[Key::loop].node)) {
         return fit.refuse(R"(a loop has no end to fit; give it a "tempo")");
     }
@@ -115,6 +115,11 @@ ClipUsage EventReader::usage_of(const Object& voice, const EventHead& head, bool
     ClipUsage usage{context_.names.bus_facts[bus_of(voice)].speech, fit_slot(voice, head, live || head.live)};
     if (voice.has(Key::lasting) && voice.has(Key::fade_out))
         usage.pitch = fixed_pitch(voice, head.sound, 1).value_or(1);
+    const bool cut = voice.has(Key::from) || voice.has(Key::to);
+    if (context_.declick > 0 && cut && !voice[Key::envelope].node.is(Kind::object)) {
+        const auto lacks = [&](Key fade) { return read_frames(context_, voice[fade]).value_or(0) == 0; };
+        usage.bare = {lacks(Key::fade_in) && lacks(Key::crossfade), lacks(Key::fade_out)};
+    }
     return usage;
 }
 
@@ -147,7 +152,7 @@ std::optional<EventTiming> EventReader::start_timing(const Object& voice, const 
     std::optional<EventTiming> timing = read_timing(context_, voice, now);
     if (compiled == nullptr || compiled->sync == 0 || head.live || now) return timing;
     const std::optional<double> pitch = fixed_pitch(voice, head.sound, compiled->clips->pitch_shift);
-    if (!pitch) return voice[Key::sync].refuse(R"("sync" needs a fixed pitch, not keys)");
+    if (!pitch) return voice[Key::sync].refuse(R"("sync" needs a fixed pitch, not keyframes)");
     if (timing) timing->first = timing->first - math::nearest(compiled->sync / *pitch);
     return timing;
 }
@@ -191,6 +196,8 @@ void EventReader::read_start_values(const Object& voice, const VoiceTemplate& sh
     start.fade_out = read_frames(context_, voice[Key::fade_out]).value_or(0);
     start.music = voice.has(Key::music);
     start.bus = bus_of(voice);
+    start.centred = context_.layout.surround() && context_.names.bus_facts[start.bus].speech && !voice.has(pan) &&
+                    !voice.has(Key::position);
     if (const Entry id = voice[Key::id]; id.name() && context_.names.is_free(id)) start.name = scope.ids.name_for(id);
 }
 
@@ -296,6 +303,28 @@ Anchor EventReader::end_of(Node node, std::uint32_t tag) {
     if (compiled->fitted) return {start + *compiled->fitted, known};
     const std::optional<double> pitch = fixed_pitch(voice, head.sound, compiled->clips->pitch_shift);
     return pitch ? Anchor{start + audio::frames_at_pitch(*compiled->frames, *pitch), known} : Anchor{{}, moving_pitch};
+}
+
+std::optional<Piece> EventReader::piece_of(Node start) {
+    const EventHead head(start, context_.sounds);
+    if (head.kind != use::kSetClip || head.live) return std::nullopt;
+    const Object voice = voice_fields(start, head);
+    const bool cut = voice.has(Key::from) || voice.has(Key::to) || voice.has(Key::lasting);
+    const bool faded = voice[Key::envelope].node.is(Kind::object);
+    const std::optional<double> pitch = fixed_pitch(voice, head.sound, 1);
+    if (!cut || faded || !pitch) return std::nullopt;
+    const std::shared_ptr<CompiledClip> compiled = clips_of(voice, head, false);
+    if (!compiled->source || !compiled->frames) return std::nullopt;
+    return Piece{*compiled->source, *compiled->frames, *pitch * compiled->clips->pitch_shift, compiled->tempo};
+}
+
+const mixer::ClipSet* EventReader::joined_clips(Node start, mixer::Edges joined, Store& store) {
+    const EventHead head(start, context_.sounds);
+    const Object voice = voice_fields(start, head);
+    ClipUsage usage = usage_of(voice, head, false);
+    usage.bare = {usage.bare.in && !joined.in, usage.bare.out && !joined.out};
+    usage.carried_on = joined.out;
+    return store.hold(clips_.of(voice, usage)->clips);
 }
 
 void EventReader::replace_effects(Node start, Node effects, Store& store, mixer::SetClips& set) {

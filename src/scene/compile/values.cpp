@@ -125,7 +125,7 @@ std::optional<dsp::Keyframe> KeyframeReader::key_time(const Entry& time,
     if (key.at < 0 && !read->absolute) return time.refuse("a key's time cannot be negative");
     const auto frame_of = [&](const dsp::Keyframe& one) { return one.absolute ? one.at : one.at + frame_.value_or(0); };
     if (last && (frame_ || last->absolute == key.absolute) && frame_of(key) < frame_of(*last)) {
-        return time.refuse("this key lies before the last one; keys go in order of time");
+        return time.refuse("this keyframe lies before the last one; keyframes go in order of time");
     }
     return key;
 }
@@ -133,10 +133,10 @@ std::optional<dsp::Keyframe> KeyframeReader::key_time(const Entry& time,
 bool KeyframeReader::for_each_key(const Entry& list, KeyVisitor visit) const {
     const std::uint64_t errors = context_.faults.error_count();
     if (context_.integer) {
-        list.refuse("keys have no meaning in an int16 scene");
+        list.refuse("keyframes have no meaning in an int16 scene");
         return false;
     }
-    if (list.node.begin() == list.node.end()) list.refuse("a list of keys cannot be empty");
+    if (list.node.begin() == list.node.end()) list.refuse("a list of keyframes cannot be empty");
     const Field* curves = event_form().find(Key::curve, use::kSet);
     std::optional<dsp::Keyframe> last;
     for (const Node element : list.node) {

@@ -6,6 +6,7 @@
 #include "scene/compose/expansion.h"
 #include "scene/compose/includes.h"
 #include "scene/import/timeline.h"
+#include "scene/time/time_base.h"
 
 namespace mixdown::scene {
 namespace {
@@ -33,6 +34,7 @@ public:
                 [this](std::string_view name) { return sounds_.contains(name) || options_.is_in_memory(name); }}) {}
 
     Document run() {
+        subtitle_origin_ = subtitle_origin();
         const Node top = parts_.back().document.root();
         if (parts_.size() == 1) {
             out_.add(top, scene_field());
@@ -53,12 +55,37 @@ public:
     }
 
 private:
+    /// The text of a setting, from the highest part that has it. The compiler reports its faults.
+    std::optional<std::string> setting(Key key) {
+        for (auto part = parts_.rbegin(); part != parts_.rend(); ++part) {
+            const Node member = part->document.root().find(key);
+            if (!member) continue;
+            const Diagnostics::Trial muted(out_.faults());
+            const Document value = out_.evaluate(member, scene_form().find(key, use::kAny));
+            if (value.root().is(Kind::string) || value.root().is(Kind::number)) return folded(value.root().text());
+        }
+        return std::nullopt;
+    }
+
+    /// The start timecode as a clock shows it, since that is what a subtitle's times are written in.
+    Rational subtitle_origin() {
+        std::string timecode = setting(Key::start_timecode).value_or(options_.start_timecode.value_or(""));
+        const std::optional<std::string> written_fps = setting(Key::fps);
+        const std::optional<Rational> fps = written_fps ? frame_rate_in(*written_fps) : options_.fps;
+        if (timecode.empty() || !fps || *fps < Rational(1) || Rational(1000) < *fps) return {};
+        std::ranges::replace(timecode, ';', ':');
+        TimeBase clock;
+        clock.fps = Rational(fps->nearest());
+        const std::optional<TimeLiteral> start = clock.literal(timecode, clock.rate);
+        return start && start->status == TimeLiteral::Status::fine ? start->frames / clock.rate.hz : Rational();
+    }
+
     std::shared_ptr<const TableFile> open_table(const Path& relative) {
         if (!options_.read_files) throw InputError(std::string(kNoFiles));
         const Path path = options_.folder / relative;
         std::shared_ptr<const TableFile>& table = tables_[path.lexically_normal()];
         if (table) return table;
-        table = read_table(path);
+        table = read_table(path, subtitle_origin_);
         sources_.push_back(table->file);
         return table;
     }
@@ -130,6 +157,7 @@ private:
     std::vector<SourceFile>& sources_;
     std::map<Path, std::shared_ptr<const TableFile>> tables_;
     Owners sounds_;
+    Rational subtitle_origin_;
     Expansion out_;
 };
 

@@ -15,6 +15,9 @@ struct ComposeOptions {
     std::function<bool(std::string_view)> is_in_memory;
     std::vector<Path> media;  ///< For timelines, before any folder that the scene names.
     int threads = 1;
+    // The picture's, for a scene that gives none.
+    std::optional<std::string> start_timecode;
+    std::optional<Rational> fps;
 };
 
 /// Declares the scene's vars in `vars`, and adds the files that it reads to `sources`. `top` may be a timeline, and

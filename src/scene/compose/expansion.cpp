@@ -177,13 +177,21 @@ void Expansion::add_events(Node list) {
 
 void Expansion::add_event(Node event, std::uint32_t index) {
     const Node each = event.find(Key::each);
-    if (!each) return add_occurrence(event, index);
+    if (!each) return condition_of(event) == true ? add_occurrence(event, index) : void();
     const std::shared_ptr<const TableFile> table = open_table(event, each);
+    std::size_t occurrences = 0;
     for (std::size_t row = 0; table && row < table->table.rows(); ++row) {
         row_ = {table, row};
+        if (condition_of(event) != true) continue;
         add_occurrence(event, index);
+        ++occurrences;
     }
     row_.reset();
+    const bool starts_voices = event.find(Key::play) || event.find(Key::music) || event.find(Key::tone);
+    if (occurrences < 2 || !starts_voices || event.find(Key::at)) return;
+    visit(each);
+    refuse(
+        R"(nothing queues these rows, so all would start at 0: give the event an "at", which may be 0 if that is meant)");
 }
 
 std::shared_ptr<const TableFile> Expansion::open_table(Node event, Node each) {
@@ -218,7 +226,6 @@ std::optional<bool> Expansion::condition_of(Node event) {
 }
 
 void Expansion::add_occurrence(Node event, std::uint32_t index) {
-    if (condition_of(event) != true) return;
     visit(event);
     builder_.from(origin(index));
     if (!active_.empty()) builder_.from_var(active_.front(), false);
@@ -266,7 +273,7 @@ std::string Expansion::filled(std::string_view text, const Field* field) {
 
 std::string Expansion::as_part_of_text(const Vars::Value& value, const Field* field) {
     if (is_container(value.node) || value.cell.holds == Cell::Holds::json) {
-        refuse("the var " + in_quotes(active_.back()) + " is a list or an object, so it must be the whole string");
+        refuse("the variable " + in_quotes(active_.back()) + " is a list or an object, so it must be the whole string");
         return "";
     }
     if (value.node) return filled(value.node.text(), field);
@@ -290,7 +297,7 @@ bool Expansion::with_var(std::string_view name, FunctionRef<void(const Vars::Val
     }
     if (std::ranges::find(active_, name) != active_.end() || active_.size() == limits::kNesting) {
         const Fault fault = part_->document.fault_at(
-            user_, "the var " + in_quotes(name) + " is part of a cycle of vars, or of a chain of over 64");
+            user_, "the variable " + in_quotes(name) + " is part of a cycle of variables, or of a chain of over 64");
         faults_.error(user_, fault.message);
         faults_.throw_if_failed();
         throw SceneError({fault});  // During a trial.
@@ -307,7 +314,7 @@ void Expansion::spend(std::size_t bytes) {
     if (active_.empty() && !row_) return;
     added_ += bytes + kOverhead;
     if (added_ > limits::kSceneBytes)
-        throw SceneError({part_->document.fault_at(user_, "with its vars filled in, " + too_large())});
+        throw SceneError({part_->document.fault_at(user_, "with its variables filled in, " + too_large())});
 }
 
 Document fill_in(Document document, Vars& vars) {

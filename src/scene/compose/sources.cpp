@@ -42,11 +42,13 @@ SourceFile source_file(const Path& path, std::string_view bytes) {
     return {path, digest.hex()};
 }
 
-std::shared_ptr<const TableFile> read_table(const Path& path) {
+std::shared_ptr<const TableFile> read_table(const Path& path, const Rational& origin) {
     const std::string name = name_of_source(path);
     const std::string bytes = read_source(path, fmt::format("the table \"{}\"", name));
-    TableFile read{source_file(path, bytes), parse_table(bytes, name)};
-    read.file.has_no_rows = read.table.rows() == 0;
+    TableFile read{source_file(path, bytes), parse_table(bytes, name, origin)};
+    read.file.messages = read.table.messages();
+    if (read.table.rows() == 0)
+        read.file.messages.push_back({name, 0, "", "the table has no rows, so its events play nothing"});
     return std::make_shared<const TableFile>(std::move(read));
 }
 

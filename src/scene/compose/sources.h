@@ -13,7 +13,7 @@ namespace mixdown::scene {
 struct SourceFile {
     Path path;  ///< From the working folder; "-" is standard input.
     std::string sha256;
-    bool has_no_rows = false;  ///< Of a table.
+    std::vector<Fault> messages;  ///< About a table.
 };
 
 /// For messages.
@@ -29,8 +29,8 @@ struct TableFile {
     Table table;
 };
 
-/// Throws InputError if the file cannot be read, and SceneError for what is in it.
-std::shared_ptr<const TableFile> read_table(const Path& path);
+/// Throws InputError if the file cannot be read, and SceneError for what is in it. parse_table() takes `origin`.
+std::shared_ptr<const TableFile> read_table(const Path& path, const Rational& origin = {});
 
 struct TableRow {
     std::shared_ptr<const TableFile> source;

@@ -17,10 +17,11 @@ Document replacement_value(const std::string& text) {
     }
 }
 
-std::optional<Vars::Value> cell_named(std::string_view name, const TableRow& row) {
+/// `shadowed` says that the name has another meaning, which goes before a column that yields.
+std::optional<Vars::Value> cell_named(std::string_view name, const TableRow& row, bool shadowed) {
     const std::optional<std::size_t> column = row.table().column_named(name);
-    if (!column) return std::nullopt;
-    const Cell cell = row.table().cell(row.index, *column);
+    if (!column || (shadowed && row.table().yields(*column))) return std::nullopt;
+    const Cell cell = row.table().used_cell(row.index, *column);
     return cell.holds == Cell::Holds::nothing ? std::nullopt : std::optional(Vars::Value{{}, &row.table(), cell});
 }
 
@@ -65,8 +66,11 @@ void Vars::forget(const std::vector<std::string>& names) {
 }
 
 std::optional<Vars::Value> Vars::find(std::string_view name, const TableRow* event_row) {
-    if (const auto cell = event_row != nullptr ? cell_named(name, *event_row) : std::nullopt) return cell;
-    if (const auto cell = row_ ? cell_named(name, *row_) : std::nullopt) {
+    const bool declared = values_.contains(name);
+    const std::optional<std::size_t> outer = row_ ? row_->table().column_named(name) : std::nullopt;
+    const bool shadowed = declared || (row_ && outer && !row_->table().yields(*outer));
+    if (const auto cell = event_row != nullptr ? cell_named(name, *event_row, shadowed) : std::nullopt) return cell;
+    if (const auto cell = row_ ? cell_named(name, *row_, declared) : std::nullopt) {
         row_used_ = true;
         return cell;
     }
@@ -82,10 +86,14 @@ std::string Vars::unknown(std::string_view name, const TableRow* event_row) cons
         return fmt::format("{} has no {}", row->table().describe(row->index), in_quotes(name));
     NearMiss near(name);
     for (const auto& known : values_) near.consider(known.first);
-    if (row == nullptr) return "no var is named " + in_quotes(name) + near.advice();
+    if (row == nullptr) return "no variable is named " + in_quotes(name) + near.advice();
     for (const std::string& column : row->table().columns()) near.consider(column);
-    const std::string advice = near.advice();
-    return "no var or column is named " + in_quotes(name) +
+    const auto undecoded = [](const std::string& column) { return column.find(kUndecoded) != std::string::npos; };
+    const std::string advice =
+        std::ranges::any_of(row->table().columns(), undecoded)
+            ? "; the header of " + row->table().name() + " is not UTF-8 text, so save it as UTF-8"
+            : near.advice();
+    return "no variable or column is named " + in_quotes(name) +
            (advice.empty() ? "; " + list_of_columns(row->table()) : advice);
 }
 
@@ -96,7 +104,8 @@ std::vector<Fault> Vars::unused(const std::string& file) const {
         for (const auto& known : values_) {
             if (!undeclared_.contains(known.first)) near.consider(known.first);
         }
-        warnings.push_back({file, 0, "", "the scene has no var " + in_quotes(name) + " to replace" + near.advice()});
+        warnings.push_back(
+            {file, 0, "", "the scene has no variable " + in_quotes(name) + " to replace" + near.advice()});
     }
     if (row_ && !row_used_) {
         warnings.push_back(

@@ -162,6 +162,7 @@ std::string Record::text(const ScoreData& data, std::uint64_t seed, const Record
     if (data.overrides.layout) edits[Key::channels] = json_string(data.overrides.layout->name());
     // The record's duration is what was played, so `end` has to say where the scene's was.
     const Anchor& end = data.names.scene_end.anchor;
+    if (end.state != Anchor::State::known || end.frames.nearest() != settings.duration) edits[Key::take] = "true";
     if (end.state == Anchor::State::known && end.frames != Rational(settings.duration) &&
         !data.names.markers.find("end")) {
         const Node markers = data.document.root().find(Key::markers);

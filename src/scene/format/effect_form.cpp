@@ -89,7 +89,7 @@ std::vector<Field> effect_set_fields() {
         const auto known = std::ranges::find(fields, field.key, &Field::key);
         if (known == fields.end()) {
             fields.emplace_back(field.key, use::kSetEffect, field.type,
-                                "A parameter of the effect that is set, or keys.", field.range);
+                                "A parameter of the effect that is set, or keyframes.", field.range);
         } else {
             known->range = {std::min(known->range.lowest, field.range.lowest),
                             std::max(known->range.highest, field.range.highest)};

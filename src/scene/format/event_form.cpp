@@ -21,7 +21,7 @@ std::vector<Field> event_fields() {
         {Key::until, kRepeatable | kInteger, Type::place,
             "Repeats stop before this."},
         {Key::each,  kEvent | kInteger,      Type::name,
-            "A table. The event is repeated for every row, with the columns as vars."},
+            "A table. The event is repeated for every row, with the columns as variables."},
         {Key::condition, kEvent | kInteger,  Type::flag,
             "false leaves the event out."},
         {Key::live,  kEvent | kInteger,      Type::flag,

@@ -97,8 +97,7 @@ struct PlacedItem {
 
 class EditReader {
 public:
-    EditReader(bool sound, LengthFinder length_of_file, ImportLog& log)
-        : sound_(sound), length_of_file_(length_of_file), log_(log) {}
+    EditReader(bool sound, MediaProber probe, ImportLog& log) : sound_(sound), probe_(probe), log_(log) {}
 
     Edit read(Node root) {
         const Node timeline = edit_.node = timeline_in(root, log_);
@@ -144,10 +143,18 @@ private:
         return {{}, length};
     }
 
+    /// For media with no available range. A source range that lies before the file's own clock counts from 0.
+    Rational start_of_file(const MediaLink& media, const Period& source) {
+        const std::optional<MediaTrack> file = Rational() < source.begin ? probe_(media) : std::nullopt;
+        // An editor knows the clock only to a video frame.
+        return file && file->clock < source.begin + Rational(1, 20) ? file->clock : Rational();
+    }
+
     Period whole_media(Node clip, Medium medium) {
         if (const std::optional<Period> range = read_period(reference_of(clip), "available_range", log_)) return *range;
         if (medium == Medium::sound) {
-            if (const std::optional<Rational> length = length_of_file_(link_of(clip))) return {{}, *length};
+            const std::optional<MediaTrack> file = probe_(link_of(clip));
+            if (file && file->frames) return {{}, Rational(*file->frames, file->rate.hz)};
         }
         log_.refuse(clip, label_of_item(clip) +
                               R"( has no length: it has no "source_range", and its media no "available_range")");
@@ -308,7 +315,8 @@ private:
         SoundClip clip{item.node, inner.track, link_of(item.node), read_source_channels(item.node), inner.window};
         const std::optional<Period> available = read_period(reference, "available_range", log_);
         if (available && !available->empty()) clip.media.length = available->length();
-        const Rational lead = (available ? item.source.begin - available->begin : item.source.begin) / inner.speed;
+        const Rational lead =
+            (item.source.begin - (available ? available->begin : start_of_file(clip.media, item.source))) / inner.speed;
         clip.file_start = retiming.reversed ? item.slot.end + lead : item.slot.begin - lead;
         clip.speed = inner.speed;
         clip.reversed = retiming.reversed;
@@ -317,7 +325,7 @@ private:
     }
 
     bool sound_;
-    LengthFinder length_of_file_;
+    MediaProber probe_;
     ImportLog& log_;
     bool from_kdenlive_ = false;
     Node last_unknown_curve_;  ///< Both clips of a transition come upon it.
@@ -327,8 +335,8 @@ private:
 
 }  // namespace
 
-Edit read_edit(Node root, bool sound, LengthFinder length_of_file, ImportLog& log) {
-    return EditReader(sound, length_of_file, log).read(root);
+Edit read_edit(Node root, bool sound, MediaProber probe, ImportLog& log) {
+    return EditReader(sound, probe, log).read(root);
 }
 
 }  // namespace mixdown::scene::otio

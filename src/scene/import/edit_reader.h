@@ -2,14 +2,14 @@
 #pragma once
 
 #include "base/function_ref.h"
-#include "scene/import/edit.h"
+#include "scene/import/media.h"
 
 namespace mixdown::scene::otio {
 
-/// The length of a sound file, if it can be found out.
-using LengthFinder = FunctionRef<std::optional<Rational>(const MediaLink&)>;
+/// What the header of a sound file says, if it can be read.
+using MediaProber = FunctionRef<std::optional<MediaTrack>(const MediaLink&)>;
 
 /// Without `sound` the edit has no sound tracks and no clips. Throws SceneError.
-Edit read_edit(Node root, bool sound, LengthFinder length_of_file, ImportLog& log);
+Edit read_edit(Node root, bool sound, MediaProber probe, ImportLog& log);
 
 }  // namespace mixdown::scene::otio

@@ -155,7 +155,7 @@ private:
     EditCurve curve_of(Node keys, std::string_view id, std::vector<CurvePoint> points) {
         if (points.empty()) return nullptr;
         if (clock_.retimed) {
-            leave_out(keys, "a curve for " + in_quotes(id), "it is not known where keys fall on a retimed clip");
+            leave_out(keys, "a curve for " + in_quotes(id), "it is not known where keyframes fall on a retimed clip");
             return nullptr;
         }
         std::stable_sort(points.begin(), points.end(), [](const auto& a, const auto& b) { return a.at < b.at; });

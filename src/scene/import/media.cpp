@@ -11,6 +11,7 @@
 #include "base/text.h"
 #include "platform/file.h"
 #include "platform/parallel.h"
+#include "scene/time/time_base.h"
 
 namespace mixdown::scene::otio {
 namespace {
@@ -77,6 +78,14 @@ std::vector<std::string> tails_of(std::string_view path) {
     return tails;
 }
 
+Rational clock_of(const audio::SoundTracks& file) {
+    TimeBase clock;
+    clock.fps = frame_rate_in(file.frame_rate);
+    if (!clock.fps || *clock.fps < Rational(1)) return {};
+    const std::optional<TimeLiteral> start = clock.literal(file.timecode, clock.rate);
+    return start && start->status == TimeLiteral::Status::fine ? start->frames / clock.rate.hz : Rational();
+}
+
 /// Starting ffprobe takes longer than all the rest, so its answers are kept for a batch's rows and for --watch.
 std::vector<MediaTrack> tracks_by_ffprobe(const Path& path) {
     static std::mutex mutex;
@@ -88,9 +97,12 @@ std::vector<MediaTrack> tracks_by_ffprobe(const Path& path) {
             return entry->second.second;
     }
     std::vector<MediaTrack> tracks;
-    for (const audio::SoundTrack& track : audio::probe_sound_tracks(path).tracks) {
+    const audio::SoundTracks probed = audio::probe_sound_tracks(path);
+    for (const audio::SoundTrack& track : probed.tracks) {
         tracks.push_back({{static_cast<std::int32_t>(std::clamp<std::int64_t>(track.hz, 1000, 768'000))},
-                          static_cast<int>(std::clamp<std::int64_t>(track.channels, 1, 1024))});
+                          static_cast<int>(std::clamp<std::int64_t>(track.channels, 1, 1024)),
+                          std::nullopt,
+                          clock_of(probed)});
     }
     const std::lock_guard lock(mutex);
     if (!tracks.empty()) known[path] = {status, tracks};
@@ -101,7 +113,9 @@ void probe(MediaFile& file) try {
     if (std::exchange(file.probed, true)) return;
     const std::optional<audio::Sound> sound = audio::open_sound(audio::Bytes::of_file(file.path));
     if (!sound || sound->tracks > 1) file.tracks = tracks_by_ffprobe(file.path);
-    if (sound && file.tracks.empty()) file.tracks.push_back({sound->rate, sound->channels, sound->frames});
+    if (sound && file.tracks.empty())
+        file.tracks.push_back(
+            {sound->rate, sound->channels, sound->frames, Rational(sound->time_reference, sound->rate.hz)});
 } catch (const InputError&) {
     file.tracks.clear();
 }
@@ -179,12 +193,11 @@ const MediaFinder::Search& MediaFinder::search(std::string_view url) {
 
 const MediaFile* MediaFinder::file_of(const MediaLink& link) { return search(link.url).file; }
 
-std::optional<Rational> MediaFinder::length_of(const MediaLink& link) {
+std::optional<MediaTrack> MediaFinder::first_track_of(const MediaLink& link) {
     MediaFile* file = search(link.url).file;
     if (file == nullptr) return std::nullopt;
     probe(*file);
-    if (file->tracks.empty() || !file->tracks.front().frames) return std::nullopt;
-    return Rational(*file->tracks.front().frames, file->tracks.front().rate.hz);
+    return file->tracks.empty() ? std::nullopt : std::optional(file->tracks.front());
 }
 
 std::string MediaFinder::places() const {

@@ -12,6 +12,7 @@ struct MediaTrack {
     SampleRate rate;
     int channels = 0;
     std::optional<Frames> frames;  ///< If its header can be trusted on that.
+    Rational clock;                ///< In seconds: the timecode or the time reference of its start.
 };
 
 struct MediaFile {
@@ -30,7 +31,8 @@ public:
     void link(const std::vector<SoundClip>& clips, int threads, ImportLog& log);
     /// Null if it is missing.
     const MediaFile* file_of(const MediaLink& link);
-    std::optional<Rational> length_of(const MediaLink& link);
+    /// Nothing if it is missing or cannot be read.
+    std::optional<MediaTrack> first_track_of(const MediaLink& link);
 
     [[nodiscard]] std::vector<Path> paths() const;
 

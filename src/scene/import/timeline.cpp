@@ -104,7 +104,7 @@ ImportedScene import_timeline(const Document& timeline, const TimelineOptions& o
     otio::ImportLog log(timeline);
     otio::MediaFinder media(options.folder, options.media, options.read_files);
     const otio::Edit edit = otio::read_edit(
-        timeline.root(), options.sound, [&](const otio::MediaLink& link) { return media.length_of(link); }, log);
+        timeline.root(), options.sound, [&](const otio::MediaLink& link) { return media.first_track_of(link); }, log);
     media.link(edit.clips, options.threads, log);
 
     const otio::TimeNotation notation(edit, !options.included, options.rate);

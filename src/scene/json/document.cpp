@@ -120,8 +120,8 @@ Fault Document::fault_at(Node node, std::string message) const {
         outer = *inner;
     }
     if (const VarUse* use = mark_over(var_uses_, node))
-        message =
-            fmt::format("in the {} {}: {}", use->is_column ? "column" : "var", in_quotes(texts_[use->name]), message);
+        message = fmt::format("in the {} {}: {}", use->is_column ? "column" : "variable", in_quotes(texts_[use->name]),
+                              message);
     if (origin != nullptr && origin->table != OriginMark::kNone)
         message = describe_row(texts_[origin->table], origin->row, origin->row_line) + ": " + message;
     return {origin != nullptr ? texts_[origin->file] : name_, node.line(), std::move(pointer), std::move(message)};

@@ -13,7 +13,7 @@ namespace mixdown::scene {
     X(beats_per_bar) X(bpm) X(bus) X(buses) X(by) \
     X(capacity) X(ceiling_db) X(channels) X(chapters) X(comment) X(complete) X(count) X(cover) X(crossfade) X(curve) \
     X(cut_tails) \
-    X(date) X(decay) X(defaults) X(depth_db) X(doppler) X(duck) X(duration) \
+    X(date) X(decay) X(declick) X(defaults) X(depth_db) X(doppler) X(duck) X(duration) \
     X(each) X(effects) X(enabled) X(end) X(envelope) X(events) X(every) X(expect) \
     X(fade) X(fade_in) X(fade_out) X(fade_shape) X(file) X(fit) X(format) X(fps) X(from) \
     X(gain) X(gain_jitter) X(genre) \
@@ -27,7 +27,7 @@ namespace mixdown::scene {
     X(rate) X(release) X(resample) X(resume) X(reverse) X(right) X(rms_db) X(rolloff) X(rolloff_scale) \
     X(seed) X(sends) X(set) X(shape) X(shots) X(soft_limit) X(sound) X(sounds) X(spread) X(standard) X(start) \
     X(start_timecode) X(steal) X(steal_fade) X(stop) X(stream) X(stretch) X(sustain) X(sync) \
-    X(tags) X(tempo) X(tempo_range) X(threshold_db) X(title) X(to) X(tone) X(track) X(transpose) X(trim) \
+    X(tags) X(take) X(tempo) X(tempo_range) X(threshold_db) X(title) X(to) X(tone) X(track) X(transpose) X(trim) \
     X(true_peak_db) X(type) \
     X(underrun) X(units_per_metre) X(until) X(up) X(use_channels) \
     X(vars) X(velocity) X(version)

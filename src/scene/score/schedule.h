@@ -44,6 +44,7 @@ public:
              std::uint64_t seed = 0);
     /// Adds an announcement `lead` frames before each occurrence of the start in `slot`.
     void announce(Slot slot, Frames lead);
+    void replace(const Slot& slot, const mixer::Start& start) { steps_[slot.step].start = starts_.add(start); }
     /// Sorts the slots, and moves the set-up to the first frame if that lies before 0.
     void finish();
 
@@ -59,6 +60,7 @@ public:
         const std::uint32_t other = steps_[slot.step].other;
         return other == kStart ? nullptr : std::get_if<Other>(&others_[other]);
     }
+    [[nodiscard]] bool is_start(const Slot& slot) const { return steps_[slot.step].other == kStart; }
     [[nodiscard]] std::int64_t times(const Slot& slot) const {
         return repeat(slot) == nullptr ? 1 : repeat(slot)->count;
     }

@@ -67,7 +67,7 @@ std::vector<WrittenObject> Score::written_objects() const {
         if (key == Key::master || key == Key::listener) {
             objects.push_back({"settings", std::string(spelling(key)), written_fields(member)});
         } else if (key == Key::version || key == Key::seed || key == Key::bpm || key == Key::fps ||
-                   key == Key::arithmetic) {
+                   key == Key::arithmetic || key == Key::declick) {
             whole.fields.emplace_back(member.name(), written_value(member));
         }
     }

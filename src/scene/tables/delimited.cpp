@@ -16,14 +16,15 @@ struct CsvRecord {
     std::vector<std::string> cells;  ///< Without the empty ones at the end.
     std::size_t fields = 0;          ///< With them.
     std::string_view trouble;
+    bool has_stray_quote = false;  ///< One that wraps no whole cell.
 
     [[nodiscard]] bool is_blank() const { return cells.empty() && trouble.empty(); }
 };
 
 class CsvScanner {
 public:
-    CsvScanner(std::string_view text, char separator, std::uint32_t line)
-        : rest_(text), ends_{separator, '\n'}, line_(line) {}
+    CsvScanner(std::string_view text, char separator, std::uint32_t line, bool quoting = true)
+        : rest_(text), ends_{separator, '\n'}, line_(line), quoting_(quoting) {}
 
     [[nodiscard]] bool done() const { return rest_.empty(); }
 
@@ -45,10 +46,11 @@ public:
 private:
     std::string read_cell(CsvRecord& record) {
         while (rest_.starts_with(' ')) rest_.remove_prefix(1);
-        const bool quoted = rest_.starts_with('"');
+        const bool quoted = quoting_ && rest_.starts_with('"');
         const std::string inside = quoted ? read_quoted(record) : "";
         const std::string_view bare = rest_.substr(0, rest_.find_first_of(ends_));
         rest_.remove_prefix(bare.size());
+        record.has_stray_quote = record.has_stray_quote || bare.find('"') != std::string_view::npos;
         if (quoted && !trimmed(bare).empty())
             record.trouble = R"(text follows a cell's closing quote; inside quotes, write a quote as "")";
         return std::string(without_padding(quoted ? inside : bare));
@@ -74,7 +76,38 @@ private:
     std::string_view rest_;
     std::string ends_;  ///< Of a cell: the separator, and a line break.
     std::uint32_t line_;
+    bool quoting_;
 };
+
+/// A spreadsheet quotes a TSV file's cells as CSV has it, and other programs write their quotation marks as they come.
+bool tsv_has_quoting(std::string_view text) {
+    if (text.find('"') == std::string_view::npos) return true;
+    struct Reading {
+        std::size_t records = 0;
+        bool even = true;  ///< From the first record that has several fields on, all have as many.
+        bool troubled = false;
+        bool stray_quotes = false;
+    };
+    const auto read = [&](bool quoting) {
+        Reading reading;
+        std::size_t width = 1;
+        for (CsvScanner scanner(text, '\t', 1, quoting); !scanner.done();) {
+            const CsvRecord record = scanner.next();
+            if (record.is_blank()) continue;
+            ++reading.records;
+            if (width == 1) width = record.fields;
+            reading.even = reading.even && record.fields == width;
+            reading.troubled = reading.troubled || !record.trouble.empty();
+            reading.stray_quotes = reading.stray_quotes || record.has_stray_quote;
+        }
+        reading.even = reading.even && width > 1;
+        return reading;
+    };
+    const Reading quoted = read(true);
+    if (quoted.troubled) return false;
+    const Reading bare = read(false);
+    return bare.records == quoted.records ? !quoted.stray_quotes : !bare.even;
+}
 
 std::vector<CsvRecord> sample_of(CsvScanner scanner) {
     std::vector<CsvRecord> records;
@@ -138,23 +171,33 @@ void read_delimited(std::string_view text, std::string_view separators, Table& t
         ++first_line;
     }
     const char separator = choose_separator(text, separators);
-    CsvScanner scanner(text, separator, first_line);
+    CsvScanner scanner(text, separator, first_line, separator != '\t' || tsv_has_quoting(text));
     const std::vector<CsvRecord> sample = sample_of(scanner);
     if (sample.empty()) table.refuse(0, "the table is empty: it needs a header row");
     const std::uint32_t header_line = find_header_line(sample);
 
     std::vector<std::string> header;
+    std::int64_t repeats = 0;
+    std::uint32_t first_repeat = 0;
     if (separator == ';') table.decimal_mark = DecimalMark::likely_comma;
     while (!scanner.done()) {
         const CsvRecord record = scanner.next();
-        if (record.line < header_line || record.is_blank()) continue;
+        if (record.is_blank()) continue;
+        if (record.line < header_line) {
+            table.remark(Severity::note, record.line,
+                         fmt::format("this line is skipped as a title; the header is on line {}", header_line));
+            continue;
+        }
         if (!record.trouble.empty()) table.refuse(record.line, std::string(record.trouble));
         if (header.empty()) {
             header = record.cells;
             for (const std::string& name : header) table.add_column(name, record.line);
             continue;
         }
-        if (record.cells == header) continue;  // Where files were joined, or pages printed.
+        if (record.cells == header) {  // Where files were joined, or pages printed.
+            if (repeats++ == 0) first_repeat = record.line;
+            continue;
+        }
         if (record.cells.size() > header.size()) {
             table.refuse(
                 record.line,
@@ -170,6 +213,10 @@ void read_delimited(std::string_view text, std::string_view separators, Table& t
             if (shows_decimal_comma(record.cells[column])) table.decimal_mark = DecimalMark::comma;
         }
     }
+    if (repeats == 0) return;
+    table.remark(Severity::note, first_repeat,
+                 repeats == 1 ? "this line repeats the header, and is skipped"
+                              : fmt::format("this line and {} more repeat the header, and are skipped", repeats - 1));
 }
 
 }  // namespace mixdown::scene

@@ -10,8 +10,6 @@ namespace mixdown::scene {
 /// CSV and its relatives. Of the `separators` that fit equally well, the first wins.
 void read_delimited(std::string_view text, std::string_view separators, Table& table);
 void read_json_lines(std::string_view text, Table& table);
-/// SubRip and WebVTT.
-void read_subtitles(std::string_view text, Table& table);
 
 /// Takes the first line off `text`.
 inline std::string_view take_line(std::string_view& text) {

@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "scene/json/document.h"
 #include "scene/tables/readers.h"
+#include "scene/tables/subtitles.h"
 
 namespace mixdown::scene {
 namespace {
@@ -20,12 +21,16 @@ std::string loose_name(std::string_view name) {
     return loose;
 }
 
-/// Puts the text into `text`, as UTF-8, up to the first bytes that are not valid, and says whether there were none.
+constexpr std::string_view kSaveAsUtf8 = R"(save the file as UTF-8, which a spreadsheet calls "CSV UTF-8")";
+
+/// Puts the text into `text`, as UTF-8. False if it is UTF-16 that breaks off.
 bool decode(std::string_view bytes, std::string& text) {
     const bool big_endian = bytes.starts_with("\xfe\xff");
     if (!big_endian && !bytes.starts_with("\xff\xfe")) {
-        text.assign(bytes.begin(), utf8::find_invalid(bytes.begin(), bytes.end()));
-        return text.size() == bytes.size();
+        // UTF8-CPP 3.2.1 throws for a sequence that the end cuts short, so the end is moved.
+        text = utf8::replace_invalid(std::string(bytes) + '\n', U'\uffff');
+        text.pop_back();
+        return true;
     }
     std::u16string units(bytes.size() / 2, 0);
     for (std::size_t at = 0; at < units.size(); ++at) {
@@ -60,7 +65,7 @@ std::string plain_text(std::string_view bytes, const Table& table) {
     }
     if (!complete || rest.find('\0') != std::string_view::npos) {
         table.refuse(static_cast<std::uint32_t>(std::count(text.begin(), text.end(), '\n') + 1),
-                     R"(this line is not UTF-8 text: save the file as UTF-8, which a spreadsheet calls "CSV UTF-8")");
+                     fmt::format("this line is not UTF-8 text: {}", kSaveAsUtf8));
     }
     return text;
 }
@@ -68,13 +73,31 @@ std::string plain_text(std::string_view bytes, const Table& table) {
 }  // namespace
 
 Cell Table::cell(std::size_t row, std::size_t column) const {
-    if (column == number_column_) return {text_.c_str() + rows_[row].number_offset};
+    if (column >= own_columns_) return {text_.c_str() + rows_[row].number_offset};
     const std::size_t end = row + 1 < rows_.size() ? rows_[row + 1].first_cell : cells_.size();
     for (std::size_t index = rows_[row].first_cell; index < end; ++index) {
         const StoredCell& stored = cells_[index];
         if (stored.column == column) return {std::string_view(text_).substr(stored.offset, stored.size), stored.holds};
     }
     return {"", header_line_ > 0 ? Cell::Holds::text : Cell::Holds::nothing};
+}
+
+Cell Table::used_cell(std::size_t row, std::size_t column) const {
+    if (gap_line_ > 0 && columns_[column] == "n") {
+        refuse(gap_line_,
+               "the subtitles' numbers skip one here, so ${n} is ambiguous: write ${number} for the numbers as they "
+               "stand, or ${row} to count from 1");
+    }
+    const Cell found = cell(row, column);
+    if (found.text.find(kUndecoded) != std::string_view::npos) {
+        refuse(line(row), fmt::format("the cell in the column {} is not UTF-8 text, but in an older encoding: {}",
+                                      in_quotes(columns_[column]), kSaveAsUtf8));
+    }
+    return found;
+}
+
+void Table::remark(Severity severity, std::uint32_t line, std::string message) {
+    messages_.push_back({name_, line, "", std::move(message), severity});
 }
 
 std::optional<std::size_t> Table::column_named(std::string_view name) const {
@@ -114,10 +137,13 @@ void Table::add_cell(std::size_t column, Cell cell) {
 }
 
 void Table::finish() {
-    if (columns_by_loose_name_.contains("n")) return;
-    number_column_ = columns_.size();
-    columns_by_loose_name_.emplace("n", columns_.size());
-    columns_.emplace_back("n");
+    own_columns_ = columns_.size();
+    for (const std::string_view name : {"n", "row"}) {
+        if (columns_by_loose_name_.contains(name)) continue;
+        if (name == "row") yielding_.insert(columns_.size());
+        columns_by_loose_name_.emplace(name, columns_.size());
+        columns_.emplace_back(name);
+    }
     for (std::size_t row = 0; row < rows_.size(); ++row) {
         rows_[row].number_offset = static_cast<std::uint32_t>(text_.size());
         text_.append(std::to_string(row + 1)).push_back('\0');
@@ -128,16 +154,18 @@ void Table::refuse(std::uint32_t line, std::string message) const {
     throw SceneError({{name_, line, "", std::move(message)}});
 }
 
-Table parse_table(std::string_view bytes, std::string name) {
+Table parse_table(std::string_view bytes, std::string name, const Rational& origin) {
     const std::string extension = lower_case(text_of(path_of(name).extension()));
     Table table(std::move(name));
     const std::string text = plain_text(bytes, table);
     if (extension == ".srt" || extension == ".vtt") {
-        read_subtitles(text, table);
+        add_subtitles(read_subrip(text, table), origin, table);
+    } else if (extension == ".ass" || extension == ".ssa") {
+        add_subtitles(read_substation(text, table), origin, table);
     } else if (extension == ".jsonl" || extension == ".ndjson") {
         read_json_lines(text, table);
-    } else if (extension == ".json" || extension == ".ass" || extension == ".ssa" || extension == ".xml") {
-        table.refuse(0, "a table is a .csv, .tsv, .jsonl, .srt or .vtt file");
+    } else if (extension == ".json" || extension == ".xml") {
+        table.refuse(0, "a table is a .csv, .tsv, .jsonl, .srt, .vtt, .ass or .ssa file");
     } else {
         read_delimited(text, extension == ".tsv" ? "\t" : "\t;,|", table);
     }

@@ -16,6 +16,7 @@ struct Context {
     bool integer = false;  ///< The arithmetic is int16.
     Layout layout;         ///< The mixer's.
     bool mono = false;     ///< The mix is summed to one channel afterward.
+    Frames declick = 0;
     /// Is asked for an anchor that the time `user` needs, and that is unknown or pending. None is once a scene is
     /// loaded.
     std::function<void(AnchorName, const Entry& user)> settle;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "base/text.h"
 
@@ -88,6 +89,21 @@ std::optional<TimeLiteral> TimeBase::literal(std::string_view term, SampleRate i
     // Subtitle files write a comma before the milliseconds.
     if (const std::size_t comma = text.find(','); colons && comma != std::string::npos) text[comma] = '.';
     return colons ? colon_literal(*this, text, in) : unit_literal(*this, text, in);
+}
+
+std::optional<Rational> frame_rate_in(std::string_view text) {
+    const std::size_t slash = text.find('/');
+    const std::optional<Rational> above = Rational::from_decimal(text.substr(0, slash));
+    if (!above) return std::nullopt;
+    if (slash != std::string_view::npos) {
+        const std::optional<Rational> below = Rational::from_decimal(text.substr(slash + 1));
+        return below && Rational() < *below ? std::optional(*above / *below) : std::nullopt;
+    }
+    for (const std::int64_t nominal : {24, 30, 48, 60, 120}) {
+        const Rational slowed(nominal * 1000, 1001);
+        if (std::abs(above->to_double() - slowed.to_double()) < 0.005) return slowed;
+    }
+    return above;
 }
 
 }  // namespace mixdown::scene

@@ -30,4 +30,7 @@ struct TimeBase {
     [[nodiscard]] std::optional<TimeLiteral> literal(std::string_view term, SampleRate in) const;
 };
 
+/// A number or a fraction. 23.976 and its like stand for the exact rates.
+std::optional<Rational> frame_rate_in(std::string_view text);
+
 }  // namespace mixdown::scene

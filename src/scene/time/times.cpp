@@ -53,7 +53,7 @@ std::string_view why_unusable(Anchor::State state) {
     switch (state) {
         case Anchor::State::not_one_start: return "the id must be started by exactly one event of the scene";
         case Anchor::State::endless: return R"(the voice has no end that is known beforehand; give it a "for")";
-        case Anchor::State::moving_pitch: return R"(the voice's pitch has keys; give it a "for")";
+        case Anchor::State::moving_pitch: return R"(the voice's pitch has keyframes; give it a "for")";
         case Anchor::State::uneven_files: return R"(the sound's files differ in length; give it a "for")";
         case Anchor::State::automatic: return R"(the scene's length is automatic; give it a "duration")";
         default: return "";
