@@ -13,7 +13,6 @@ constexpr std::size_t kListBudget = 8192;
 constexpr std::size_t kRampsOfAVoice = 12;
 constexpr std::size_t kRampsOfABus = 64 + 4 * EffectPlan::kMostMoving;
 constexpr std::size_t kKeepsOfAVoice = 7;
-constexpr std::size_t kSpareEffectLists = 8;
 
 }  // namespace
 

@@ -152,6 +152,7 @@ public:
     Tile* full_mix = nullptr;
     /// How many lists of effects it has been given. It holds the state of each that they replace.
     std::size_t effect_lists = 0;
+    static constexpr std::size_t kSpareEffectLists = 8;  ///< It ends at that many more than it has buses.
 
     [[nodiscard]] Frames capacity() const { return capacity_; }
 

@@ -36,7 +36,8 @@ std::string input_error_of(const Job& job) try {
 
 TEST_CASE("a scene renders to memory and to a file, with its values replaced") {
     const ScratchFolder folder;
-    Scene scene = Scene::from_file(folder.write("scene.json", R"({"channels": 1, "rate": 8000, "vars": {"hz": 1},
+    Scene scene =
+        Scene::from_file(folder.write("scene.json", R"({"channels": 1, "rate": 8000, "vars": {"hz": 1}, "declick": 0,
         "events": [{"tone": "sine", "hz": "${hz}", "gain": 0.5}]})"));
     scene.duration = "0.25s";
     scene.vars["hz"] = "1000";
@@ -80,8 +81,8 @@ TEST_CASE("commands give the bits of the same events in a scene") {
     const ScratchFolder folder;
     folder.write_wav("long.wav", noise(200'000));
     const std::string sound = R"({"file": "long.wav", "for": 0.02, "pitch_jitter": 3})";
-    const Rendering expected =
-        render_samples(Scene::from_json(R"({"duration": 2.5, "sounds": {"hit": )" + sound + R"(}, "events": [
+    const Rendering expected = render_samples(Scene::from_json(
+        R"({"duration": 2.5, "master": {"limiter": null}, "sounds": {"hit": )" + sound + R"(}, "events": [
         {"music": "long.wav", "loop": true, "pitch": "+1st"},
         {"at": 0.01, "tone": "saw", "id": "saw", "gain": [[0, 0], [0.1, 0.3]], "envelope": {"release": 0.1}},
         {"at": 0.1, "play": "hit", "position": [1, 0, -2.5], "every": 0.5, "count": 5},
@@ -89,9 +90,9 @@ TEST_CASE("commands give the bits of the same events in a scene") {
         {"at": 0.1, "set": "effects", "effects": [{"type": "echo"}], "lowpass": null},
         {"at": 0.35, "pause": "music"}, {"at": 0.4, "resume": "music"},
         {"at": 0.5, "set": "master", "gain": 0.3}, {"at": 2.2, "stop": "saw"}]})",
-                                        folder.path()));
+        folder.path()));
 
-    Mixer mixer(Scene::from_json(R"({"duration": 2.5})", folder.path()));
+    Mixer mixer(Scene::from_json(R"({"duration": 2.5, "master": {"limiter": null}})", folder.path()));
     mixer.add_sound("hit", {{"file", "long.wav"}, {"for", 0.02}, {"pitch_jitter", 3}});
     mixer.music("long.wav", {{"loop", true}, {"pitch", "+1st"}});
     const Value swell = Value::list({Value::list({0, 0}), Value::list({0.1, 0.3F})});
@@ -111,11 +112,21 @@ TEST_CASE("commands give the bits of the same events in a scene") {
     CHECK(same_bits(samples, expected.samples));
 }
 
+/// With no look-ahead, so that a command acts on the very next frame.
+constexpr const char* kPromptMono = R"({"channels": 1, "master": {"limiter": null}})";
+
+TEST_CASE("by default a mixer runs 2 ms ahead, to turn overs down") {
+    Mixer mixer;
+    mixer.tone("sine", {{"gain", 4}});
+    CHECK(peak(pulled(mixer, 4'800)) == Approx(0.9885).margin(1e-3));
+    CHECK(mixer.now() == 4'896);
+}
+
 TEST_CASE("clips come from files, bytes or samples, under any name") {
     const ScratchFolder folder;
     const Signal sound = noise(500);
     const std::string bytes = wav_bytes(sound);
-    Mixer mixer(Scene::from_json(R"({"channels": 1})"));
+    Mixer mixer(Scene::from_json(kPromptMono));
     mixer.clip_from_file("file", folder.write("a.wav", bytes));
     mixer.clip_from_bytes("${bytes}", std::as_bytes(std::span(bytes)));
     mixer.clip_from_samples("\"samples\"\n", sound, 1, kRate);
@@ -128,7 +139,7 @@ TEST_CASE("clips come from files, bytes or samples, under any name") {
 }
 
 TEST_CASE("an envelope's level can be read, and a stale handle does nothing") {
-    Mixer mixer;
+    Mixer mixer(Scene::from_json(R"({"master": {"limiter": null}})"));
     const Voice first = mixer.tone("sine", {{"envelope", Value::object({{"attack", 0.1}, {"release", 0.1}})}});
     pulled(mixer, 1'200);
     CHECK(mixer.envelope_level(first) == Approx(0.25));
@@ -148,8 +159,8 @@ TEST_CASE("an envelope's level can be read, and a stale handle does nothing") {
 }
 
 TEST_CASE("the current music is named and placed") {
-    Mixer mixer(
-        Scene::from_json(R"({"sounds": {"drone": {"tone": "sine"}}, "events": [{"music": "drone", "id": "first"}]})"));
+    Mixer mixer(Scene::from_json(R"({"master": {"limiter": null}, "sounds": {"drone": {"tone": "sine"}},
+        "events": [{"music": "drone", "id": "first"}]})"));
     CHECK_FALSE(mixer.current_music());
     pulled(mixer, 100);
     CHECK(mixer.current_music().value().voice.id == "first");
@@ -166,7 +177,7 @@ TEST_CASE("the current music is named and placed") {
     CHECK(music.heard == Approx(0.35));
 
     mixer.stop(tune);
-    pulled(mixer, 1);
+    pulled(mixer, 145);
     CHECK_FALSE(mixer.current_music());
 }
 
@@ -174,7 +185,7 @@ TEST_CASE("a sender reports its queue, and outlives its mixer") {
     Sender sender;
     CHECK(sender.write(Signal(2)) == 0);
     {
-        Mixer mixer(Scene::from_json(R"({"channels": 1})"));
+        Mixer mixer(Scene::from_json(kPromptMono));
         sender = mixer.stream({{"channels", 1}, {"format", "s24"}, {"capacity", "8smp"}, {"underrun", "zero"}});
         CHECK(sender.write(Signal{0.25F, 7, std::numeric_limits<float>::infinity()}) == 3);
         CHECK(sender.write(std::vector<std::int16_t>{-16'384}) == 1);

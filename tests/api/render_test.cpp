@@ -164,7 +164,7 @@ TEST_CASE("a warning about the scene's text is listed with its file, and one abo
     const ScratchFolder folder;
     Scene scene = Scene::from_file(folder.write("scene.json", R"({"duration": 0.1})"));
     scene.vars["x"] = "1";
-    const std::string unused = scene.file.string() + R"(: the scene has no var "x" to replace)";
+    const std::string unused = scene.file.string() + R"(: the scene has no variable "x" to replace)";
     CHECK(render_samples(scene).warnings == std::vector<std::string>{unused, "the mix is silent"});
 
     const RenderResult result = render_scene(scene, {.keep_report = true});

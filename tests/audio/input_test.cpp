@@ -78,7 +78,7 @@ std::string sampler_chunk(int first, int last) {
 std::pair<std::string, Signal> outcome_of(const std::filesystem::path& path, bool streamed) {
     try {
         const auto input = streamed ? stream_input(path) : open_input(path);
-        return {joined(input->warnings), samples_of(*input->clip())};
+        return {joined(input->warnings) + input->truncation.value_or(""), samples_of(*input->clip())};
     } catch (const InputError& error) {
         return {error.what(), {}};
     }
@@ -198,7 +198,7 @@ TEST_CASE("channels can be picked, and an unknown layout plays its first two") {
     const ScratchFolder folder;
     const auto path = folder.write_wav("three.wav", Signal{0.125F, 0.25F, 0.5F}, 3, kRate, WavSamples::s16);
     CHECK(samples_of(*open_input(path)->clip()) == Signal{0.125F, 0.25F});
-    CHECK_THAT(joined(open_input(path)->warnings), mentions("unknown layout"));
+    CHECK(open_input(path)->lost_channel);
     CHECK(samples_of(*open_input(path, {2, 0})->clip()) == Signal{0.5F, 0.125F});
     CHECK(samples_of(*open_input(path, {1})->clip()) == Signal{0.25F});
     CHECK(open_input(path, {1})->warnings.empty());

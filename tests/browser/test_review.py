@@ -17,7 +17,8 @@ EVENTS = [
     {"music": "noise.wav", "loop": True, "id": "bed", "gain": 0.5},
     {"at": 2, "play": "noise.wav", "id": "line", "bus": "dialog", "tempo": 1.25},
     {"at": 5, "play": "level.wav", "for": 1, "gain": 4, "id": "blast"},
-    {"at": 7.5, "play": "level.wav", "id": "late", "bus": "dialog", "gain": 0.1},
+    {"at": 7.5, "play": "level.wav", "id": "late", "bus": "dialog", "gain": 0.1, "for": 0.5},
+    {"at": 9, "play": "click.wav"},
 ]
 FIELDS = {"fps": FPS, "start_timecode": "10:00:00:00", "markers": {"door": 3, "title": 6},
           "buses": {"music": {"duck": {}}}, "master": {"limiter": {"ceiling_db": -3}}}
@@ -169,7 +170,7 @@ def test_each_warning_and_miss_jumps_to_its_place(page, studio):
     page.open(studio.folder / "review.html")
     assert "“out.wav” was not written" in page.text("#notices")
 
-    listed = [("lufs is", 0), ("no_overlap", 3.5), ("clips on", 5), ("cuts off", 6.5), ("never heard", 7)]
+    listed = [("lufs is", 0), ("no_overlap", 3.5), ("over full scale", 5), ("cuts off", 6.5), ("never heard", 7)]
     assert page.text("#finding-count") == str(len(listed))
     for number, (words, seconds) in reversed(list(enumerate(listed, 1))):
         page.click(f"#findings li:nth-child({number}) button")
@@ -253,7 +254,7 @@ def test_a_narrow_window_and_the_keyboard_alone(page, cut):
     assert reached[:5] == ["play", "zoom-out", "zoom-in", "zoom-all", "timeline"]
     page.value("document.querySelector('#findings button').focus()")
     page.press("Enter")
-    assert page.value(TIME) == 7.5 and -1 < page.box("#timeline")["top"] < 640
+    assert page.value(TIME) == 8 and -1 < page.box("#timeline")["top"] < 640
 
 
 def test_an_hour_of_5000_cues_takes_no_more_drawing_than_the_window_has_pixels(page, studio):

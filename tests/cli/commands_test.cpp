@@ -106,8 +106,8 @@ TEST_CASE_METHOD(Shell, "Check lists every fault of every scene, with its line")
 TEST_CASE_METHOD(Shell, "Warnings show, hide with --quiet, and fail with --strict") {
     write("loud.json", R"({"events": [{"play": "dc.wav", "gain": 3, "for": 0.1}]})");
     for (const std::string call : {"loud.json -o x.wav --stems stems", "hash loud.json", "golden update loud.json"}) {
-        fails("mixdown " + call + " --strict", 2, "loud.json: warning: the mix clips");
-        CHECK_THAT(run("mixdown " + call).err, mentions("warning: the mix clips"));
+        fails("mixdown " + call + " --strict", 2, "loud.json: warning: the mix goes 3.52 dB over");
+        CHECK_THAT(run("mixdown " + call).err, mentions("warning: the mix goes 3.52 dB over"));
         const Ran quiet = run("mixdown " + call + " --quiet");
         CHECK(quiet.status == 0);
         CHECK(quiet.err.empty());

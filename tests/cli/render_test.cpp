@@ -107,7 +107,7 @@ TEST_CASE_METHOD(Shell, "The report describes the render") {
     CHECK((report["lufs"].is_null() && report["loudness_range"].is_null() && report["true_peak_db"].is_null()));
     CHECK_THAT(report["warnings"].dump(), mentions("silent"));
 
-    write("a.json", R"({"events": [{"play": "click.wav", "gain": 3}]})");
+    write("a.json", R"({"master": {"limiter": null}, "events": [{"play": "click.wav", "gain": 3}]})");
     CHECK(nlohmann::json::parse(ok("mixdown a.json --report -"))["clipped_samples"] == 2);
 }
 
@@ -179,8 +179,9 @@ TEST_CASE_METHOD(Shell, "Make and Ninja read the depfile back") {
 }
 
 TEST_CASE_METHOD(Shell, "The mix goes under a video's own picture") {
-    write("a.json",
-          R"({"channels": 1, "markers": {"cut": "25f"}, "events": [{"at": "cut", "tone": "sine", "gain": 0.5}]})");
+    write(
+        "a.json",
+        R"({"channels": 1, "declick": 0, "markers": {"cut": "25f"}, "events": [{"at": "cut", "tone": "sine", "gain": 0.5}]})");
     ok("ffmpeg -v error -f lavfi -i testsrc=size=32x32:rate=25:duration=2 -c:v mpeg4 ./-p:1.mp4");
     ok("mixdown a.json --video ./-p:1.mp4 -o out.mkv");
     const Signal sound = decoded("out.mkv");

@@ -30,10 +30,10 @@ TEST_CASE_METHOD(Shell, "Each limit is refused by name, in little memory") {
         {events(R"({"play": "click.wav", "every": "1smp", "until": 300})"), "10 million events"},
         {events(R"({"play": "dc.wav", "every": "1smp", "count": 65537})"), "65536 voices"},
         {R"({"duration": 1, "buses": {)" + numbered(R"("bus@": {})", 1025) + "}}", "1024 buses"},
-        {R"({"duration": "24:00:00.001"})", "100 hours"},
+        {R"({"duration": "100:00:00.001"})", "100 hours"},
         {R"({"duration": 1e300})", "100 hours"},
-        {events(R"({"at": 86399, "play": "dc.wav"})"), "100 hours"},
-        {events(R"({"at": 86401, "play": "click.wav"})"), "100 hours"},
+        {events(R"({"at": 359999, "play": "dc.wav"})"), "100 hours"},
+        {events(R"({"at": 360001, "play": "click.wav"})"), "100 hours"},
         {events(R"({"tone": "sine"})"), "never ends"},
     };
     for (const auto& [scene, limit] : scenes) {
@@ -44,7 +44,7 @@ TEST_CASE_METHOD(Shell, "Each limit is refused by name, in little memory") {
     std::filesystem::resize_file(path() / "a.json", (256 << 20) + 1);
     fails(kOneGibibyte + "mixdown a.json -o x.wav", 2, "256 MiB");
     fails(kOneGibibyte + "cat a.json | mixdown - -o x.wav", 2, "256 MiB");
-    fails(kOneGibibyte + "mixdown scene.json -o x.wav --duration 25:00:00", 2, "100 hours");
+    fails(kOneGibibyte + "mixdown scene.json -o x.wav --duration 101:00:00", 2, "100 hours");
 }
 
 TEST_CASE_METHOD(Shell, "What is just within the limits renders") {
@@ -53,7 +53,7 @@ TEST_CASE_METHOD(Shell, "What is just within the limits renders") {
         return samples(kOneGibibyte + "ulimit -n 128; mixdown a.json --raw --format f32 -o - " + options).size() / 2;
     };
     CHECK(frames(R"({"duration": "1smp", "buses": {)" + numbered(R"("bus@": {})", 1021) + "}}") == 1);
-    CHECK(frames(R"({"events": [{"at": 86396, "play": "dc.wav"}]})", "--from 86399") == kRate);
+    CHECK(frames(R"({"events": [{"at": 86396, "play": "dc.wav"}]})", "--from 359999") == kRate);
     CHECK(frames(R"({"events": [{"play": "click.wav", "id": "c0"},)" +
                  numbered(R"({"at": "c^.end", "play": "click.wav", "id": "c@"})", 20'000) + "]}") == 20'001);
     for (int file = 1; file <= 300; ++file) write_wav(std::to_string(file) + ".wav", Signal{0.25F});

@@ -19,7 +19,7 @@ test::Signal bursts(int hz, double gain = 0.3) {
 }
 
 std::unique_ptr<SoundStream> denoiser(const Planes& input, double reduction, int hz) {
-    return denoise([&] { return std::make_unique<PlanesStream>(input); }, std::ssize(input[0]), {reduction}, {hz});
+    return denoise([&] { return std::make_unique<PlanesStream>(input); }, std::ssize(input[0]), {reduction}, {hz})();
 }
 
 Planes denoised(const Planes& input, double reduction, int hz) {

@@ -107,7 +107,7 @@ TEST_CASE("A whole-clip effect runs at its place in the list") {
     const TremoloSettings before;
     const EchoSettings after{50};
     const Channels first = streamed({before}, sound);
-    const Channels second = drained(*dsp::denoise(opener(first), 20'000, {20}, {}), 20'000);
+    const Channels second = drained(*dsp::denoise(opener(first), 20'000, {20}, {})(), 20'000);
     CHECK((streamed({before, DenoiseSettings{{20}}, after}, sound) == streamed({after}, second)));
 }
 

@@ -219,7 +219,7 @@ TEST_CASE("a saved mix that is not drained stalls the timeline") {
 }
 
 TEST_CASE("more commands on one frame than any ring holds lose none") {
-    const std::string json = R"({"duration": "40smp", "events": [{"tone": "sine", "id": "a"}]})";
+    const std::string json = R"({"duration": "40smp", "declick": 0, "events": [{"tone": "sine", "id": "a"}]})";
     Stage stage(json);
     stage.send(R"({"set": "a", "gain": [[0, 0.5]], "every": "0.00001smp", "count": 45000})");
     stage.send(R"({"set": "a", "gain": 0.25, "over": 0})");
@@ -230,7 +230,7 @@ TEST_CASE("more commands on one frame than any ring holds lose none") {
 TEST_CASE("a slow disk stalls the timeline and counts an underrun") {
     const auto disk = std::make_shared<DiskClip>();
     {
-        Stage stage("{}");
+        Stage stage(kPrompt);
         stage.control.set_input("disk", input_of(disk));
         // send() reads this much itself. Any further on, a loader that is only late would stall the timeline first.
         disk->slow_from = kRate / 4;
@@ -253,7 +253,7 @@ TEST_CASE("a slow disk stalls the timeline and counts an underrun") {
 
 TEST_CASE("a file is read about two seconds ahead") {
     const auto disk = std::make_shared<DiskClip>();
-    Stage stage("{}");
+    Stage stage(kPrompt);
     stage.control.set_input("disk", input_of(disk));
     stage.send(R"({"play": "disk"})");
     stage.play(3 * kRate);
@@ -264,7 +264,7 @@ TEST_CASE("a file is read about two seconds ahead") {
 TEST_CASE("a file that fails part-way stops its own voice, with a message") {
     const auto disk = std::make_shared<DiskClip>();
     disk->broken_from = 30'000;
-    Stage stage("{}");
+    Stage stage(kPrompt);
     stage.control.set_input("disk", input_of(disk));
     stage.control.set_input("memory", stage.library.adopt(Signal(kRate, 0.25F), 1, {kRate}));
     stage.send(R"({"play": "disk", "id": "a"})");
@@ -298,7 +298,7 @@ TEST_CASE("the playhead allows for latency, stays within the block and never goe
 
 TEST_CASE("the music's place as heard follows its loop") {
     for (const bool reverse : {false, true}) {
-        Stage stage("{}");
+        Stage stage(kPrompt);
         stage.control.set_input("tune", stage.library.adopt(Signal(1'000, 0.25F), 1, {kRate}));
         stage.send(R"({"music": "tune", "loop": true, "reverse": )" + std::string(reverse ? "true}" : "false}"));
         Signal block(2 * 300);

@@ -18,6 +18,9 @@ Signal left_of(const Signal& stereo);
 /// Waits for ever: a test that never gets there fails by its time limit, and a slow machine does not fail it.
 void await(FunctionRef<bool()> condition);
 
+/// An empty scene with no look-ahead, for tests that count frames.
+inline constexpr const char* kPrompt = R"({"master": {"limiter": null}})";
+
 class Stage {
 public:
     /// The extent's length is the scene's duration, if it has one.

@@ -64,7 +64,7 @@ TEST_CASE("a block that is read while the oldest frames are dropped is never tor
 
 TEST_CASE("a full stream refuses frames, or drops its oldest") {
     for (const bool drops : {false, true}) {
-        Stage stage("{}");
+        Stage stage(kPrompt);
         live::Stream& stream =
             stage.open_stream(R"(, "channels": 1, "capacity": "100smp", "underrun": "zero", "overflow": )" +
                               std::string(drops ? R"("drop_oldest")" : R"("refuse")"));
@@ -78,7 +78,7 @@ TEST_CASE("a full stream refuses frames, or drops its oldest") {
 
 TEST_CASE("a stream that runs dry fades over 2 ms, or gives zeros, and counts the frames") {
     for (const bool fades : {true, false}) {
-        Stage stage("{}");
+        Stage stage(kPrompt);
         live::Stream& stream = stage.open_stream(R"(, "channels": 1, "at": "50smp", "underrun": )" +
                                                  std::string(fades ? R"("fade")" : R"("zero")"));
         write_floats(stream, Signal(500, 0.5F));
@@ -97,7 +97,7 @@ TEST_CASE("a stream that runs dry fades over 2 ms, or gives zeros, and counts th
 TEST_CASE("a stream is consumed while it is muted, and disconnects when its voice ends") {
     for (const std::string ending : {"", R"({"stop": "s"})", R"({"pause": "s"})", R"({"tone": "sine", "id": "s"})"}) {
         CAPTURE(ending);
-        Stage stage("{}");
+        Stage stage(kPrompt);
         live::Stream& stream = stage.open_stream(R"(, "id": "s", "gain": 0)");
         write_floats(stream, Signal(2 * 600 + 1, 0.5F));
         stage.play(500);

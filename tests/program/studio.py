@@ -28,6 +28,7 @@ class Studio:
         self.program = program
         self.folder = folder
         self.messages = ""
+        self.fields = {}  # For every scene.
         self.clip("level.wav", np.full(4 * RATE, 0.5))
         self.clip("click.wav", [0.5])
         self.noise = self.clip("noise.wav", noise(1))
@@ -55,7 +56,7 @@ class Studio:
         return (self.folder / name).exists()
 
     def scene(self, events, name="scene.json", **fields):
-        return self.write(name, json.dumps({**fields, "events": events}))
+        return self.write(name, json.dumps({**self.fields, **fields, "events": events}))
 
     def run(self, *arguments, status=0, stdin=b"", **options):
         """Returns its standard output, and leaves its standard error in `messages`."""

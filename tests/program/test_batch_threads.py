@@ -4,9 +4,9 @@ from studio import noise
 
 
 def test_rows_that_share_prepared_clips_have_the_bits_of_their_own_renders(studio):
-    studio.clip("wide.wav", noise(1.5, channels=6))
+    studio.clip("wide.flac", noise(1.5, channels=6), subtype="PCM_16")
     studio.clip("long.flac", noise(8, channels=2), subtype="PCM_16")
-    scene = studio.scene([{"play": "wide.wav", "tempo": 1.2, "loudness": -30},
+    scene = studio.scene([{"play": "wide.flac", "tempo": 1.2, "loudness": -30},
                           {"play": "long.flac", "from": "${start}", "for": 0.5, "effects": [{"type": "chorus"}]}],
                          channels="5.1")
     studio.write("rows.csv", "start\n" + "".join(f"{row % 3}\n" for row in range(9)))

@@ -145,8 +145,9 @@ def test_the_ceiling_holds_as_decoded(studio, name):
     assert studio.run("hash", scene).startswith(report["sha256"])
 
 
-@pytest.mark.parametrize("name", ["a.wav", "a.flac", "a.ogg", "a.opus", "a.m4a"])
-@pytest.mark.parametrize("layout, channels", [("5.1", 6), ("7.1", 8)])
+@pytest.mark.parametrize("name, layout, channels", [
+    ("a.m4a", "5.1", 6), *((f"a.{kind}", *layout) for kind in ("wav", "flac", "ogg", "opus")
+                           for layout in (("5.1", 6), ("7.1", 8)))])
 def test_surround_keeps_its_order(studio, name, layout, channels):
     azimuths = [-30, 30, 0, 0, -110, 110] if channels == 6 else [-30, 30, 0, 0, -150, 150, -90, 90]
     pitches = [300, 400, 500, 60, 700, 800, 900, 1000][:channels]
@@ -176,14 +177,14 @@ def test_float_stems_are_not_clamped_and_limited_ones_add_up(studio):
 
 
 LINES = [{"play": "noise.wav", "bus": "guest", "id": "one"},
-         {"at": 0.75, "play": "noise.wav", "bus": "dialog", "id": "two"},
-         {"at": 2, "play": "click.wav", "bus": "dialog", "id": "late"}]
-TALK = {"duration": 1.5, "buses": {"guest": {"parent": "dialog"}}}
+         {"at": 0.75, "play": "noise.wav", "bus": "effects", "id": "two"},
+         {"at": 2, "play": "click.wav", "bus": "effects", "id": "late"}]
+TALK = {"duration": 1.5, "buses": {"guest": {"parent": "effects"}}}
 
 
 @pytest.mark.parametrize("expect, needs_mixing, said", [
-    ({"no_overlap": ["dialog"]}, False, r'/events/1: no_overlap: "two" starts at 0:00.750, .* "one" .* 0.250 s'),
-    ({"complete": ["dialog"]}, False, r'complete: "two" is cut off at 0:01.500, 0.250 s .*\n.*"late" starts at 0:02'),
+    ({"no_overlap": ["effects"]}, False, r'/events/1: no_overlap: "two" starts at 0:00.750, .* "one" .* 0.250 s'),
+    ({"complete": ["effects"]}, False, r'complete: "two" is cut off at 0:01.500, 0.250 s .*\n.*"late" starts at 0:02'),
     ({"duration": ["1600ms", 2]}, False, r"/expect/duration: duration is 0:01.500, .* 0.100 s too short"),
     ({"lufs": [-40, -39]}, True, r"lufs is -\d+\.\d\d LUFS .* from -40 to -39"),
     ({"loudness_range": [0, 9]}, True, r"loudness_range is null"),

@@ -124,12 +124,14 @@ def levels(count):
 @pytest.mark.parametrize("mask, channels, left, right", [
     (0x107, 4, [1, 0, HALF, 0.5], [0, 1, HALF, 0.5]),
     (0x70F, 7, [1, 0, HALF, 0, 0.5, HALF, 0], [0, 1, HALF, 0, 0.5, 0, HALF]),
-    (0x3F, 3, [1, 0, HALF], [0, 1, HALF]),
-    (0x7, 4, [1, 0, HALF, 0], [0, 1, HALF, 0])])
+    (0x3F, 3, [1, 0, HALF], [0, 1, HALF])])
 def test_a_channel_mask_places_each_channel(studio, mask, channels, left, right):
     out = studio.render([{"play": studio.write("a.wav", wav(levels(channels).tobytes(), channels, mask=mask))}])
     near(out, levels(channels) / 32768 @ np.transpose([left, right]))
-    assert ("only 3 of its 4" in studio.messages) == (mask == 0x7)
+
+
+def test_a_channel_that_the_mask_leaves_out_is_not_lost(studio):
+    assert "channel 3" in studio.refusal([{"play": studio.write("a.wav", wav(levels(4).tobytes(), 4, mask=0x7))}])
 
 
 @pytest.mark.parametrize("layout", [struct.pack(">III", 124 << 16 | 6, 0, 0),

@@ -131,7 +131,7 @@ def test_any_cell_that_a_csv_writer_quotes_comes_back(studio):
 
 def test_subtitles_give_exact_times(studio):
     studio.write("a.srt", "7\n00:00:01,001 --> 00:00:01,251\n12\n\n9\n00:01:00,5 --> 00:01:00,600\nB\n")
-    event = {"each": "a.srt", "at": "${start}", "for": "${length}", "tone": "sine", "id": "line${n}"}
+    event = {"each": "a.srt", "at": "${start}", "for": "${length}", "tone": "sine", "id": "line${row}"}
     cues = studio.report([event], rate=8000)["cues"]
     assert [(cue["id"], cue["start"]) for cue in cues] == [("line1", 8008), ("line2", 484_000)]
     studio.write("a.srt", "1\n00:00:01,000 -> 00:00:02,000\nA\n")

@@ -48,7 +48,7 @@ def test_a_set_finds_the_effect_that_the_bus_has_then(studio):
     ([], [DRY_ECHO, DRY_ECHO], "has that id"),
     ([], [{"type": "echo", "time": [[0, 1]]}], "a time"),
     ([], [{"type": "echo", "mix": [[0, 0], [1, 1, "exponential"]]}], "exponential"),
-    ([{"play": "click.wav", "effects": [{"type": "echo", "mix": [[0, 1]]}]}], [], "takes keys"),
+    ([{"play": "click.wav", "effects": [{"type": "echo", "mix": [[0, 1]]}]}], [], "takes keyframes"),
     ([{"play": "click.wav", "effects": [{"type": "gate", "by": "music"}]}], [], "on a bus"),
     ([], [{"type": "gate", "by": "effects"}], "cycle"),
     ([], [{"type": "gate", "by": "master"}], "cycle"),
@@ -62,6 +62,7 @@ def test_what_cannot_move(studio, events, effects, cause):
 
 
 def test_a_bus_send_follows_keys_and_over(studio):
+    studio.fields = {"declick": 0}
     level, ramp = {"play": "level.wav"}, 0.5 + 0.5 * np.interp(np.arange(2 * RATE), [RATE / 2, 1.5 * RATE], [0, 1])
     near(studio.left([level], duration=2, buses={"effects": {"sends": {"music": [[0.5, 0], [1.5, 1]]}}}), ramp)
     events = [level, {"at": 0.5, "set": "effects", "sends": {"music": 1}, "over": 1}]

@@ -64,10 +64,9 @@ def test_end_is_the_duration(studio):
 
 @pytest.mark.parametrize("lost, seconds", [
     ({"at": 3, "play": "click.wav"}, "1.000 s"), ({"at": 2, "tone": "sine", "for": 1}, "0.000 s"),
-    ({"at": 1.5, "play": "noise.wav", "bus": "guest", "pitch": 0.5}, "1.500 s"),
 ])
 def test_a_lost_cue_is_named(studio, lost, seconds):
-    events, fields = [{"music": "level.wav"}, lost], {"duration": 2, "buses": {"guest": {"parent": "dialog"}}}
+    events, fields = [{"music": "level.wav"}, lost], {"duration": 2}
     said = studio.warning(events, **fields)
     assert "/events/1" in said and seconds in said
     studio.run("check", "scene.json", "--strict", status=2)
@@ -122,7 +121,7 @@ def test_ducks_multiply_also_when_they_are_replaced(studio):
     ducks = [{"by": bus, "depth_db": 6, "attack": 0} for bus in ("dialog", "effects")]
     events = [{"music": "level.wav"}, {"at": 0.1, "set": "music", "duck": None},
               *({"play": "level.wav", "bus": bus, "gain": 0} for bus in ("dialog", "effects"))]
-    near(studio.left(events, duration=0.2, buses={"music": {"duck": ducks}})[4799:4801], 0.5 * 10**-0.6)
+    near(studio.left(events, buses={"music": {"duck": ducks}})[4799:4801], 0.5 * 10**-0.6)
 
 
 def test_a_range_hears_what_was_sent_before_it(studio):

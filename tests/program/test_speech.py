@@ -136,7 +136,7 @@ def test_the_nearest_default_wins_and_is_never_multiplied(studio):
 
 def dip(studio, events, **duck):
     """When the music, alone on the left, is down and up again."""
-    duck |= {"threshold_db": -40, "depth_db": 6, "attack": 0, "release": 0}
+    duck = {"threshold_db": -40, "depth_db": 6, "attack": 0, "release": 0, "hold": 0} | duck
     music = studio.left([{"music": "level.wav"}, *events], buses={"music": {"duck": duck}}, duration=4)
     return np.flatnonzero(np.diff(music < 0.4, prepend=False)) / RATE
 
@@ -154,7 +154,8 @@ def dip(studio, events, **duck):
 def test_a_duck_follows_the_words(studio, voice, duck, expected):
     words = np.concatenate([noise(1, 0.001, rate=32_000), sine(300, 0.5, rate=32_000), silence(0.5, 32_000)])
     studio.clip("talk.wav", np.stack([0 * words, words], 1), 32_000)
-    near(dip(studio, [{"at": 0.5, "play": "talk.wav", "bus": "dialog"} | voice], **duck), expected, 0.001)
+    near(dip(studio, [{"at": 0.5, "play": "talk.wav", "bus": "dialog", "use_channels": [0, 1]} | voice], **duck),
+         expected, 0.001)
 
 
 def test_a_tone_ducks_throughout(studio):
@@ -188,6 +189,7 @@ def test_a_long_recording_takes_little_memory(studio):
 
 
 def test_a_tail_does_not_dilute_a_short_clips_loudness(studio):
+    studio.fields = {"declick": 0}
     voice = {"play": "noise.wav", "to": 0.05, "loudness": -20}
     near(studio.left([voice | {"effects": [{"type": "reverb", "mix": 1e-6}]}])[:2400], studio.left([voice]), 1e-4)
 
@@ -201,7 +203,8 @@ def test_a_loop_that_starts_in_a_pause_is_not_silent(studio):
 @pytest.mark.parametrize("reverse", [False, True])
 def test_a_trimmed_loop_does_not_click(studio, reverse):
     studio.clip("slope.wav", np.concatenate([silence(0.1), np.linspace(0.1, 0.5, 9600), silence(0.1)]))
-    out = studio.left([{"play": "slope.wav", "trim": {"pad": 0}, "loop": True, "reverse": reverse}], duration=1)
+    out = studio.left([{"play": "slope.wav", "trim": {"pad": 0}, "loop": True, "reverse": reverse}], duration=1,
+                      declick=0)
     assert abs(out[0]) < 1e-3 and largest_step(out) < 0.004
 
 

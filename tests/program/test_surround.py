@@ -21,7 +21,7 @@ def gains_at(degrees, layout):
 
 @pytest.mark.parametrize("layout", SPEAKERS)
 def test_an_azimuth_moves_round_the_ring(studio, layout):
-    out = studio.render([{"play": "level.wav", "azimuth": [[0, -200], [2, 200]]}], channels=layout, duration=2)
+    out = studio.render([{"play": "level.wav", "azimuth": [[0, -200], [2, 200]]}], "--to", 2, channels=layout)
     for frame in range(0, 2 * RATE, 1001):
         near(out[frame], 0.5 * gains_at(-200 + 200 * frame / RATE, layout), 2e-3)
     assert largest_step(out) < 2e-4
@@ -94,7 +94,7 @@ def test_a_bus_treats_every_channel_alike(studio, six):
 
 def test_a_duck_by_level_hears_the_centre(studio):
     events = [{"music": "level.wav"}, {"play": "level.wav", "azimuth": 0, "bus": "dialog"}]
-    assert studio.render(events, channels="5.1", duration=1, buses={"music": {"duck": {"mode": "peak"}}})[-1, 0] < 0.4
+    assert studio.render(events, channels="5.1", buses={"music": {"duck": {"mode": "peak"}}})[-1, 0] < 0.4
 
 
 @pytest.mark.parametrize("hz", [30, 120, 480])

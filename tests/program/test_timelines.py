@@ -16,7 +16,10 @@ NTSC = 30000 / 1001
 
 
 def play(studio, *tracks, strict=True, **more):
-    """Renders the timeline, and sees that it has the same bits when it is imported and when it is included."""
+    """Renders the timeline, and sees that it has the same bits when it is imported and when it is included.
+
+    It returns the mix with hard edges, for which formulas are simplest.
+    """
     name = save(studio, *tracks, **more)
     studio.run("import", name, "-o", "imported.json")
     studio.run("imported.json", "-o", "imported.wav", "--format", "f32")
@@ -24,7 +27,7 @@ def play(studio, *tracks, strict=True, **more):
     studio.run(name, "-o", "out.wav", "--format", "f32", *["--strict"] * strict)
     same(studio.read("imported.wav"), studio.read("out.wav"))
     same(included, studio.read("out.wav"))
-    return included
+    return studio.render([], include=name, declick=0)
 
 
 def imported(studio, *tracks, **more):
@@ -78,7 +81,7 @@ def test_clips_meet_with_no_hole_and_no_overlap(studio, rate):
     draw = random.Random(rate)
     studio.clip("steady.wav", np.full(rate, 0.5), rate)
     pieces = [clip("steady.wav", draw.choice([1, 2, 3, 1.37]), draw.randrange(20), NTSC) for _ in range(60)]
-    out = studio.left([], include=save(studio, audio(*pieces)), rate=rate)
+    out = studio.left([], include=save(studio, audio(*pieces)), rate=rate, declick=0)
     assert (out == 0.5).all()
 
 
@@ -344,7 +347,7 @@ def test_faulty_timelines_are_refused(studio):
     assert '"Clip.9"' in refused(studio, audio(clip("click.wav", 1, OTIO_SCHEMA="Clip.9")))
     assert "negative" in refused(studio, audio(gap(-1)))
     assert "rate 0" in refused(studio, audio(gap(1, rate=0)))
-    assert "100 hours" in refused(studio, audio(gap(24 * 86401)))
+    assert "100 hours" in refused(studio, audio(gap(24 * 360001)))
     assert "no length" in refused(studio, video(shot("a", 1, source_range=None)))
     deep = clip("click.wav", 1)
     for _ in range(100):

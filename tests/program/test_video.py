@@ -163,8 +163,8 @@ def test_containers_with_poor_timestamps(studio, name):
 
 @pytest.mark.parametrize("out", ["out.mp4", "out.mov", "out.mkv"])
 def test_surround_keeps_its_layout(studio, out):
-    studio.clip("six.wav", noise(1, channels=6))
-    found = mux(studio, picture(studio, "in.mp4"), out, events=[{"play": "six.wav"}], channels="5.1")
+    studio.clip("six.flac", noise(1, channels=6), subtype="PCM_16")
+    found = mux(studio, picture(studio, "in.mp4"), out, events=[{"play": "six.flac"}], channels="5.1")
     assert found["streams"][1]["channel_layout"] in ("5.1", "5.1(side)")
 
 

@@ -18,6 +18,7 @@ def echoed(dry, length):
 
 
 def test_effects_run_over_the_cut_and_ring_on(studio):
+    studio.fields = {"declick": 0}
     events = [{"play": "noise.wav", "from": 0.5, "to": 0.6, "effects": ECHO, "id": "a"},
               {"at": "a.end", "play": "click.wav", "gain": 0}]
     out = studio.left(events)
@@ -28,6 +29,7 @@ def test_effects_run_over_the_cut_and_ring_on(studio):
 
 @pytest.mark.parametrize("seed", range(6))
 def test_a_loop_sounds_as_if_the_effects_came_after_it(studio, seed):
+    studio.fields = {"declick": 0}
     random = np.random.default_rng(seed)
     start, end = sorted(random.integers(0, RATE, 2))
     voice = {"play": "noise.wav", "from": f"{random.integers(0, end)}smp",
@@ -38,6 +40,7 @@ def test_a_loop_sounds_as_if_the_effects_came_after_it(studio, seed):
 
 @pytest.mark.parametrize("to", [0.5, 0.9])
 def test_a_reversed_loop_has_its_echoes_before_their_causes(studio, to):
+    studio.fields = {"declick": 0}
     voice = {"play": "noise.wav", "to": to, "loop": {"start": 0.1, "end": 0.7}, "reverse": True}
     dry = studio.left([voice], duration=9)
     near(studio.left([voice | {"effects": ECHO}], duration=3), echoed(dry[::-1], len(dry))[::-1][:3 * RATE], 5e-5)

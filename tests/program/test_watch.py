@@ -75,7 +75,7 @@ def test_it_follows_every_file_that_the_scene_reads(studio):
         return studio.read("out.wav").max()
 
     studio.write("lines.csv", "level\n0.5\n")
-    save(studio, [{"each": "lines.csv", "play": "click.wav", "gain": "${level}"}], "part.json")
+    save(studio, [{"each": "lines.csv", "at": 0, "play": "click.wav", "gain": "${level}"}], "part.json")
     save(studio, [], include=["part.json"])
     with watching(studio) as watcher:
         assert peak_after_render() == 0.25

@@ -82,21 +82,23 @@ TEST_CASE_METHOD(Studio, "ducking by activity moves evenly in decibels") {
                  with(R"("duration": 2, "buses": {"aside": {"parent": "dialog"}, "music": {"duck": @}})", duck));
         CHECK(largest_error(out, [&](double i) { return 0.5 * from_db(-12 * share(i / kRate)); }) < 2e-6);
     };
-    const std::string duck = R"({"depth_db": 12, "attack": 0.1, "release": 0.4 @})";
+    const std::string duck = R"({"depth_db": 12, "attack": 0.1, "release": 0.4, @})";
+    const std::string tight = with(duck, R"("lookahead": 0, "hold": 0)");
     const std::string line = with(kLine, 0.5, 0.5);
-    check(with(duck, ""), line, [](double t) { return progress(t, 0.5, 0.1) - progress(t, 1, 0.4); });
-    check(with(duck, R"(, "hold": 0.2)"), line, [](double t) { return progress(t, 0.5, 0.1) - progress(t, 1.2, 0.4); });
-    check(with(duck, R"(, "lookahead": 0.3)"), line,
+    check(tight, line, [](double t) { return progress(t, 0.5, 0.1) - progress(t, 1, 0.4); });
+    check(with(duck, R"("lookahead": 0, "hold": 0.2)"), line,
+          [](double t) { return progress(t, 0.5, 0.1) - progress(t, 1.2, 0.4); });
+    check(with(duck, R"("lookahead": 0.3, "hold": 0)"), line,
           [](double t) { return progress(t, 0.2, 0.1) - progress(t, 1, 0.4); });
-    check(with(duck, R"(, "lookahead": 0.55)"), line,
+    check(with(duck, R"("lookahead": 0.55, "hold": 0)"), line,
           [](double t) { return progress(t, -0.05, 0.1) - progress(t, 1, 0.4); });
-    check(with(duck, ""), with(kLine, 0.5, 0.05),
+    check(tight, with(kLine, 0.5, 0.05),
           [](double t) { return (progress(t, 0.5, 0.05) - progress(t, 0.55, 0.2)) / 2; });
-    check(with(duck, ""), line + "," + with(kLine, 1.2, 1),
+    check(tight, line + "," + with(kLine, 1.2, 1),
           [](double t) { return progress(t, 0.5, 0.1) - progress(t, 1, 0.2) / 2 + progress(t, 1.2, 0.05) / 2; });
-    check(with(duck, ""), R"({"at": 0.5, "play": "dc.wav", "bus": "aside", "pan": 1})",
+    check(tight, R"({"at": 0.5, "play": "dc.wav", "bus": "aside", "pan": 1})",
           [](double t) { return progress(t, 0.5, 0.1); });
-    check("[" + with(duck, "") + R"(, {"depth_db": 6, "attack": 0, "release": 0}])", line,
+    check("[" + tight + R"(, {"depth_db": 6, "attack": 0, "release": 0, "hold": 0}])", line,
           [](double t) { return progress(t, 0.5, 0.1) - progress(t, 1, 0.4) + (t >= 0.5 && t < 1 ? 0.5 : 0); });
 }
 

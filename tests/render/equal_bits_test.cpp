@@ -9,6 +9,7 @@
 namespace mixdown::test {
 
 TEST_CASE_METHOD(Studio, "no block size, thread count, SIMD target, range or cache budget changes a bit") {
+    plain = false;
     RandomScene::write_clips(folder);
     const char* wanted = std::getenv("MIXDOWN_RANDOM_SCENES");
     for (std::uint64_t seed = 0; seed < (wanted != nullptr ? std::stoull(wanted) : 24); ++seed) {

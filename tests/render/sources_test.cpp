@@ -164,7 +164,7 @@ TEST_CASE_METHOD(Studio, "no two voices play the same noise, unless their seed s
 TEST_CASE_METHOD(Studio, "a scene that cannot end, or has too many voices, is refused") {
     CHECK_THROWS_WITH(render(R"({"play": "click.wav"}, {"tone": "sine"})"),
                       mentions("/events/1") && mentions("duration"));
-    CHECK_THROWS_WITH(render(R"({"at": 86399, "play": "dc.wav"})"), mentions("100 hours"));
+    CHECK_THROWS_WITH(render(R"({"at": 359999, "play": "dc.wav"})"), mentions("100 hours"));
     CHECK_THROWS_WITH(
         render(R"({"at": 80000, "play": "dc.wav", "every": "1smp", "count": 70000})", R"("duration": 86400)"),
         mentions("65536 voices"));

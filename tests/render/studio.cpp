@@ -43,8 +43,10 @@ Studio::Studio() {
 
 std::unique_ptr<scene::Score> Studio::load(const std::string& events, const std::string& fields,
                                            audio::ClipLibrary& library) const {
-    return scene::load_text("{" + fields + (fields.empty() ? "" : ",") + R"("events": [)" + events + "]}", "scene.json",
-                            folder.path(), {}, library);
+    const std::string text = "{" + fields + (fields.empty() ? "" : ",") + (plain ? R"("declick": 0,)" : "");
+    auto score = scene::load_text(text + R"("events": [)" + events + "]}", "scene.json", folder.path(), {}, library);
+    if (plain) score->mastering.guards_overs = false;
+    return score;
 }
 
 Mix Studio::render(const std::string& events, const std::string& fields, const Take& take) const {

@@ -67,6 +67,9 @@ public:
     }
     [[nodiscard]] std::vector<render::Cue> cues(const std::string& events, const std::string& fields = "") const;
 
+    /// Formulas are simplest with hard edges and a clamp, so scenes get `"declick": 0` and no guard unless this is
+    /// unset.
+    bool plain = true;
     ScratchFolder folder;
     Signal noise = test::noise(kRate);
 

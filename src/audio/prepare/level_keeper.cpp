@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 #include "dsp/decay.h"
@@ -10,56 +11,59 @@
 namespace mixdown::audio {
 namespace {
 
-constexpr Seconds kLevelMemory{0.3};
+constexpr Seconds kLevelMemory{1};
 /// A loss of power under this ratio is left alone, so that the gain on a held chord does not move.
 constexpr double kLeastLoss = 1.02;
 constexpr double kMostLoss = 2;
 
-void frame_powers(const AudioBlock& block, float* powers) {
-    std::fill_n(powers, block.frames, 0.0F);
+void add_frame_powers(const AudioBlock& block, float* powers) {
     for (const float* plane : block.used()) {
         for (Frame i = 0; i < block.frames; ++i) powers[i] += plane[i] * plane[i];
     }
 }
 
+/// Several sums in a fixed order let the compiler use vectors, for the same bits everywhere.
+template <typename Term>
+double sum_of(std::size_t count, const Term& term) {
+    std::array<float, 8> sums{};
+    std::size_t at = 0;
+    for (; at + sums.size() <= count; at += sums.size()) {
+        for (std::size_t lane = 0; lane < sums.size(); ++lane) sums[lane] += term(at + lane);
+    }
+    for (; at < count; ++at) sums[0] += term(at);
+    return std::accumulate(sums.begin(), sums.end(), 0.0);
+}
+
 }  // namespace
 
 LevelKeeper::LevelKeeper(std::span<const float> window, Frames hop, SampleRate rate)
-    : hop_(hop),
-      memory_(dsp::decay_per_step(kLevelMemory, rate, hop)),
-      input_powers_(window.size()),
-      output_powers_(window.size() + hop) {
+    : hop_(hop), memory_(dsp::decay_per_step(kLevelMemory, rate, hop)), output_powers_(window.size() + hop) {
     for (const float weight : window) weights_.push_back(weight * weight);
 }
 
-// Several sums in a fixed order let the compiler use vectors, for the same bits everywhere.
-double LevelKeeper::weighted(std::span<const float> powers) const {
-    std::array<float, 16> sums{};
-    for (std::size_t at = 0; at + sums.size() <= weights_.size(); at += sums.size()) {
-        for (std::size_t lane = 0; lane < sums.size(); ++lane) sums[lane] += weights_[at + lane] * powers[at + lane];
-    }
-    double total = 0;
-    for (const float sum : sums) total += sum;
-    return total;
-}
-
-void LevelKeeper::expect(const AudioBlock& input) {
-    frame_powers(input, input_powers_.data());
-    expected_.push_back(weighted(input_powers_));
+void LevelKeeper::expect(std::span<const float> powers) {
+    // By Parseval's theorem. The bins are half of the transform's, and the two at the ends have no mirror image.
+    const double power = sum_of(powers.size(), [&](std::size_t bin) { return powers[bin]; });
+    expected_.push_back((power - (powers.front() + powers.back()) / 2) / static_cast<double>(powers.size() - 1));
 }
 
 void LevelKeeper::restore(const AudioBlock& output) {
     // The first hops lie before frame 0, wholly or in part, and count as silence.
     std::shift_left(output_powers_.begin(), output_powers_.end(), hop_);
-    std::fill(output_powers_.end() - hop_, output_powers_.end(), 0.0F);
-    frame_powers(output, output_powers_.data() + std::ssize(output_powers_) - output.frames);
+    float* newest = std::span(output_powers_).last(hop_).data();
+    std::fill_n(newest, hop_, 0.0F);
+    add_frame_powers(output, newest + hop_ - output.frames);
     const Frames covered = std::ssize(expected_) * hop_;
     if (covered >= std::ssize(weights_)) {
         wanted_ = memory_ * wanted_ + expected_.front();
-        found_ = memory_ * found_ + weighted(std::span(output_powers_).last(covered));
+        const float* powers = std::span(output_powers_).last(covered).data();
+        const float* weights = weights_.data();
+        found_ = memory_ * found_ + sum_of(weights_.size(), [=](std::size_t i) { return weights[i] * powers[i]; });
         expected_.pop_front();
     }
-    const double loss = found_ > 1e-20 ? std::clamp(wanted_ / found_ / kLeastLoss, 1.0, kMostLoss) : 1;
+    // An attack in these frames lies at the very edge of the last window, where the ratio says nothing about it.
+    const double fresh = 1e-20 + sum_of(hop_, [newest](std::size_t i) { return newest[i]; });
+    const double loss = std::clamp((wanted_ + fresh) / (found_ + fresh) / kLeastLoss, 1.0, kMostLoss);
     const float from = std::exchange(gain_, static_cast<float>(std::sqrt(loss)));
     if (from == 1 && gain_ == 1) return;
     const float slope = (gain_ - from) / static_cast<float>(hop_);

@@ -16,18 +16,15 @@ class LevelKeeper {
 public:
     LevelKeeper(std::span<const float> window, Frames hop, SampleRate rate);
 
-    /// For each hop, the samples of the window that goes in...
-    void expect(const AudioBlock& input);
+    /// For each hop, the power spectrum of the window that goes in...
+    void expect(std::span<const float> powers);
     /// ...and the frames that this completes, which are changed in place.
     void restore(const AudioBlock& output);
 
 private:
-    [[nodiscard]] double weighted(std::span<const float> powers) const;
-
     std::vector<float> weights_;
     Frames hop_;
     double memory_;
-    std::vector<float> input_powers_;
     std::vector<float> output_powers_;  ///< Of each of the last frames.
     std::deque<double> expected_;       ///< Of the windows that the output has not yet covered.
     double wanted_ = 0;

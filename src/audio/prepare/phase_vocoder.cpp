@@ -45,6 +45,7 @@ PhaseVocoder::PhaseVocoder(std::unique_ptr<dsp::SoundStream> input, TimeScale sc
 AudioBlock PhaseVocoder::next_hop() {
     const AttackMap::Place place = map_.at(synthesis_.place() + window_ / 2, input_);
     analyse(place.input);
+    level_.expect(std::span(powers(), bins_));
     advance_angles(place.input - last_place_.input);
     if (place.attack && place.attack != last_place_.attack) restart_angles(*place.attack);
     lock_angles_to_peaks();
@@ -69,7 +70,6 @@ void PhaseVocoder::analyse(Frame centre) {
     std::swap(spectra_, last_spectra_);
     std::fill_n(powers(), bins_, 0.0F);
     const AudioBlock samples = window_round(centre);
-    level_.expect(samples);
     for (int channel = 0; channel < channels(); ++channel) {
         analysis_.analyse(samples.planes[channel], spectra_[channel].bins());
         kernels::add_powers(spectra_[channel].bins(), powers(), bins_);

@@ -2,13 +2,18 @@
 
 #include <fmt/core.h>
 
+#include <deque>
 #include <queue>
 #include <set>
 
 #include "base/limits.h"
+#include "mixer/tile.h"
 
 namespace mixdown::scene {
 namespace {
+
+/// Long delay lines are not touched until they are used.
+constexpr std::int64_t kMostMakingBytes = 1 << 20;
 
 /// The bytes that are held at the present frame, which only moves forward.
 class Ledger {
@@ -74,8 +79,16 @@ private:
         const std::int64_t bytes = effects::state_bytes(set.plan->list, setup_.rate, setup_.layout);
         const BusState former = std::exchange(buses_[set.bus], {bytes, now});
         on_buses_ += bytes - former.bytes;
+        // A tile keeps the last few lists that it has replaced. The others cost only the time that it took to make
+        // them.
         const Frame until = former.since + setup_.rate.hz;
-        hold_state(until > now ? former.bytes : 0, {now, until});
+        const std::int64_t making = until > now ? std::min(former.bytes, kMostMakingBytes) : 0;
+        on_buses_ += replaced_.emplace_back(until > now ? former.bytes - making : 0);
+        if (replaced_.size() > buses_.size() + mixer::Tile::kSpareEffectLists) {
+            on_buses_ -= replaced_.front();
+            replaced_.pop_front();
+        }
+        hold_state(making, {now, until});
     }
 
     void add_clips(const mixer::Action& action, Frame now) {
@@ -98,6 +111,7 @@ private:
     const mixer::Setup& setup_;
     Diagnostics& faults_;
     std::vector<BusState> buses_;
+    std::deque<std::int64_t> replaced_;
     std::int64_t on_buses_ = 0;
     Ledger states_;
     Ledger tails_;

@@ -47,7 +47,7 @@ struct Event {
     std::shared_ptr<CompiledClip> compiled;
 };
 
-struct Piece {
+struct ClipPiece {
     CompiledClip::Source source;
     Frames frames = 0;  ///< On the timeline, at pitch 1.
     double pitch = 1;
@@ -73,7 +73,7 @@ public:
     Anchor end_of(Node node, std::uint32_t tag);
 
     /// Nothing unless the event `start` plays a part of one file, once and at a steady speed.
-    std::optional<Piece> piece_of(Node start);
+    std::optional<ClipPiece> piece_of(Node start);
     /// Its clips, with no fade of mixdown's own at the `joined` edges.
     const mixer::ClipSet* joined_clips(Node start, mixer::Edges joined, Store& store);
 

@@ -38,7 +38,7 @@ void join_pieces(ScoreData& data, EventReader& reader) {
         const Schedule::Step step = schedule.step(slot);
         const auto* start = std::get_if<mixer::Start>(&step.action);
         if (start == nullptr || start->clips == nullptr || !plays_once(slot)) continue;
-        const std::optional<Piece> piece = reader.piece_of(data.node_of(step.tag));
+        const std::optional<ClipPiece> piece = reader.piece_of(data.node_of(step.tag));
         if (!piece) continue;
         const auto& [file, cut] = piece->source;
         const double speed = piece->pitch * piece->tempo * file->format().rate.hz / data.clock.rate.hz;

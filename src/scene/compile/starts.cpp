@@ -305,7 +305,7 @@ Anchor EventReader::end_of(Node node, std::uint32_t tag) {
     return pitch ? Anchor{start + audio::frames_at_pitch(*compiled->frames, *pitch), known} : Anchor{{}, moving_pitch};
 }
 
-std::optional<Piece> EventReader::piece_of(Node start) {
+std::optional<ClipPiece> EventReader::piece_of(Node start) {
     const EventHead head(start, context_.sounds);
     if (head.kind != use::kSetClip || head.live) return std::nullopt;
     const Object voice = voice_fields(start, head);
@@ -315,7 +315,7 @@ std::optional<Piece> EventReader::piece_of(Node start) {
     if (!cut || faded || !pitch) return std::nullopt;
     const std::shared_ptr<CompiledClip> compiled = clips_of(voice, head, false);
     if (!compiled->source || !compiled->frames) return std::nullopt;
-    return Piece{*compiled->source, *compiled->frames, *pitch * compiled->clips->pitch_shift, compiled->tempo};
+    return ClipPiece{*compiled->source, *compiled->frames, *pitch * compiled->clips->pitch_shift, compiled->tempo};
 }
 
 const mixer::ClipSet* EventReader::joined_clips(Node start, mixer::Edges joined, Store& store) {
