@@ -72,6 +72,7 @@ struct Patch {
 
     Source source = Source::clip;
     Resampler resampler = Resampler::sinc;
+    dsp::Shape fade_shape = dsp::Shape::equal_power;
     bool fixed_pitch = false;  ///< For streams: nothing changes the speed.
     float spread = 30;         ///< How many degrees a stereo clip's sides lie from its azimuth.
     std::span<const Send> sends;
@@ -84,7 +85,6 @@ struct Patch {
     double gain_jitter = 0;
     std::optional<VoiceCap> cap;
 
-    dsp::Shape fade_shape = dsp::Shape::equal_power;
     std::optional<Envelope> envelope;
     DistanceModel distance;
 };

@@ -53,7 +53,7 @@ TEST_CASE_METHOD(Shell, "What is just within the limits renders") {
         return samples(kOneGibibyte + "ulimit -n 128; mixdown a.json --raw --format f32 -o - " + options).size() / 2;
     };
     CHECK(frames(R"({"duration": "1smp", "buses": {)" + numbered(R"("bus@": {})", 1021) + "}}") == 1);
-    CHECK(frames(R"({"events": [{"at": 86396, "play": "dc.wav"}]})", "--from 359999") == kRate);
+    CHECK(frames(R"({"events": [{"at": 359996, "play": "dc.wav"}]})", "--from 359999") == kRate);
     CHECK(frames(R"({"events": [{"play": "click.wav", "id": "c0"},)" +
                  numbered(R"({"at": "c^.end", "play": "click.wav", "id": "c@"})", 20'000) + "]}") == 20'001);
     for (int file = 1; file <= 300; ++file) write_wav(std::to_string(file) + ".wav", Signal{0.25F});

@@ -48,9 +48,11 @@ def test_replaced_effects_are_let_go(studio):
 def test_the_uses_of_a_response_share_it(studio):
     studio.clip("hall.wav", noise(30, channels=4), subtype="PCM_16")
 
+    def hall(spelling):
+        return {"type": "convolution", "file": "./" * spelling + "hall.wav"}
+
     def mebibytes(uses):
-        voices = [{"play": "noise.wav", "to": 0.5 + use / 100, "effects": [{"type": "convolution", "file": "hall.wav"}]}
-                  for use in range(uses)]
+        voices = [{"play": "noise.wav", "to": 0.5 + use / 100, "effects": [hall(use)]} for use in range(uses)]
         return cost(studio, voices, duration=1)[1]
 
     assert mebibytes(11) < mebibytes(1) + 10 * 10

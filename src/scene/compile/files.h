@@ -49,6 +49,11 @@ public:
     void forget_attempts();
 
 private:
+    struct KnownResponse {
+        std::shared_ptr<const audio::Input> source;
+        std::weak_ptr<const effects::ImpulseResponse> response;
+    };
+
     static constexpr std::uint32_t kTakenElsewhere = ~std::uint32_t{0};
 
     struct Stream {
@@ -74,9 +79,8 @@ private:
     std::set<std::string> listed_;
     std::set<std::string> said_;
     std::map<std::weak_ptr<const audio::Input>, audio::Sides, std::owner_less<>> sides_;
-    std::map<std::pair<std::shared_ptr<const audio::Input>, std::int32_t>,
-             std::weak_ptr<const effects::ImpulseResponse>>
-        responses_;
+    /// By its file's one true path, however that is spelled, and by the rate.
+    std::map<std::pair<Path, std::int32_t>, KnownResponse> responses_;
     std::map<std::pair<std::string, audio::Selection>, std::shared_ptr<const audio::Input>> opened_;
     std::map<std::pair<std::string, audio::Selection>, std::string> failures_;
     std::map<std::uint32_t, Stream> streams_;

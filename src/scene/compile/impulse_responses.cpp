@@ -35,8 +35,13 @@ std::shared_ptr<const effects::ImpulseResponse> Files::response(const Entry& nam
         open(name, {.channels = in_memory(name) ? audio::ChannelPick{} : audio::ChannelPick{0}});
     if (!first) return nullptr;
     if (first->truncation) return name.refuse(*first->truncation), nullptr;
-    std::weak_ptr<const effects::ImpulseResponse>& known = responses_[{first, rate.hz}];
-    if (auto response = known.lock()) return response;
+    std::error_code unresolved;
+    KnownResponse& known = responses_[{
+        in_memory(name) ? path_of(name.node.text()) : std::filesystem::weakly_canonical(first->path, unresolved),
+        rate.hz}];
+    const bool unchanged =
+        known.source == first || (known.source && first->status && known.source->status == first->status);
+    if (auto response = unchanged ? known.response.lock() : nullptr) return response;
 
     const std::string quoted = in_quotes(name.node.text());
     const mixer::ClipFormat& format = first->clip()->format();
@@ -66,7 +71,7 @@ std::shared_ptr<const effects::ImpulseResponse> Files::response(const Entry& nam
         name.refuse(quoted + " is silent, so it cannot be an impulse response");
         return nullptr;
     }
-    known = response;
+    known = {first, response};
     return response;
 }
 

@@ -181,12 +181,14 @@ void EventReader::read_start_values(const Object& voice, const VoiceTemplate& sh
     start.gain = keys.scalar_or(voice[Key::gain], start.gain);
     start.pitch = keys.scalar_or(voice[Key::pitch], start.pitch);
     start.by_azimuth = voice.has(Key::azimuth);
+    // Without a named sound, nothing is inherited.
+    const VoiceTemplate::Extras* sound = shared.extras.get();
     const Key pan = start.by_azimuth ? Key::azimuth : Key::pan;
-    start.pan = voice.inherits(pan) ? shared.pan : keys.scalar_or(voice[pan], start.pan);
-    start.hz = voice.inherits(Key::hz) ? shared.hz : keys.scalar_or(voice[Key::hz], start.hz);
+    start.pan = voice.inherits(pan) ? sound->pan : keys.scalar_or(voice[pan], start.pan);
+    start.hz = voice.inherits(Key::hz) ? sound->hz : keys.scalar_or(voice[Key::hz], start.hz);
     const bool placed_here = !voice.inherits(Key::position) || voice.owns(Key::velocity);
     if (voice.has(Key::position) || voice.has(Key::velocity))
-        start.location = placed_here ? read_location(voice, keys, scope.store) : shared.location;
+        start.location = placed_here ? read_location(voice, keys, scope.store) : sound->location;
     if (voice.owns(Key::velocity) && !voice.has(Key::position))
         voice[Key::velocity].refuse(R"("velocity" needs a "position")");
 

@@ -129,16 +129,19 @@ std::shared_ptr<const VoiceTemplate> VoiceTemplates::make(const Object& voice, N
     patch.envelope = read_envelope(context_, voice[Key::envelope]);
     patch.distance = read_distance_model(context_, voice);
     patch.spread = static_cast<float>(voice[Key::spread].number().value_or(patch.spread));
+    if (sound || voice[Key::sends]) shared->extras = std::make_unique<VoiceTemplate::Extras>();
     if (const Entry sends = voice[Key::sends]) {
-        patch.sends = *shared->store.keep(read_sends(context_, sends, KeyframeReader(context_, shared->store)));
+        Store& store = shared->extras->store;
+        patch.sends = *store.keep(read_sends(context_, sends, KeyframeReader(context_, store)));
         if (patch.sends.size() > mixer::Patch::kMostSends)
             sends.refuse(fmt::format("a voice has at most {} sends", mixer::Patch::kMostSends));
     }
-    if (sound) read_sound(voice, sound, *shared);
+    if (sound) read_sound(voice, sound, patch, *shared->extras);
     return shared;
 }
 
-void VoiceTemplates::read_sound(const Object& voice, Node sound, VoiceTemplate& shared) const {
+void VoiceTemplates::read_sound(const Object& voice, Node sound, mixer::Patch& patch,
+                                VoiceTemplate::Extras& shared) const {
     // The events that share this template differ in what they replace, so these come from the sound alone.
     Object alone({}, event_form(), context_.faults);
     alone.inherit(sound, kind_of_sound(sound));
@@ -147,7 +150,6 @@ void VoiceTemplates::read_sound(const Object& voice, Node sound, VoiceTemplate& 
     shared.hz = keys.scalar_or(alone[Key::hz], shared.hz);
     shared.location = read_location(alone, keys, shared.store);
 
-    mixer::Patch& patch = shared.patch;
     patch.gain = keys.scalar_or(alone[Key::gain], patch.gain);
     patch.pitch = keys.scalar_or(alone[Key::pitch], patch.pitch);
     patch.pitch_jitter.value = voice[Key::pitch_jitter].number().value_or(0);

@@ -6,13 +6,18 @@
 
 namespace mixdown::scene {
 
+/// A scene may have a million, so what few of them need lies apart.
 struct VoiceTemplate {
+    struct Extras {
+        // The named sound's, for an event that has none of its own.
+        dsp::ControlValue pan{0};  ///< Or its azimuth.
+        dsp::ControlValue hz{440};
+        const mixer::Location* location = nullptr;
+        Store store;
+    };
+
     mixer::Patch patch;
-    // The named sound's, for an event that has none of its own.
-    dsp::ControlValue pan{0};  ///< Or its azimuth.
-    dsp::ControlValue hz{440};
-    const mixer::Location* location = nullptr;
-    Store store;
+    std::unique_ptr<Extras> extras;  ///< Null unless the voice has a named sound or sends.
 };
 
 class VoiceTemplates {
@@ -26,7 +31,7 @@ public:
     void forget() { cache_.clear(); }
 
 private:
-    void read_sound(const Object& voice, Node sound, VoiceTemplate& shared) const;
+    void read_sound(const Object& voice, Node sound, mixer::Patch& patch, VoiceTemplate::Extras& shared) const;
 
     const Context& context_;
     Cache<const VoiceTemplate> cache_;
