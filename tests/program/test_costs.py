@@ -33,7 +33,8 @@ def test_effects_have_a_budget(studio):
 
 
 def test_one_voice_takes_100_lists_of_effects(studio):
-    sets = [{"at": step / 200, "set": "it", "effects": [{"type": "tremolo", "hz": 1 + step / 2}]} for step in range(101)]
+    sets = [{"at": step / 200, "set": "it", "effects": [{"type": "tremolo", "hz": 1 + step / 2}]}
+            for step in range(101)]
     studio.render([{"play": "noise.wav", "id": "it"}, *sets[:100]])
     assert "100" in studio.refusal([{"play": "noise.wav", "id": "it"}, *sets])
 

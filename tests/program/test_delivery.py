@@ -132,8 +132,6 @@ def test_without_ffmpeg_nothing_is_mixed(studio):
     assert studio.bytes("a.m4a") == b"old"
 
 
-
-
 @pytest.mark.parametrize("name", ["a.m4a", "a.mp3", "a.opus", "a.ogg"])
 def test_the_ceiling_holds_as_decoded(studio, name):
     scene = studio.scene(HARSH, master={"loudness": -12, "limiter": {"ceiling_db": -2}})

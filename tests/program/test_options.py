@@ -23,7 +23,8 @@ def test_the_last_value_counts_unless_the_option_repeats(studio):
     assert out.shape == (RATE // 2, 1) and out.max() == pytest.approx(0.25, abs=1e-3)
 
 
-@pytest.mark.parametrize("options", [["-o", "talk.srt"], ["-o", "talk.raw"], ["-o", "talk.aiff"], ["-o", "talk.SRT", *LIVE],
+@pytest.mark.parametrize("options", [["-o", "talk.srt"], ["-o", "talk.raw"], ["-o", "talk.aiff"],
+                                     ["-o", "talk.SRT", *LIVE],
                                      ["--report", "talk.srt"], ["--plot", "talk.png"], ["--record", "talk.srt", *LIVE]])
 def test_an_extension_that_is_not_written_replaces_nothing(studio, options):
     name = studio.write(options[1], "old")
@@ -33,7 +34,8 @@ def test_an_extension_that_is_not_written_replaces_nothing(studio, options):
 
 def test_a_batch_checks_the_names_that_its_rows_give(studio):
     studio.write("talk.srt", "old")
-    studio.run(studio.scene(TONE), "--each", studio.write("rows.csv", "file\na.flac\ntalk.srt\n"), "-o", "${file}", status=2)
+    studio.run(studio.scene(TONE), "--each", studio.write("rows.csv", "file\na.flac\ntalk.srt\n"), "-o", "${file}",
+               status=2)
     assert studio.bytes("talk.srt") == b"old" and studio.bytes("a.flac").startswith(b"fLaC")
 
 

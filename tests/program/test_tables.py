@@ -39,6 +39,16 @@ def test_a_recogniser_s_quotation_marks_are_text(studio, seed):
     assert read(studio, "talk.tsv", table, "text") == list(enumerate(texts))
 
 
+def test_a_single_column_of_speech_keeps_its_rows(studio):
+    table = studio.write("talk.tsv", 'text\n"It is late,\nso we stay."\nYes.\n')
+    assert len(studio.report([{"each": table, "at": "${n}", "play": "click.wav"}])["cues"]) == 3
+
+
+def test_an_empty_line_before_the_times_is_passed_over(studio):
+    text = subrip((1, 1, "One"), ("2\n", 2, "Two"))
+    assert read(studio, "fr.srt", text, "text") == [(1, "One"), (2, "Two")]
+
+
 def test_a_spreadsheet_s_quotation_marks_are_quoting(studio):
     table = 'start\ttext\twho\n1\t"Two\nlines"\tAnn\n2\tx\t"A ""B"""\n'
     assert read(studio, "cues.tsv", table, "who") == [(1, "Ann"), (2, 'A "B"')]

@@ -81,8 +81,6 @@ def test_colons_follow_a_drop_frame_start(studio):
     near(first_sound(studio.left(events, "--strict", **fields)), 10.01, 1e-4)
 
 
-
-
 def test_only_a_time_refers_to_the_end_of_a_stream(studio):
     studio.write("radio.raw", bytes(4 * 3 * RATE))
     studio.write("radio.end", studio.bytes("click.wav"))

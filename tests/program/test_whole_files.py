@@ -98,10 +98,11 @@ def test_aac_in_caf_loses_its_priming_and_padding(studio):
         return name + struct.pack(">q", len(body)) + body
 
     sizes = b"".join(bytes([0x80 | len(packet) >> 7, len(packet) & 0x7f]) for packet in packets)
+    counts = struct.pack(">qqii", len(packets), RATE, 1024, 1024 * len(packets) - RATE - 1024)
     descriptor = bytes.fromhex("038080802200000004808080144014001800000000000001f40005808080021188068080800102")
     studio.write("beep.caf", b"caff\0\1\0\0" + chunk(b"desc", struct.pack(">d4s5I", RATE, b"aac ", 2, 0, 1024, 1, 0))
                  + chunk(b"kuki", descriptor)
-                 + chunk(b"pakt", struct.pack(">qqii", len(packets), RATE, 1024, 1024 * len(packets) - RATE - 1024) + sizes)
+                 + chunk(b"pakt", counts + sizes)
                  + chunk(b"data", bytes(4) + b"".join(packets)))
     out = studio.left([{"play": "beep.caf"}])
     assert len(out) == RATE

@@ -69,7 +69,8 @@ def typescript(text: str) -> str:
     made = f"export type Layout = {', '.join(LAYOUTS).replace(',', ' |')};\n"
     # Each of the first three commands takes all the options of the one before it.
     for interface, base, command, inherited in [("Check", "", "check", "none"), ("Hash", "Check", "hash", "check"),
-                                                ("Render", "Hash", "render", "hash"), ("Golden", "", "golden check", "none")]:
+                                                ("Render", "Hash", "render", "hash"),
+                                                ("Golden", "", "golden check", "none")]:
         made += f"\nexport interface {interface}Options extends {base}Options {{\n"
         for option in offered("javascript", command):
             if inherited in option["commands"]:
@@ -113,7 +114,8 @@ def manual(text: str) -> str:
 def missing_from_cpp() -> list[str]:
     headers = "".join((ROOT / "include/mixdown" / name).read_text() for name in ("scene.h", "render.h"))
     boundary = (ROOT / "src/api/boundary.cpp").read_text()
-    return [f"the C++ library lacks the option {name}" for name in (option["name"] for option in offered("cpp", "render"))
+    names = [option["name"] for option in offered("cpp", "render")]
+    return [f"the C++ library lacks the option {name}" for name in names
             if not re.search(rf" {name}( = .*)?;", headers) or f'("{name}", ' not in boundary]
 
 

@@ -100,8 +100,7 @@ bool tsv_has_quoting(std::string_view text) {
             reading.troubled = reading.troubled || !record.trouble.empty();
             reading.stray_quotes = reading.stray_quotes || record.has_stray_quote;
         }
-        reading.even = reading.even && width > 1;
-        return reading;
+                return reading;
     };
     const Reading quoted = read(true);
     if (quoted.troubled) return false;

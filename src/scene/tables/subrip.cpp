@@ -30,10 +30,12 @@ public:
             const std::string_view next = trimmed(take_line(ahead));
             if (is_timing(content)) {
                 start_cue(content, std::exchange(label, {}), line);
-            } else if (is_timing(next) && (after_blank_ || is_digits(content))) {
+            } else if (!content.empty() && is_timing(next) && (after_blank_ || is_digits(content))) {
                 label = content == "WEBVTT" ? "" : content;
-            } else if (after_blank_ && is_next_number(content) && !is_timing(trimmed(take_line(ahead)))) {
-                refuse_timing(next, line + 1);
+            } else if (after_blank_ && is_next_number(content)) {
+                // An empty line may have crept in before the times.
+                if (!next.empty() || !is_timing(trimmed(take_line(ahead)))) refuse_timing(next, line + 1);
+                label = content;
             } else if (!content.empty()) {
                 add_text(content, line);
             }
