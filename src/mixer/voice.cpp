@@ -94,7 +94,8 @@ bool VoiceState::settle(Frame now, const VoiceContext& context) {
 
 FrameRange VoiceState::closing(Frame runs_out, const Setup& setup) const {
     if (setup.end == kNever || origin_ >= setup.end) return {};
-    // An envelope's release begins only where `for` ends.
+    // Live, a stream's end is not known beforehand. An envelope's release begins only where `for` ends.
+    if (patch_->fixed_pitch) runs_out = kNever;
     const bool outlasts = std::min({runs_out, end_, envelope_.present() ? kNever : length_end_}) > setup.end;
     return outlasts ? FrameRange{setup.end - setup.declick, setup.end} : FrameRange{};
 }

@@ -66,14 +66,21 @@ MixOutcome measure(const scene::Score& score, const MixJob& mix, Premix& premix)
 }
 
 void check_stems_can_follow(const scene::Score& score) {
-    score.for_each_action([](const mixer::Action& action, std::int64_t /*times*/) {
+    const auto refuse = [](std::string_view what) {
+        throw InputError(fmt::format(
+            "limited stems cannot add up through the master's {}: do without it there, or write the stems unlimited",
+            what));
+    };
+    if (score.mastering.soft_limit) refuse("soft_limit");
+    score.for_each_action([&](const mixer::Action& action, std::int64_t /*times*/) {
+        const auto* feed = std::get_if<mixer::SetValue>(&action);
+        if (feed != nullptr && feed->control == mixer::ScalarControl::lfe && feed->target.index == mixer::kMaster &&
+            score.setup.layout.surround() && (feed->value.constant != 0 || feed->value.keys != nullptr))
+            refuse("lfe");
         const auto* set = std::get_if<mixer::SetEffects>(&action);
         if (set == nullptr || set->bus != mixer::kMaster) return;
         for (effects::EffectSettings effect : set->plan->list) {
-            if (mixer::stems_can_follow(effect)) continue;
-            throw InputError(fmt::format(
-                "limited stems cannot add up through the master's {}: move it to a bus, or write the stems unlimited",
-                effects::descriptor_of(effect).name));
+            if (!mixer::stems_can_follow(effect)) refuse(effects::descriptor_of(effect).name);
         }
     });
 }

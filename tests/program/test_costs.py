@@ -57,3 +57,10 @@ def test_the_uses_of_a_response_share_it(studio):
         return cost(studio, voices, duration=1)[1]
 
     assert mebibytes(11) < mebibytes(1) + 10 * 10
+
+
+def test_stretchers_and_the_work_of_a_tail_count_too(studio):
+    voices = [{"play": "level.wav", "tempo": 0.5 + voice / 4000} for voice in range(1500)]
+    assert "512 MiB" in studio.refusal(voices, duration=3)
+    effects = [{"type": "echo", "time": 18, "feedback": 0.5}, *[{"type": "distortion"}] * 31]
+    assert "224 MiB" in studio.refusal([{"play": "noise.wav", "reverse": True, "effects": effects}], duration=1)

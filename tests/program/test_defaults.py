@@ -106,3 +106,11 @@ def test_a_channel_with_no_speaker_is_not_dropped(studio, name):
     studio.ffmpeg("-guess_layout_max", 0, "-i", "four.wav", "-c:a", "pcm_f32le", "four.mkv")
     assert "use_channels" in studio.refusal([{"play": name}])
     same(studio.render([{"play": name, "use_channels": [3, 2]}]), four[:, [3, 2]])
+
+
+def test_other_ways_into_a_missing_end(studio):
+    studio.write("half.wav", studio.bytes("level.wav")[:8 * RATE])
+    assert '"to"' in studio.refusal([{"play": "half.wav"}], duration=1.5, buses={"effects": {"pitch": 2}})
+    assert '"to"' in studio.refusal([{"at": 3, "play": "half.wav", "sync": "end", "for": 1}])
+    studio.ffmpeg("-i", "level.wav", "whole.caf")
+    assert '"to"' in studio.refusal([{"play": studio.write("half.caf", studio.bytes("whole.caf")[:4 * RATE])}])

@@ -96,3 +96,28 @@ def test_fades_have_the_same_bits_everywhere(studio):
     studio.same_everywhere([{"at": 0.01, "play": "tone.wav", "from": 0.3, "to": 0.6, "pitch": [[0, 1], [1, 2]]},
                             {"play": "noise.wav", "from": 0.1, "id": "hiss"}, {"at": 0.3, "stop": "hiss"},
                             {"at": 0.2, "play": "tone.wav", "gain": 0.3}], duration=0.5)
+
+
+def test_a_stream_that_the_end_cuts_fades_live_and_in_its_replay(studio):
+    studio.write("level.raw", np.full(RATE, 0.5, "<f4").tobytes())
+    events = [{"stream": "level.raw", "format": "f32", "channels": 1}]
+    whole = studio.render(events, duration=0.2)
+    assert abs(whole[-1, 0]) < 1e-3
+    same(studio.render(events, "--live", "--device", "null", "--record", "take.json", duration=0.2), whole)
+    studio.run("take.json", "-o", "again.wav", "--format", "f32")
+    same(studio.read("again.wav"), whole)
+
+
+@pytest.mark.parametrize("cut", range(1, 6))
+def test_pieces_join_across_rates_spellings_and_repeats(studio, cut):
+    studio.clip("cd.wav", np.full(22_050, 0.5), 44_100)
+    repeats = {"every": 1, "count": 2}
+    events = [{"play": "cd.wav", "to": cut / 24} | repeats,
+              {"at": cut / 24, "play": "./cd.wav", "from": cut / 24} | repeats]
+    same(studio.left(events), studio.left(events, declick=0))
+
+
+@pytest.mark.parametrize("events, buses", [([{"at": 0.2, "stop": "first"}], {}), ([], {"effects": {"pitch": 2}})])
+def test_a_piece_that_ends_early_joins_nothing(studio, events, buses):
+    pieces = [{"play": "level.wav", "to": 1, "id": "first"}, {"at": 1, "play": "level.wav", "from": 1}]
+    assert largest_step(between(studio.left(pieces + events, buses=buses), 0.1, 1.5)) < 0.006

@@ -75,3 +75,5 @@ def test_limited_stems_add_up_to_the_mix(studio, master, channels):
 def test_limited_stems_name_an_effect_that_they_cannot_follow(studio):
     events = [*PARTS, {"at": 0.5, "set": "master", "effects": [{"type": "distortion"}]}]
     assert "distortion" in studio.refusal(events, "--stems", "stems", "--stems-limited")
+    for key in ("soft_limit", "lfe"):
+        assert key in studio.refusal(PARTS, "--stems", "stems", "--stems-limited", master={key: 0.5}, channels="5.1")

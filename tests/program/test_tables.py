@@ -105,3 +105,19 @@ def test_an_old_encoding_matters_only_where_it_is_used(studio):
 
 def test_several_voices_need_an_at(studio):
     assert '"at"' in studio.refusal([{"each": studio.write("list.csv", "take\n1\n2\n"), "play": "click.wav"}])
+
+
+@pytest.mark.parametrize("damaged", ["0:03.000 - 0:04.000", "00:03.000", "id\nO0:03.000 --> 00:04.000",
+                                     "00:00:03:000 \u2014> 00:00:04:000"])
+def test_a_cue_with_no_number_is_not_lost_either(studio, damaged):
+    assert "a.vtt" in refusal(studio, "a.vtt", f"WEBVTT\n\n00:01.000 --> 00:02.000\nOne\n\n{damaged}\nTwo\n")
+
+
+def test_text_and_remarks_may_look_like_times(studio):
+    text = ("WEBVTT\n\nNOTE\n00:00:01.000 - 00:00:02.000\n\n00:01.000 --> 00:02.000\n- Go --> there\n\n"
+            "\u202b2\n\u202b00:03.000 --> 00:04.000\n10:30:00.5 or 11:00?\n")
+    assert read(studio, "a.vtt", text, "text") == [(1, "- Go --> there"), (3, "10:30:00.5 or 11:00?")]
+
+
+def test_a_stray_tab_loses_no_row(studio):
+    assert len(read(studio, "talk.tsv", 'start\ttext\n1\t"Hello\n2\tb\t\n3\tbye"\n4\td\n')) == 4

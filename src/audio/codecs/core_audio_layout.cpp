@@ -109,6 +109,18 @@ Speakers core_audio_speakers(std::string_view layout, int channels) {
     return speakers;
 }
 
+bool caf_is_truncated(const Bytes& bytes) {
+    if (bytes.text(0, 4) != "caff") return false;
+    for (std::int64_t at = 8; at + 12 <= bytes.size;) {
+        const std::string head = bytes.text(at, 12);
+        const auto size = static_cast<std::int64_t>(big_endian(head.substr(4)));
+        // A recorder writes -1 for samples that run to the end of the file.
+        if (size < 0 || size > bytes.size - at - 12) return size > 0 && head.starts_with("data");
+        at += 12 + size;
+    }
+    return false;
+}
+
 std::string caf_chunk(const Bytes& bytes, std::string_view id) {
     if (bytes.text(0, 4) != "caff") return {};
     for (std::int64_t at = 8; at + 12 <= bytes.size;) {

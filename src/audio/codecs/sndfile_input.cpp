@@ -167,7 +167,7 @@ std::optional<Sound> open_with_sndfile(const Bytes& bytes, const std::optional<C
         const bool swapped = file.ask(SFC_RAW_DATA_NEEDS_ENDSWAP, std::span<char>());
         sound = chunks->sound({*encoding, channels, swapped}, rate);
     } else {
-        const bool truncated = chunks ? chunks->truncated() : file.logged_truncation();
+        const bool truncated = chunks ? chunks->truncated() : file.logged_truncation() || caf_is_truncated(bytes);
         sound.portable = encoding || is_integer_codec(file.codec());
         sound.is_16_bit = encoding ? kernels::bytes_of(*encoding) <= 2 : is_integer_codec(file.codec());
         sound.decoder = [=] { return std::make_unique<SndfileDecoder>(bytes, channels, truncated); };

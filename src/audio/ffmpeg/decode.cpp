@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "audio/codecs/core_audio_layout.h"
 #include "audio/codecs/formats.h"
 #include "audio/ffmpeg/container_size.h"
 #include "audio/ffmpeg/track_timing.h"
@@ -89,7 +90,7 @@ Sound open_with_ffmpeg(const Path& path, const Bytes& bytes, const std::shared_p
     if (!sound) refuse_unknown_format(path, bytes, outcome);
     sound->portable = false;
     sound->tracks = static_cast<int>(file.tracks.size());
-    if (is_cut_short(bytes)) {
+    if (is_cut_short(bytes) || caf_is_truncated(bytes)) {
         sound->warnings.push_back(ends_early(name, sound->frames.value_or(0)));
     } else if (!outcome.complaint.empty()) {
         sound->warnings.push_back(about(name, fmt::format("is damaged or truncated (ffmpeg: {})", outcome.complaint)));

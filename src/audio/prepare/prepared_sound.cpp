@@ -94,7 +94,7 @@ std::int64_t PreparedSound::bytes_before_playing(const mixer::Cut& cut) const {
     if (cut.reverse || cut.loop) made = frames_;
     const Frames of_file =
         recipe_.time.played_at(std::min(dry_.front()->format().frames, recipe_.time.spliced_frames()));
-    return std::max<Frames>(made - of_file, 0) * channels_ * std::int64_t{sizeof(float)};
+    return bytes_of(std::max<Frames>(made - of_file, 0));
 }
 
 std::int64_t PreparedSound::bytes_in_use() const {

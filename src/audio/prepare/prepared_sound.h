@@ -31,6 +31,7 @@ public:
     [[nodiscard]] const Recipe& recipe() const { return recipe_; }
     [[nodiscard]] SampleRate rate() const { return dry_.front()->format().rate; }
     [[nodiscard]] Frames frames() const { return frames_; }
+    [[nodiscard]] std::int64_t bytes_of(Frames count) const { return count * channels_ * std::int64_t{sizeof(float)}; }
     [[nodiscard]] std::int64_t state_bytes() const { return recipe_.state_bytes(dry_); }
     /// What has to be made, beyond one pass over its file, for `cut` to play: a tail that is measured or reversed, or
     /// the passes of a loop until its effects have settled.

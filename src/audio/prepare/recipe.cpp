@@ -136,13 +136,27 @@ int Recipe::channels(const ClipPairs& dry) const {
 }
 
 std::int64_t Recipe::state_bytes(const ClipPairs& dry) const {
+    // A stretcher holds some tenths of a second, and their spectra.
+    const std::int64_t second =
+        std::int64_t{dry.front()->format().rate.hz} * channels_of(dry) * std::int64_t{sizeof(float)};
     std::int64_t bytes = 0;
     for (const RecipeStage& one : stages) {
+        if (std::holds_alternative<stage::Tempo>(one)) bytes += 3 * second;
         if (const auto* chain = std::get_if<stage::Effects>(&one))
             bytes +=
                 effects::state_bytes(chain->list, dry.front()->format().rate, Layout::of(channels_of(dry)).mixed());
     }
     return bytes;
+}
+
+double Recipe::effort() const {
+    double passes = 1;
+    for (const RecipeStage& one : stages) {
+        if (const auto* chain = std::get_if<stage::Effects>(&one))
+            passes += static_cast<double>(chain->list.size() - 1) / 4;
+        if (std::holds_alternative<stage::Tempo>(one)) passes += 1;
+    }
+    return passes;
 }
 
 Frames seam_frames(SampleRate rate, FrameRange loop) { return std::min(rate.milliseconds(10), loop.size() / 2); }

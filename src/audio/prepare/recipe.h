@@ -63,6 +63,8 @@ struct Recipe {
     }
     /// About how much memory its stages take while it is being made.
     [[nodiscard]] std::int64_t state_bytes(const ClipPairs& dry) const;
+    /// About how long a frame takes to make, where one with a single effect takes 1.
+    [[nodiscard]] double effort() const;
     [[nodiscard]] int channels(const ClipPairs& dry) const;
 
     bool operator==(const Recipe&) const = default;

@@ -15,6 +15,9 @@ namespace {
 /// Long delay lines are not touched until they are used.
 constexpr std::int64_t kMostMakingBytes = 1 << 20;
 
+constexpr Seconds kHeldOfAClip{6};
+constexpr Seconds kTailsCountFor{10};
+
 /// The bytes that are held at the present frame, which only moves forward.
 class Ledger {
 public:
@@ -70,7 +73,8 @@ private:
     void hold_state(std::int64_t bytes, FrameRange frames) {
         if (on_buses_ + states_.hold(bytes, frames) <= limits::kEffectBytes) return;
         passed_ = fmt::format(
-            "the effects that run at {:.3f} s, or have started within a second, need more than {} MiB, which is the "
+            "the effects and prepared clips that run at {:.3f} s, or have started within a second, need more than {} "
+            "MiB, which is the "
             "limit",
             setup_.rate.seconds(frames.begin).value, limits::kEffectBytes >> 20);
     }
@@ -97,8 +101,12 @@ private:
             if (!made_.insert(&sound).second) return;
             const Frames plays = start != nullptr ? std::min(view.frames(), start->length) : view.frames();
             const FrameRange alive{now, now + std::max<Frames>(std::min(plays, sound.frames()), setup_.rate.hz)};
-            hold_state(sound.state_bytes(), alive);
-            if (tails_.hold(sound.bytes_before_playing(view.cut()), alive) <= limits::kTailBytes) return;
+            hold_state(
+                sound.state_bytes() + sound.bytes_of(std::min(sound.frames(), sound.rate().frames(kHeldOfAClip))),
+                alive);
+            const double work = static_cast<double>(sound.bytes_before_playing(view.cut())) * sound.recipe().effort();
+            const FrameRange paid{now, std::max(alive.end, now + setup_.rate.frames(kTailsCountFor))};
+            if (tails_.hold(math::nearest(work), paid) <= limits::kTailBytes) return;
             passed_ = fmt::format(
                 "more than {} MiB of the tails of effects would have to be made at {:.3f} s, to be levelled, reversed "
                 "or "

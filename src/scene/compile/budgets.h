@@ -7,7 +7,7 @@
 namespace mixdown::scene {
 
 /// Holds the state of effects to limits::kEffectBytes, and what is made of tails and loops before they can play to
-/// limits::kTailBytes. Each counts for as long as it is in use, and for at least a second, since making it takes time.
+/// limits::kTailBytes. Each counts for as long as it is in use, and for some time at least, since making it takes time.
 void check_budgets(const ScoreData& data, const mixer::Setup& setup, Diagnostics& faults);
 
 }  // namespace mixdown::scene

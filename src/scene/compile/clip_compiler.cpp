@@ -22,6 +22,15 @@ Entry files_of(const Object& voice) {
     return voice[voice.has(Key::file) ? Key::file : voice.has(Key::play) ? Key::play : Key::music];
 }
 
+std::size_t identity_of(const Object& voice, const audio::Input& input) {
+    std::string text =
+        input.path.empty() ? std::string(files_of(voice).node.text()) : text_of(input.path.lexically_normal());
+    for (const Key key : {Key::track, Key::use_channels}) {
+        if (voice.has(key)) voice.fingerprint(key, text);
+    }
+    return std::hash<std::string>()(text);
+}
+
 }  // namespace
 
 ClipCompiler::Hearing ClipCompiler::hearing_of(const Object& voice) const {
@@ -168,7 +177,8 @@ audio::Preparation ClipCompiler::read_preparation(const Object& voice, const Cli
     asked.declick = {usage.bare, context_.clock.rate.seconds(context_.declick), usage.replaces};
     if (input.truncation && reader.reaches_end(asked.cut)) {
         compiled.truncation = input.truncation;
-        compiled.needs_end = compiled.needs_end || asked.cut.reverse || asked.cut.loop || asked.fit;
+        compiled.needs_end =
+            compiled.needs_end || asked.cut.reverse || asked.cut.loop || asked.fit || asked.sync >= format.frames;
     } else if (input.truncation) {
         context_.faults.note(files_of(voice).node, *input.truncation + ", but the part that plays is whole");
     }
@@ -193,7 +203,8 @@ void ClipCompiler::add_file(const Object& voice, const audio::Input& input, audi
     const bool inside = cut.reverse ? cut.part.end < input.clip()->format().frames : cut.part.begin > 0;
     has_later_pieces_ = has_later_pieces_ || (inside && asked.declick.bare.in);
     compiled.source.reset();
-    if (compiled.clips->views.empty() && !cut.loop) compiled.source = {input.pairs.front(), cut};
+    if (compiled.clips->views.empty() && !cut.loop)
+        compiled.source = {identity_of(voice, input), input.clip()->format().rate, cut};
     std::string hint = fmt::format("{}", asked.transpose);
     audio::PreparationPlan plan = audio::plan_preparation(input.pairs, std::move(asked), context_.clock.rate);
     audio::ClipPairs pairs = input.pairs;

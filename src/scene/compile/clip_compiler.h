@@ -28,7 +28,8 @@ struct CompiledClip {
     bool needs_end = false;
     /// What it plays, unless it has several files or a loop.
     struct Source {
-        std::shared_ptr<const mixer::Clip> file;  ///< As it is before any preparation.
+        std::size_t file = 0;  ///< A hash of its path, however that is spelled, and of what is taken from it.
+        SampleRate rate;
         mixer::Cut cut;
     };
     std::optional<Source> source;

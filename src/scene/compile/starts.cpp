@@ -139,7 +139,12 @@ void EventReader::check_truncation(const Object& voice, const EventHead& head, c
                                    const mixer::Start& start) const {
     const CompiledClip& compiled = *event.compiled;
     if (!compiled.truncation) return;
-    const double pitch = fixed_pitch(voice, head.sound, compiled.clips->pitch_shift).value_or(limits::kHighestPitch);
+    double pitch = fixed_pitch(voice, head.sound, compiled.clips->pitch_shift).value_or(limits::kHighestPitch);
+    mixer::BusId bus = start.bus;
+    for (std::size_t step = 0; step < context_.names.buses.size(); ++step, bus = context_.names.bus_facts[bus].parent) {
+        if (context_.names.buses[bus].find(Key::pitch)) pitch = limits::kHighestPitch;
+        if (bus == mixer::kMaster) break;
+    }
     const Frames heard = std::min(start.length, event.live ? kNever : duration_ - event.timing.first.nearest());
     const Node file = head.sound ? voice.node() : head.verb;
     if (!compiled.needs_end && heard <= audio::frames_at_pitch(compiled.frames.value_or(0), pitch))

@@ -87,6 +87,7 @@ bool tsv_has_quoting(std::string_view text) {
         bool even = true;  ///< From the first record that has several fields on, all have as many.
         bool troubled = false;
         bool stray_quotes = false;
+        bool swallows_rows = false;  ///< A cell holds a line break and a tab, as no spreadsheet's does.
     };
     const auto read = [&](bool quoting) {
         Reading reading;
@@ -97,13 +98,15 @@ bool tsv_has_quoting(std::string_view text) {
             ++reading.records;
             if (width == 1) width = record.fields;
             reading.even = reading.even && record.fields == width;
+            for (const std::string& cell : record.cells)
+                reading.swallows_rows |= cell.find('\n') != std::string::npos && cell.find('\t') != std::string::npos;
             reading.troubled = reading.troubled || !record.trouble.empty();
             reading.stray_quotes = reading.stray_quotes || record.has_stray_quote;
         }
-                return reading;
+        return reading;
     };
     const Reading quoted = read(true);
-    if (quoted.troubled) return false;
+    if (quoted.troubled || quoted.swallows_rows) return false;
     const Reading bare = read(false);
     return bare.records == quoted.records ? !quoted.stray_quotes : !bare.even;
 }

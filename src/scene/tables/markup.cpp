@@ -23,8 +23,8 @@ std::optional<std::string_view> enclosed(std::string_view text, char close, std:
 }
 
 std::optional<std::string> text_of_tag(std::string_view inside) {
-    constexpr std::array<std::string_view, 11> kStyles{"b",    "i",    "u",    "s",  "c",   "v",
-                                                       "font", "lang", "ruby", "rt", "span"};
+    constexpr std::array<std::string_view, 13> kStyles{"em", "strong", "b",    "i",    "u",  "s",   "c",
+                                                       "v",  "font",   "lang", "ruby", "rt", "span"};
     if (subtitle_time(inside)) return "";
     if (inside.starts_with('/')) inside.remove_prefix(1);
     const std::string name = lower_case(inside.substr(0, inside.find_first_of(" \t./")));
@@ -33,14 +33,21 @@ std::optional<std::string> text_of_tag(std::string_view inside) {
 }
 
 std::optional<std::string> text_of_entity(std::string_view name) {
-    constexpr std::array<std::pair<std::string_view, std::string_view>, 8> kEntities{{{"amp", "&"},
-                                                                                      {"lt", "<"},
-                                                                                      {"gt", ">"},
-                                                                                      {"quot", "\""},
-                                                                                      {"apos", "'"},
-                                                                                      {"nbsp", "\u00a0"},
-                                                                                      {"lrm", ""},
-                                                                                      {"rlm", ""}}};
+    constexpr std::array<std::pair<std::string_view, std::string_view>, 15> kEntities{{{"amp", "&"},
+                                                                                       {"lt", "<"},
+                                                                                       {"gt", ">"},
+                                                                                       {"quot", "\""},
+                                                                                       {"apos", "'"},
+                                                                                       {"nbsp", "\u00a0"},
+                                                                                       {"hellip", "…"},
+                                                                                       {"ndash", "–"},
+                                                                                       {"mdash", "—"},
+                                                                                       {"lsquo", "‘"},
+                                                                                       {"rsquo", "’"},
+                                                                                       {"ldquo", "“"},
+                                                                                       {"rdquo", "”"},
+                                                                                       {"lrm", ""},
+                                                                                       {"rlm", ""}}};
     for (const auto& [known, text] : kEntities) {
         if (name == known) return std::string(text);
     }

@@ -47,8 +47,9 @@ std::vector<Subtitle> read_substation(std::string_view text, const Table& table)
         if (content.starts_with('[')) in_events = folded(content) == "[events]";
         has_events = has_events || in_events;
         const std::size_t colon = content.find(':');
-        if (colon == std::string_view::npos) continue;
         const std::string kind = folded(content.substr(0, colon));
+        if (kind.starts_with("dialogue") && (kind != "dialogue" || colon == std::string_view::npos))
+            table.refuse(line, R"(this subtitle does not start with "Dialogue:")");
         if (kind == "format" && in_events) format = folded(content.substr(colon + 1));
         if (kind != "dialogue") continue;
 

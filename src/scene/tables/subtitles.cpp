@@ -61,13 +61,15 @@ void add_subtitles(const std::vector<Subtitle>& subtitles, const Rational& origi
     table.note_gap(first_gap(subtitles));
 
     Milliseconds zero = (origin * 1000).nearest();
-    if (std::ranges::any_of(subtitles, [&](const Subtitle& subtitle) { return subtitle.start < zero; })) zero = 0;
-    if (zero > 0 && !subtitles.empty())
-        table.remark(Severity::note, subtitles.front().line, "these subtitles count from the start timecode");
+    if (subtitles.empty() || subtitles.front().start < zero) zero = 0;
+    if (zero > 0) table.remark(Severity::note, subtitles.front().line, "these subtitles count from the start timecode");
 
     for (const Subtitle& subtitle : subtitles) {
         if (subtitle.end < subtitle.start)
             table.refuse(subtitle.line, fmt::format("subtitle {} ends before it starts", table.rows() + 1));
+        if (subtitle.start < zero)
+            table.refuse(subtitle.line,
+                         "this subtitle lies before the start timecode, from which the first one counts");
         table.add_row(subtitle.line);
         std::size_t column = 0;
         for (const std::string& text :

@@ -102,8 +102,8 @@ private:
 /// Stands in a cell for bytes that are not UTF-8. It is U+FFFF, which no text holds.
 inline constexpr std::string_view kUndecoded = "\xef\xbf\xbf";
 
-/// The extension of `name` gives the format, and any that is unknown stands for CSV. Subtitles that all lie at or after
-/// `origin`, in seconds, count from it. Throws SceneError.
+/// The extension of `name` gives the format, and any that is unknown stands for CSV. Subtitles whose first lies at or
+/// after `origin`, in seconds, count from it. Throws SceneError.
 Table parse_table(std::string_view bytes, std::string name, const Rational& origin = {});
 
 }  // namespace mixdown::scene
