@@ -3,6 +3,7 @@
 #include <span>
 
 #include "base/math.h"
+#include "kernels/mix.h"
 #include "kernels/pcm.h"
 
 namespace mixdown::dsp {

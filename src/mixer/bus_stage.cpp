@@ -6,7 +6,10 @@
 #include <iterator>
 #include <utility>
 
+#include "mixer/bus_effects.h"
 #include "mixer/bus_pieces.h"
+#include "mixer/ducking.h"
+#include "mixer/move_times.h"
 
 namespace mixdown::mixer {
 namespace {

@@ -6,6 +6,7 @@
 
 #include "base/limits.h"
 #include "dsp/sinc.h"
+#include "mixer/buses.h"
 
 namespace mixdown::mixer {
 namespace {

@@ -3,6 +3,8 @@
 
 #include "mixer/voices.h"
 
+#include "mixer/buses.h"
+
 namespace mixdown::mixer {
 
 Activity VoiceState::activity(float power, Frames lookahead, Frame now) const {
