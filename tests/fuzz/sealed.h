@@ -77,8 +77,7 @@ inline void rehearse(const scene::Score& score) {
             [&](mixer::Overflow /*overflow*/) { overflows = true; });
         tile.for_each_streamed([](const mixer::Clip& clip, FrameRange part) { clip.unpin(part); });
         if (overflows) continue;
-        const AudioBlock mix = tile.all(mixer::kMaster);
-        master.process(mix);
+        const AudioBlock mix = master.process_range(tile.all(mixer::kMaster), tile.frames.begin, {0, kNever}).sound;
         for (const float* plane : mix.used())
             require(std::all_of(plane, plane + mix.frames, [](float sample) { return std::abs(sample) <= 1; }));
     }
