@@ -57,14 +57,15 @@ public:
 private:
     /// The text of a setting, from the highest part that has it. The compiler reports its faults.
     std::optional<std::string> setting(Key key) {
-        for (auto part = parts_.rbegin(); part != parts_.rend(); ++part) {
-            const Node member = part->document.root().find(key);
+        std::optional<std::string> text;
+        for (const ScenePart& part : parts_) {
+            const Node member = part.document.root().find(key);
             if (!member) continue;
             const Diagnostics::Trial muted(out_.faults());
             const Document value = out_.evaluate(member, scene_form().find(key, use::kAny));
-            if (value.root().is(Kind::string) || value.root().is(Kind::number)) return folded(value.root().text());
+            if (value.root().is(Kind::string) || value.root().is(Kind::number)) text = folded(value.root().text());
         }
-        return std::nullopt;
+        return text;
     }
 
     /// The start timecode as a clock shows it, since that is what a subtitle's times are written in.
