@@ -87,7 +87,8 @@ export const checks = {
 
   async warningsAreHeard({ render }) {
     const heard = [];
-    await render(TONE, { output: "out.w64", onWarning: ({ severity, message }) => heard.push(severity, message) });
-    equal([heard[0], heard[1].includes("Wave64")], ["warning", true]);
+    const loud = { events: [{ ...TONE.events[0], gain: 2 }] };
+    await render(loud, { output: "out.wav", onWarning: ({ severity, message }) => heard.push(severity, message) });
+    equal([heard[0], heard[1].includes("over full scale")], ["warning", true]);
   },
 };

@@ -142,8 +142,8 @@ def test_exceptions_carry_the_faults(mixdown, tmp_path):
 
 
 def test_warnings_are_pythons(mixdown):
-    with pytest.warns(mixdown.SceneWarning, match="stands for Wave64") as heard:
-        mixdown.render(TONE, "out.w64")
+    with pytest.warns(mixdown.SceneWarning, match="over full scale") as heard:
+        mixdown.render({"events": [{"tone": "sine", "for": 1, "gain": 2}]}, "out.wav")
     assert heard[0].filename == __file__
 
 
