@@ -22,6 +22,7 @@ constexpr std::size_t kSpareSounds = 65'536;
 jobs::Request request_to_play(const Scene& scene, live::Streams& streams) {
     jobs::Request request = api::options_for(scene).request;
     request.overrides.open_stream = [&streams](const scene::StreamRequest& stream) { return streams.open(stream); };
+    request.overrides.realtime = true;
     request.overrides.spare_names = kSpareNames;
     request.overrides.spare_families = kSpareSounds;
     return request;

@@ -18,6 +18,11 @@ inline constexpr Frame kNever = std::numeric_limits<Frame>::max() / 4;
 
 __extension__ using Int128 = __int128;
 
+/// Rounds down, also below 0. `divisor` is above 0.
+constexpr std::int64_t floor_divide(std::int64_t dividend, std::int64_t divisor) {
+    return dividend / divisor - (dividend % divisor < 0 ? 1 : 0);
+}
+
 struct FrameRange {
     Frame begin = 0;
     Frame end = 0;  ///< Exclusive.

@@ -1,24 +1,10 @@
 #include "dsp/filter_table.h"
 
-#include <array>
 #include <cstdlib>
-#include <numbers>
 #include <vector>
 
 namespace mixdown::dsp {
 namespace {
-
-/// The modified Bessel function I0(x), given x^2 / 4.
-double bessel_i0(double quarter_square) {
-    static constexpr auto kTerms = [] {
-        std::array<double, 24> terms{1};
-        for (std::size_t k = 1; k < terms.size(); ++k) terms[k] = terms[k - 1] / static_cast<double>(k * k);
-        return terms;
-    }();
-    double sum = 0;
-    for (std::size_t i = kTerms.size(); i-- > 0;) sum = sum * quarter_square + kTerms[i];
-    return sum;
-}
 
 /// A symmetric response, worked out once for each distance from its centre.
 class SampledResponse {
@@ -41,14 +27,6 @@ private:
 
 }  // namespace
 
-double low_pass(double cutoff, double time) {
-    return time == 0 ? cutoff : math::sin_turns(cutoff * time / 2) / (std::numbers::pi * time);
-}
-
-double kaiser(double beta, double x) {
-    return x >= 1 ? 0 : bessel_i0(beta * beta * (1 - x * x) / 4) / bessel_i0(beta * beta / 4);
-}
-
 FilterTable::FilterTable(double width, int phases, FunctionRef<double(double)> response) {
     const int taps = taps_for(width);
     const SampledResponse weight(taps, phases, response);
@@ -69,7 +47,7 @@ PeriodicTable::PeriodicTable(double width, std::int64_t up, std::int64_t down, F
     // A period that is several of the ratio's own can fill its last group better.
     std::int64_t rounds = 1;
     while (10 * groups_for(rounds * up) * kGroup > 11 * rounds * up) ++rounds;
-    kernel_ = {rounds * up, rounds * down, FilterTable::taps_for(width)};
+    kernel_ = {rounds * up, rounds * down, 2 * math::ceil(width / 2)};
 
     const SampledResponse weight(kernel_.taps, up, response);
     weights_ = Buffer<float>(groups_for(kernel_.outputs) * kernel_.reach() * kGroup);
@@ -79,6 +57,16 @@ PeriodicTable::PeriodicTable(double width, std::int64_t up, std::int64_t down, F
         for (Frame tap = 0; tap < kernel_.taps; ++tap) column[tap * kGroup] = static_cast<float>(weight(phase, tap));
     }
     kernel_.weights = weights_.data();
+}
+
+FrameRange PeriodicTable::input_for(FrameRange output) const {
+    const auto before = [&](Frame frame) { return floor_divide(frame * kernel_.inputs, kernel_.outputs); };
+    return {before(output.begin) - (kernel_.taps / 2 - 1), before(output.end - 1) + kernel_.taps / 2 + 1};
+}
+
+void PeriodicTable::convert(kernels::ResamplerPlanes planes, FrameRange output) const noexcept {
+    const Frames periods = floor_divide(output.begin, kernel_.outputs) * kernel_.outputs;
+    kernels::convert_periodic(planes, kernel_, {output.begin - periods, output.end - periods});
 }
 
 }  // namespace mixdown::dsp

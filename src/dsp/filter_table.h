@@ -7,12 +7,6 @@
 
 namespace mixdown::dsp {
 
-/// The impulse response of an ideal low-pass at `cutoff` times the Nyquist frequency, `time` frames from its centre.
-double low_pass(double cutoff, double time);
-
-/// The Kaiser window at `x`, from its centre (0) to its edge (1); 0 beyond. `beta` is at most 13.
-double kaiser(double beta, double x);
-
 class FilterTable {
 public:
     FilterTable() = default;
@@ -34,6 +28,9 @@ public:
     PeriodicTable(double width, std::int64_t up, std::int64_t down, FunctionRef<double(double)> response);
 
     [[nodiscard]] const kernels::Periodic& kernel() const { return kernel_; }
+    /// Any outputs, also before frame 0. The inputs begin at input_for(output).begin.
+    void convert(kernels::ResamplerPlanes planes, FrameRange output) const noexcept;
+    [[nodiscard]] FrameRange input_for(FrameRange output) const;
 
 private:
     Buffer<float> weights_;

@@ -6,20 +6,13 @@
 #include <numeric>
 
 #include "base/assert.h"
+#include "dsp/prototypes.h"
 
 namespace mixdown::dsp {
 namespace {
 
-constexpr double kConversionTaps = 64;
 /// Enough to keep the error between two blended rows 125 dB down.
 constexpr double kBlendedPhases = 1024;
-
-/// A Kaiser-windowed sinc alone needs 72 taps for the figures. A small cosine under the same window lifts the
-/// passband's edge, and with it 64 do: 0.008 dB and -115 dB. The constants come from a search for those two.
-double conversion_response(double time) {
-    const double lift = 0.004611 * math::cos_turns(0.968933 * time / 2);
-    return (low_pass(0.979165, time) + lift) * kaiser(12.264, time / (kConversionTaps / 2));
-}
 
 }  // namespace
 
@@ -37,12 +30,12 @@ std::shared_ptr<const RateConverter> RateConverter::between(SampleRate from, Sam
 RateConverter::RateConverter(std::int64_t up, std::int64_t down) : up_(up), down_(down) {
     MIXDOWN_EXPECTS(up > 0 && down > 0);
     const double stretch = std::max(1.0, static_cast<double>(down) / static_cast<double>(up));
-    const auto response = [&](double time) { return conversion_response(time / stretch) / stretch; };
-    const double width = kConversionTaps * stretch;
+    const auto response = [&](double time) { return kConversion(time / stretch) / stretch; };
+    const double width = kConversion.width * stretch;
     const std::int64_t blended_phases = math::ceil(kBlendedPhases / stretch);
     taps_ = FilterTable::taps_for(width);
     if (up <= 2 * blended_phases) {
-        periodic_.emplace(width, up, down, response);
+        taps_ = periodic_.emplace(width, up, down, response).kernel().taps;
     } else if (down > up) {
         blended_ = std::make_shared<const FilterTable>(width, static_cast<int>(blended_phases), response);
     } else {
@@ -59,7 +52,7 @@ FrameRange RateConverter::input_for(FrameRange output) const {
 
 void RateConverter::convert(kernels::ResamplerPlanes planes, FrameRange output) const noexcept {
     MIXDOWN_EXPECTS(output.begin >= 0);
-    if (periodic_) return kernels::convert_periodic(planes, periodic_->kernel(), output);
+    if (periodic_) return periodic_->convert(planes, output);
     planes.left += taps_ / 2 - 1;
     if (planes.right != nullptr) planes.right += taps_ / 2 - 1;
     kernels::convert_rate(planes, output.begin * down_ % up_, up_, down_, blended_->kernel(), output.size());

@@ -1,4 +1,4 @@
-// Polyphase windowed-sinc conversion between two sample rates by their exact ratio, with no delay and no state.
+// Polyphase conversion between two sample rates by their exact ratio, with no delay and no state.
 #pragma once
 
 #include <memory>

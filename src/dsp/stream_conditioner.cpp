@@ -62,7 +62,7 @@ FrameRange StreamConditioner::input_for(FrameRange output) const {
     if (converter_) return converter_->input_for(output);
     const auto input_frame = [&](Frame frame) { return frame * settings_.from.hz / settings_.to.hz; };
     const Frames reach = settings_.interpolation == Interpolation::cubic ? 1 : 0;
-    return {input_frame(output.begin) - reach, input_frame(output.end - 1) + reach + 2};
+    return {input_frame(output.begin) - reach - 1, input_frame(output.end - 1) + reach + 2};
 }
 
 /// Drops what lies before `input` and takes in the frames up to its end, those that a high ratio steps over too.
@@ -125,11 +125,12 @@ void StreamConditioner::interpolate(FrameRange output, StereoBlock out) {
         kernels::Position walk = stream_walk(output.begin, settings_.from, settings_.to);
         if (converter_) {
             converter_->convert(planes, output);
-        } else if (settings_.interpolation == Interpolation::cubic) {
-            walk.position += kernels::kUnitStep;
-            kernels::interpolate_cubic(planes, walk, output.size());
         } else {
-            kernels::interpolate_linear(planes, walk, output.size());
+            const bool cubic = settings_.interpolation == Interpolation::cubic;
+            const auto kind = cubic ? kernels::Interpolator::cubic : kernels::Interpolator::linear;
+            walk.position += (cubic ? 2 : 1) * kernels::kUnitStep;
+            kernels::interpolate(kind, made.left, walk, {left}, output.size());
+            if (stereo) kernels::interpolate(kind, made.right, walk, {right}, output.size());
         }
         made = {left, stereo ? right : left, output.size()};
         bound_to_full_scale(made, stereo);

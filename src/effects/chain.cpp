@@ -1,6 +1,7 @@
 #include "effects/chain.h"
 
 #include <algorithm>
+#include <functional>
 #include <variant>
 
 namespace mixdown::effects {
@@ -53,14 +54,22 @@ bool widens(const EffectList& list) {
                        [](const EffectSettings& settings) { return traits_of(settings, {}).widens; });
 }
 
-Chain::Chain(const EffectList& list, SampleRate rate, Layout layout, std::span<const MovingParameter> moving)
+bool may_look_ahead(const EffectList& list) {
+    return std::ranges::any_of(list, [](const EffectSettings& settings) {
+        const auto* convolution = std::get_if<ConvolutionSettings>(&settings);
+        return convolution != nullptr && !convolution->realtime;
+    });
+}
+
+Chain::Chain(const EffectList& list, SampleRate rate, Layout layout, std::span<const MovingParameter> moving,
+             Frames lookahead)
     : channels_(layout.channels()) {
     MIXDOWN_EXPECTS(rate.hz > 0);
     MIXDOWN_EXPECTS(layout == layout.mixed());
     for (std::size_t index = 0; index < list.size(); ++index) {
         const Traits found = traits_of(list[index], rate);
         for (int pair = 0; pair < (found.linked ? 1 : layout.pairs()); ++pair) {
-            const Placement placement{rate, channels_, pair, index, moving};
+            const Placement placement{rate, channels_, pair, index, moving, lookahead};
             auto effect = std::visit([&](const auto& kind) { return processor_of(kind, placement); }, list[index]);
             if (effect) slots_.emplace_back(std::move(effect), found, placement);
         }
@@ -77,12 +86,19 @@ Frames Chain::tail(std::span<const double> peaks) const noexcept {
 
 void Chain::process(const AudioBlock& block, Frame first, const Controls& controls) noexcept {
     MIXDOWN_EXPECTS(block.channels == channels_ && first >= 0);
-    for (Frame done = 0; done < block.frames;) {
-        const Frame end = std::min(block.frames, done + kPieceFrames - (first + done) % kPieceFrames);
-        for (EffectSlot& slot : slots_) slot.process(block, first, controls, {done, end});
-        done = end;
+    for (auto slot = slots_.begin(); slot != slots_.end();) {
+        const std::span in_pieces(slot, std::find_if(slot, slots_.end(), std::mem_fn(&EffectSlot::looks_ahead)));
+        for (Frame done = 0; done < block.frames;) {
+            const Frame end = std::min(block.frames, done + kPieceFrames - (first + done) % kPieceFrames);
+            for (EffectSlot& each : in_pieces) each.process(block, first, controls, {done, end});
+            done = end;
+        }
+        slot += std::ssize(in_pieces);
+        if (slot != slots_.end()) (slot++)->process(block, first, controls, {0, block.frames});
     }
 }
+
+bool Chain::looks_ahead() const noexcept { return std::ranges::any_of(slots_, &EffectSlot::looks_ahead); }
 
 bool Chain::at_rest() const noexcept {
     return std::all_of(slots_.begin(), slots_.end(), [](const EffectSlot& slot) { return slot.at_rest(); });

@@ -24,10 +24,16 @@ std::int64_t state_bytes(const EffectList& list, SampleRate rate, Layout layout)
 /// Whether equal left and right inputs can come out different.
 bool widens(const EffectList& list);
 
+/// Whether it has a convolution that is not `realtime`.
+bool may_look_ahead(const EffectList& list);
+
 class Chain {
 public:
     /// `channels` is 2, 6 or 8. The list has no whole-clip effect: effect_stream.h runs those.
-    Chain(const EffectList& list, SampleRate rate, Layout layout = {}, std::span<const MovingParameter> moving = {});
+    /// With a `lookahead`, no block crosses a multiple of it, and a convolution is quicker on one that fills that span.
+    /// Its rounding then depends on where blocks end, so that must follow from the scene alone.
+    Chain(const EffectList& list, SampleRate rate, Layout layout = {}, std::span<const MovingParameter> moving = {},
+          Frames lookahead = 0);
     ~Chain();
 
     /// Works in place on a block of any length that starts at frame `first`, and never allocates. How a signal is cut
@@ -39,6 +45,7 @@ public:
     /// chain with a key input never is.
     [[nodiscard]] bool at_rest() const noexcept;
 
+    [[nodiscard]] bool looks_ahead() const noexcept;
     /// Drops every tail.
     void clear() noexcept;
 

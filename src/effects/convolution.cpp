@@ -5,6 +5,7 @@
 #include <map>
 #include <mutex>
 #include <tuple>
+#include <utility>
 
 #include "dsp/comb.h"
 #include "effects/convolver.h"
@@ -72,6 +73,35 @@ Frames convolution_tail(const ConvolutionSettings& settings, SampleRate rate) {
     return rate.frames(settings.predelay) + std::ssize(settings.response->channels.front()) - 1;
 }
 
+/// A transform spreads its rounding over its whole block. This forces zeros where all that the response reaches is
+/// silent.
+class SilenceGate {
+public:
+    explicit SilenceGate(Frames taps) : taps_(taps) {}
+    void clear() noexcept { quiet_ = 0; }
+
+    void apply(StereoBlock input, StereoBlock wet) noexcept {
+        const auto silent = [&](Frame at) { return input.left[at] == 0 && input.right[at] == 0; };
+        const Frames before = std::exchange(quiet_, 0);
+        // A silence that matters holds one of these frames, since it is as long as the response or touches an end.
+        for (Frame probe = 0; probe < input.frames;
+             probe = std::max(std::min(probe + taps_, input.frames - 1), probe + 1)) {
+            if (!silent(probe)) continue;
+            Frame begin = probe;
+            while (begin > 0 && silent(begin - 1)) --begin;
+            while (probe < input.frames && silent(probe)) ++probe;
+            if (begin == 0) begin = -before;
+            const Frame unreached = std::max<Frame>(begin + taps_ - 1, 0);
+            if (unreached < probe) wet.part(unreached, probe - unreached).clear();
+            if (probe == input.frames) quiet_ = probe - begin;
+        }
+    }
+
+private:
+    Frames taps_;
+    Frames quiet_ = 0;  ///< At the end of the input so far.
+};
+
 /// In the pair of C and the LFE it works on C alone.
 class Convolution final : public Effect {
 public:
@@ -79,11 +109,13 @@ public:
         : sides_(placement.pair == Layout::kCentrePair ? 1 : 2),
           tail_(convolution_tail(settings, placement.rate)),
           paths_(ResponsePaths::shared(settings, sides_ == 1 && settings.response->channels.size() > 1)),
+          lookahead_(settings.realtime ? 0 : placement.lookahead),
           mix_(placement, settings.mix, sides_),
-          wet_(sides_, kPieceFrames) {
+          wet_(sides_, std::max(kPieceFrames, lookahead_)),
+          gates_(sides_, SilenceGate(std::ssize(settings.response->channels.front()))) {
         const Frames predelay = placement.rate.frames(settings.predelay);
         for (int side = 0; side < sides_; ++side) {
-            convolvers_.emplace_back(paths_->from(side));
+            convolvers_.emplace_back(paths_->from(side), lookahead_);
             if (predelay > 0) predelays_.emplace_back(predelay, kernels::CombGains{});
         }
     }
@@ -100,17 +132,28 @@ public:
         } else {
             for (int side = 0; side < sides_; ++side) convolve(side);
         }
+        for (int side = 0; side < sides_; ++side) {
+            const StereoBlock input =
+                paths_->cross() ? sound.pair(0) : StereoBlock{sound.planes[side], sound.planes[side], sound.frames};
+            gates_[side].apply(input, {wet.planes[side], wet.planes[side], wet.frames});
+        }
         for (std::size_t side = 0; side < predelays_.size(); ++side)
             predelays_[side].process(wet.planes[side], wet.frames);
-        mix_.apply(piece, sound, [&](double mix) {
-            for (int side = 0; side < sides_; ++side) {
-                kernels::add_wet(sound.planes[side], static_cast<float>(1 - mix), wet.planes[side],
-                                 static_cast<float>(mix), sound.frames);
-            }
+        for_each_piece({0, sound.frames}, kPieceFrames, [&](FrameRange part) {
+            const AudioBlock dry = sound.part(part.begin, part.size());
+            mix_.apply({dry, dry, piece.first + part.begin, piece.ramps}, dry, [&](double mix) {
+                for (int side = 0; side < sides_; ++side) {
+                    kernels::add_wet(dry.planes[side], static_cast<float>(1 - mix), wet.planes[side] + part.begin,
+                                     static_cast<float>(mix), dry.frames);
+                }
+            });
         });
     }
 
+    [[nodiscard]] bool looks_ahead() const noexcept override { return lookahead_ > 0; }
+
     void clear() noexcept override {
+        for (SilenceGate& gate : gates_) gate.clear();
         for (Convolver& convolver : convolvers_) convolver.clear();
         for (dsp::Comb& predelay : predelays_) predelay.clear();
     }
@@ -121,8 +164,10 @@ private:
     int sides_;
     Frames tail_;
     std::shared_ptr<const ResponsePaths> paths_;
+    Frames lookahead_;
     WetShare mix_;
     AudioBuffer wet_;
+    std::vector<SilenceGate> gates_;
     std::vector<Convolver> convolvers_;
     std::vector<dsp::Comb> predelays_;
 };
@@ -136,6 +181,8 @@ Descriptor describe(ConvolutionSettings& settings) {
                 mix_parameter(settings.mix),
                 {"predelay", &settings.predelay, "The gap before the response", {0, 1}},
                 {"normalize", &settings.normalize, "Whether the response is scaled to an energy of 1 a side"},
+                {"realtime", &settings.realtime,
+                 "On a bus: do without looking ahead, which costs more and differs only in rounding"},
             }};
 }
 
@@ -143,7 +190,11 @@ Traits traits(const ConvolutionSettings& settings, SampleRate rate) {
     if (!settings.response || settings.mix == 0) return {};
     // Each side keeps the spectra of as much input as the response is long, at two values a sample.
     const Frames tail = convolution_tail(settings, rate);
-    return {.tail = tail, .widens = settings.response->channels.size() > 1, .stored = 5 * tail};
+    // It rests only after a whole block of silence more, so that waiting for that cuts no block short.
+    return {.tail = tail,
+            .memory = tail + kLongestLookahead,
+            .widens = settings.response->channels.size() > 1,
+            .stored = 5 * tail + (tail > kLongestLookahead / 2 ? 32 * kLongestLookahead : 0)};
 }
 
 std::unique_ptr<Effect> make_effect(const ConvolutionSettings& settings, const Placement& placement) {

@@ -10,6 +10,7 @@ struct ConvolutionSettings {
     double mix = 0.3;
     Seconds predelay{0};
     bool normalize = true;
+    bool realtime = false;
     bool operator==(const ConvolutionSettings&) const = default;
 };
 

@@ -21,6 +21,9 @@ namespace mixdown::effects {
 /// and a multiple of every grid that effects work on.
 inline constexpr Frames kPieceFrames = 1024;
 
+/// The most frames of the blocks that a convolution can look ahead through.
+inline constexpr Frames kLongestLookahead = 16'384;
+
 /// A tail ends when it has fallen this far.
 inline constexpr Decibels kTailFall{90};
 
@@ -40,6 +43,7 @@ struct Placement {
     int pair = 0;      ///< The one that it takes, unless it is linked.
     std::size_t effect = 0;
     std::span<const MovingParameter> moving;
+    Frames lookahead = 0;  ///< See Chain.
 
     [[nodiscard]] Control control(std::string_view name, double setting, std::size_t element = 0) const {
         for (std::size_t i = 0; i < moving.size(); ++i) {
@@ -60,6 +64,9 @@ public:
 
     /// Works in place. The frames follow on from the last call's, unless clear() came between.
     virtual void process(const Piece& piece) noexcept = 0;
+
+    /// Whether it is to be given all the frames that there are, and not pieces of kPieceFrames.
+    [[nodiscard]] virtual bool looks_ahead() const noexcept { return false; }
 
     /// The tail and the memory with its parameters at `peaks`, for an effect in which they depend on any that move.
     /// It reads no state, so any thread may call it.

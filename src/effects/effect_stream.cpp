@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "dsp/hop_stream.h"
 #include "effects/chain.h"
 #include "kernels/pcm.h"
 
@@ -19,7 +20,7 @@ public:
     ChainStream(std::unique_ptr<SoundStream> input, const EffectList& list, SampleRate rate)
         : SoundStream(std::max(input->channels(), widens(list) ? 2 : 1)),
           input_(std::move(input)),
-          chain_(list, rate, Layout::of(channels()).mixed()) {}
+          chain_(list, rate, Layout::of(channels()).mixed(), {}, kLongestLookahead) {}
 
     void read(AudioBlock to) override {
         AudioBlock block = to;
@@ -43,6 +44,22 @@ private:
     Frame position_ = 0;
 };
 
+/// Reads its input in whole blocks of the look-ahead, so that a reader's blocks cannot change a convolution's rounding.
+class BlockStream final : public dsp::HopStream {
+public:
+    explicit BlockStream(std::unique_ptr<SoundStream> input)
+        : HopStream(input->channels()), input_(std::move(input)), block_(channels(), kLongestLookahead) {}
+
+private:
+    AudioBlock next_hop() override {
+        input_->read(block_.block());
+        return block_.block();
+    }
+
+    std::unique_ptr<SoundStream> input_;
+    AudioBuffer block_;
+};
+
 /// The stages so far, and the effects that wait to become the next one.
 struct StreamPlan {
     SampleRate rate;
@@ -54,8 +71,10 @@ struct StreamPlan {
     void close_chain() {
         if (waiting.empty()) return;
         frames += tail(waiting, rate);
-        open = [input = std::move(open), list = std::move(waiting), at = rate] {
-            return std::make_unique<ChainStream>(input(), list, at);
+        open = [input = std::move(open), list = std::move(waiting), at = rate]() -> std::unique_ptr<dsp::SoundStream> {
+            auto chain = std::make_unique<ChainStream>(input(), list, at);
+            if (!may_look_ahead(list)) return chain;
+            return std::make_unique<BlockStream>(std::move(chain));
         };
         waiting.clear();
     }
@@ -66,7 +85,9 @@ struct StreamPlan {
             close_chain();
             open = open_stage(settings, rate, std::min(frames, most_studied), std::move(open));
         } else {
-            waiting.emplace_back(settings);
+            [[maybe_unused]] auto& added = std::get<Settings>(waiting.emplace_back(settings));
+            // A clip is always made ahead of its playing.
+            if constexpr (requires { added.realtime; }) added.realtime = false;
         }
     }
 };

@@ -1,5 +1,6 @@
 // A response cut up for convolution with no delay (Gardner, 1995): a head that is applied directly, and then tiers of
 // ever longer partitions. A tier starts as many taps in as its partitions are long, so its output is never late.
+// Each tier also has those first taps as its partition 0, for a convolution that looks ahead and needs no finer tier.
 #pragma once
 
 #include <array>
@@ -31,12 +32,12 @@ struct PartitionedResponse {
     explicit PartitionedResponse(std::span<const float> taps);
 
     struct Tier {
-        Frames partitions = 0;
+        Frames partitions = 0;  ///< Partition 0 included.
         Buffer<float> spectra;  ///< As kernels::SpectrumPairs has them.
     };
 
     std::array<float, kernels::kHeadTaps> head{};
-    std::vector<Tier> tiers;  ///< As many as its length needs.
+    std::vector<Tier> tiers;  ///< As many as its length needs, or is quickest with.
 };
 
 }  // namespace mixdown::effects

@@ -18,6 +18,7 @@ public:
 
     /// An effect with a key input never is: its detector must hear the key also while there is nothing to turn down.
     [[nodiscard]] bool at_rest() const noexcept { return until_rest_ == 0 && !traits_.key; }
+    [[nodiscard]] bool looks_ahead() const noexcept { return effect_->looks_ahead(); }
     void clear() noexcept { until_rest_ = 0; }
 
     /// What it adds to the chain's tail. The first pair's processor answers for the other pairs'.

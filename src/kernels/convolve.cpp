@@ -1,4 +1,4 @@
-// Polyphase filters, for the sinc pitch and for rate conversion by awkward ratios. These vectorise across taps.
+// A polyphase filter with blended phases, for rate conversion by awkward ratios. It vectorises across taps.
 //
 // On every target an output has 16 partial sums, tap t going to sum t % 16, and they combine halves first.
 #include <algorithm>
@@ -9,7 +9,7 @@
 #define HWY_TARGET_INCLUDE "kernels/convolve.cpp"
 #include <hwy/foreach_target.h>
 
-#include "kernels/walk-inl.h"
+#include "kernels/lanes-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace mixdown::kernels::HWY_NAMESPACE {
@@ -60,19 +60,17 @@ HWY_INLINE V merge([[maybe_unused]] V a, [[maybe_unused]] V b) {
 #endif
 }
 
-/// `FixedTaps` is 0 where the count is only known at run time.
-template <bool Stereo, int FixedTaps>
+template <bool Stereo>
 struct Filter {
     const float* left;
     const float* right;
     const float* rows;
-    int any_taps;
+    int taps;
     const Reads& reads;
 
     /// Partial sums `lane` to `lane + kWidth` of output `i`.
     HWY_INLINE void partial_sums(Frame i, int lane, TapVec& left_sum, TapVec& right_sum) const {
         const Taps d;
-        const int taps = FixedTaps != 0 ? FixedTaps : any_taps;
         const float* row = rows + reads.row[i] + lane;
         const std::ptrdiff_t first = reads.whole[i] + lane;
         const auto products = [&](int tap, TapVec& left_product, TapVec& right_product) HWY_ATTR {
@@ -120,12 +118,12 @@ struct Filter {
     }
 };
 
-template <bool Stereo, int FixedTaps>
+template <bool Stereo>
 HWY_NOINLINE HWY_FLATTEN void convolve_as(ResamplerPlanes planes, const Polyphase& kernel, const Reads& reads,
                                           Frames frames) {
     const int before = kernel.taps / 2 - 1;
-    const Filter<Stereo, FixedTaps> filter{planes.left - before, Stereo ? planes.right - before : nullptr, kernel.rows,
-                                           kernel.taps, reads};
+    const Filter<Stereo> filter{planes.left - before, Stereo ? planes.right - before : nullptr, kernel.rows,
+                                kernel.taps, reads};
     for (Frame i = 0; i < frames; i += kWidth) {
         TapVec left, right;
         filter.template outputs<1>(i, left, right);
@@ -134,49 +132,17 @@ HWY_NOINLINE HWY_FLATTEN void convolve_as(ResamplerPlanes planes, const Polyphas
     }
 }
 
-/// The commonest lengths are unrolled.
-template <bool Stereo>
-void convolve_channels(ResamplerPlanes planes, const Polyphase& kernel, const Reads& reads, Frames frames) {
-    if constexpr (kWidth >= 8) {
-        if (kernel.taps == 32) return convolve_as<Stereo, 32>(planes, kernel, reads, frames);
-        if (kernel.taps == 48) return convolve_as<Stereo, 48>(planes, kernel, reads, frames);
-    }
-    convolve_as<Stereo, 0>(planes, kernel, reads, frames);
-}
-
 /// Makes outputs `done` to `done + frames`.
 void convolve(ResamplerPlanes planes, const Polyphase& kernel, Reads& reads, Frames done, Frames frames) {
     // The outputs that only fill up the last vector read where the first one does, not beyond the input.
     hn::StoreU(hn::Set(Ints(), reads.whole[0]), Ints(), reads.whole + frames);
     planes.left_out += done;
-    if (planes.right == nullptr) return convolve_channels<false>(planes, kernel, reads, frames);
+    if (planes.right == nullptr) return convolve_as<false>(planes, kernel, reads, frames);
     planes.right_out += done;
-    convolve_channels<true>(planes, kernel, reads, frames);
+    convolve_as<true>(planes, kernel, reads, frames);
 }
 
 }  // namespace
-
-HWY_FLATTEN void interpolate_sinc(ResamplerPlanes planes, Position walk, const Polyphase& kernel, Frames frames) {
-    const Words d;
-    Reads reads;
-    for (Frame done = 0; done < frames; done += Reads::kMost) {
-        const Frames count = std::min(Reads::kMost, frames - done);
-        for_each_position(walk, count, [&](Frame i, WordVec high, WordVec low, std::int32_t /*first*/) HWY_ATTR {
-            // 24 bits of the fraction, times the phases: the top byte is the row.
-            const auto fraction = hn::ShiftRight<8>(hn::Xor(low, hn::Set(d, kLowBias)));
-            const auto place = hn::Mul(fraction, hn::Set(d, static_cast<std::uint32_t>(kernel.phases)));
-            const auto row =
-                hn::Mul(hn::ShiftRight<24>(place), hn::Set(d, static_cast<std::uint32_t>(2 * kernel.taps)));
-            const auto blend = hn::ConvertTo(Floats(), as_signed(hn::And(place, hn::Set(d, 0xff'ffff))));
-            hn::Store(as_signed(high), Ints(), reads.whole + i);
-            hn::Store(as_signed(row), Ints(), reads.row + i);
-            hn::Store(hn::Mul(blend, hn::Set(Floats(), 0x1p-24F)), Floats(), reads.blend + i);
-        });
-        convolve(planes, kernel, reads, done, count);
-        walk.position += count * walk.step + count * (count - 1) / 2 * walk.slope;
-        walk.step += count * walk.slope;
-    }
-}
 
 void convert_rate(ResamplerPlanes planes, std::int64_t phase, std::int64_t up, std::int64_t down,
                   const Polyphase& kernel, Frames frames) {
@@ -217,12 +183,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace mixdown::kernels {
 
-HWY_EXPORT(interpolate_sinc);
 HWY_EXPORT(convert_rate);
 
-void interpolate_sinc(ResamplerPlanes planes, Position position, const Polyphase& kernel, Frames frames) {
-    HWY_DYNAMIC_DISPATCH(interpolate_sinc)(planes, position, kernel, frames);
-}
 void convert_rate(ResamplerPlanes planes, std::int64_t phase, std::int64_t up, std::int64_t down,
                   const Polyphase& kernel, Frames frames) {
     HWY_DYNAMIC_DISPATCH(convert_rate)(planes, phase, up, down, kernel, frames);

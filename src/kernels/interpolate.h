@@ -1,7 +1,9 @@
 // Reading between samples.
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <optional>
 
 #include "base/units.h"
 
@@ -33,17 +35,30 @@ struct Polyphase {
     int phases = 0;
 };
 
-// Each reads around the position, which must not be negative, and may read and write kOverrun values too many.
+enum class Interpolator : std::uint8_t {
+    linear,   ///< It weighs frames 0 and 1 from the position's whole part.
+    cubic,    ///< 4-point Hermite, on frames -1 to 2.
+    quintic,  ///< On frames -2 to 3 of an oversampled copy: see dsp/pitch_band.h.
+};
 
-/// Reads frames 0 and 1 from the position's whole part.
-void interpolate_linear(ResamplerPlanes planes, Position position, Frames frames);
-/// 4-point Hermite. Reads frames -1 to 2.
-void interpolate_cubic(ResamplerPlanes planes, Position position, Frames frames);
-/// Reads frames 1 - taps / 2 to taps / 2.
-void interpolate_sinc(ResamplerPlanes planes, Position position, const Polyphase& kernel, Frames frames);
+/// Where an interpolator's samples go. With no gains they are stored at `left`, with up to kOverrun values too many.
+/// With them, (sample x curve) x gain is added to each side that is not null, as mix_along() does it.
+struct Outlet {
+    float* left = nullptr;
+    float* right = nullptr;
+    std::optional<std::array<float, 2>> gains;
+    const float* curve = nullptr;  ///< Null for 1.
 
+    [[nodiscard]] Outlet from(Frames offset) const {
+        const auto moved = [offset](auto* plane) { return plane != nullptr ? plane + offset : nullptr; };
+        return {moved(left), moved(right), gains, moved(curve)};
+    }
+};
+
+/// The position is not negative. One frame before those that it weighs must be readable, and kOverrun after them.
+void interpolate(Interpolator kind, const float* input, Position position, const Outlet& outlet, Frames frames);
 /// Conversion by an exact ratio: output frame i lies (phase + i * down) / up frames into the input.
-/// Reads as interpolate_sinc() does.
+/// It reads frames 1 - taps / 2 to taps / 2 from there, and may read and write kOverrun values too many.
 void convert_rate(ResamplerPlanes planes, std::int64_t phase, std::int64_t up, std::int64_t down,
                   const Polyphase& kernel, Frames frames);
 

@@ -1,5 +1,7 @@
 #include "kernels/mix.h"
 
+#include <array>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/mix.cpp"
 #include <hwy/foreach_target.h>
@@ -13,10 +15,13 @@ HWY_FLATTEN void mix(std::span<const MixInput> inputs, StereoBlock bus, Onto ont
     with_layout(inputs.front().samples.layout, [=](auto format) HWY_ATTR {
         const Floats d;
         const Frames n = lanes(d);
+        std::array<MixInput, kMostMixInputs> scaled;
+        const std::span all(scaled.data(), inputs.size());
+        for (std::size_t k = 0; k < all.size(); ++k)
+            all[k] = {inputs[k].samples, inputs[k].left_gain * format.kUnit, inputs[k].right_gain * format.kUnit};
         const auto add = [&](const MixInput& input, Frame at, FloatVec& left, FloatVec& right) HWY_ATTR {
-            left = hn::Add(left, hn::Mul(format.left(input.samples, at), hn::Set(d, input.left_gain * format.kUnit)));
-            right =
-                hn::Add(right, hn::Mul(format.right(input.samples, at), hn::Set(d, input.right_gain * format.kUnit)));
+            left = hn::Add(left, hn::Mul(format.left(input.samples, at), hn::Set(d, input.left_gain)));
+            right = hn::Add(right, hn::Mul(format.right(input.samples, at), hn::Set(d, input.right_gain)));
         };
         const auto load = [&](const float* from)
                               HWY_ATTR { return onto == Onto::block ? hn::LoadU(d, from) : hn::Zero(d); };
@@ -29,7 +34,7 @@ HWY_FLATTEN void mix(std::span<const MixInput> inputs, StereoBlock bus, Onto ont
             auto l2 = load(left + 2 * n), l3 = load(left + 3 * n);
             auto r0 = load(right), r1 = load(right + n);
             auto r2 = load(right + 2 * n), r3 = load(right + 3 * n);
-            for (const MixInput& input : inputs) {
+            for (const MixInput& input : all) {
                 add(input, i, l0, r0);
                 add(input, i + n, l1, r1);
                 add(input, i + 2 * n, l2, r2);
@@ -47,7 +52,7 @@ HWY_FLATTEN void mix(std::span<const MixInput> inputs, StereoBlock bus, Onto ont
         for (; i < bus.frames; i += n) {
             auto left = load(bus.left + i);
             auto right = load(bus.right + i);
-            for (const MixInput& input : inputs) add(input, i, left, right);
+            for (const MixInput& input : all) add(input, i, left, right);
             store_within(left, d, bus.left + i, bus.frames - i);
             store_within(right, d, bus.right + i, bus.frames - i);
         }

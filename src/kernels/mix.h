@@ -23,6 +23,8 @@ inline Samples samples_of(StereoBlock block) { return {SampleLayout::f32_stereo,
 /// What inputs are added to. `silence` takes the block for zeros, whatever it holds, which saves clearing it.
 enum class Onto : bool { block, silence };
 
+inline constexpr std::size_t kMostMixInputs = 8;
+
 /// Adds the inputs, which share one layout, one after another: the same bits as a call for each, in one pass.
 void mix(std::span<const MixInput> inputs, StereoBlock bus, Onto onto = Onto::block);
 

@@ -32,7 +32,7 @@ struct SinesAndCosines {
 
     HWY_INLINE void fill(std::uint64_t first, std::uint64_t step, Frames count) {
         const Position phase{static_cast<std::int64_t>(first), static_cast<std::int64_t>(step)};
-        for_each_position(phase, count, [&](Frame i, WordVec high, WordVec /*low*/, std::int32_t /*first*/) HWY_ATTR {
+        for_each_position(phase, count, [&](Frame i, WordVec high, WordVec /*low*/, std::uint64_t /*first*/) HWY_ATTR {
             store(hn::Add(high, hn::Set(Words(), kQuarterTurn)), sines + i);
             store(hn::Add(high, hn::Set(Words(), 2 * kQuarterTurn)), cosines + i);
         });
@@ -109,7 +109,7 @@ const float* pink_rows(RandomKey key, int row, int octaves, FrameRange indices, 
 void sine_wave(Position phase, float* output, Frames frames) {
     const Floats d;
     phase.position = static_cast<std::int64_t>(static_cast<std::uint64_t>(phase.position) + (1ULL << 62));
-    for_each_position(phase, frames, [&](Frame i, WordVec high, WordVec /*low*/, std::int32_t /*first*/) HWY_ATTR {
+    for_each_position(phase, frames, [&](Frame i, WordVec high, WordVec /*low*/, std::uint64_t /*first*/) HWY_ATTR {
         const auto x = triangle(high);
         // A minimax fit of sin(x pi / 2), within 6e-7 and never above 1.
         const auto odd =
@@ -144,7 +144,7 @@ HWY_FLATTEN void steady_sine(Position phase, float* output, Frames frames) {
 
 void square_wave(Position phase, float edge, float* output, Frames frames) {
     const Floats d;
-    for_each_position(phase, frames, [&](Frame i, WordVec high, WordVec /*low*/, std::int32_t /*first*/) HWY_ATTR {
+    for_each_position(phase, frames, [&](Frame i, WordVec high, WordVec /*low*/, std::uint64_t /*first*/) HWY_ATTR {
         const auto opposite = hn::Xor(high, hn::Set(Words(), 2 * kQuarterTurn));
         const auto square = hn::Sub(rounded_ramp(opposite, edge), rounded_ramp(high, edge));
         hn::StoreU(hn::Min(hn::Max(square, hn::Set(d, -1)), hn::Set(d, 1)), d, output + i);
@@ -152,7 +152,7 @@ void square_wave(Position phase, float edge, float* output, Frames frames) {
 }
 
 void saw_wave(Position phase, float edge, float* output, Frames frames) {
-    for_each_position(phase, frames, [&](Frame i, WordVec high, WordVec /*low*/, std::int32_t /*first*/) HWY_ATTR {
+    for_each_position(phase, frames, [&](Frame i, WordVec high, WordVec /*low*/, std::uint64_t /*first*/) HWY_ATTR {
         hn::StoreU(rounded_ramp(high, edge), Floats(), output + i);
     });
 }

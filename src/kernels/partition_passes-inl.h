@@ -90,16 +90,25 @@ HWY_INLINE void join_quarters(const Quarters& q, const Twiddle& twiddle) {
     turn_quarters(swapped, twiddle);
 }
 
+/// A copy of a pass's values, which no store to the samples can change, so that they are spread over the lanes once.
+struct Twiddles {
+    explicit Twiddles(const float* table) : values{table[0], table[1], table[2], table[3], table[4], table[5]} {}
+    HWY_INLINE ChunkVec operator()(Frame n) const { return hn::Set(ChunkFloats(), values[n]); }
+
+    std::array<float, kPassTwiddles> values;
+};
+
 HWY_INLINE void split_pass(const float* real, const float* imaginary, float* to_real, float* to_imaginary,
                            Frames quarter, const float* twiddles) {
     const ChunkFloats d;
+    const Twiddles turns(twiddles);
     for (Frame i = 0; i < quarter; i += lanes(d)) {
         with_quarters([&](const Quarters& q) HWY_ATTR {
             q.each([&](Frame k, ChunkVec& re, ChunkVec& im) HWY_ATTR {
                 re = hn::LoadU(d, real + k * quarter + i);
                 im = hn::LoadU(d, imaginary + k * quarter + i);
             });
-            split_quarters(q, [&](Frame n) HWY_ATTR { return hn::Set(d, twiddles[n]); });
+            split_quarters(q, turns);
             q.each([&](Frame k, ChunkVec& re, ChunkVec& im) HWY_ATTR {
                 hn::StoreU(re, d, to_real + k * quarter + i);
                 hn::StoreU(im, d, to_imaginary + k * quarter + i);
@@ -113,13 +122,14 @@ template <bool Last>
 HWY_INLINE void join_pass(float* real, const float* imaginary, float* to_imaginary, Frames quarter,
                           const float* twiddles) {
     const ChunkFloats d;
+    const Twiddles turns(twiddles);
     for (Frame i = 0; i < quarter; i += lanes(d)) {
         with_quarters([&](const Quarters& q) HWY_ATTR {
             q.each([&](Frame k, ChunkVec& re, ChunkVec& im) HWY_ATTR {
                 re = hn::LoadU(d, real + k * quarter + i);
                 im = hn::LoadU(d, imaginary + k * quarter + i);
             });
-            join_quarters(q, [&](Frame n) HWY_ATTR { return hn::Set(d, twiddles[n]); });
+            join_quarters(q, turns);
             q.each([&](Frame k, ChunkVec& re, ChunkVec& im) HWY_ATTR {
                 if (!Last) hn::StoreU(re, d, real + k * quarter + i);
                 hn::StoreU(im, d, to_imaginary + k * quarter + i);

@@ -3,6 +3,7 @@
 #include <hwy/cache_control.h>
 
 #include <algorithm>
+#include <array>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/partitions.cpp"
@@ -37,22 +38,60 @@ HWY_INLINE void prefetch_rows(const float* chunk, Frame i) {
     for (Frame at = 0; at < kRows * lanes(ChunkFloats()); at += kChunkRow) hwy::Prefetch(chunk + kRows * i + at);
 }
 
+/// The products go straight from the registers into the transform, whose arithmetic hides the wait for the next chunk.
+HWY_INLINE void restore_chunk(const BlockPass& pass, Frame at, Frames ahead, float* real, float* imaginary,
+                              const float* twiddles) {
+    const ChunkFloats d;
+    const SpectrumPairs pairs = pass.pairs;  // No store can change a copy.
+    const FrameRange ages = pass.ages;
+    const float* sum = pass.sum != nullptr ? pass.sum + 2 * at : nullptr;
+    const Frames pitch = pairs.slots * kChunkValues;
+    const float* inputs = pairs.inputs + at / kChunkBins * pitch;
+    const float* partitions = pairs.partitions + at / kChunkBins * pitch;
+    const auto whole_sum = [&](Frame i, const Quarters& q) HWY_ATTR {
+        q.each([&](Frame k, ChunkVec& re, ChunkVec& im) HWY_ATTR {
+            re = sum != nullptr ? hn::LoadU(d, sum + k * kChunkRow + i) : hn::Zero(d);
+            im = sum != nullptr ? hn::LoadU(d, sum + kChunkBins + k * kChunkRow + i) : hn::Zero(d);
+        });
+        for (Frame age = ages.end - 1; age >= ages.begin; --age) {
+            const float* input = inputs + input_place(pairs, age);
+            const float* partition = partitions + age * kChunkValues;
+            prefetch_rows(input + ahead * pitch, i);
+            prefetch_rows(partition + ahead * pitch, i);
+            q.each([&](Frame k, ChunkVec& re, ChunkVec& im)
+                       HWY_ATTR { add_product(input + k * kChunkRow + i, partition + k * kChunkRow + i, re, im); });
+        }
+    };
+    join_chunk(whole_sum, real, imaginary, twiddles);
+}
+
 }  // namespace
 
-// Depth first, so that the short passes stay in the nearest cache.
-HWY_FLATTEN void transform_blocks(const PartitionTransform& transform, const float* earlier, const float* later,
-                                  float* spectrum, Frames pitch) {
-    const auto [points, first_twiddles, twiddles_end, real, imaginary] = transform;
-    split_pass(earlier, later, real, imaginary, points / 4, first_twiddles);
+HWY_FLATTEN void pass_block(const PartitionTransform& transform, const BlockPass& pass) {
+    const auto [points, first_twiddles, real, imaginary] = transform;
+    const bool there = pass.spectrum != nullptr;
+    if (there) split_pass(pass.earlier, pass.later, real, imaginary, points / 4, first_twiddles);
+    std::array<const float*, 8> open{};  // The twiddles of the passes that have been split and are yet to be joined.
+    std::size_t depth = 0;
     const float* twiddles = first_twiddles + kChunkRow;
-    for (Frame at = 0; at < points; at += kChunkBins, spectrum += pitch, twiddles += kChunkTwiddles) {
+    for (Frame at = 0; at < points; at += kChunkBins, twiddles += kChunkTwiddles) {
         for (Frames size = points / 4; size >= kChunkBins; size /= 4) {
             if ((at & (size - 1)) != 0) continue;
-            split_pass(real + at, imaginary + at, real + at, imaginary + at, size / 4, twiddles);
+            if (there) split_pass(real + at, imaginary + at, real + at, imaginary + at, size / 4, twiddles);
+            open[depth++] = twiddles;
             twiddles += kChunkRow;
         }
-        split_chunk(real + at, imaginary + at, spectrum, twiddles);
+        if (there) split_chunk(real + at, imaginary + at, pass.spectrum + at / kChunkBins * pass.pitch, twiddles);
+        const Frame end = at + kChunkBins;
+        if (pass.result != nullptr) restore_chunk(pass, at, end < points ? 1 : 0, real + at, imaginary + at, twiddles);
+        for (Frames size = kChunkBins; size < points && (end & (size - 1)) == 0; size *= 4) {
+            --depth;
+            if (pass.result != nullptr)
+                join_pass<false>(real + end - size, imaginary + end - size, imaginary + end - size, size / 4,
+                                 open[depth]);
+        }
     }
+    if (pass.result != nullptr) join_pass<true>(real, imaginary, pass.result, points / 4, first_twiddles);
 }
 
 // Each input is loaded once for the four blocks, and each partition comes from memory once.
@@ -64,7 +103,7 @@ HWY_FLATTEN void sum_old_products(const SpectrumPairs& spectra, Frames heard, Fr
     const Frames pitch = pairs.slots * kChunkValues;
     for (Frame chunk = chunks.begin; chunk < chunks.end; ++chunk) {
         const float* inputs = pairs.inputs + chunk * pitch;
-        const float* partitions = pairs.partitions + chunk * pitch;
+        const float* partitions = pairs.partitions + chunk * pitch + kChunkValues;
         const Frames to_next = chunk + 1 < points / kChunkBins ? pitch : 0;
         for (Frame i = 0; i < kChunkBins; i += lanes(d)) {
             with_quarters([&](const Quarters& blocks) HWY_ATTR {
@@ -81,10 +120,10 @@ HWY_FLATTEN void sum_old_products(const SpectrumPairs& spectra, Frames heard, Fr
                 // The oldest inputs have left the response before the batch ends.
                 HWY_UNROLL(3)
                 for (Frames reached = 1; reached < kBatchBlocks; ++reached) {
-                    const Frame age = pairs.slots - reached;
+                    const Frame age = pairs.slots - 1 - reached;
                     if (age > 0 && age <= heard) add_age(age, reached);
                 }
-                for (Frame age = std::min(heard, pairs.slots - kBatchBlocks); age > 0; --age)
+                for (Frame age = std::min(heard, pairs.slots - 1 - kBatchBlocks); age > 0; --age)
                     add_age(age, kBatchBlocks);
                 blocks.each([&](Frame k, ChunkVec& re, ChunkVec& im) HWY_ATTR {
                     float* sum = sums + 2 * k * points + chunk * kChunkValues + i;
@@ -96,63 +135,20 @@ HWY_FLATTEN void sum_old_products(const SpectrumPairs& spectra, Frames heard, Fr
     }
 }
 
-// The products go straight from the registers into the transform, whose arithmetic hides the wait for the next chunk.
-HWY_FLATTEN void restore_later_block(const PartitionTransform& transform, const SpectrumPairs& spectra, Frames recent,
-                                     const float* sum, float* later) {
-    const ChunkFloats d;
-    const auto [points, first_twiddles, twiddles_end, real, imaginary] = transform;
-    const SpectrumPairs pairs = spectra;  // No store can change a copy.
-    const Frames pitch = pairs.slots * kChunkValues;
-    const float* twiddles = twiddles_end;
-    for (Frame at = points - kChunkBins; at >= 0; at -= kChunkBins) {
-        const float* inputs = pairs.inputs + at / kChunkBins * pitch;
-        const float* partitions = pairs.partitions + at / kChunkBins * pitch;
-        const auto whole_sum = [&](Frame i, const Quarters& q) HWY_ATTR {
-            q.each([&](Frame k, ChunkVec& re, ChunkVec& im) HWY_ATTR {
-                re = hn::LoadU(d, sum + 2 * at + k * kChunkRow + i);
-                im = hn::LoadU(d, sum + 2 * at + kChunkBins + k * kChunkRow + i);
-            });
-            for (Frame age = recent - 1; age >= 0; --age) {
-                const float* input = inputs + input_place(pairs, age);
-                const float* partition = partitions + age * kChunkValues;
-                if (at > 0) {
-                    prefetch_rows(input - pitch, i);
-                    prefetch_rows(partition - pitch, i);
-                }
-                q.each([&](Frame k, ChunkVec& re, ChunkVec& im)
-                           HWY_ATTR { add_product(input + k * kChunkRow + i, partition + k * kChunkRow + i, re, im); });
-            }
-        };
-        twiddles -= kChunkTwiddles;
-        join_chunk(whole_sum, real + at, imaginary + at, twiddles);
-        for (Frames size = kChunkBins; size < points && (at & (size - 1)) == 0; size *= 4) {
-            twiddles -= kChunkRow;
-            join_pass<false>(real + at, imaginary + at, imaginary + at, size / 4, twiddles);
-        }
-    }
-    join_pass<true>(real, imaginary, later, points / 4, first_twiddles);
-}
-
 }  // namespace mixdown::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace mixdown::kernels {
 
-HWY_EXPORT(transform_blocks);
+HWY_EXPORT(pass_block);
 HWY_EXPORT(sum_old_products);
-HWY_EXPORT(restore_later_block);
 
-void transform_blocks(const PartitionTransform& transform, const float* earlier, const float* later, float* spectrum,
-                      Frames pitch) {
-    HWY_DYNAMIC_DISPATCH(transform_blocks)(transform, earlier, later, spectrum, pitch);
+void pass_block(const PartitionTransform& transform, const BlockPass& pass) {
+    HWY_DYNAMIC_DISPATCH(pass_block)(transform, pass);
 }
 void sum_old_products(const SpectrumPairs& pairs, Frames heard, FrameRange chunks, float* sums, Frames points) {
     HWY_DYNAMIC_DISPATCH(sum_old_products)(pairs, heard, chunks, sums, points);
-}
-void restore_later_block(const PartitionTransform& transform, const SpectrumPairs& pairs, Frames recent,
-                         const float* sum, float* later) {
-    HWY_DYNAMIC_DISPATCH(restore_later_block)(transform, pairs, recent, sum, later);
 }
 
 }  // namespace mixdown::kernels

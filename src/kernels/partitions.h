@@ -13,17 +13,13 @@ namespace mixdown::kernels {
 struct PartitionTransform {
     Frames points = 0;  ///< A power of four, from 64.
     const float* twiddles = nullptr;
-    const float* twiddles_end = nullptr;
     float* real = nullptr;  ///< Room for `points` values, as is `imaginary`.
     float* imaginary = nullptr;
 };
 
-/// The spectrum of two blocks of `points` samples. Its chunks go `pitch` values apart.
-void transform_blocks(const PartitionTransform& transform, const float* earlier, const float* later, float* spectrum,
-                      Frames pitch);
-
 /// Two sets of `slots` spectra. In each, the first chunks of all spectra come first, and so on, so that memory is read
-/// in order. The inputs are a ring, in which the slot after `newest` is one block older.
+/// in order. The inputs are a ring, in which the slot after `newest` is one block older. An input of age
+/// 0 is the block that is being made, and is there only for a convolution that looks ahead.
 struct SpectrumPairs {
     const float* inputs = nullptr;
     const float* partitions = nullptr;
@@ -35,12 +31,27 @@ struct SpectrumPairs {
 /// slower than that arithmetic, so one pass over the spectra serves this many blocks.
 inline constexpr Frames kBatchBlocks = 4;
 
-/// Begins `chunks` of the sums of a batch, with the terms of the `heard` inputs from before it. `newest` is the slot
-/// that the batch's first input will take. `sums` are kBatchBlocks spectra of `points` bins, chunk after chunk.
+/// Begins `chunks` of the sums of the kBatchBlocks blocks that follow the one whose input will take `newest`, with the
+/// terms of the `heard` inputs before that. `sums` are spectra of `points` bins, chunk after chunk.
 void sum_old_products(const SpectrumPairs& pairs, Frames heard, FrameRange chunks, float* sums, Frames points);
 
-/// The later block, times `points`, from one of those sums and the terms of the `recent` inputs that it lacks.
-void restore_later_block(const PartitionTransform& transform, const SpectrumPairs& pairs, Frames recent,
-                         const float* sum, float* later);
+/// One block's way through the transform and back. Either half may be left out.
+struct BlockPass {
+    // The way there, unless these are null: the spectrum of two blocks of `points` samples, whose chunks go `pitch`
+    // values apart.
+    const float* earlier = nullptr;
+    const float* later = nullptr;
+    float* spectrum = nullptr;
+    Frames pitch = 0;
+
+    // The way back, unless `result` is null. It gets the later block, times `points`.
+    SpectrumPairs pairs;
+    const float* sum = nullptr;  ///< One of sum_old_products()'s, or null for zeros.
+    FrameRange ages;             ///< The terms that the sum lacks.
+    float* result = nullptr;
+};
+
+/// Depth first, so that a block that goes both ways is transformed, multiplied and restored in the nearest cache.
+void pass_block(const PartitionTransform& transform, const BlockPass& pass);
 
 }  // namespace mixdown::kernels

@@ -24,12 +24,19 @@ struct Samples {
         return layout == SampleLayout::s16_stereo || layout == SampleLayout::f32_stereo;
     }
 
+    [[nodiscard]] bool floats() const { return layout == SampleLayout::f32_mono || layout == SampleLayout::f32_stereo; }
     [[nodiscard]] Samples from(Frame offset) const {
         const Frames bytes = offset * (layout == SampleLayout::s16_mono ? 2 : 4);
         return {layout, static_cast<const char*>(left) + bytes,
                 layout == SampleLayout::f32_stereo ? static_cast<const char*>(right) + bytes : nullptr};
     }
 };
+
+/// For mono, its left side.
+inline Samples floats_in(StereoBlock block, bool stereo) {
+    return stereo ? Samples{SampleLayout::f32_stereo, block.left, block.right}
+                  : Samples{SampleLayout::f32_mono, block.left};
+}
 
 /// Copies to planar floats; mono fills `left` alone. It may write up to kOverrun values past `frames`.
 void unpack(Samples samples, float* left, float* right, Frames frames);

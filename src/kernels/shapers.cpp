@@ -45,21 +45,6 @@ HWY_INLINE FloatVec softly_limited(FloatVec x, float threshold) {
     return hn::IfThenElse(hn::Gt(over, hn::Zero(d)), hn::CopySignToAbs(hn::Min(bent, hn::Set(d, 1)), x), x);
 }
 
-/// Makes zeros positive, and says whether that was all that a block at unity gain needed. It may say no for the values
-/// after the block's end.
-HWY_INLINE bool finish_unclipped(StereoBlock block) {
-    const Floats d;
-    IntVec largest = hn::Zero(Ints());
-    for (Frame i = 0; i < block.frames; i += lanes(d)) {
-        const auto left = hn::Add(hn::LoadU(d, block.left + i), hn::Zero(d));
-        const auto right = hn::Add(hn::LoadU(d, block.right + i), hn::Zero(d));
-        largest = hn::Max(largest, hn::Max(size_bits(left), size_bits(right)));
-        store_within(left, d, block.left + i, block.frames - i);
-        store_within(right, d, block.right + i, block.frames - i);
-    }
-    return sizes_within(largest, 1);
-}
-
 }  // namespace
 
 void saturate(const Saturation& saturation, const float* from, float* to, Frames frames) {
@@ -87,10 +72,21 @@ void trim_block(GainTrim trim, StereoBlock from, StereoBlock to) {
                  [](float* at, FloatVec x, Frames remaining) HWY_ATTR { store_within(x, Floats(), at, remaining); });
 }
 
-bool finish_if_within(StereoBlock block) { return finish_unclipped(block); }
+bool finish_if_within(StereoBlock block, float limit) {
+    const Floats d;
+    IntVec largest = hn::Zero(Ints());
+    for (Frame i = 0; i < block.frames; i += lanes(d)) {
+        const auto left = hn::Add(hn::LoadU(d, block.left + i), hn::Zero(d));
+        const auto right = hn::Add(hn::LoadU(d, block.right + i), hn::Zero(d));
+        largest = hn::Max(largest, hn::Max(size_bits(left), size_bits(right)));
+        store_within(left, d, block.left + i, block.frames - i);
+        store_within(right, d, block.right + i, block.frames - i);
+    }
+    return sizes_within(largest, limit);
+}
 
 std::int64_t finish_block(GainTrim trim, std::optional<float> soft_limit, StereoBlock block) {
-    if (trim.gain == 1 && !trim.mono && !soft_limit && finish_unclipped(block)) return 0;
+    if (trim.gain == 1 && !trim.mono && HWY_NAMESPACE::finish_if_within(block, soft_limit.value_or(1))) return 0;
     const Floats d;
     std::size_t clamped = 0;
     each_trimmed(trim, block, block, [&](float* at, FloatVec x, Frames remaining) HWY_ATTR {
@@ -120,7 +116,7 @@ void saturate(const Saturation& saturation, const float* from, float* to, Frames
     HWY_DYNAMIC_DISPATCH(saturate)(saturation, from, to, frames);
 }
 void trim_block(GainTrim trim, StereoBlock from, StereoBlock to) { HWY_DYNAMIC_DISPATCH(trim_block)(trim, from, to); }
-bool finish_if_within(StereoBlock block) { return HWY_DYNAMIC_DISPATCH(finish_if_within)(block); }
+bool finish_if_within(StereoBlock block, float limit) { return HWY_DYNAMIC_DISPATCH(finish_if_within)(block, limit); }
 std::int64_t finish_block(GainTrim trim, std::optional<float> soft_limit, StereoBlock block) {
     return HWY_DYNAMIC_DISPATCH(finish_block)(trim, soft_limit, block);
 }

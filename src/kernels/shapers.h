@@ -27,8 +27,8 @@ struct GainTrim {
 /// `to` becomes `from`, trimmed, with 0 for NaN and nothing beyond 1e15. They may be the same block.
 void trim_block(GainTrim trim, StereoBlock from, StereoBlock to);
 
-/// Makes zeros positive, and says whether all lies within -1..1. It may say no for the values after the block's end.
-bool finish_if_within(StereoBlock block);
+/// Makes zeros positive, and says whether no size is above `limit`. It may say no for the values after the block's end.
+bool finish_if_within(StereoBlock block, float limit = 1);
 
 /// Trims in place, bends what lies beyond `soft_limit` toward 1, and clamps to -1..1. Zeros come out positive.
 /// Returns the number of samples that the clamp changed, on both sides.

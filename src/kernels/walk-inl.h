@@ -46,7 +46,7 @@ HWY_INLINE void spread(std::uint64_t first, std::uint64_t step, std::uint64_t sl
     low = hn::Add(hn::Add(bottom, hn::ShiftLeft<16>(middle)), hn::Set(d, kLowBias));
 }
 
-/// Calls body(frame, high words, biased low words, the first lane's high word) for each vector of frames.
+/// Calls body(frame, high words, biased low words, the first lane's whole position) for each vector of frames.
 template <typename Body>
 HWY_INLINE void for_each_position(Position walk, Frames frames, const Body& body) {
     const Words d;
@@ -62,7 +62,7 @@ HWY_INLINE void for_each_position(Position walk, Frames frames, const Body& body
     spread(first, step, slope, high, low);
     if (slope == 0) {
         for (Frame i = 0; i < frames; i += lanes(d), first += stride) {
-            body(i, high, low, static_cast<std::int32_t>(first >> 32));
+            body(i, high, low, first);
             add_wide(high, low, high_of(stride), low_of(stride));
         }
         return;
@@ -71,7 +71,7 @@ HWY_INLINE void for_each_position(Position walk, Frames frames, const Body& body
     WordVec stride_high, stride_low;
     spread(stride, width * slope, 0, stride_high, stride_low);
     for (Frame i = 0; i < frames; i += lanes(d), first += stride, stride += growth) {
-        body(i, high, low, static_cast<std::int32_t>(first >> 32));
+        body(i, high, low, first);
         add_wide(high, low, stride_high, hn::Xor(stride_low, hn::Set(d, kLowBias)));
         add_wide(stride_high, stride_low, high_of(growth), low_of(growth));
     }

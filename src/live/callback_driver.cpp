@@ -9,11 +9,12 @@ CallbackDriver::CallbackDriver(const mixer::Setup& setup, const mastering::Maste
                                const Extent& extent, const mixer::Audition& audition, CommandChannel& channel,
                                Loader& loader, VoiceMonitor& monitor)
     : extent_(extent),
+      lookahead_(setup.lookahead),
       channel_(channel),
       voices_(monitor),
       planner_(setup),
       engine_(setup, audition),
-      worker_(engine_, kLongestTile),
+      worker_(engine_, std::max(kLongestTile, lookahead_)),
       mastering_(mastering, setup.rate),
       queue_(channel),
       clips_(queue_),
@@ -84,7 +85,7 @@ bool CallbackDriver::plan(Frame until) {
     // `complete` and `horizon` promise that commands have been sent, so they are read before the commands are.
     const bool complete = channel_.complete;
     until = std::min({until, channel_.horizon.load(), extent_.length, skips ? first_needed : mixed_ + kLongestTile});
-    if (until <= mixed_ || !clips_.can_advance()) return false;
+    if (until <= mixed_ || mixed_ + lookahead_ > channel_.horizon || !clips_.can_advance()) return false;
 
     queue_.receive(mixed_);
     clips_.advance(until);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "live/command_queue.h"
+#include "live/driver.h"
 #include "live/live_clips.h"
 #include "live/live_pins.h"
 #include "live/voice_monitor.h"
@@ -22,25 +23,21 @@ struct Extent {
     bool can_skip = false;
 };
 
-/// One thread at a time may call it. Once made, it never allocates, frees, locks or reads a file: when it lacks
+/// Once made, it never allocates, frees, locks or reads a file: when it lacks
 /// something, it stalls the timeline until another thread has provided it.
-class CallbackDriver {
+class CallbackDriver final : public Driver {
 public:
     CallbackDriver(const mixer::Setup& setup, const mastering::MasteringSettings& mastering, const Extent& extent,
                    const mixer::Audition& audition, CommandChannel& channel, Loader& loader, VoiceMonitor& monitor);
 
-    /// Works up to the start of the range. False if it has stalled.
-    [[nodiscard]] bool approach() noexcept;
-    /// The next frames, no more than `most`. None at the end, or if it has stalled.
-    [[nodiscard]] AudioBlock next(Frames most) noexcept;
-    /// Ends the mix on `frame`, or as soon after it as it can, as if that had always been its length.
-    void end_at(Frame frame) noexcept;
-    /// Sends back all commands, once nothing more will be played.
-    void abandon() { queue_.abandon(); }
+    [[nodiscard]] bool approach() noexcept override;
+    [[nodiscard]] AudioBlock next(Frames most) noexcept override;
+    /// The mix is then as if that had always been its length.
+    void end_at(Frame frame) noexcept override;
+    void abandon() override { queue_.abandon(); }
 
-    /// The first frame that next() has not given.
-    [[nodiscard]] Frame position() const { return position_; }
-    [[nodiscard]] Frame end() const { return std::min(extent_.range.end, extent_.length); }
+    [[nodiscard]] Frame position() const override { return position_; }
+    [[nodiscard]] Frame end() const override { return std::min(extent_.range.end, extent_.length); }
 
 private:
     /// One tile further toward `until`. False if it has stalled.
@@ -50,6 +47,7 @@ private:
     void master(const AudioBlock& block);
 
     Extent extent_;
+    Frames lookahead_;
     CommandChannel& channel_;
     VoiceMonitor& voices_;
     mixer::Planner planner_;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/limits.h"
+#include "live/mix_ahead.h"
 
 namespace mixdown::live {
 namespace {
@@ -13,6 +14,11 @@ mastering::MasteringSettings mastering_of(const scene::Score& score, Decibels ga
     mastering::MasteringSettings settings = score.mastering;
     settings.gain = gain;
     return settings;
+}
+
+std::unique_ptr<Driver> with_lookahead(std::unique_ptr<Driver> driver, const mixer::Setup& setup) {
+    if (setup.lookahead == 0) return driver;
+    return std::make_unique<MixAhead>(std::move(driver), setup);
 }
 
 Frames frames_in(const DeviceBlock& block) { return std::ssize(block.samples) / block.channels; }
@@ -26,8 +32,10 @@ Player::Player(const scene::Score& score, const Settings& settings, Warnings& wa
       loader_(channel_.planned, rate_, warnings),
       feeder_(score, channel_, loader_, settings.extent.range.begin, settings.recorded, settings.audition.mixes_twice),
       voices_(score.setup),
-      driver_(score.setup, mastering_of(score, settings.loudness_gain), settings.extent, settings.audition, channel_,
-              loader_, voices_),
+      driver_(with_lookahead(
+          std::make_unique<CallbackDriver>(score.setup, mastering_of(score, settings.loudness_gain), settings.extent,
+                                           settings.audition, channel_, loader_, voices_),
+          score.setup)),
       monitor_(settings.volume),
       playhead_(rate_, settings.extent.range.begin),
       saving_(settings.saved),
@@ -44,7 +52,7 @@ Frames Player::fill(const DeviceBlock& block) noexcept {
 
 Frames Player::fill_waiting(const DeviceBlock& block) {
     Frames given = give(block.samples, block.channels);
-    while (given < frames_in(block) && driver_.position() < driver_.end()) {
+    while (given < frames_in(block) && driver_->position() < driver_->end()) {
         supply();
         given += give(block.samples.subspan(given * block.channels), block.channels);
     }
@@ -55,17 +63,17 @@ Frames Player::fill_waiting(const DeviceBlock& block) {
 
 Frames Player::give(std::span<float> samples, int channels) noexcept {
     if (must_fade_.exchange(false)) {
-        const FrameRange fade{driver_.position(), driver_.position() + rate_.frames(kLastFade)};
+        const FrameRange fade{driver_->position(), driver_->position() + rate_.frames(kLastFade)};
         monitor_.fade_out(fade);
-        driver_.end_at(fade.end);
+        driver_->end_at(fade.end);
     }
     const Frames wanted = std::min<Frames>(std::ssize(samples) / channels, saving_ ? tap_->room() : kNever);
     Frames given = 0;
     while (given < wanted) {
-        const AudioBlock block = driver_.next(wanted - given);
+        const AudioBlock block = driver_->next(wanted - given);
         if (block.frames == 0) break;
         if (saving_) tap_->push(block);
-        monitor_.pass(block, driver_.position() - block.frames, samples.subspan(given * channels), channels);
+        monitor_.pass(block, driver_->position() - block.frames, samples.subspan(given * channels), channels);
         given += block.frames;
     }
     return given;
@@ -73,9 +81,9 @@ Frames Player::give(std::span<float> samples, int channels) noexcept {
 
 void Player::finish_block(const DeviceBlock& block, Frames given, Clock::time_point began) noexcept {
     std::fill(block.samples.begin() + given * block.channels, block.samples.end(), 0.0F);
-    const Frame position = driver_.position();
+    const Frame position = driver_->position();
     playhead_.advance(began, {position - given, position}, frames_in(block), block.latency);
-    if (position >= driver_.end()) {
+    if (position >= driver_->end()) {
         end_ = position;
         return;
     }
@@ -88,7 +96,7 @@ void Player::get_ready(FunctionRef<void()> meanwhile) {
     do {
         meanwhile();
         supply();
-    } while (!driver_.approach());
+    } while (!driver_->approach());
     supply();
 }
 
@@ -98,18 +106,19 @@ void Player::run_ahead(Frame frame) {
 }
 
 bool Player::pass_over(Frame frame) noexcept {
-    while (position() < frame && driver_.next(frame - position()).frames > 0) continue;
-    return position() < driver_.end();
+    while (position() < frame && driver_->next(frame - position()).frames > 0) continue;
+    return position() < driver_->end();
 }
 
 void Player::supply() {
     check();
     feeder_.tend();
     loader_.catch_up();
+    driver_->help();
 }
 
 std::vector<Applied> Player::conclude() {
-    driver_.abandon();
+    driver_->abandon();
     return feeder_.applied();
 }
 

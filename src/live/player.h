@@ -1,4 +1,4 @@
-// A score being played: the callback's CallbackDriver, and the threads that keep it supplied.
+// A score being played: the callback's Driver, and the threads that keep it supplied.
 #pragma once
 
 #include <array>
@@ -46,7 +46,7 @@ public:
     /// From here on, tap() gets nothing more.
     void stop_saving() noexcept { saving_ = false; }
     /// The next frame that it will give.
-    [[nodiscard]] Frame position() const { return driver_.position(); }
+    [[nodiscard]] Frame position() const { return driver_->position(); }
     /// Once nothing more will be played: the control events that were applied, in order.
     std::vector<Applied> conclude();
 
@@ -90,7 +90,7 @@ private:
     Loader loader_;
     Feeder feeder_;
     VoiceMonitor voices_;
-    CallbackDriver driver_;
+    std::unique_ptr<Driver> driver_;
     std::optional<Tap> tap_;
     Monitor monitor_;
     Playhead playhead_;

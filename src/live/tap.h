@@ -37,19 +37,20 @@ public:
 
     /// Hands over all that it holds, a block at a time.
     void drain(FunctionRef<void(const AudioBlock&)> save) {
-        for (AudioBlock block = next_block(); block.frames > 0; block = next_block()) {
+        for (AudioBlock block = take(kNever); block.frames > 0; block = take(kNever)) {
             save(block);
             if (block.frames < drained_.frames()) return;
         }
     }
 
-private:
-    AudioBlock next_block() {
-        AudioBlock block = drained_.block();
+    /// Some of what it holds, up to `most` frames, which are valid until the next call.
+    AudioBlock take(Frames most) {
+        AudioBlock block = drained_.first(std::min(most, drained_.frames()));
         for (int pair = 0; pair < block.pairs(); ++pair) block.frames = pop(rings_[pair], block.pair(pair));
         return block;
     }
 
+private:
     static Frames pop(Ring<StereoFrame>& ring, StereoBlock to) {
         for (Frame i = 0; i < to.frames; ++i) {
             const auto frame = ring.pop();

@@ -6,7 +6,7 @@
 namespace mixdown::mixer {
 
 BusEffects::BusEffects(const EffectPlan& plan, const Setup& setup)
-    : chain(plan.list, setup.rate, setup.layout, plan.moving),
+    : chain(plan.list, setup.rate, setup.layout, plan.moving, setup.lookahead),
       plan_(plan),
       values_(plan.moving.size()),
       peaks_(plan.moving.size()),

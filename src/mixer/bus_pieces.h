@@ -1,19 +1,26 @@
 // How the stages that follow the voices go through a bus's sound.
 #pragma once
 
+#include <algorithm>
+
 #include "kernels/mix.h"
+#include "mixer/bus_effects.h"
 #include "mixer/tile.h"
 
 namespace mixdown::mixer {
 
-/// A bus takes this much through all its steps at a time, while it is in the nearest cache.
+/// A bus takes this much through all its steps at a time, while it is in the nearest cache, unless it looks ahead.
 inline constexpr Frames kBusPiece = 2048;
 
 template <typename Visit>
 void for_each_bus_piece(const Tile& tile, BusId bus, const Visit& visit) {
     for (SpanIndex i = tile.buses[bus].first_span; i != kNoSpan; i = tile.bus_spans[i].next) {
         const BusSpan& span = tile.bus_spans[i];
-        for_each_piece(span.frames.within(tile.frames), kBusPiece, [&](FrameRange part) { visit(span, part); });
+        const bool whole = std::ranges::any_of(
+            std::span(&tile.layers[span.first_layer], span.layers),
+            [](const EffectLayer& layer) { return layer.state != nullptr && layer.state->chain.looks_ahead(); });
+        for_each_piece(span.frames.within(tile.frames), whole ? tile.capacity() : kBusPiece,
+                       [&](FrameRange part) { visit(span, part); });
     }
 }
 

@@ -84,7 +84,9 @@ void duck_as_in_full_mix(Tile& tile, BusId bus, FrameRange part) {
 }  // namespace
 
 BusStage::Scratch::Scratch(const Setup& setup)
-    : curve(kBusPiece), dry(setup.layout.channels(), kBusPiece), wet(setup.layout.channels(), kBusPiece) {}
+    : curve(std::max(kBusPiece, setup.lookahead)),
+      dry(setup.layout.channels(), curve.size()),
+      wet(setup.layout.channels(), curve.size()) {}
 
 BusStage::BusStage(const Setup& setup)
     : states_(setup.buses), reroute_(MoveTimes(setup).reroute), arithmetic_(setup.arithmetic) {

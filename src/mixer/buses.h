@@ -47,6 +47,8 @@ public:
         if (!ducked_by_words_.empty()) review_words(bus, now);
     }
 
+    /// Whether any bus has ever been given a pitch.
+    [[nodiscard]] bool any_pitch() const { return any_pitch_; }
     /// Whether the pitch that the bus and its parents give a voice is moving.
     bool watch_pitch(BusId bus, SpanEnd& span_end) { return any_pitch_ && watch_pitch_chain(bus, span_end); }
     /// That pitch, up to the end found by the last watch_pitch().

@@ -2,12 +2,13 @@
 
 #include <algorithm>
 
+#include "dsp/pitch_band.h"
 #include "dsp/rate_converter.h"
 
 namespace mixdown::mixer {
 namespace {
 
-/// Clip frames that are converted at a time. The widest kernel, from 768 kHz to 8 kHz, has 6,144 taps.
+/// Clip frames that are converted at a time. The widest kernel, from 768 kHz to 8 kHz, has 5,184 taps.
 constexpr Frames kUnconvertedFrames = 8192;
 
 /// The silence at each end of a baked view: enough for an interpolator near its own pitch to read in place.
@@ -94,6 +95,49 @@ void ClipView::bake() {
     read(frames, left.data(), right.data(), scratch);
     clip_->unpin(cut_.part);
     baked_ = std::make_shared<FloatClip>(rate_, std::move(left), std::move(right));
+}
+
+FrameRange ClipView::copied_frames(const dsp::PitchBand& band) const {
+    const auto end = static_cast<Frame>(band.to_copy(Int128{frames_} * kernels::kUnitStep) >> kernels::kFractionBits);
+    return {-kBakedMargin, end + kBakedMargin + kOverrun};
+}
+
+std::int64_t ClipView::copy_bytes(const dsp::PitchBand& band) const {
+    return (copied_frames(band).size() + kOverrun) * clip_->format().channels * std::int64_t{sizeof(float)};
+}
+
+void ClipView::bake_copy(const dsp::PitchBand& band, std::shared_ptr<std::byte> memory) {
+    constexpr Frames kPiece = 3840;  // Whole periods of most bands, and few enough for the nearest cache.
+    const FrameRange frames = copied_frames(band);
+    float* left = reinterpret_cast<float*>(memory.get()) - frames.begin;
+    const StereoBlock copy{left, stereo() ? left + frames.size() + kOverrun : left, frames.end};
+    copy.part(frames.end, kOverrun).clear();
+    Scratch scratch;
+    StereoBuffer input(band.filter().input_for({0, kPiece}).size() + 1);
+    for_each_piece({-kPiece, frames.end}, kPiece, [&](FrameRange piece) {
+        piece = piece.within(frames);
+        read_copy(band, piece, copy.part(piece.begin, piece.size()), input.block(), scratch);
+    });
+    copies_.push_back({&band, std::move(memory), kernels::floats_in(copy, stereo())});
+}
+
+kernels::Samples ClipView::read_copy(const dsp::PitchBand& band, FrameRange frames, StereoBlock room, StereoBlock input,
+                                     Scratch& scratch) const noexcept {
+    for (const BakedCopy& copy : copies_) {
+        if (copy.band == &band) return copy.samples.from(frames.begin);
+    }
+    const kernels::Samples source = read_floats(band.filter().input_for(frames), input, scratch);
+    band.filter().convert(
+        {static_cast<const float*>(source.left), static_cast<const float*>(source.right), room.left, room.right},
+        frames);
+    return kernels::floats_in(room, stereo());
+}
+
+kernels::Samples ClipView::read_floats(FrameRange frames, StereoBlock room, Scratch& scratch) const noexcept {
+    const SampleRun run = direct(frames.begin);
+    if (run.frames.size() >= frames.size() && run.samples.floats()) return run.samples;
+    read(frames, room.left, room.right, scratch);
+    return kernels::floats_in(room, stereo());
 }
 
 SampleRun ClipView::direct(Frame frame) const noexcept {

@@ -3,13 +3,15 @@
 
 #include <memory>
 #include <optional>
+#include <vector>
 
 #include "base/function_ref.h"
 #include "mixer/clip.h"
 
 namespace mixdown::dsp {
+class PitchBand;
 class RateConverter;
-}
+}  // namespace mixdown::dsp
 
 namespace mixdown::mixer {
 
@@ -75,6 +77,17 @@ public:
     /// Call it before the view is shared.
     void bake();
 
+    /// The memory that bake_copy() takes. The view is no loop.
+    [[nodiscard]] std::int64_t copy_bytes(const dsp::PitchBand& band) const;
+    /// Likewise makes all of the band's copy once. Threads may call it at once, for different views.
+    void bake_copy(const dsp::PitchBand& band, std::shared_ptr<std::byte> memory);
+    /// Frames of the band's copy: where they lie baked, or else made in `room` by way of `input`, which holds their
+    /// source.
+    kernels::Samples read_copy(const dsp::PitchBand& band, FrameRange frames, StereoBlock room, StereoBlock input,
+                               Scratch& scratch) const noexcept;
+    /// The same for frames of the view itself, as floats.
+    kernels::Samples read_floats(FrameRange frames, StereoBlock room, Scratch& scratch) const noexcept;
+
     /// The samples from `frame` on, where they lie in memory just as they are played; else an empty run. A run may
     /// hold some of the silence round the view.
     [[nodiscard]] SampleRun direct(Frame frame) const noexcept;
@@ -86,6 +99,13 @@ public:
     Edges raw_edges;  ///< Those that lie inside the file and have no fade, so that the mixer has to declick them.
 
 private:
+    struct BakedCopy {
+        const dsp::PitchBand* band;
+        std::shared_ptr<std::byte> memory;
+        kernels::Samples samples;  ///< From frame 0.
+    };
+
+    [[nodiscard]] FrameRange copied_frames(const dsp::PitchBand& band) const;
     [[nodiscard]] FrameRange stretch_at(Frame index) const;
     void read_unconverted(FrameRange indices, float* left, float* right) const noexcept;
 
@@ -94,6 +114,7 @@ private:
     SampleRate rate_;
     std::shared_ptr<const dsp::RateConverter> converter_;  ///< Null at the mixer's own rate.
     std::shared_ptr<const Clip> baked_;
+    std::vector<BakedCopy> copies_;
     Frames first_pass_;  ///< Clip frames up to the end, or up to the first wrap.
     Frames frames_;
 };

@@ -47,6 +47,9 @@ struct Setup {
     double units_per_metre = 1;
     Frames declick = 0;  ///< The fade at an edge that a scene has cut into a voice.
     Frame end = kNever;  ///< Where the scene cuts off what is still playing.
+    /// Unless it is 0, tiles end on its multiples and wherever the scene makes them, and nowhere else. A convolution
+    /// then has its input this far ahead.
+    Frames lookahead = 0;
 };
 
 /// Where a voice is, and how it moves.

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "dsp/sinc.h"
+#include "dsp/pitch_band.h"
 
 namespace mixdown::mixer {
 
@@ -11,7 +11,7 @@ Planner::Planner(const Setup& setup)
 
 void Planner::reserve() {
     buses_.reserve();
-    dsp::prepare_pitch_kernels();
+    dsp::PitchBand::prepare_all();
 }
 
 void Planner::begin(Tile& tile, CommandSource& commands) {
@@ -24,7 +24,9 @@ void Planner::begin(Tile& tile, CommandSource& commands) {
 void Planner::plan(Tile& tile, Frame until, CommandSource& commands) {
     if (!begun_ || now_ < 0) return skip(tile, 0, commands);
     begin(tile, commands);
-    until = std::min(until, now_ + tile.capacity());
+    MIXDOWN_EXPECTS(tile.capacity() >= setup_.lookahead);
+    until = setup_.lookahead > 0 ? now_ - now_ % setup_.lookahead + setup_.lookahead
+                                 : std::min(until, now_ + tile.capacity());
     const BusPlan& routing = buses_.routing().plan();
     while (now_ < until && settle_frame(tile, commands)) {
         const bool rerouted = tile.plan.version != routing.version;

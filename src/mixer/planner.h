@@ -17,7 +17,7 @@ public:
     void reserve();
 
     /// Describes the frames from now() toward `until`, as many as the tile can hold. It may stop short, even with no
-    /// frames at all, so call it until now() is there.
+    /// frames at all, so call it until now() is there. With a Setup::lookahead it may also go past.
     void plan(Tile& tile, Frame until, CommandSource& commands);
     /// The same with no spans, and so with no bound on the frames. The tile gets only notices and what is retired.
     void skip(Tile& tile, Frame until, CommandSource& commands);

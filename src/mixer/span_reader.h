@@ -17,12 +17,19 @@ public:
     /// The samples of `part`: where they already lie, or else made in `room`, which holds kRoom frames.
     kernels::Samples read(const VoiceSpan& span, FrameRange part, StereoBlock room) noexcept;
 
+    /// For a span that has a resampler and a steady pan: adds it to `bus` in the same pass, times `level` unless that
+    /// is null.
+    void mix(const VoiceSpan& span, FrameRange part, const float* level, StereoBlock bus) noexcept;
+
 private:
-    kernels::Samples read_view(const ClipView& view, FrameRange frames, StereoBlock room, bool as_floats) noexcept;
-    void interpolate(const VoiceSpan& span, FrameRange part, StereoBlock room) noexcept;
+    /// One outlet for each channel of the view.
+    void interpolate(const VoiceSpan& span, FrameRange part, const std::array<kernels::Outlet, 2>& outlets) noexcept;
+    void interpolate_copy(const VoiceSpan& span, FrameRange part,
+                          const std::array<kernels::Outlet, 2>& outlets) noexcept;
 
     int pink_octaves_;
     StereoBuffer window_;
+    StereoBuffer copy_;
     ClipView::Scratch scratch_;
 };
 

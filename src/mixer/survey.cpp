@@ -20,7 +20,7 @@ Survey survey(const Setup& setup, CommandSource& commands, Frame limit) {
     if (const std::optional<Frame> end = finder.end(planner.now())) return {.end = *end};
     if (const VoiceSlot* playing = planner.voices().first_sounding()) {
         survey.unfinished = playing->tag;
-        survey.endless = commands.next_frame() == kNever && playing->voice->next_change() == kNever;
+        survey.endless = commands.next_frame() == kNever && playing->voice && playing->voice->next_change() == kNever;
     }
     return survey;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/limits.h"
+#include "dsp/pitch_band.h"
 #include "kernels/mix.h"
 
 namespace mixdown::mixer {
@@ -25,10 +26,9 @@ std::span<const Route> BusPlan::routes_from(BusId bus) const {
 }
 
 FrameRange VoiceSpan::window(FrameRange part) const {
-    const Frames after = !resampler ? 0 : sinc != nullptr ? sinc->taps / 2 : 2;
-    const Frames before = std::max<Frames>(after - 1, 0);
-    return {cursor.after(part.begin - frames.begin).whole() - before,
-            cursor.after(part.end - 1 - frames.begin).whole() + after + 1};
+    const Frames reach = !resampler ? 0 : band != nullptr ? band->reach() : 2;
+    return {cursor.after(part.begin - frames.begin).whole() - reach,
+            cursor.after(part.end - 1 - frames.begin).whole() + reach + 1};
 }
 
 Tile::Tile(const Setup& setup, Frames capacity)

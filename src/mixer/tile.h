@@ -34,7 +34,7 @@ struct VoiceSpan {
     FrameRange frames;  ///< It may run on past the tile.
     Cursor cursor;      ///< At frames.begin.
     const ClipView* view = nullptr;
-    const kernels::Polyphase* sinc = nullptr;
+    const dsp::PitchBand* band = nullptr;  ///< For the `sinc` resampler.
     RandomKey noise;
     GainProduct level;  ///< With integer arithmetic, `steady` is a whole percent.
     float left = 0;     ///< All the steady gains of each side, the level's included.

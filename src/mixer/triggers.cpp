@@ -80,7 +80,8 @@ Voices::Index Voices::quietest_of_many(FamilyId family, Frame now) {
 
 void Voices::dismiss(Index index, Frames fade, Frame now) {
     uncount(index);
-    slots_[index].voice->fade_away(fade, now);
+    VoiceSlot& slot = slots_[index];
+    slot.steady ? slot.steady->fade_away(fade, now) : slot.voice->fade_away(fade, now);
     settle(index, now);
 }
 

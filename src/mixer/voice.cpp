@@ -5,7 +5,7 @@
 #include <numbers>
 
 #include "base/limits.h"
-#include "dsp/sinc.h"
+#include "dsp/pitch_band.h"
 #include "mixer/buses.h"
 
 namespace mixdown::mixer {
@@ -40,6 +40,24 @@ VoiceState::VoiceState(const Start& start, const RandomDraw& draw, const MoveTim
                                  : dsp::Ramp::steady(1)) {
     if (patch_->envelope) envelope_.attack(*patch_->envelope, timing.edge, now);
     if (start.location != nullptr) emitter_.emplace(*start.location, patch_->distance, std::nullopt, now);
+}
+
+VoiceState::VoiceState(const SteadyVoice& voice, BusId bus, const MoveTimes& timing)
+    : VoiceState({.patch = voice.patch,
+                  .clips = voice.clips,
+                  .gain = {voice.gain},
+                  .pan = {voice.pan},
+                  .pitch = {voice.pitch},
+                  .bus = bus},
+                 voice.draw, timing, voice.started) {
+    cursor_.step = voice.step;
+    interpolated_ = voice.step != kernels::kUnitStep;
+    band_ = voice.band();
+    sides_ = voice.sides;
+    sides_pan_ = voice.pan;
+    end_ = voice.exit.end;
+    if (end_ != kNever) exit_ = voice.exit_ramp();
+    change_ = voice.end();
 }
 
 template <typename Visit>
@@ -145,7 +163,7 @@ double VoiceState::settle_cursor(SpanEnd& span_end, const VoiceContext& context)
         return 1;
     }
     interpolated_ = interpolated_ || first != kernels::kUnitStep || last != kernels::kUnitStep;
-    sinc_ = interpolated_ && resampler_ == Resampler::sinc ? &dsp::pitch_kernel(std::max(first, last)) : nullptr;
+    band_ = interpolated_ && resampler_ == Resampler::sinc ? &dsp::PitchBand::of(std::max(first, last)) : nullptr;
     return static_cast<double>(first + last) * 0x1p-33;
 }
 
@@ -168,7 +186,7 @@ void VoiceState::describe(VoiceSpan& span, Tile& tile, Frame now, const Setup& s
     span.cursor = cursor(now);
     span.view = view_;
     span.pairs = pairs_;
-    span.sinc = sinc_;
+    span.band = band_;
     span.noise = draw_.key;
     span.edge = edge_;
     span.age = static_cast<std::uint8_t>(now - started_);

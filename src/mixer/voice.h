@@ -7,6 +7,7 @@
 #include "mixer/emitter.h"
 #include "mixer/envelope.h"
 #include "mixer/fades.h"
+#include "mixer/steady_voice.h"
 #include "mixer/tile.h"
 
 namespace mixdown::mixer {
@@ -21,18 +22,11 @@ struct VoiceContext {
     Listener& listener;
 };
 
-/// What chance gave one start.
-struct RandomDraw {
-    RandomKey key;
-    std::uint32_t view = 0;
-    double gain = 1;
-    double pitch = 1;
-};
-
 /// Between two calls of settle() every control is steady or on one ramp. Each change needs a settle() after it.
 class VoiceState {
 public:
     VoiceState(const Start& start, const RandomDraw& draw, const MoveTimes& timing, Frame now);
+    VoiceState(const SteadyVoice& voice, BusId bus, const MoveTimes& timing);
 
     /// Works out the piece that starts at `now`. False once the voice is over.
     bool settle(Frame now, const VoiceContext& context);
@@ -91,9 +85,9 @@ public:
     [[nodiscard]] Cursor cursor(Frame now) const { return cursor_.after(now - origin_); }
     [[nodiscard]] BusId bus() const { return bus_; }
 
-    /// What it holds of its commands: the start's, then one for each control that can point to something.
+    /// What it holds of later commands: one for each control that can point to something.
     enum KeepSlot : std::uint8_t {
-        for_start,
+
         for_gain,
         for_pan,
         for_pitch,
@@ -143,7 +137,7 @@ private:
     Frame origin_;        ///< Where the piece began.
     Frame change_ = kNever;
     Cursor cursor_;  ///< At origin_.
-    const kernels::Polyphase* sinc_ = nullptr;
+    const dsp::PitchBand* band_ = nullptr;
     float edge_ = 0;
 
     dsp::Automation sound_gain_;

@@ -25,12 +25,12 @@ Activity VoiceState::activity(float power, Frames lookahead, Frame now) const {
     return {true, reached(view_->level_at(loud).until)};
 }
 
-Activity Voices::activity(BusId bus, float power, Frames lookahead, Frame now) const {
+Activity Voices::activity(BusId bus, float power, Frames lookahead, Frame now) {
     Activity all;
     for (Index i = playing_.first; i != kNone; i = slots_[i].by_start.next) {
-        const VoiceSlot& slot = slots_[i];
-        if (!slot.sounding || !context_.buses.routing().lies_within(slot.voice->bus(), bus)) continue;
-        const Activity own = slot.voice->activity(power, lookahead, now);
+        VoiceSlot& slot = slots_[i];
+        if (!slot.sounding || !context_.buses.routing().lies_within(slot.bus, bus)) continue;
+        const Activity own = slot.promoted(context_.timing).activity(power, lookahead, now);
         if (own.active) return own;
         all.until = std::min(all.until, own.until);
     }

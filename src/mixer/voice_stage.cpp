@@ -78,8 +78,8 @@ void VoiceStage::run_bus(Tile& tile, BusId bus) {
     for_each_audible(tile, bus, tile.frames, [&](const VoiceSpan& span, FrameRange frames) {
         const bool steady = span.level.count == 0 && span.panning == VoiceSpan::Panning::steady;
         const bool lasting = frames.size() >= std::min(kWorthBatching, tile.frames.size());
-        // A long filter needs long pieces, and the cache for its own table.
-        const bool filtered = span.sinc != nullptr || (span.view != nullptr && span.view->converts());
+        // An interpolator mixes as it goes, and a long filter needs long pieces and the cache for its own table.
+        const bool filtered = span.resampler || (span.view != nullptr && span.view->converts());
         if (steady && lasting && !filtered && span.pairs == 1) return add_steady(tile, bus, span, frames);
         flush(tile, bus);
         add_alone(tile, bus, span, frames);
@@ -90,7 +90,7 @@ void VoiceStage::run_bus(Tile& tile, BusId bus) {
 void VoiceStage::add_steady(Tile& tile, BusId bus, const VoiceSpan& span, FrameRange frames) {
     const bool short_loop =
         span.view != nullptr && span.view->cut().loop && span.view->cut().loop->size() < kWorthBatching;
-    while (span.view != nullptr && !span.resampler && !short_loop && !frames.empty()) {
+    while (span.view != nullptr && !short_loop && !frames.empty()) {
         const SampleRun run = span.view->direct(span.window(frames).begin);
         if (run.frames.empty()) break;
         const Frame end = std::min(frames.end, frames.begin + run.frames.size());
@@ -168,6 +168,10 @@ void VoiceStage::add_alone(Tile& tile, BusId bus, const VoiceSpan& span, FrameRa
 void VoiceStage::add_pair(Tile& tile, BusId bus, const VoiceSpan& span, int pair, FrameRange frames,
                           const dsp::Ramp* send) {
     for_each_piece(frames, SpanReader::kPiece, [&](FrameRange part) {
+        const auto block = [&] { return pair == 0 ? tile.sound(bus, part) : tile.all(bus, part).pair(pair); };
+        if (span.resampler && send == nullptr && span.panning == VoiceSpan::Panning::steady)
+            return reader_.mix(span, part, span.level.count > 0 ? trace_level(tile, span.level, part) : nullptr,
+                               block());
         kernels::MixInput input{reader_.read(span, part, rooms_[0].block()), span.left, span.right};
         if (send != nullptr) {
             const AudioBlock sent = unpacked(input.samples, part, rooms_[1]);
@@ -182,10 +186,9 @@ void VoiceStage::add_pair(Tile& tile, BusId bus, const VoiceSpan& span, int pair
                                                : kernels::Samples{kernels::SampleLayout::f32_mono, sent.planes[0]};
         }
         if (span.panning == VoiceSpan::Panning::round) return add_round(tile, bus, span, part, input.samples);
-        const StereoBlock block = pair == 0 ? tile.sound(bus, part) : tile.all(bus, part).pair(pair);
         if (span.level.count == 0 && span.panning == VoiceSpan::Panning::steady)
-            return kernels::mix({&input, 1}, block);
-        add_moving(tile, span, part, input, block);
+            return kernels::mix({&input, 1}, block());
+        add_moving(tile, span, part, input, block());
     });
 }
 

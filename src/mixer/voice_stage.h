@@ -24,7 +24,7 @@ private:
         FrameRange frames;
         std::optional<kernels::Samples> in_place;  ///< From frames.begin, if they need not be made.
     };
-    static constexpr std::size_t kBatch = 8;
+    static constexpr std::size_t kBatch = kernels::kMostMixInputs;
     /// Samples that have to be made are made this many at a time, so that a whole batch's stay in the nearest cache.
     static constexpr Frames kBatchPiece = 512;
     /// Tones are mono, so more of their frames fit. With the part of a cell before them, these are 32 cells at most.

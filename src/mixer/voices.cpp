@@ -8,6 +8,11 @@
 
 namespace mixdown::mixer {
 
+VoiceState& VoiceSlot::promoted(const MoveTimes& timing) {
+    if (steady) voice.emplace(*std::exchange(steady, std::nullopt), bus, timing);
+    return *voice;
+}
+
 Voices::Voices(const VoiceContext& context)
     : context_(context),
       names_(context.setup.names, kNone),
@@ -68,7 +73,10 @@ void Voices::start(const Start& start, std::uint32_t tag, KeepAlive& keep, Frame
 
     const Index index = add_slot();
     VoiceSlot& playing = slots_[index];
-    playing.voice.emplace(start, draw, context_.timing, now).keeps[VoiceState::for_start] = std::move(keep);
+    playing.steady = SteadyVoice::of(start, draw, context_, now);
+    if (!playing.steady) playing.voice.emplace(start, draw, context_.timing, now);
+    playing.keep = std::move(keep);
+    playing.bus = start.bus;
     playing.serial = starts_++;
     playing.tag = tag;
     playing.name = start.name;
@@ -90,6 +98,8 @@ void Voices::cross_over(VoiceName name, Frames crossfade, Frame now, FunctionRef
         const Index former = add_slot();
         VoiceSlot& slot = slots_[former];
         slot.voice.emplace(voice).cross_out(crossfade, now);
+        slot.keep = slots_[index].keep;
+        slot.bus = slots_[index].bus;
         slot.tag = slots_[index].tag;
         slot.name = kUnnamed;
         slot.copy = true;
@@ -102,7 +112,10 @@ void Voices::cross_over(VoiceName name, Frames crossfade, Frame now, FunctionRef
 
 void Voices::for_each(FunctionRef<void(const VoiceSlot&)> visit) const {
     for (Index i = playing_.first; i != kNone; i = slots_[i].by_start.next) {
-        if (!slots_[i].copy) visit(slots_[i]);
+        if (slots_[i].copy) continue;
+        VoiceSlot slot = slots_[i];
+        slot.promoted(context_.timing);
+        visit(slot);
     }
 }
 
@@ -114,8 +127,9 @@ void Voices::change(CommandTarget target, Frame now, FunctionRef<bool(VoiceState
     }
     for (Index index = playing_.first, next = kNone; index != kNone; index = next) {
         next = slots_[index].by_start.next;
-        VoiceState& voice = *slots_[index].voice;
-        if (context_.buses.routing().lies_within(voice.bus(), static_cast<BusId>(target.index)) && change(voice)) {
+        VoiceSlot& slot = slots_[index];
+        if (context_.buses.routing().lies_within(slot.bus, static_cast<BusId>(target.index)) &&
+            change(slot.promoted(context_.timing))) {
             settle(index, now);
         }
     }
@@ -127,23 +141,24 @@ const VoiceSlot* Voices::first_sounding() const {
     return slot_or_null(index);
 }
 
+void Voices::count_sounding(VoiceSlot& playing, bool sounding, Frame now) {
+    if (std::exchange(playing.sounding, sounding) == sounding) return;
+    context_.buses.count_voice(playing.bus, sounding, now);
+    if (!playing.voice) return;
+    for (const Send& send : playing.voice->patch().sends) context_.buses.count_send(send.to, sounding, now);
+}
+
 void Voices::settle(Index index, Frame now) {
     VoiceSlot& playing = slots_[index];
-    const bool alive = playing.voice->settle(now, context_);
-    changes_.schedule(index, alive ? playing.voice->next_change() : kNever);
-
-    const bool sounding = alive && !playing.voice->held();
-    if (sounding != playing.sounding) {
-        context_.buses.count_voice(playing.voice->bus(), sounding, now);
-        for (const Send& send : playing.voice->patch().sends) context_.buses.count_send(send.to, sounding, now);
-    }
-    context_.buses.voice_changed(playing.voice->bus(), now);
+    const bool alive = playing.steady ? now < playing.steady->end() : playing.voice->settle(now, context_);
+    changes_.schedule(index, !alive ? kNever : playing.steady ? playing.steady->end() : playing.voice->next_change());
+    count_sounding(playing, alive && (playing.steady || !playing.voice->held()), now);
+    context_.buses.voice_changed(playing.bus, now);
     if (rankings_taken_ > 0 && playing.counted_in != kNoFamily) {
         for (StealRanking& ranking : rankings_) {
             if (ranking.family() == playing.counted_in) ranking.add_changed({0, playing.serial, index});
         }
     }
-    playing.sounding = sounding;
 
     if (playing.span != kNoSpan) {
         Frame& end = tile_->voice_spans[playing.span].frames.end;
@@ -162,8 +177,12 @@ void Voices::finish(Index index, Frame now) {
     if (first_new_ == index) first_new_ = playing.by_start.next;
     uncount(index);
     remove(playing_, &VoiceSlot::by_start, index);
-    for (KeepAlive& keep : playing.voice->keeps) tile_->retire(keep);
+    tile_->retire(playing.keep);
+    if (playing.voice) {
+        for (KeepAlive& keep : playing.voice->keeps) tile_->retire(keep);
+    }
     playing.voice.reset();
+    playing.steady.reset();
     playing.span = kNoSpan;
     free_.push_back(index);
 }
@@ -177,7 +196,7 @@ void Voices::describe(Frame now) {
     while (first_new_ != kNone) {
         VoiceSlot& playing = slots_[first_new_];
         first_new_ = playing.by_start.next;
-        if (first_new_ != kNone) prefetch(&slots_[first_new_], &slots_[first_new_] + 1);
+        if (first_new_ != kNone) prefetch(&slots_[first_new_], &slots_[first_new_].voice);
         add_span(playing, now);
     }
 }
@@ -185,24 +204,33 @@ void Voices::describe(Frame now) {
 /// A voice's span goes behind its last one, and its first behind all others, so a bus's list stays in start order.
 void Voices::add_span(VoiceSlot& playing, Frame now) {
     auto& spans = tile_->voice_spans;
-    Tile::Bus& bus = tile_->buses[playing.voice->bus()];
+    Tile::Bus& bus = tile_->buses[playing.bus];
     const SpanIndex before = playing.span != kNoSpan ? playing.span : bus.last_voice_span;
     playing.span = static_cast<SpanIndex>(spans.size());
     VoiceSpan& span = spans.emplace_back();
+    span.next = std::exchange(before == kNoSpan ? bus.first_voice_span : spans[before].next, playing.span);
+    if (span.next == kNoSpan) bus.last_voice_span = playing.span;
+    if (playing.steady) return playing.steady->describe(span, *tile_, now);
     playing.voice->describe(span, *tile_, now, context_.setup);
     for (const Send& send : playing.voice->patch().sends) {
         tile_->voice_sends.push_back(
             {playing.order, playing.span, send.to, playing.voice->send_gain(send, now).ramp()});
     }
-    span.next = std::exchange(before == kNoSpan ? bus.first_voice_span : spans[before].next, playing.span);
-    if (span.next == kNoSpan) bus.last_voice_span = playing.span;
 }
 
 void Voices::notify(Notice::Kind kind, const VoiceSlot& playing, Frame now) {
-    const VoiceState& voice = *playing.voice;
-    const bool surveyed = kind == Notice::Kind::ended && tile_->capacity() == 0;
-    tile_->notices.push_back({now, playing.serial, playing.tag, playing.name, voice.bus(), kind, voice.view(),
-                              surveyed ? voice.natural_end(now) : kNever});
+    Notice& notice = tile_->notices.emplace_back();
+    notice = {now,
+              playing.serial,
+              playing.tag,
+              playing.name,
+              playing.bus,
+              kind,
+              playing.steady ? playing.steady->view() : playing.voice->view()};
+    if (kind == Notice::Kind::ended && tile_->capacity() == 0) {
+        notice.natural_end = playing.steady ? VoiceState(*playing.steady, playing.bus, context_.timing).natural_end(now)
+                                            : playing.voice->natural_end(now);
+    }
 }
 
 }  // namespace mixdown::mixer

@@ -20,7 +20,13 @@ struct VoiceSlot {
         Index next = kNone;
     };
 
-    std::optional<VoiceState> voice;  ///< Unset while the slot is free.
+    /// It makes a steady voice a full one.
+    VoiceState& promoted(const MoveTimes& timing);
+
+    /// The slot is free while it has neither this nor a `voice`. Whatever a name or the music stands for has a `voice`.
+    std::optional<SteadyVoice> steady;
+    KeepAlive keep;  ///< Its start's.
+    BusId bus = kMaster;
     std::uint64_t serial = 0;
     std::uint64_t order = 0;  ///< Like the serial, but copies count too.
     std::uint32_t tag = 0;
@@ -28,10 +34,11 @@ struct VoiceSlot {
     FamilyId counted_in = kNoFamily;  ///< The family whose cap it counts toward.
     Links by_start;
     Links by_family;
-    SpanIndex span = kNoSpan;  ///< Its latest in the tile being planned.
-    bool copy = false;         ///< It only fades out what a voice played before a change.
-    bool changed = false;      ///< It is among those that need a new span.
-    bool sounding = false;     ///< It counts toward its bus's activity.
+    SpanIndex span = kNoSpan;         ///< Its latest in the tile being planned.
+    bool copy = false;                ///< It only fades out what a voice played before a change.
+    bool changed = false;             ///< It is among those that need a new span.
+    bool sounding = false;            ///< It counts toward its bus's activity.
+    std::optional<VoiceState> voice;  ///< It comes last, so that a steady voice touches little memory.
 };
 
 class Voices {
@@ -56,8 +63,8 @@ public:
     [[nodiscard]] const VoiceSlot* named(VoiceName name) const { return slot_or_null(names_[name]); }
     [[nodiscard]] const VoiceSlot* music() const { return slot_or_null(music_); }
     /// Of the voices on `bus` and its children; see VoiceState::activity().
-    [[nodiscard]] Activity activity(BusId bus, float power, Frames lookahead, Frame now) const;
-    /// In the order in which they started.
+    [[nodiscard]] Activity activity(BusId bus, float power, Frames lookahead, Frame now);
+    /// In the order in which they started, each with a `voice`.
     void for_each(FunctionRef<void(const VoiceSlot&)> visit) const;
     /// The oldest voice that is not paused.
     [[nodiscard]] const VoiceSlot* first_sounding() const;
@@ -92,6 +99,7 @@ private:
     void uncount(Index index);
 
     void settle(Index index, Frame now);
+    void count_sounding(VoiceSlot& playing, bool sounding, Frame now);
     void finish(Index index, Frame now);
     void add_span(VoiceSlot& playing, Frame now);
     void notify(Notice::Kind kind, const VoiceSlot& playing, Frame now);

@@ -92,8 +92,9 @@ private:
         job.in_order(planning_, [&] { planned = plan(tile, retired); });
         if (!planned) return false;
 
-        if (tile.frames.begin < range_.begin) mute_stateless_paths(tile);
+        if (tile.frames.end <= range_.begin) mute_stateless_paths(tile);
         mix_tile(job, *worker);
+        tile.frames.end = std::min(tile.frames.end, range_.end);
         visit_(job, *worker);
         return true;
     }

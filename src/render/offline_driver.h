@@ -13,8 +13,8 @@ namespace mixdown::render {
 using TileVisitor = FunctionRef<void(TileJob&, mixer::MixEngine::Worker&)>;
 
 /// Visits tiles that together cover `range`. If anything has state, those from frame 0 come first, with only the sound
-/// that reaches that state; with a limiter that is all of it. No tile lies across the range's beginning, and none is
-/// empty. `speed` must be settled.
+/// that reaches that state; with a limiter that is all of it. No tile is empty.
+/// `speed` must be settled.
 void mix(const scene::Score& score, FrameRange range, const mixer::Audition& audition, SpeedOptions speed,
          TileVisitor visit);
 

@@ -50,7 +50,8 @@ Premix::Premix(const scene::Score& score, Frames length, StemChoice stems, Speed
       length_(length),
       stems_(std::move(stems.buses)),
       stems_through_master_(stems.through_master),
-      speed_(speed.settled(length, (score.setup.buses + stems_.size()) * score.setup.layout.pairs())),
+      speed_(speed.settled(length, (score.setup.buses + stems_.size()) * score.setup.layout.pairs(),
+                           score.setup.lookahead)),
       audition_(std::move(audition)),
       rooms_(speed_.threads),
       saved_ends_((1 + stems_.size()) * score.setup.layout.channels() / 2) {}

@@ -18,10 +18,12 @@ constexpr int kMostUsualThreads = 16;
 
 }  // namespace
 
-SpeedOptions SpeedOptions::settled(Frames frames, std::size_t buses) const {
+SpeedOptions SpeedOptions::settled(Frames frames, std::size_t buses, Frames lookahead) const {
     const auto count = static_cast<Frames>(buses);
     const Frames usual = std::clamp(kUsualBlock * kBusesAtUsualBlock / count, kSmallestUsualBlock, kUsualBlock);
-    const Frames length = std::clamp<Frames>(std::min(block > 0 ? block : usual, frames), 1, kMostBusFrames / count);
+    const Frames length =
+        lookahead > 0 ? lookahead
+                      : std::clamp<Frames>(std::min(block > 0 ? block : usual, frames), 1, kMostBusFrames / count);
     const int cores = std::min(platform::usable_cores(), kMostUsualThreads);
     const Frames tiles = std::max<Frames>((frames + length - 1) / length, 1);
     return {static_cast<int>(std::min<Frames>(threads > 0 ? threads : cores, tiles)), length};

@@ -13,8 +13,8 @@ struct SpeedOptions {
     int threads = 0;
     Frames block = 0;
 
-    /// With both chosen, for a job of that many frames and buses.
-    [[nodiscard]] SpeedOptions settled(Frames frames, std::size_t buses) const;
+    /// With both chosen, for a job of that many frames and buses. A look-ahead is the block.
+    [[nodiscard]] SpeedOptions settled(Frames frames, std::size_t buses, Frames lookahead = 0) const;
 };
 
 }  // namespace mixdown::render

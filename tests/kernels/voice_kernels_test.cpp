@@ -91,12 +91,14 @@ TEST_CASE("edged waves and noises are equal everywhere, and bounded") {
 
 TEST_CASE("linear and Hermite interpolation follow their formulas") {
     const test::Signal input = test::noise(9 * kFrames);
-    const Position walk{kUnitStep + 12'345,
-                        math::nearest(GENERATE(0.0625, 0.97, 1.7142, 1.8666, 1.9999, 2.0, 2.01, 7.3) * kUnitStep),
-                        GENERATE(0, 70'001)};
-    const auto through = [&](auto* kernel) {
+    const Position walk{
+        2 * kUnitStep + 12'345,
+        math::nearest(GENERATE(0.0625, 0.67, 0.858, 0.97, 1.0, 1.1428, 1.33, 1.7142, 1.8666, 1.9999, 2.0, 2.01, 7.3) *
+                      kUnitStep),
+        GENERATE(0, 70'001)};
+    const auto through = [&](Interpolator kind) {
         return made_everywhere([&](Frame at, float* to, Frames frames) {
-            kernel({input.data(), nullptr, to}, walked(walk, at), frames);
+            interpolate(kind, input.data(), walked(walk, at), {to}, frames);
         });
     };
     const auto expected = [&](bool cubic) {
@@ -110,8 +112,8 @@ TEST_CASE("linear and Hermite interpolation follow their formulas") {
                                t * (2 * y[-1] - 5 * y[0] + 4 * y[1] - y[2] + t * (3 * (y[0] - y[1]) + y[2] - y[-1])));
         };
     };
-    CHECK(test::largest_error(through(interpolate_linear), expected(false)) < 1e-7);
-    CHECK(test::largest_error(through(interpolate_cubic), expected(true)) < 3e-7);
+    CHECK(test::largest_error(through(Interpolator::linear), expected(false)) < 1e-7);
+    CHECK(test::largest_error(through(Interpolator::cubic), expected(true)) < 3e-7);
 }
 
 TEST_CASE("curves follow their formulas") {

@@ -2,44 +2,47 @@
 
 #include "audio/prepare/phase_vocoder.h"
 #include "audio/prepare/wsola.h"
-#include "dsp/sinc.h"
+#include "dsp/pitch_band.h"
 
 namespace mixdown::audio {
 namespace {
 
-/// Reads its input faster or slower, through the sinc that pitches a voice.
+/// Reads its input faster or slower, as the `sinc` pitch of a voice does.
 class Transposer final : public dsp::HopStream {
 public:
-    Transposer(std::unique_ptr<dsp::SoundStream> input, double ratio)
+    Transposer(std::unique_ptr<dsp::SoundStream> input, std::int64_t step)
         : HopStream(input->channels()),
-          step_(math::nearest(ratio * kernels::kUnitStep)),
-          kernel_(dsp::pitch_kernel(step_)),
-          input_(std::move(input), 2 * kHop + kernel_.taps),
+          band_(dsp::PitchBand::of(step)),
+          step_(static_cast<std::int64_t>(band_.to_copy(step))),
+          input_(std::move(input), 2 * (kHop + band_.reach())),
+          copy_(3 * kHop),
           output_(channels(), kHop) {}
 
 private:
     static constexpr Frames kHop = 1024;
+    /// The interpolator's taps before a position, and the frame that it reads before those.
+    static constexpr Frames kLead = 3;
 
     AudioBlock next_hop() override {
         const std::int64_t end = fraction_ + kHop * step_;
         const Frames whole = end >> kernels::kFractionBits;
-        const Frames reach = kernel_.taps / 2;
-        const AudioBlock from = input_.at({place_ - reach, place_ + whole + reach + 1}).part(reach, whole);
+        const FrameRange copied{place_ - kLead, place_ + whole + kLead + 1};
+        const AudioBlock from = input_.at(band_.filter().input_for(copied));
         const AudioBlock to = output_.block();
-        for (int left = 0; left < channels(); left += 2) {
-            const bool pair = left + 1 < channels();
-            kernels::interpolate_sinc({from.planes[left], pair ? from.planes[left + 1] : nullptr, to.planes[left],
-                                       pair ? to.planes[left + 1] : nullptr},
-                                      {fraction_, step_}, kernel_, kHop);
+        for (int channel = 0; channel < channels(); ++channel) {
+            band_.filter().convert({from.planes[channel], nullptr, copy_.data()}, copied);
+            kernels::interpolate(kernels::Interpolator::quintic, &copy_[kLead], {fraction_, step_},
+                                 {to.planes[channel]}, kHop);
         }
         place_ += whole;
         fraction_ = end % kernels::kUnitStep;
         return to;
     }
 
-    std::int64_t step_;
-    kernels::Polyphase kernel_;
+    const dsp::PitchBand& band_;
+    std::int64_t step_;  ///< Through the copy, as the place is.
     dsp::SlidingInput input_;
+    Buffer<float> copy_;
     AudioBuffer output_;
     Frame place_ = 0;
     std::int64_t fraction_ = 0;
@@ -61,7 +64,7 @@ std::unique_ptr<dsp::SoundStream> stretch(std::unique_ptr<dsp::SoundStream> inpu
     const TimeScale scale{how.from, math::nearest(static_cast<double>(how.to) * how.transpose)};
     auto stretched = change_tempo(std::move(input), how.method, scale, rate);
     if (how.transpose == 1) return stretched;
-    return std::make_unique<Transposer>(std::move(stretched), how.transpose);
+    return std::make_unique<Transposer>(std::move(stretched), math::nearest(how.transpose * kernels::kUnitStep));
 }
 
 }  // namespace mixdown::audio

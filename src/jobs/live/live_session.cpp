@@ -16,6 +16,7 @@ constexpr std::chrono::milliseconds kBetweenUpdates{40};
 
 Request with_live_streams(Request request, const LiveRequest& live, live::Streams& streams) {
     request.overrides.open_stream = [&streams](const scene::StreamRequest& stream) { return streams.open(stream); };
+    request.overrides.realtime = !live.control.empty() || !live.record.empty();
     if (!live.control.empty()) request.overrides.spare_names = limits::kVoices;
     return request;
 }

@@ -33,7 +33,6 @@ struct CompiledClip {
         mixer::Cut cut;
     };
     std::optional<Source> source;
-    std::int64_t plays = 0;  ///< For the loader to count.
     std::vector<std::shared_ptr<const audio::Input>> inputs;
 };
 

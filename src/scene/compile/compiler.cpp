@@ -4,10 +4,13 @@
 #include <algorithm>
 
 #include "base/limits.h"
+#include "effects/chain.h"
 #include "scene/compile/anchors.h"
+#include "scene/compile/bakery.h"
 #include "scene/compile/budgets.h"
 #include "scene/compile/changes.h"
 #include "scene/compile/delivery_reader.h"
+#include "scene/compile/event_shapes.h"
 #include "scene/compile/joins.h"
 #include "scene/compile/lookahead_passes.h"
 #include "scene/compile/lost_cues.h"
@@ -18,9 +21,8 @@
 namespace mixdown::scene {
 namespace {
 
-constexpr std::int64_t kBakedBytes = std::int64_t{48} << 20;
-/// Baking makes all of a prepared clip at once, on one thread. That pays only for short sounds.
-constexpr Frames kLongestBakedPreparation = Frames{1} << 18;
+/// A look-ahead sets the length of a tile, which must not take more memory than that of this many stereo buses.
+constexpr std::size_t kMostBusesAhead = 256;
 
 class Compiler {
 public:
@@ -57,7 +59,7 @@ public:
         anchors_.settle_all();
         faults_.throw_if_failed();
         const bool will_play = data_.overrides.read_streams;
-        if (will_play) bake();
+        if (will_play) bakery_.bake(data_.overrides.threads);
         list_prepared_uses();
         describe_setup();
         check_budgets(data_, score_.setup, faults_);
@@ -187,11 +189,15 @@ private:
     void read_events() {
         if (!scene_[Key::events].expect(Kind::list)) return;
         VoiceIds ids(data_.names);
+        EventShapes shapes(context_);
         Event event;
         std::int64_t total = 0;
         for (std::uint32_t tag = 0; tag < data_.document.event_count(); ++tag) {
             const Node node = data_.document.event(tag);
-            if (!reader_.read(node, {tag, ids, data_.store}, event)) continue;
+            if (!shapes.recall(node, event)) {
+                if (!reader_.read(node, {tag, ids, data_.store}, event)) continue;
+                shapes.remember(node, event);
+            }
             if ((total += event.timing.count) > limits::kEvents) {
                 faults_.error(node, too_many_events());
                 faults_.throw_if_failed();
@@ -209,28 +215,7 @@ private:
         start.pinned = event.seed.has_value();
         start.key = event.seed ? pinned_key(*event.seed) : RandomKey{score_.seed}.with(event.family);
         score_.buses[start.bus].in_use = true;
-        if (!event.compiled) return;
-        const bool listed = event.compiled->plays > 1;
-        event.compiled->plays += event.timing.count;
-        if (!listed && event.compiled->plays > 1) replayed_.push_back(event.compiled);
-    }
-
-    /// The most played first, while the budget lasts.
-    void bake() {
-        std::stable_sort(replayed_.begin(), replayed_.end(),
-                         [](const auto& a, const auto& b) { return a->plays > b->plays; });
-        std::int64_t left = kBakedBytes;
-        for (const std::shared_ptr<CompiledClip>& compiled : replayed_) {
-            for (mixer::ClipView& view : compiled->clips->views) {
-                const audio::PreparedSound* prepared = audio::PreparedSound::of(view.clip());
-                const bool quick =
-                    prepared != nullptr ? prepared->frames() <= kLongestBakedPreparation : !view.streamed();
-                if (!quick || view.baked_bytes() > left) continue;
-                left -= view.baked_bytes();
-                const audio::PreparedSound::Lease lease = prepared != nullptr ? prepared->lease() : nullptr;
-                view.bake();
-            }
-        }
+        if (event.compiled) bakery_.count(event.compiled->clips, start, event.timing.count);
     }
 
     void list_prepared_uses() {
@@ -249,6 +234,18 @@ private:
         score_.setup.buses = names.buses.size();
         score_.setup.names = names.ids.size() + data_.overrides.spare_names;
         score_.setup.families = names.families.size() + data_.overrides.spare_families;
+        score_.setup.lookahead = lookahead();
+    }
+
+    [[nodiscard]] Frames lookahead() {
+        const bool live = data_.overrides.realtime || (!files_.spools() && !files_.streams().empty());
+        if (live || score_.setup.buses * context_.layout.pairs() > kMostBusesAhead) return 0;
+        const bool wanted = std::ranges::any_of(data_.schedule.slots(), [&](const Schedule::Slot& slot) {
+            const auto* set = data_.schedule.find<mixer::SetEffects>(slot);
+            return set != nullptr && effects::may_look_ahead(set->plan->list);
+        });
+        const Frames half_a_second = data_.clock.rate.hz / 2 / effects::kPieceFrames * effects::kPieceFrames;
+        return wanted ? std::min(effects::kLongestLookahead, half_a_second) : 0;
     }
 
     void sum_up() {
@@ -272,7 +269,7 @@ private:
     EventReader reader_;
     Anchors anchors_;
     std::optional<Document> duration_;
-    std::vector<std::shared_ptr<CompiledClip>> replayed_;
+    Bakery bakery_;
 };
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "base/limits.h"
 #include "scene/time/times.h"
@@ -108,7 +109,7 @@ void Files::preload(const Document& document) {
     if (overrides_.threads < 2 || !overrides_.read_files) return;
     // Beyond this many events, looking through them twice costs more than it is likely to save.
     constexpr std::uint32_t kMostEvents = 20'000;
-    std::set<std::string_view> seen;
+    std::unordered_set<std::string_view> seen;
     std::vector<Path> paths;
     for (std::uint32_t index = 0; index < std::min(document.event_count(), kMostEvents); ++index) {
         const Node event = document.event(index);

@@ -28,15 +28,21 @@ void append_item(std::string& items, const std::string& item, std::string_view s
     items.append(items.empty() ? "" : separator).append(item);
 }
 
+bool is_convolution(Node node) {
+    const Node type = node.find(Key::type);
+    return type.is(Kind::string) && folded(type.text()) == "convolution";
+}
+
 class Rewriter {
 public:
     Rewriter(const ScoreData& data, const RecordSettings& settings) : data_(data), settings_(settings) {}
 
     /// With `has_paths` it is an effect or the tags.
-    std::string json_of(Node node, const Edits& edits = {}, std::string_view separator = ", ", bool has_paths = false) {
+    std::string json_of(Node node, Edits edits = {}, std::string_view separator = ", ", bool has_paths = false) {
         if (node.is(Kind::string))
             return node.key() == Key::note ? json_string(node.text()) : literal_text(node.text());
         if (!node.is(Kind::list) && !node.is(Kind::object)) return std::string(node.text());
+        if (has_paths && is_convolution(node)) edits[key_spelled("realtime")] = "true";
         std::string items;
         for (const Node child : node) {
             // A note may be nested up to the limit, which it would pass as part of an event in a scene.
@@ -59,7 +65,7 @@ public:
         const EventHead head(node, data_.names.sounds);
         if (head.kind == use::kSetClip && !head.sound) edits[head.verb.key()] = file(head.verb);
         if (head.kind == use::kSetStream) edit_stream(head.verb, tag, edits);
-        return json_of(node, edits);
+        return json_of(node, std::move(edits));
     }
 
     std::string sounds() {
@@ -169,7 +175,7 @@ std::string Record::text(const ScoreData& data, std::uint64_t seed, const Record
         const std::string frames = fmt::format("\"{:.6f}smp\"", end.frames.to_double());
         edits[Key::markers] = markers ? rewriter.json_of(markers, {{Key::end, frames}}) : "{\"end\": " + frames + '}';
     }
-    return rewriter.json_of(data.document.root(), edits, ",\n ") + '\n';
+    return rewriter.json_of(data.document.root(), std::move(edits), ",\n ") + '\n';
 }
 
 }  // namespace mixdown::scene

@@ -56,6 +56,7 @@ struct Overrides {
     /// A time. Nothing after it will be asked for, so streams need not be read any further.
     std::optional<std::string> needed_until;
     std::vector<Path> media;  ///< Folders in which a timeline's sound files are looked for first.
+    bool realtime = false;    ///< Every convolution is, since events may come at any moment.
     int threads = 1;          ///< For reading and measuring files.
     /// False for a check: a stream is then not read, and counts as empty.
     bool read_streams = true;
