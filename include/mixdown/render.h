@@ -95,14 +95,27 @@ struct RenderOptions {
     std::filesystem::path depfile;  ///< As --depfile.
     std::vector<std::string> solo;  ///< Names of buses, as are the next.
     std::vector<std::string> mute;
-    int block = 0;  ///< Frames mixed at a time; 0 leaves it to the renderer. No value changes a bit.
+    int block = 0;                   ///< Frames mixed at a time; 0 leaves it to the renderer. No value changes a bit.
+    std::filesystem::path captions;  ///< As --captions.
 };
 
-/// They mean what they do in RenderOptions.
+/// The fields of these two mean what they do in RenderOptions.
 struct CheckOptions {
     std::filesystem::path video;
     bool strict = false;
     int threads = 0;
+};
+
+struct PlanOptions {
+    std::filesystem::path video;
+    std::filesystem::path captions;
+    bool strict = false;
+    int threads = 0;
+};
+
+struct Plan {
+    std::string json;  ///< What "mixdown plan" prints.
+    std::vector<Diagnostic> diagnostics;
 };
 
 struct RenderResult {
@@ -118,6 +131,9 @@ struct RenderResult {
 
 /// All that "mixdown check" finds. The scene can be rendered if none of it is an error or a miss.
 [[nodiscard]] MIXDOWN_API std::vector<Diagnostic> check_scene(const Scene& scene, const CheckOptions& options = {});
+
+/// When everything plays, without mixing it.
+[[nodiscard]] MIXDOWN_API Plan plan_scene(const Scene& scene, const PlanOptions& options = {});
 
 /// The files appear together, and only if it returns. With the default options, it only hashes.
 MIXDOWN_API RenderResult render_scene(const Scene& scene, const RenderOptions& options = {});

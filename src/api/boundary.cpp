@@ -72,6 +72,7 @@ jobs::Options options_for(const Scene& scene, const RenderOptions& options) {
     fields.give_path("report", options.report);
     fields.give_path("plot", options.plot);
     fields.give_path("depfile", options.depfile);
+    fields.give_path("captions", options.captions);
     fields.give_path("video", options.video);
     if (options.format != RenderOptions::Format::automatic)
         fields.give("format", std::array{"", "s16", "s24", "f32"}.at(static_cast<std::size_t>(options.format)));
@@ -90,6 +91,15 @@ jobs::Options options_for(const Scene& scene, const RenderOptions& options) {
     jobs::Options read = std::move(fields).finish();
     read.outputs.report_json = options.keep_report;
     return read;
+}
+
+jobs::Options options_for(const Scene& scene, const PlanOptions& options) {
+    FieldReader fields(jobs::command::kPlan, scene);
+    fields.give_path("video", options.video);
+    fields.give_path("captions", options.captions);
+    fields.give_flag("strict", options.strict);
+    fields.give_whole("threads", options.threads);
+    return std::move(fields).finish();
 }
 
 jobs::Options options_for(const Scene& scene, const CheckOptions& options) {

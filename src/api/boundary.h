@@ -29,5 +29,6 @@ auto guarded(const Job& job) try {
 /// These throw InputError.
 jobs::Options options_for(const Scene& scene, const RenderOptions& options = {});
 jobs::Options options_for(const Scene& scene, const CheckOptions& options);
+jobs::Options options_for(const Scene& scene, const PlanOptions& options);
 
 }  // namespace mixdown::api

@@ -1,5 +1,6 @@
 #include "boundary.h"
 #include "jobs/deliver/check.h"
+#include "jobs/deliver/plan.h"
 #include "jobs/deliver/render.h"
 
 namespace mixdown {
@@ -37,6 +38,16 @@ std::vector<std::string> render_file(const Scene& scene, const Path& output) {
 std::vector<Diagnostic> check_scene(const Scene& scene, const CheckOptions& options) {
     return api::diagnostics_of(
         api::guarded([&] { return jobs::list_faults(api::options_for(scene, options).request); }));
+}
+
+Plan plan_scene(const Scene& scene, const PlanOptions& options) {
+    Plan plan;
+    plan.json = api::guarded([&] {
+        jobs::Options read = api::options_for(scene, options);
+        read.request.on_fault = [&](const Fault& fault) { plan.diagnostics.push_back(api::diagnostic_of(fault)); };
+        return jobs::plan_scene(read.request, read.outputs.captions);
+    });
+    return plan;
 }
 
 RenderResult render_scene(const Scene& scene, const RenderOptions& options) {

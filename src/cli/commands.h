@@ -34,6 +34,7 @@ struct Call {
 
 void add_render(CLI::App& app, Call& call);
 void add_check(CLI::App& app, Call& call);
+void add_plan(CLI::App& app, Call& call);
 void add_hash(CLI::App& app, Call& call);
 void add_golden(CLI::App& app, Call& call);
 void add_import(CLI::App& app, Call& call);

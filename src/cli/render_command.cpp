@@ -63,8 +63,10 @@ Exit render_rows(const Arguments& call, Console& console) {
     BatchConsole rows(console);
     const jobs::Batch batch(console.connect(call.request), jobs::read_batch_table(call.each), rows.observer());
     Seconds sound;
-    jobs::render_batch(batch, call.outputs, [&](const jobs::RenderResult& result) {
-        sound.value += result.rate.seconds(result.range.size()).value;
+    jobs::write_batch(batch, call.outputs, [&](jobs::Job& job, const jobs::RenderOutputs& outputs) -> jobs::RowEnding {
+        return [&sound, result = jobs::render_job(job, outputs)] {
+            sound.value += result.rate.seconds(result.range.size()).value;
+        };
     });
     const Exit status = rows.finish();
     console.say(rows.summary(

@@ -7,16 +7,13 @@
 namespace mixdown::dsp {
 namespace {
 
-constexpr Seconds kDenoiseWindow{0.032};
 constexpr Frames kDenoiseOverlap = 4;
 constexpr float kRatioMemory = 0.96F;
-
-using NoiseFloors = std::vector<Buffer<float>>;
 
 /// Each channel is cleaned by itself, because each may be another microphone.
 class Denoiser final : public HopStream {
 public:
-    Denoiser(std::unique_ptr<SoundStream> input, WindowedFft analysis, std::shared_ptr<const NoiseFloors> noise,
+    Denoiser(std::unique_ptr<SoundStream> input, WindowedFft analysis, std::shared_ptr<const NoiseSpectra> noise,
              Decibels reduction)
         : HopStream(input->channels()),
           analysis_(std::move(analysis)),
@@ -46,23 +43,19 @@ private:
     SlidingInput input_;
     OverlapAdd synthesis_;
     Spectrum spectrum_;
-    std::shared_ptr<const NoiseFloors> noise_;
+    std::shared_ptr<const NoiseSpectra> noise_;
     AudioBuffer last_ratios_;
     float least_gain_;
 };
 
 }  // namespace
 
-StreamFactory denoise(StreamFactory open_input, Frames frames, Decibels reduction, SampleRate rate) {
-    MIXDOWN_EXPECTS(frames >= 0 && reduction.value >= 0);
-    if (reduction.value == 0) return open_input;
-    // A later stage may open this one twice. If it learned afresh each time, every such stage would double the work.
-    auto noise = std::make_shared<NoiseFloors>();
-    return [=, open = std::move(open_input)] {
-        WindowedFft analysis(rate.frames(kDenoiseWindow));
-        if (noise->empty()) *noise = learn_noise_floor(open(), frames, analysis);
-        return std::make_unique<Denoiser>(open(), std::move(analysis), noise, reduction);
-    };
+std::unique_ptr<SoundStream> denoise(std::unique_ptr<SoundStream> input, std::shared_ptr<const NoiseSpectra> noise,
+                                     Decibels reduction, SampleRate rate) {
+    MIXDOWN_EXPECTS(reduction.value >= 0);
+    if (reduction.value == 0) return input;
+    return std::make_unique<Denoiser>(std::move(input), WindowedFft(rate.frames(kNoiseWindow)), std::move(noise),
+                                      reduction);
 }
 
 }  // namespace mixdown::dsp

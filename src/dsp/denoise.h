@@ -1,14 +1,12 @@
-// Lowering steady noise and hum, which are learned from the sound itself.
+// Lowering steady noise and hum.
 #pragma once
 
-#include <memory>
-
-#include "dsp/sound_stream.h"
+#include "dsp/noise_floor.h"
 
 namespace mixdown::dsp {
 
-/// Reads the input's `frames` once to learn the noise, and again as the result is read. Nothing is lowered by more than
-/// `reduction`. It takes constant memory and adds no delay.
-StreamFactory denoise(StreamFactory open_input, Frames frames, Decibels reduction, SampleRate rate);
+/// Nothing is lowered by more than `reduction`. It takes constant memory and adds no delay.
+std::unique_ptr<SoundStream> denoise(std::unique_ptr<SoundStream> input, std::shared_ptr<const NoiseSpectra> noise,
+                                     Decibels reduction, SampleRate rate);
 
 }  // namespace mixdown::dsp

@@ -11,8 +11,6 @@ namespace {
 /// A glimpse is the summed power spectrum of this many windows that overlap by half. That fits into the
 /// closure before a plosive, which may be the only pause in a trimmed line.
 constexpr Frames kGlimpseWindows = 2;
-/// They are spread evenly over the sound, so a long one takes no more memory and no more transforms.
-constexpr Frames kMostGlimpses = 256;
 /// Pauses are sought for groups of bins, in a band that reaches beyond the group. So a bin's own chance dips have
 /// little say in which glimpses make its mean.
 constexpr Frames kGroupBins = 4;
@@ -35,9 +33,9 @@ bool has_silence(const float* samples, Frames frames, Frames run) {
     return std::search_n(samples, samples + frames, run, 0.0F) != samples + frames;
 }
 
-std::vector<Glimpses> take_glimpses(std::unique_ptr<SoundStream> stream, Frames frames, WindowedFft& analysis) {
+std::vector<Glimpses> take_glimpses(std::unique_ptr<SoundStream> stream, Frames frames, Frames span,
+                                    WindowedFft& analysis) {
     const Frames window = std::ssize(analysis.window());
-    const Frames span = (kGlimpseWindows + 1) * window / 2;
     const Frames count = std::min(frames / span, kMostGlimpses);
     SlidingInput input(std::move(stream), span);
     Spectrum spectrum(analysis.bins());
@@ -113,9 +111,12 @@ Buffer<float> mean_of_pauses(const Glimpses& glimpses, Frames bins) {
 
 }  // namespace
 
-std::vector<Buffer<float>> learn_noise_floor(std::unique_ptr<SoundStream> input, Frames frames, WindowedFft& analysis) {
-    std::vector<Buffer<float>> floors;
-    for (const Glimpses& glimpses : take_glimpses(std::move(input), frames, analysis)) {
+Frames glimpse_frames(SampleRate rate) { return (kGlimpseWindows + 1) * rate.frames(kNoiseWindow) / 2; }
+
+NoiseSpectra learn_noise_floor(std::unique_ptr<SoundStream> input, Frames frames, SampleRate rate) {
+    WindowedFft analysis(rate.frames(kNoiseWindow));
+    NoiseSpectra floors;
+    for (const Glimpses& glimpses : take_glimpses(std::move(input), frames, glimpse_frames(rate), analysis)) {
         floors.push_back(mean_of_pauses(glimpses, analysis.bins()));
     }
     return floors;

@@ -1,7 +1,6 @@
 // Sound that is made in order, a block at a time: the stages of a prepared clip.
 #pragma once
 
-#include <functional>
 #include <memory>
 
 #include "base/audio_block.h"
@@ -25,8 +24,5 @@ public:
 private:
     int channels_;
 };
-
-/// Opens the same stream afresh on each call, for a stage that needs more than one pass over its input.
-using StreamFactory = std::function<std::unique_ptr<SoundStream>()>;
 
 }  // namespace mixdown::dsp

@@ -1,7 +1,5 @@
 #include "effects/denoise.h"
 
-#include "dsp/denoise.h"
-
 namespace mixdown::effects {
 
 Descriptor describe(DenoiseSettings& settings) {
@@ -12,10 +10,5 @@ Descriptor describe(DenoiseSettings& settings) {
 }
 
 Traits traits(const DenoiseSettings& /*settings*/, SampleRate /*rate*/) { return {}; }
-
-dsp::StreamFactory open_stage(const DenoiseSettings& settings, SampleRate rate, Frames frames,
-                              dsp::StreamFactory open_input) {
-    return dsp::denoise(std::move(open_input), frames, settings.reduction, rate);
-}
 
 }  // namespace mixdown::effects

@@ -1,4 +1,4 @@
-// Lowers steady noise and hum, which it learns from the whole clip. dsp/denoise.h has the method.
+// Lowers steady noise and hum, which it learns from the whole file. dsp/denoise.h has the method.
 #pragma once
 
 #include "effects/effect.h"
@@ -6,13 +6,13 @@
 namespace mixdown::effects {
 
 struct DenoiseSettings {
+    static constexpr bool kWholeClip = true;
+
     Decibels reduction{12};
     bool operator==(const DenoiseSettings&) const = default;
 };
 
 Descriptor describe(DenoiseSettings& settings);
 Traits traits(const DenoiseSettings& settings, SampleRate rate);
-dsp::StreamFactory open_stage(const DenoiseSettings& settings, SampleRate rate, Frames frames,
-                              dsp::StreamFactory open_input);
 
 }  // namespace mixdown::effects

@@ -4,14 +4,14 @@
 //   describe()     its name and its parameters, bound to the settings
 //   traits()       how long it rings, and what it does with channels
 //   make_effect()  its processor, or null where the settings leave the sound alone
-// An effect that must hear a whole clip before it can start has open_stage() in place of make_effect().
+// An effect that must hear a whole clip before it can start has kWholeClip in place of make_effect(), and is a stage
+// of a prepared clip.
 // They stand in the effect's own header and source. EffectSettings, in settings.h, is the one list of all effects.
 #pragma once
 
 #include <cmath>
 
 #include "base/assert.h"
-#include "dsp/sound_stream.h"
 #include "effects/controls.h"
 #include "effects/descriptor.h"
 
@@ -74,9 +74,7 @@ public:
 };
 
 template <typename Settings>
-concept WholeClipEffect = requires(const Settings& settings, dsp::StreamFactory open_input) {
-    open_stage(settings, SampleRate{}, Frames{}, open_input);
-};
+concept WholeClipEffect = Settings::kWholeClip;
 
 /// How many times a sound can be multiplied by `gain`, below 1 in size, before it has fallen by kTailFall.
 inline double passes_in_tail(double gain) {

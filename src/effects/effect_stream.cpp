@@ -12,9 +12,6 @@ namespace {
 /// As for a decoded file, so that no sum of voices can overflow.
 constexpr float kLoudestClipSample = 1024;
 
-/// An effect that learns from the whole clip hears no more than this of an earlier effect's tail.
-constexpr Seconds kStudiedTail{10};
-
 class ChainStream final : public dsp::SoundStream {
 public:
     ChainStream(std::unique_ptr<SoundStream> input, const EffectList& list, SampleRate rate)
@@ -60,46 +57,17 @@ private:
     AudioBuffer block_;
 };
 
-/// The stages so far, and the effects that wait to become the next one.
-struct StreamPlan {
-    SampleRate rate;
-    Frames frames;
-    Frames most_studied;
-    dsp::StreamFactory open;
-    EffectList waiting;
-
-    void close_chain() {
-        if (waiting.empty()) return;
-        frames += tail(waiting, rate);
-        open = [input = std::move(open), list = std::move(waiting), at = rate]() -> std::unique_ptr<dsp::SoundStream> {
-            auto chain = std::make_unique<ChainStream>(input(), list, at);
-            if (!may_look_ahead(list)) return chain;
-            return std::make_unique<BlockStream>(std::move(chain));
-        };
-        waiting.clear();
-    }
-
-    template <typename Settings>
-    void add(const Settings& settings) {
-        if constexpr (WholeClipEffect<Settings>) {
-            close_chain();
-            open = open_stage(settings, rate, std::min(frames, most_studied), std::move(open));
-        } else {
-            [[maybe_unused]] auto& added = std::get<Settings>(waiting.emplace_back(settings));
-            // A clip is always made ahead of its playing.
-            if constexpr (requires { added.realtime; }) added.realtime = false;
-        }
-    }
-};
-
 }  // namespace
 
-std::unique_ptr<dsp::SoundStream> open_stream(const EffectList& list, SampleRate rate, Frames input_frames,
-                                              dsp::StreamFactory open_input) {
-    StreamPlan plan{rate, input_frames, input_frames + rate.frames(kStudiedTail), std::move(open_input), {}};
-    for (const EffectSettings& settings : list) std::visit([&](const auto& kind) { plan.add(kind); }, settings);
-    plan.close_chain();
-    return plan.open();
+std::unique_ptr<dsp::SoundStream> open_stream(EffectList list, SampleRate rate,
+                                              std::unique_ptr<dsp::SoundStream> input) {
+    // A clip is always made ahead of its playing.
+    for (EffectSettings& settings : list) {
+        if (auto* convolution = std::get_if<ConvolutionSettings>(&settings)) convolution->realtime = false;
+    }
+    auto chain = std::make_unique<ChainStream>(std::move(input), list, rate);
+    if (!may_look_ahead(list)) return chain;
+    return std::make_unique<BlockStream>(std::move(chain));
 }
 
 }  // namespace mixdown::effects

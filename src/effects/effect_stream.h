@@ -6,10 +6,9 @@
 
 namespace mixdown::effects {
 
-/// Runs `list` over a stream of 1, 2, 6 or 8 channels, whose sound lasts `input_frames`. Mono becomes stereo if the
-/// list widens. The input is opened once, and again for each pass that a whole-clip effect makes, maybe during a
-/// read().
-std::unique_ptr<dsp::SoundStream> open_stream(const EffectList& list, SampleRate rate, Frames input_frames,
-                                              dsp::StreamFactory open_input);
+/// Runs `list`, which has no WholeClipEffect, over a stream of 1, 2, 6 or 8 channels. Mono becomes stereo if the list
+/// widens.
+std::unique_ptr<dsp::SoundStream> open_stream(EffectList list, SampleRate rate,
+                                              std::unique_ptr<dsp::SoundStream> input);
 
 }  // namespace mixdown::effects

@@ -14,6 +14,7 @@
 #include "effects/eq.h"
 #include "effects/flanger.h"
 #include "effects/gate.h"
+#include "effects/leveler.h"
 #include "effects/pitch_shift.h"
 #include "effects/reverb.h"
 #include "effects/tremolo.h"
@@ -35,7 +36,8 @@ using EffectSettings = std::variant<
     GateSettings,
     DeesserSettings,
     DenoiseSettings,
-    ConvolutionSettings>;
+    ConvolutionSettings,
+    LevelerSettings>;
 // clang-format on
 
 /// Enabled effects, in the order in which they run.

@@ -27,6 +27,22 @@ OutlineItem event_item(const scene::Score& score, std::uint32_t tag) {
     return item;
 }
 
+/// What the scene's keys have come to: its joins, and how long it waits. No key is spelled like these.
+void add_timing(OutlineItem& item, const render::Cue& cue, SampleRate rate) {
+    constexpr std::size_t kMostListed = 4;
+    if (cue.delay > 0) item.fields["held back"] = fmt::format("{:.3f} s", rate.seconds(cue.delay).value);
+    if (render::joins_of(cue, rate).empty()) return;
+    const render::CueTiming timing(cue, rate);
+    const std::vector<render::CuePart>& parts = timing.parts();
+    std::string joins;
+    for (std::size_t next = 1; next < std::min(parts.size(), kMostListed + 1); ++next)
+        joins +=
+            fmt::format("{}{:.3f} to {:.3f}", next > 1 ? ", " : "", parts[next - 1].to.value, parts[next].from.value);
+    const bool edited = item.fields.contains("stretch") && item.fields.at("stretch") == "edit";
+    item.fields[edited ? "splices" : "cuts"] =
+        parts.size() > kMostListed + 1 ? fmt::format("{} in all, the first from {}", parts.size() - 1, joins) : joins;
+}
+
 }  // namespace
 
 Outline outline_of(const scene::Score& score, Frames length) {
@@ -34,7 +50,10 @@ Outline outline_of(const scene::Score& score, Frames length) {
     for (std::uint32_t tag = 0; tag < score.event_count(); ++tag) items.push_back(event_item(score, tag));
     for (const render::Cue& cue : render::cues_of(score, length, {0, length})) {
         OutlineItem& item = items.at(cue.tag);
-        if (item.times++ == 0) item.start = cue.frames.begin;
+        if (item.times++ == 0) {
+            item.start = cue.frames.begin;
+            add_timing(item, cue, score.setup.rate);
+        }
         const bool cut_off = cue.frames.end >= length && cue.natural_end > length;
         item.end = cut_off ? std::nullopt : std::optional(cue.frames.end);
     }

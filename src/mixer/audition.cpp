@@ -13,7 +13,7 @@ void prepare_second_mix(const Command& command, const Setup& setup) {
 
 AuditionFilter::AuditionFilter(Audition audition, const Setup& setup, Frames tile_frames)
     : audition_(std::move(audition)), roles_(setup.buses) {
-    if (audition_.mixes_twice) full_mix_.emplace(setup, tile_frames);
+    if (audition_.mixes_twice) full_mix_.emplace(setup, tile_frames).plan.routes.reserve(2 * setup.buses * setup.buses);
     span_buses_.reserve(Tile::most_voice_spans());
 }
 

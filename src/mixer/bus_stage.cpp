@@ -96,14 +96,17 @@ BusStage::BusStage(const Setup& setup)
         }
         if (setup.layout.surround()) state.lfe.emplace(setup.rate);
     }
+    for (const BusId bus : setup.automixed) states_[bus].automix = std::make_unique<AutomixStage>(setup);
 }
 
 void BusStage::run(Tile& tile, BusId bus, Scratch& scratch) noexcept {
+    if (states_[bus].automix) states_[bus].automix->run(tile, bus);
     for_each_bus_piece(tile, bus,
                        [&](const BusSpan& span, FrameRange part) { process(tile, bus, span, part, scratch); });
     if (tile.buses[bus].silent) return;
     for (const Route& route : tile.plan.routes_from(bus)) {
         if (arithmetic_ == Arithmetic::int16 && route.to == kMaster) continue;
+        if (route.to_parent && states_[route.to].automix) continue;
         if (tile.buses[bus].surround) {
             follow(tile, route, tile.all(route.to), scratch);
         } else if (tile.buses[route.to].silent && !route.gain.moves_at(tile.frames.begin)) {

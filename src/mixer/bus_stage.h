@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "dsp/swept_filter.h"
+#include "mixer/automix_stage.h"
 #include "mixer/lfe_feed.h"
 #include "mixer/tile.h"
 
@@ -43,6 +44,7 @@ private:
     struct alignas(64) State {
         std::vector<Filters> filters;  ///< For each pair of channels.
         std::optional<LfeFeed> lfe;
+        std::unique_ptr<AutomixStage> automix;
         dsp::Ramp last_level = dsp::Ramp::steady(1);  ///< What replaced level ducks left behind, on its way back to 1.
     };
 

@@ -50,6 +50,7 @@ struct Setup {
     /// Unless it is 0, tiles end on its multiples and wherever the scene makes them, and nowhere else. A convolution
     /// then has its input this far ahead.
     Frames lookahead = 0;
+    std::vector<BusId> automixed;  ///< The buses that share one gain among their children.
 };
 
 /// Where a voice is, and how it moves.

@@ -106,6 +106,7 @@ StereoBlock Tile::overwrite(BusId bus) {
 void Tile::move_sound_to(Tile& other) noexcept {
     std::swap(samples_, other.samples_);
     other.frames = frames;
+    other.plan.routes = plan.routes;
     std::ranges::copy(buses, other.buses.begin());
     for (Bus& bus : buses) bus = {bus.first_voice_span, bus.last_voice_span, bus.first_span, bus.last_span};
 }

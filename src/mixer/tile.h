@@ -106,6 +106,7 @@ struct Notice {
         started,
         ended,
         refused,  ///< As many voices as can be were playing.
+        moved,    ///< Its place and its speed have been worked out anew. Only in a tile that `traces_voices`.
     };
     Frame frame = 0;
     std::uint64_t serial = 0;  ///< Counts starts.
@@ -115,6 +116,9 @@ struct Notice {
     Kind kind = Kind::started;
     const ClipView* view = nullptr;
     Frame natural_end = kNever;  ///< For `ended`, in a tile with no capacity: see VoiceState::natural_end().
+    // For `moved`, in frames of the view.
+    double place = 0;
+    double step = 0;
 };
 
 class Tile {
@@ -148,6 +152,8 @@ public:
         bool ducked = false;    ///< duck_gains() holds its ducking; otherwise that is 1 throughout.
     };
     std::vector<Bus> buses;
+    bool traces_voices = false;
+
     /// In an audition: the same frames with every bus heard, from which the bus stage takes ducks and key inputs.
     Tile* full_mix = nullptr;
     /// How many lists of effects it has been given. It holds the state of each that they replace.

@@ -166,6 +166,7 @@ void Voices::settle(Index index, Frame now) {
         if (alive && !playing.changed) changed_.push_back(index);
         playing.changed = playing.changed || alive;
     }
+    if (alive && tile_->traces_voices && !playing.copy) notify(Notice::Kind::moved, playing, now);
     if (!alive) finish(index, now);
 }
 
@@ -227,6 +228,12 @@ void Voices::notify(Notice::Kind kind, const VoiceSlot& playing, Frame now) {
               playing.bus,
               kind,
               playing.steady ? playing.steady->view() : playing.voice->view()};
+    if (kind == Notice::Kind::moved) {
+        const Cursor cursor = playing.steady ? Cursor{0, playing.steady->step}.after(now - playing.steady->started)
+                                             : playing.voice->cursor(now);
+        notice.place = cursor.frames();
+        notice.step = static_cast<double>(cursor.step) / kernels::kUnitStep;
+    }
     if (kind == Notice::Kind::ended && tile_->capacity() == 0) {
         notice.natural_end = playing.steady ? VoiceState(*playing.steady, playing.bus, context_.timing).natural_end(now)
                                             : playing.voice->natural_end(now);

@@ -10,6 +10,7 @@ using mixer::kMaster;
 
 Wiring::Wiring(const scene::Score& score) : score_(score), nodes_(score.setup.buses) {
     nodes_[kMaster].stateful = score.mastering.limiter.has_value();
+    for (const BusId bus : score.setup.automixed) nodes_[bus].stateful = listens_to_buses_ = true;
     score.for_each_action([&](const mixer::Action& action, std::int64_t /*times*/) {
         if (const auto* start = std::get_if<mixer::Start>(&action)) {
             plays_on_master_ = plays_on_master_ || start->bus == kMaster;

@@ -20,7 +20,7 @@ public:
     [[nodiscard]] std::vector<bool> upstream_of(std::vector<bool> buses) const;
     /// The same for those that their sound reaches.
     [[nodiscard]] std::vector<bool> downstream_of(std::vector<bool> buses) const;
-    /// Whether there is a duck by level, or an effect with a key input.
+    /// Whether there is a duck by level, an automix, or an effect with a key input.
     [[nodiscard]] bool listens_to_buses() const { return listens_to_buses_; }
 
     /// The buses that the scene makes use of and that are, at some time, direct children of the master.

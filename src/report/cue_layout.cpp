@@ -24,6 +24,8 @@ struct CueRun {
     int end = 0;
     int last_start = 0;
     std::int64_t count = 0;
+    std::set<int> joins;
+    std::map<int, int> waits;
 };
 
 /// A path is shown by its last part.
@@ -47,7 +49,7 @@ CueLayout pack(std::span<const CueRun> runs, int rows) {
         }
         *row = std::max(run.end, label_at + width);
         layout.bars.push_back({static_cast<int>(row - free_from.begin()), run.begin, run.end, label_at,
-                               std::move(label), shortened(*run.label, kLongestTip)});
+                               std::move(label), shortened(*run.label, kLongestTip), run.joins, run.waits});
         layout.rows = std::max(layout.rows, layout.bars.back().row + 1);
     }
     return layout;
@@ -92,6 +94,8 @@ std::vector<CueLayout> lay_out_cues(const scene::Score& score, std::span<const r
         run.end = std::max({run.end, column_of(cue.frames.end), begin + 1});
         run.last_start = begin;
         ++run.count;
+        if (cue.delay > 0) run.waits[column_of(cue.frames.begin - cue.delay)] = begin;
+        for (const Frame join : render::joins_of(cue, score.setup.rate)) run.joins.insert(column_of(join));
     }
     std::vector<CueLayout> layouts;
     layouts.reserve(runs.size());

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <bitset>
+#include <map>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -19,7 +21,9 @@ struct CueLayout {
         int end = 0;
         int label_at = 0;
         std::string label;
-        std::string tip;  ///< The label in full, with its folders.
+        std::string tip;           ///< The label in full, with its folders.
+        std::set<int> joins;       ///< Of cuts and splices.
+        std::map<int, int> waits;  ///< Where a queue held a cue back from, and until.
     };
 
     std::vector<Bar> bars;

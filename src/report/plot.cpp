@@ -36,7 +36,8 @@ constexpr std::string_view kStyle =
     ".cue{fill:#1c2430}.right{text-anchor:end}.tick{text-anchor:middle}.lane{fill:#f3f5f8}"
     ".grid{stroke:#1c2430;stroke-opacity:.09}.marker{stroke:#d0342c;stroke-opacity:.6;stroke-dasharray:3 "
     "3}.mark{fill:#d0342c}"
-    ".line{fill:none;stroke-linejoin:round}.ducked{fill:#c9650a}.dip{fill:#f08c1e;opacity:.6}";
+    ".line{fill:none;stroke-linejoin:round}.ducked{fill:#c9650a}.dip{fill:#f08c1e;opacity:.6}"
+    ".join{stroke:#1c2430}.wait{stroke:#c9650a;stroke-width:2}";
 
 /// With a plus or a true minus sign.
 std::string level_text(double level, int decimals) {
@@ -156,6 +157,13 @@ private:
                 R"(<rect x="{1}" y="{2}" width="1.5" height="{4}"/><text x="{6}" y="{7}" class="cue">{8}</text></g>)",
                 colour, bar.begin, y, bar.end - bar.begin, kRowHeight - 2, xml_text(bar.tip), bar.label_at + 4, y + 11,
                 xml_text(bar.label));
+            std::string joins;
+            for (const int x : bar.joins) joins += fmt::format("M{}.5 {}v5", x, y + kRowHeight - 7);
+            if (!joins.empty()) add(R"(<path class="join" d="{}"><title>cut or splice</title></path>)", joins);
+            std::string waits;
+            for (const auto& [from, until] : bar.waits)
+                waits += fmt::format("M{} {}h{}", from, y + kRowHeight - 2, std::max(until - from, 1));
+            if (!waits.empty()) add(R"(<path class="wait" d="{}"><title>held back</title></path>)", waits);
         }
         std::string marks;
         for (int x = 0; x < kColumns; ++x) {

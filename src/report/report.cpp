@@ -1,4 +1,3 @@
-// The report is written as it is made, since a million cues would not fit a DOM in the memory that a render may take.
 #include "report/report.h"
 
 #include <fmt/core.h>
@@ -8,42 +7,13 @@
 
 #include "audio/bytes/sha256.h"
 #include "report/quoting.h"
+#include "report/treatment.h"
 
 namespace mixdown::report {
 namespace {
 
 std::string level_text(std::optional<double> value) { return value ? fmt::format("{:.2f}", *value) : "null"; }
 std::string level_text(std::optional<Decibels> level) { return level ? level_text(level->value) : "null"; }
-
-class ReportWriter {
-public:
-    explicit ReportWriter(TextSink write) : write_(write) {}
-
-    template <typename Value>
-    void field(std::string_view name, const Value& value) {
-        text_ += fmt::format("{}\n  \"{}\": {}", std::exchange(separator_, ","), name, value);
-    }
-
-    /// An item to a line.
-    template <typename Items, typename Describe>
-    void list(std::string_view name, const Items& items, const Describe& describe) {
-        constexpr std::size_t kFlushBytes = 1 << 16;
-        field(name, '[');
-        const char* separator = "";
-        for (const auto& item : items) {
-            text_ += fmt::format("{}\n    {}", std::exchange(separator, ","), describe(item));
-            if (text_.size() >= kFlushBytes) write_(std::exchange(text_, {}));
-        }
-        text_ += items.empty() ? "]" : "\n  ]";
-    }
-
-    void finish() { write_(text_ + "\n}\n"); }
-
-private:
-    TextSink write_;
-    std::string text_;
-    const char* separator_ = "{";
-};
 
 std::vector<std::string> texts_of(std::span<const Fault> faults, Severity severity) {
     std::vector<std::string> texts;
@@ -72,14 +42,33 @@ std::vector<std::string> listed_inputs(const scene::Score& score) {
     return inputs;
 }
 
-std::string id_or_null(const std::string& id) { return id.empty() ? "null" : json_string(id); }
+std::string spans_text(const std::vector<std::pair<Seconds, Seconds>>& spans) {
+    return inline_list(
+        spans, [](const auto& span) { return fmt::format("[{:.3f}, {:.3f}]", span.first.value, span.second.value); });
+}
+
+/// Further fields, for a clip that was prepared by its speech or has cuts.
+std::string treatment_text(const scene::Score& score, const render::Cue& cue) {
+    const Treatment done = treatment_of(score, cue);
+    std::string text;
+    if (done.analysed)
+        text += fmt::format(R"(, "speech": {}, "noise_floor_db": {})", spans_text(done.speech), level_text(done.floor));
+    if (done.analysed || done.spliced) text += R"(, "removed": )" + spans_text(done.removed);
+    if (done.ride) {
+        text += R"(, "leveler": )" + inline_list(*done.ride, [](const Treatment::Gain& phrase) {
+                    return fmt::format(R"({{"from": {:.3f}, "to": {:.3f}, "gain_db": {:.2f}}})", phrase.from.value,
+                                       phrase.to.value, phrase.gain.value);
+                });
+    }
+    return text + alignment_fields(score, cue.tag);
+}
 
 }  // namespace
 
 void write_report(TextSink write, const RenderFacts& facts, const std::string& sha256) {
     const scene::Score& score = facts.score;
     const render::Meters& meters = facts.meters;
-    ReportWriter report(write);
+    JsonWriter report(write);
     report.field("frames", facts.range.size());
     report.field("first_frame", facts.range.begin);
     report.field("rate", score.setup.rate.hz);
@@ -98,12 +87,12 @@ void write_report(TextSink write, const RenderFacts& facts, const std::string& s
     report.list("cues", facts.cues, [&](const render::Cue& cue) {
         const scene::VoiceLabel label = score.label(cue.tag);
         return fmt::format(
-            R"({{"id": {}, "source": {}, "bus": {}, "start": {}, "end": {}, "tempo": {}, "loudness_gain_db": {}}})",
-            id_or_null(label.id), json_string(label.source), json_string(score.buses[cue.bus].name), cue.frames.begin,
-            cue.frames.end, cue.tempo(), level_text(cue.loudness_gain()));
+            R"({{"id": {}, "source": {}, "bus": {}, "start": {}, "end": {}, "tempo": {}, "loudness_gain_db": {}{}}})",
+            text_or_null(label.id), json_string(label.source), json_string(score.buses[cue.bus].name), cue.frames.begin,
+            cue.frames.end, cue.tempo(), level_text(cue.loudness_gain()), treatment_text(score, cue));
     });
     report.list("streams", score.streams, [](const scene::StreamInfo& stream) {
-        return fmt::format(R"({{"id": {}, "source": {}, "consumed": {}, "starved": {}}})", id_or_null(stream.id),
+        return fmt::format(R"({{"id": {}, "source": {}, "consumed": {}, "starved": {}}})", text_or_null(stream.id),
                            json_string(stream.source), stream.counters.consumed, stream.counters.starved);
     });
     report.list("warnings", texts_of(facts.faults, Severity::warning), json_string);

@@ -4,11 +4,10 @@
 #include <string_view>
 
 #include "base/function_ref.h"
+#include "report/json_writer.h"
 #include "report/render_facts.h"
 
 namespace mixdown::report {
-
-using TextSink = FunctionRef<void(std::string_view)>;
 
 /// The JSON of --report, a piece at a time.
 void write_report(TextSink write, const RenderFacts& facts, const std::string& sha256);

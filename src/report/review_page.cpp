@@ -11,6 +11,7 @@
 #include "report/fault_places.h"
 #include "report/plot.h"
 #include "report/quoting.h"
+#include "report/treatment.h"
 
 namespace mixdown::report {
 namespace {
@@ -161,6 +162,28 @@ private:
         return findings;
     }
 
+    [[nodiscard]] Json details(const render::Cue& cue) const {
+        Json more = Json::object();
+        const Treatment done = treatment_of(score_, cue);
+        if (cue.delay > 0) more["delay"] = cue.delay;
+        if (done.spliced) more["joins"] = render::joins_of(cue, score_.setup.rate);
+        for (const FrameRange span : done.spoken) more["speech"].push_back(Json::array({span.begin, span.end}));
+        if (done.floor) more["floorDb"] = hundredths(done.floor->value);
+        double removed = 0;
+        for (const auto& [from, to] : done.removed) removed += to.value - from.value;
+        if (removed > 0) more["removedSeconds"] = removed;
+        if (done.ride && !done.ride->empty()) {
+            const auto [least, most] =
+                std::ranges::minmax(*done.ride, {}, [](const Treatment::Gain& phrase) { return phrase.gain.value; });
+            more["levelerDb"] = Json::array({hundredths(least.gain.value), hundredths(most.gain.value)});
+        }
+        const auto notes = score_.notes.find(cue.tag);
+        if (const auto found = notes != score_.notes.end() ? notes->second.alignment : std::nullopt)
+            more["alignment"] = {
+                {"offset", found->offset.value}, {"driftPpm", 1e6 * found->drift}, {"confidence", found->confidence}};
+        return more;
+    }
+
     void add_cues(Json& data) const {
         const std::span shown = facts_.cues.first(std::min(facts_.cues.size(), kMostPageCues));
         Json& cues = data["cues"] = Json::array();
@@ -174,6 +197,7 @@ private:
             }
             cues.push_back(Json::array({cue.frames.begin, cue.frames.end, cue.bus, known->second, cue.tempo(),
                                         hundredths(cue.loudness_gain().value)}));
+            if (Json more = details(cue); !more.empty()) cues.back().push_back(std::move(more));
         }
         data["cuesLeftOut"] = facts_.cues.size() - shown.size();
     }

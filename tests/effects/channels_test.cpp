@@ -1,7 +1,6 @@
 // Effects on more or fewer channels than two.
 #include <cmath>
 
-#include "dsp/denoise.h"
 #include "effects/desk.h"
 #include "effects/effect_stream.h"
 #include "effects/gauges.h"
@@ -74,10 +73,6 @@ private:
     std::size_t position_ = 0;
 };
 
-dsp::StreamFactory opener(const Channels& sound) {
-    return [&sound] { return std::make_unique<HeldStream>(sound); };
-}
-
 Channels drained(dsp::SoundStream& stream, Frames frames) {
     AudioBuffer buffer(stream.channels(), frames);
     const AudioBlock block = buffer.block();
@@ -89,7 +84,7 @@ Channels drained(dsp::SoundStream& stream, Frames frames) {
 
 Channels streamed(const EffectList& list, const Channels& sound) {
     const Frames frames = std::ssize(sound[0]);
-    return drained(*open_stream(list, {}, frames, opener(sound)), frames);
+    return drained(*open_stream(list, {}, std::make_unique<HeldStream>(sound)), frames);
 }
 
 TEST_CASE("A stream has its chain's sound, and only widening turns mono into stereo") {
@@ -100,15 +95,6 @@ TEST_CASE("A stream has its chain's sound, and only widening turns mono into ste
     CHECK((streamed({ReverbSettings{}}, six) == Desk{{ReverbSettings{}}}.play(six)));
     const CompressorSettings boost{.ratio = 1, .makeup{48}};
     CHECK(peak(streamed({boost, boost}, {sound})[0]) == 1024);
-}
-
-TEST_CASE("A whole-clip effect runs at its place in the list") {
-    const Channels sound{noise(20'000)};
-    const TremoloSettings before;
-    const EchoSettings after{50};
-    const Channels first = streamed({before}, sound);
-    const Channels second = drained(*dsp::denoise(opener(first), 20'000, {20}, {})(), 20'000);
-    CHECK((streamed({before, DenoiseSettings{{20}}, after}, sound) == streamed({after}, second)));
 }
 
 }  // namespace

@@ -46,8 +46,8 @@ if(MIXDOWN_SANITIZE)
 endif()
 
 # Every layer that works out a sample, or a value that reaches one. The audio layer holds libvorbis.
-set(exact_layers base kernels dsp effects mastering mixer audio_codecs audio_clips audio_prepare audio_library
-    scene_format scene_time scene_import scene_score scene_compile)
+set(exact_layers base kernels dsp effects mastering mixer audio_codecs audio_clips audio_analysis audio_prepare
+    audio_library scene_format scene_time scene_import scene_score scene_compile)
 list(TRANSFORM exact_layers REPLACE ".+" "$<TARGET_FILE:mixdown_\\0>")
 add_library(unportable STATIC unportable.cpp)
 foreach(kind IN ITEMS fused libm)

@@ -52,7 +52,7 @@ def python_parameter(option: Option) -> str:
 
 
 def python(text: str) -> str:
-    for function, command in [("render", "render"), ("hash", "hash"), ("check", "check"),
+    for function, command in [("render", "render"), ("hash", "hash"), ("check", "check"), ("plan", "plan"),
                               ("update_golden", "golden update"), ("check_golden", "golden check")]:
         signature = text[text.index(f"def {function}("):].split(" *,\n")[0] + " *,\n"
         parameters = [python_parameter(option) for option in offered("python", command)
@@ -67,9 +67,9 @@ def python(text: str) -> str:
 
 def typescript(text: str) -> str:
     made = f"export type Layout = {', '.join(LAYOUTS).replace(',', ' |')};\n"
-    # Each of the first three commands takes all the options of the one before it.
     for interface, base, command, inherited in [("Check", "", "check", "none"), ("Hash", "Check", "hash", "check"),
                                                 ("Render", "Hash", "render", "hash"),
+                                                ("Plan", "Check", "plan", "check"),
                                                 ("Golden", "", "golden check", "none")]:
         made += f"\nexport interface {interface}Options extends {base}Options {{\n"
         for option in offered("javascript", command):

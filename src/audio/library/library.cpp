@@ -21,6 +21,8 @@ namespace {
 
 using ClipPointer = std::shared_ptr<const mixer::Clip>;
 
+/// A longer file is analysed on all threads by itself.
+constexpr Seconds kShortFile{600};
 /// Files of this size or more stream.
 constexpr std::int64_t kLargeFileBytes = std::int64_t{512} << 10;
 
@@ -149,6 +151,7 @@ struct ClipLibrary::State {
             input->truncation = *early;
         std::erase_if(input->warnings, says_ends_early);
         settle_loop(*input, sound.name);
+        input->analysis = std::make_shared<const Analysis>(input->pairs);
         return input;
     }
 
@@ -234,10 +237,14 @@ std::shared_ptr<const Input> ClipLibrary::select(const std::shared_ptr<const Inp
     return known;
 }
 
-void ClipLibrary::preload(std::span<const Path> paths, int threads, const Selection& selection) {
+void ClipLibrary::preload(std::span<const Path> paths, int threads, const Selection& selection,
+                          const std::vector<bool>& needs_speech) {
     platform::parallel_for(paths.size(), threads, [&](std::size_t index) {
         try {
-            state_->open(state_->entry_for(paths[index], selection), paths[index], selection);
+            const auto input = state_->open(state_->entry_for(paths[index], selection), paths[index], selection);
+            if (index < needs_speech.size() && needs_speech[index] &&
+                input->clip()->format().frames < input->clip()->format().rate.frames(kShortFile))
+                static_cast<void>(input->analysis->speech());
         } catch (const std::exception&) {
             return;  // open() meets it again, where the fault has a place in the scene.
         }

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "audio/analysis/analysis.h"
 #include "audio/codecs/pcm.h"
 #include "audio/prepare/prepared_pool.h"
 #include "base/paths.h"
@@ -37,6 +38,7 @@ struct SoundInMemory;
 struct Input {
     Path path;  ///< As it was given; empty for one made from memory.
     ClipPairs pairs;
+    std::shared_ptr<const Analysis> analysis;
     std::optional<FrameRange> loop;  ///< The file's own loop points, within the clip.
     bool portable = true;            ///< Whether it decodes to the same bits on every platform.
     bool is_16_bit = false;          ///< Whether every sample is a whole number of 1/32768ths.
@@ -100,7 +102,9 @@ public:
     /// Another selection of the same file, or of the same sound in memory.
     std::shared_ptr<const Input> select(const std::shared_ptr<const Input>& input, const Selection& selection);
     /// Opens files on up to `threads` threads, so that open() finds them ready. A failure is left for open() to tell.
-    void preload(std::span<const Path> paths, int threads, const Selection& selection = {});
+    /// Those that `needs_speech` picks by their index are analysed too.
+    void preload(std::span<const Path> paths, int threads, const Selection& selection = {},
+                 const std::vector<bool>& needs_speech = {});
     /// The bytes of a file in any format that open() reads by itself. `name` is for messages.
     std::shared_ptr<const Input> decode(std::span<const std::byte> bytes, const std::string& name);
     /// Interleaved samples of one or two channels.

@@ -3,6 +3,13 @@
 namespace mixdown::audio {
 
 void ClipLoudness::add(const AudioBlock& block) {
+    const FrameRange frames{position_, position_ + block.frames};
+    for (const FrameRange span : touching(counted_, frames))
+        measure(block.part(span.within(frames).begin - position_, span.within(frames).size()));
+    position_ = frames.end;
+}
+
+void ClipLoudness::measure(const AudioBlock& block) {
     AudioBlock wanted = block.part(0, std::min(block.frames, left_));
     if (target_.mono_mix && wanted.channels > 1) {
         if (sum_.size() < wanted.frames) sum_ = Buffer<float>(wanted.frames);

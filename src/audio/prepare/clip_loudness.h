@@ -1,5 +1,6 @@
 #pragma once
 
+#include "audio/analysis/spans.h"
 #include "base/audio_block.h"
 #include "mastering/loudness_meter.h"
 
@@ -9,6 +10,8 @@ struct LoudnessTarget {
     double lufs = 0;
     bool panned_round = false;  ///< Then a mono clip has the power of one channel. Otherwise it plays on both sides.
     bool mono_mix = false;      ///< It is heard as the mean of its sides, on one channel.
+
+    bool of_speech = false;  ///< Its pauses do not count.
 
     bool operator==(const LoudnessTarget&) const = default;
 };
@@ -24,13 +27,23 @@ public:
           gated_(part >= rate.milliseconds(400)),
           left_(gated_ || part == 0 ? kNever : part) {}
 
+    /// Of the frames that are added, only those count.
+    ClipLoudness(SampleRate rate, int channels, Spans counted, LoudnessTarget target)
+        : ClipLoudness(rate, channels, total_frames(counted), target) {
+        counted_ = std::move(counted);
+    }
+
     void add(const AudioBlock& block);
 
     /// After the last add(). It is 0 dB for silence.
     Decibels gain();
 
 private:
+    void measure(const AudioBlock& block);
+
     LoudnessTarget target_;
+    Spans counted_{{0, kNever}};
+    Frame position_ = 0;
     mastering::LoudnessMeter meter_;
     Decibels loss_;  ///< Against what the meter reads.
     Buffer<float> sum_;

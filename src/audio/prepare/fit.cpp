@@ -15,17 +15,20 @@ FitAnswer solve_fit(const FitQuestion& question) {
     const double fastest = slot.fastest;
     const double to_timeline = static_cast<double>(mixer_rate.hz) / clip_rate.hz / slot.pitch;
     const double needed = static_cast<double>(part - (slot.after_sync ? lead : 0)) * to_timeline;
-    const auto room = static_cast<double>(slot.frames);
-    if (needed <= 0) return {std::clamp(1.0, slowest, fastest)};
+    const double easiest = std::clamp(1.0, slowest, fastest);
+    const Frames unhurried = math::nearest(needed / easiest);
+    if (needed <= 0 || (unhurried > slot.frames && unhurried <= slot.frames + slot.spare)) return {easiest};
+    const Frames frames = slot.frames + (unhurried > slot.frames ? slot.spare : 0);
+    const auto room = static_cast<double>(frames);
     if (const Frames overrun = math::nearest(needed / fastest - room); overrun > 0 || room <= 0)
         return {fastest, overrun};
-    if (math::nearest(needed / slowest) < slot.frames) return {slowest};
+    if (math::nearest(needed / slowest) < frames) return {slowest};
 
     const double tempo = std::clamp(needed / room, slowest, fastest);
     FitAnswer::Exact exact{.lead = math::nearest(static_cast<double>(lead) * to_timeline / tempo)};
-    const Frames total = slot.frames + (slot.after_sync ? exact.lead : 0);
+    exact.frames = frames + (slot.after_sync ? exact.lead : 0);
     // The longest view that is over by then.
-    exact.view_frames = static_cast<Frames>(Int128{total} * math::ceil(slot.pitch * 0x1p32) >> 32);
+    exact.view_frames = static_cast<Frames>(Int128{exact.frames} * math::ceil(slot.pitch * 0x1p32) >> 32);
     exact.clip_frames =
         tempo == 1
             ? part

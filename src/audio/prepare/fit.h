@@ -17,6 +17,7 @@ struct FitSlot {
     double pitch = 1;
     double slowest = 1;  ///< These two bound the tempo.
     double fastest = 1.5;
+    Frames spare = 0;  ///< A clip that is too long runs on by up to this much before it is sped up.
 };
 
 struct FitQuestion {
@@ -35,7 +36,8 @@ struct FitAnswer {
     struct Exact {
         Frames clip_frames = 0;
         Frames view_frames = 0;
-        Frames lead = 0;  ///< On the timeline.
+        Frames lead = 0;  ///< On the timeline, as is the next.
+        Frames frames = 0;
     };
     std::optional<Exact> exact;
 };

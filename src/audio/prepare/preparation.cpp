@@ -21,7 +21,7 @@ public:
           cut_(asked_.cut),
           rate_(dry.front()->format().rate),
           mixer_rate_(mixer_rate),
-          recipe_{.time = TimeMap(cut_.part)} {
+          recipe_{.time = spliced(TimeMap(in_splices(cut_.part))), .drift = asked_.drift, .analysis = asked_.analysis} {
         if (!cut_.loop) recipe_.tail = within_limit(effects::tail(asked_.effects, rate_));
     }
 
@@ -31,17 +31,30 @@ public:
         declick();
         choose_loudness();
         const bool stretches = plan_.pace.tempo != 1 || asked_.transpose != 1;
-        if (recipe_.stages.empty() && asked_.effects.empty() && !stretches && !recipe_.loudness) {
+        const bool plain = !asked_.splices && asked_.drift.excess == 0 && !stretches && !recipe_.loudness;
+        if (plain && recipe_.stages.empty() && asked_.effects.empty()) {
             plan_.cut = cut_;
             return std::move(plan_);
         }
-        if (!asked_.effects.empty()) recipe_.stages.emplace_back(stage::Effects{asked_.effects});
+        add_effects();
         cut_.loop ? unroll(*cut_.loop, stretches) : play_once();
         plan_.recipe = std::move(recipe_);
         return std::move(plan_);
     }
 
 private:
+    [[nodiscard]] FrameRange in_splices(FrameRange file) const {
+        return asked_.splices
+                   ? FrameRange{asked_.splices->spliced_at(file.begin), asked_.splices->spliced_at(file.end)}.within(
+                         {0, asked_.splices->spliced_frames()})
+                   : file;
+    }
+
+    /// For a map of frames that are in_splices().
+    [[nodiscard]] TimeMap spliced(const TimeMap& time) const {
+        return asked_.splices ? asked_.splices->played_by(time) : time;
+    }
+
     [[nodiscard]] Frames within_limit(Frames frames) const { return std::min(frames, limits::kSeconds * rate_.hz); }
 
     /// Before the tempo. A tail counts only if it is played first, backward.
@@ -64,8 +77,21 @@ private:
                                               : static_cast<double>(lead() * mixer_rate_.hz) / rate_.hz / pace.tempo;
     }
 
-    void add_fade(FrameRange frames, double from, dsp::Shape shape) {
-        recipe_.stages.emplace_back(stage::Fade{dsp::Ramp::over(frames, from, 1 - from, shape)});
+    /// The part, in the frames that its fades count in.
+    [[nodiscard]] FrameRange faded_part() const {
+        return cut_.loop ? cut_.part : FrameRange{0, recipe_.time.spliced_frames()};
+    }
+
+    void fade_in(Frames frames) {
+        const Frame begin = faded_part().begin;
+        recipe_.stages.emplace_back(
+            stage::Fade{dsp::Ramp::over({begin, begin + frames}, 0, 1, dsp::Shape::smooth), cut_.loop.has_value()});
+    }
+
+    void fade_out(Frames frames, dsp::Shape shape = dsp::Shape::smooth) {
+        const Frame end = faded_part().end;
+        recipe_.stages.emplace_back(
+            stage::Fade{dsp::Ramp::over({end - frames, end}, 1, 0, shape), cut_.loop.has_value()});
     }
 
     void declick() {
@@ -80,23 +106,39 @@ private:
             plan_.raw_edges = raw;
             return;
         }
-        const Frames frames = std::min(rate_.frames({asked_.declick.length.value * plan_.pace.tempo}), part.size() / 2);
-        if (cut_.reverse ? raw.out : raw.in) add_fade({part.begin, part.begin + frames}, 0, dsp::Shape::smooth);
-        if (cut_.reverse ? raw.in : raw.out) add_fade({part.end - frames, part.end}, 1, dsp::Shape::smooth);
+        const Frames frames =
+            std::min(rate_.frames({asked_.declick.length.value * plan_.pace.tempo}), faded_part().size() / 2);
+        if (cut_.reverse ? raw.out : raw.in) fade_in(frames);
+        if (cut_.reverse ? raw.in : raw.out) fade_out(frames);
     }
 
     void add_fades() {
         const FrameRange part = cut_.part;
-        const Frames edge = std::min(rate_.milliseconds(5), part.size() / 2);
-        if (part.begin != asked_.untrimmed.begin) add_fade({part.begin, part.begin + edge}, 0, dsp::Shape::smooth);
-        if (part.end != asked_.untrimmed.end) add_fade({part.end - edge, part.end}, 1, dsp::Shape::smooth);
+        const Frames edge = std::min(rate_.milliseconds(5), faded_part().size() / 2);
+        if (part.begin != asked_.untrimmed.begin) fade_in(edge);
+        if (part.end != asked_.untrimmed.end) fade_out(edge);
 
         if (!asked_.fade_out || cut_.loop || cut_.reverse) return;
         const Preparation::FadeOut& fade = *asked_.fade_out;
         const double tempo = plan_.pace.tempo;
-        if (fade.voice_frames && math::nearest(*fade.voice_frames * tempo * fade.pitch) < part.size()) return;
-        add_fade({part.end - math::nearest(fade.frames * tempo), part.end}, 1, fade.shape);
+        if (fade.voice_frames && math::nearest(*fade.voice_frames * tempo * fade.pitch) < faded_part().size()) return;
+        fade_out(math::nearest(fade.frames * tempo), fade.shape);
         plan_.faded_out = true;
+    }
+
+    void add_effects() {
+        for (const effects::EffectSettings& effect : asked_.effects) {
+            std::vector<RecipeStage>& stages = recipe_.stages;
+            if (const auto* denoise = std::get_if<effects::DenoiseSettings>(&effect)) {
+                stages.emplace_back(stage::Denoise{denoise->reduction});
+            } else if (const auto* leveler = std::get_if<effects::LevelerSettings>(&effect)) {
+                stages.emplace_back(stage::Leveler{leveler->range});
+            } else {
+                if (stages.empty() || !std::holds_alternative<stage::Effects>(stages.back()))
+                    stages.emplace_back(stage::Effects{});
+                std::get<stage::Effects>(stages.back()).list.push_back(effect);
+            }
+        }
     }
 
     void choose_loudness() {
@@ -121,19 +163,21 @@ private:
 
     /// The recipe plays the loop until its effects have settled, and one pass from there is what is looped; so a tail
     /// wraps round.
-    void unroll(FrameRange loop, bool stretches) {
+    void unroll(FrameRange file_loop, bool stretches) {
+        const FrameRange loop = in_splices(file_loop);
+        const FrameRange way_in = in_splices(cut_.part);
         // A stretch works on windows, which need sound on both sides of the pass that is looped.
         const Frames margin = stretches ? rate_.milliseconds(300) : 0;
         const Frames settling =
             within_limit(effects::memory(asked_.effects, rate_)) + seam_frames(rate_, loop) + margin + 1;
 
-        Frame first = cut_.part.begin;  // In the file.
-        Frame looped = settling;        // The spliced frame on which that pass begins.
+        Frame first = way_in.begin;
+        Frame looped = settling;  // The spliced frame on which that pass begins.
         FrameRange part;
         if (cut_.reverse) {
             // Effects run forward, so the passes that settle them come before the loop, and the way into it after.
             first = loop.end - 1 - (settling - 1) % loop.size();
-            part = {settling, settling + cut_.part.end - loop.begin};
+            part = {settling, settling + way_in.end - loop.begin};
         } else {
             looped += std::max<Frames>(loop.begin - first, 0);
             part = {0, looped + loop.size()};
@@ -142,15 +186,16 @@ private:
         const Frames looping = looped + loop.size() + (has_way_in ? 0 : margin);
         const Frames frames = std::max(looping, part.end);
 
-        TimeMap& time = recipe_.time = TimeMap({first, loop.end});
-        time.append(loop, (looping - time.spliced_frames() - 1) / loop.size());
-        time.append({loop.begin, loop.begin + frames - time.spliced_frames()});
+        TimeMap passes({first, loop.end});
+        passes.append(loop, (looping - passes.spliced_frames() - 1) / loop.size());
+        passes.append({loop.begin, loop.begin + frames - passes.spliced_frames()});
+        const TimeMap& time = recipe_.time = spliced(passes);
         stretch_to({frames, at_tempo(frames, plan_.pace.tempo)});
 
         const Frame begin = time.played_at(looped);
         const FrameRange pass{begin, std::min(begin + at_tempo(loop.size(), plan_.pace.tempo), recipe_.frames())};
         recipe_.stages.emplace_back(stage::LoopSeam{pass});
-        recipe_.loop = loop;
+        recipe_.loop = file_loop;
         const Frame end = cut_.reverse ? std::max(time.played_at(part.end), begin + 1) : pass.end;
         plan_.cut = {{time.played_at(part.begin), end}, cut_.reverse, pass};
     }

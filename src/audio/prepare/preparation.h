@@ -25,6 +25,10 @@ struct Preparation {
     };
 
     mixer::Cut cut;
+    /// All that there is to play of the file, if it has cuts or an edit. The cut picks from that.
+    std::optional<TimeMap> splices;
+    ClockDrift drift;
+    std::shared_ptr<const Analysis> analysis;
     FrameRange untrimmed;  ///< An end of the cut that a trim has moved gets a brief fade.
     std::optional<Frame> sync;
     std::optional<FadeOut> fade_out;

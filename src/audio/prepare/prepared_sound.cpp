@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "audio/clips/chunked_clip.h"
+#include "audio/prepare/speech_loudness.h"
 #include "kernels/mix.h"
 
 namespace mixdown::audio {
@@ -50,7 +51,9 @@ PreparedSound::PreparedSound(ClipPairs dry, Recipe recipe, std::shared_ptr<Prepa
       recipe_(std::move(recipe)),
       channels_(recipe_.channels(dry_)),
       frames_(recipe_.frames()),
+      seeks_(recipe_.seeks(dry_)),
       pool_(std::move(pool)),
+      runner_(dry_, recipe_),
       pairs_(dry_.size()) {}
 
 PreparedSound::~PreparedSound() { pool_->store_.release(stored_); }
@@ -119,31 +122,39 @@ bool PreparedSound::make_ahead(Frame end) const {
     // A mutex is not fair: without this, a reader could wait until the whole sound was made.
     while (readers_waiting_ > 0) std::this_thread::yield();
     const std::lock_guard lock(mutex_);
-    if (evicted_ || (made_ * kBlockFrames >= std::min(end, frames_) && !awaits_loudness())) return false;
+    if (evicted_ || ((seeks_ || made_ * kBlockFrames >= std::min(end, frames_)) && !awaits_loudness())) return false;
     make_block();
     return true;
 }
 
-void PreparedSound::make_block() const try {
-    const Frames left = frames_ - made_ * kBlockFrames;
-    if (!progress_) {
-        progress_ = std::make_unique<Progress>();
-        progress_->stream = open_recipe(dry_, recipe_);
-        progress_->samples = AudioBuffer(channels_, std::min(left, kBlockFrames));
-        if (awaits_loudness())
-            progress_->loudness.emplace(rate(), channels_, recipe_.tail_start(),
-                                        recipe_.loudness.value_or(LoudnessTarget{}));
+void PreparedSound::start() const {
+    progress_ = std::make_unique<Progress>();
+    progress_->stream = runner_.open();
+    progress_->samples = AudioBuffer(channels_, std::min(frames_, kBlockFrames));
+    if (!awaits_loudness()) return;
+    std::variant<ClipLoudness, Decibels> plan = plan_loudness(dry_, recipe_, runner_);
+    if (auto* meter = std::get_if<ClipLoudness>(&plan)) {
+        progress_->loudness.emplace(std::move(*meter));
+    } else {
+        loudness_gain_ = std::get<Decibels>(plan);
     }
+}
+
+void PreparedSound::make_block() const try {
+    if (!progress_) start();
+    const Frames left = frames_ - made_ * kBlockFrames;
     const AudioBlock block = progress_->samples.first(std::min(left, kBlockFrames));
     progress_->stream->read(block);
     if (progress_->loudness) progress_->loudness->add(block);
-    for (const float* plane : block.used()) stored_.push_back(pool_->store_.put(std::span(plane, block.frames)));
+    for (const float* plane : block.used()) {
+        if (!seeks_) stored_.push_back(pool_->store_.put(std::span(plane, block.frames)));
+    }
     ++made_;
     if (progress_->loudness && made_ * kBlockFrames >= recipe_.measured_frames(rate())) {
         loudness_gain_ = progress_->loudness->gain();
         progress_->loudness.reset();
     }
-    if (left <= kBlockFrames) progress_.reset();
+    if (left <= kBlockFrames || (seeks_ && !awaits_loudness())) progress_.reset();
 } catch (...) {
     discard();  // A stream cannot go on from where it has failed.
     throw;
@@ -151,14 +162,25 @@ void PreparedSound::make_block() const try {
 
 void PreparedSound::copy_block(std::int64_t block, int pair, const AudioBlock& to) const {
     ++readers_waiting_;
-    const std::lock_guard lock(mutex_);
+    std::unique_lock lock(mutex_);
     --readers_waiting_;
-    while (made_ <= block || awaits_loudness()) make_block();
+    while ((!seeks_ && made_ <= block) || awaits_loudness()) make_block();
+    const std::optional<Decibels> gain = loudness_gain_;
+    if (seeks_) {
+        const std::unique_ptr<dsp::SoundStream> stream = runner_.open(block * kBlockFrames);
+        lock.unlock();
+        stream->read(to);
+    }
     for (int channel = 0; channel < to.channels; ++channel) {
         const std::span samples(to.planes[channel], to.frames);
-        pool_->store_.get(stored_[block * channels_ + std::int64_t{2} * pair + channel], samples);
-        if (loudness_gain_) kernels::scale(samples, static_cast<float>(loudness_gain_->gain()));
+        if (!seeks_) pool_->store_.get(stored_[block * channels_ + std::int64_t{2} * pair + channel], samples);
+        if (gain) kernels::scale(samples, static_cast<float>(gain->gain()));
     }
+}
+
+std::shared_ptr<const GainRide> PreparedSound::ride() const {
+    const std::lock_guard lock(mutex_);
+    return runner_.first_ride();
 }
 
 Decibels PreparedSound::loudness_gain() const {

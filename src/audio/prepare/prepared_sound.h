@@ -29,6 +29,7 @@ public:
     [[nodiscard]] ClipPairs pairs() const;
 
     [[nodiscard]] const Recipe& recipe() const { return recipe_; }
+    [[nodiscard]] const mixer::ClipFormat& dry_format() const { return dry_.front()->format(); }
     [[nodiscard]] SampleRate rate() const { return dry_.front()->format().rate; }
     [[nodiscard]] Frames frames() const { return frames_; }
     [[nodiscard]] std::int64_t bytes_of(Frames count) const { return count * channels_ * std::int64_t{sizeof(float)}; }
@@ -38,6 +39,9 @@ public:
     [[nodiscard]] std::int64_t bytes_before_playing(const mixer::Cut& cut) const;
     /// What the recipe's loudness comes to, for which all of the sound has to be made once.
     [[nodiscard]] Decibels loudness_gain() const;
+
+    /// What its leveler does. Null if it has none.
+    [[nodiscard]] std::shared_ptr<const GainRide> ride() const;
 
     /// Once all its leases have gone, a sound is idle, and the pool may evict it.
     [[nodiscard]] Lease lease() const;
@@ -67,6 +71,7 @@ private:
     void evict() const;
 
     // These need the lock.
+    void start() const;
     void make_block() const;
     void discard() const;
     [[nodiscard]] bool awaits_loudness() const { return recipe_.loudness && !loudness_gain_ && frames_ > 0; }
@@ -75,9 +80,11 @@ private:
     Recipe recipe_;
     int channels_;
     Frames frames_;
+    bool seeks_;  ///< Then it stores nothing, and only runs through once for its loudness.
     std::shared_ptr<PreparedPool> pool_;
 
     mutable std::mutex mutex_;
+    mutable RecipeRunner runner_;
     mutable std::vector<std::weak_ptr<const mixer::Clip>> pairs_;
     mutable std::unique_ptr<Progress> progress_;
     mutable std::int64_t made_ = 0;                  ///< Blocks.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "dsp/denoise.h"
 #include "effects/chain.h"
 #include "effects/effect_stream.h"
 
@@ -10,39 +11,20 @@ namespace {
 
 using Stream = std::unique_ptr<dsp::SoundStream>;
 
-/// The dry sound's segments, end to end, and then silence.
-class SplicedStream final : public dsp::SoundStream {
-public:
-    SplicedStream(const ClipPairs& dry, const TimeMap& time) : SoundStream(channels_of(dry)), dry_(dry), time_(time) {}
-
-    void read(AudioBlock to) override {
-        time_.for_each_run({position_, position_ + to.frames}, [&](FrameRange run, Frame at) {
-            for (int pair = 0; pair < to.pairs(); ++pair) {
-                const StereoBlock piece = to.pair(pair).part(at - position_, run.size());
-                dry_[pair]->pin(run);
-                mixer::read(*dry_[pair], run, piece.left, piece.right);
-                dry_[pair]->unpin(run);
-            }
-        });
-        const Frames sounding = std::clamp<Frames>(time_.spliced_frames() - position_, 0, to.frames);
-        to.part(sounding, to.frames - sounding).clear();
-        position_ += to.frames;
-    }
-
-private:
-    const ClipPairs& dry_;
-    const TimeMap& time_;
-    Frame position_ = 0;
-};
-
 class FadeStream final : public dsp::SoundStream {
 public:
-    FadeStream(Stream input, const dsp::Ramp& gain, const TimeMap& time)
-        : SoundStream(input->channels()), input_(std::move(input)), gain_(gain), time_(time) {}
+    FadeStream(Stream input, const stage::Fade& fade, const TimeMap& time, Frame first)
+        : SoundStream(input->channels()),
+          input_(std::move(input)),
+          gain_(fade.gain),
+          in_file_(fade.in_file),
+          time_(time),
+          position_(first) {}
 
     void read(AudioBlock to) override {
         input_->read(to);
         time_.for_each_run({position_, position_ + to.frames}, [&](FrameRange run, Frame at) {
+            if (!in_file_) run = {at, at + run.size()};
             const FrameRange moving = run.within({gain_.origin, gain_.end()});
             for (Frame frame = moving.begin; frame < moving.end; ++frame) {
                 const auto gain = static_cast<float>(gain_.at(frame));
@@ -55,8 +37,9 @@ public:
 private:
     Stream input_;
     dsp::Ramp gain_;
+    bool in_file_;
     const TimeMap& time_;
-    Frame position_ = 0;
+    Frame position_;
 };
 
 /// Toward the loop's end, crosses over to the frames that precede its start. Where the two are equal, as they are once
@@ -107,23 +90,32 @@ private:
     Frame position_ = 0;
 };
 
-/// Opens one stage. Its input is a factory, since an effect may need a first pass over it.
-struct StageOpener {
-    const dsp::StreamFactory& input;
-    const TimeMap& time;
-    SampleRate rate;
+/// With less than this of pauses, the quiet bands between a voice's harmonics have more to say about the noise.
+constexpr Seconds kEnoughPauses{2};
+constexpr Seconds kPauseMargin{0.08};
 
-    Stream operator()(const stage::Fade& fade) const { return std::make_unique<FadeStream>(input(), fade.gain, time); }
-    Stream operator()(const stage::Effects& chain) const {
-        return effects::open_stream(chain.list, rate, time.spliced_frames(), input);
-    }
-    Stream operator()(const stage::Tempo& tempo) const {
-        return stretch(input(), {tempo.method, time.scale().from, time.scale().to, tempo.transpose}, rate);
-    }
-    Stream operator()(const stage::LoopSeam& seam) const {
-        return std::make_unique<SeamStream>(input(), seam.played, rate);
-    }
-};
+/// The parts of a file to learn its noise from.
+Spans noise_excerpts(const SpeechMap& map) {
+    Spans spoken = map.speech;
+    for (FrameRange& span : spoken)
+        span = {span.begin - map.rate.frames(kPauseMargin), span.end + map.rate.frames(kPauseMargin)};
+    // A window at the edge of a mute has a part of it.
+    Spans unmuted = map.unmuted;
+    for (FrameRange& span : unmuted)
+        span = {span.begin + (span.begin > 0 ? map.rate.milliseconds(20) : 0), span.end - map.rate.milliseconds(20)};
+    unmuted = merged(std::move(unmuted));
+    const Spans pauses = without(unmuted, merged(std::move(spoken)));
+    const bool enough = map.floor && total_frames(pauses) >= map.rate.frames(kEnoughPauses);
+    return excerpts(enough ? pauses : unmuted, dsp::glimpse_frames(map.rate), dsp::kMostGlimpses);
+}
+
+/// Whether it leaves the phrases' levels as they stand to each other.
+bool keeps_levels(const RecipeStage& one) {
+    const auto* chain = std::get_if<stage::Effects>(&one);
+    if (chain == nullptr) return !std::holds_alternative<stage::Leveler>(one);
+    return std::ranges::all_of(chain->list,
+                               [](const auto& effect) { return std::holds_alternative<effects::EqSettings>(effect); });
+}
 
 }  // namespace
 
@@ -142,6 +134,7 @@ std::int64_t Recipe::state_bytes(const ClipPairs& dry) const {
     std::int64_t bytes = 0;
     for (const RecipeStage& one : stages) {
         if (std::holds_alternative<stage::Tempo>(one)) bytes += 3 * second;
+        if (std::holds_alternative<stage::Denoise>(one)) bytes += second / 2;
         if (const auto* chain = std::get_if<stage::Effects>(&one))
             bytes +=
                 effects::state_bytes(chain->list, dry.front()->format().rate, Layout::of(channels_of(dry)).mixed());
@@ -154,21 +147,75 @@ double Recipe::effort() const {
     for (const RecipeStage& one : stages) {
         if (const auto* chain = std::get_if<stage::Effects>(&one))
             passes += static_cast<double>(chain->list.size() - 1) / 4;
-        if (std::holds_alternative<stage::Tempo>(one)) passes += 1;
+        if (std::holds_alternative<stage::Tempo>(one) || std::holds_alternative<stage::Denoise>(one)) passes += 1;
     }
     return passes;
 }
 
+bool Recipe::seeks(const ClipPairs& dry) const {
+    return dry.size() == 1 && std::ranges::all_of(stages, [](const RecipeStage& one) {
+               return std::holds_alternative<stage::Fade>(one) || std::holds_alternative<stage::Leveler>(one);
+           });
+}
+
 Frames seam_frames(SampleRate rate, FrameRange loop) { return std::min(rate.milliseconds(10), loop.size() / 2); }
 
-Stream open_recipe(const ClipPairs& dry, const Recipe& recipe) {
-    dsp::StreamFactory open = [&] { return std::make_unique<SplicedStream>(dry, recipe.time); };
-    for (const RecipeStage& next : recipe.stages) {
-        open = [&, input = std::move(open)] {
-            return std::visit(StageOpener{input, recipe.time, dry.front()->format().rate}, next);
-        };
+Stream RecipeRunner::open_stages(std::size_t count, Frame first) {
+    const TimeMap& time = recipe_.time;
+    Stream stream = std::make_unique<SplicedStream>(dry_, time, recipe_.drift, first);
+    for (std::size_t index = 0; index < count; ++index) {
+        const RecipeStage& next = recipe_.stages[index];
+        if (const auto* fade = std::get_if<stage::Fade>(&next)) {
+            stream = std::make_unique<FadeStream>(std::move(stream), *fade, time, first);
+        } else if (std::holds_alternative<stage::Leveler>(next)) {
+            stream = apply_ride(std::move(stream), ride_of(index), first, rate());
+        } else if (const auto* tempo = std::get_if<stage::Tempo>(&next)) {
+            stream = stretch(std::move(stream), {tempo->method, time.scale().from, time.scale().to, tempo->transpose},
+                             rate());
+        } else if (const auto* seam = std::get_if<stage::LoopSeam>(&next)) {
+            stream = std::make_unique<SeamStream>(std::move(stream), seam->played, rate());
+        } else {
+            stream = through_effects(index, std::move(stream));
+        }
     }
-    return open();
+    return stream;
+}
+
+Stream RecipeRunner::open_reel(const TimeMap& reel, std::size_t stages) {
+    Stream stream = std::make_unique<SplicedStream>(dry_, reel, ClockDrift{}, 0);
+    for (std::size_t index = 0; index < stages; ++index) stream = through_effects(index, std::move(stream));
+    return stream;
+}
+
+Stream RecipeRunner::through_effects(std::size_t index, Stream input) {
+    const RecipeStage& next = recipe_.stages[index];
+    if (const auto* chain = std::get_if<stage::Effects>(&next))
+        return effects::open_stream(chain->list, rate(), std::move(input));
+    if (const auto* denoise = std::get_if<stage::Denoise>(&next))
+        return dsp::denoise(std::move(input), noise_before(index), denoise->reduction, rate());
+    return input;
+}
+
+std::shared_ptr<const dsp::NoiseSpectra> RecipeRunner::noise_before(std::size_t index) {
+    if (const auto known = noises_.find(index); known != noises_.end()) return known->second;
+    const TimeMap reel(noise_excerpts(recipe_.analysis->speech()), 0);
+    dsp::NoiseSpectra noise = dsp::learn_noise_floor(open_reel(reel, index), reel.spliced_frames(), rate());
+    return noises_[index] = std::make_shared<const dsp::NoiseSpectra>(std::move(noise));
+}
+
+std::shared_ptr<const GainRide> RecipeRunner::ride_of(std::size_t index) {
+    if (const auto known = rides_.find(index); known != rides_.end()) return known->second;
+    std::vector<Phrase> phrases = phrases_in(recipe_.analysis->speech(), recipe_.time, recipe_.drift);
+    if (!std::ranges::all_of(std::span(recipe_.stages).first(index), keeps_levels))
+        measure_phrases(phrases, *open_stages(index, 0), rate());
+    const Decibels range = std::get<stage::Leveler>(recipe_.stages[index]).range;
+    return rides_[index] = std::make_shared<const GainRide>(ride_phrases(phrases, range, rate()));
+}
+
+std::shared_ptr<const GainRide> RecipeRunner::first_ride() {
+    const auto leveler = std::ranges::find_if(
+        recipe_.stages, [](const RecipeStage& one) { return std::holds_alternative<stage::Leveler>(one); });
+    return leveler == recipe_.stages.end() ? nullptr : ride_of(leveler - recipe_.stages.begin());
 }
 
 }  // namespace mixdown::audio

@@ -2,15 +2,19 @@
 // levelled.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <variant>
 #include <vector>
 
+#include "audio/analysis/analysis.h"
 #include "audio/clips/clip_pairs.h"
 #include "audio/prepare/clip_loudness.h"
+#include "audio/prepare/leveler.h"
 #include "audio/prepare/stretch.h"
 #include "audio/prepare/time_map.h"
+#include "dsp/noise_floor.h"
 #include "dsp/ramp.h"
 #include "dsp/sound_stream.h"
 #include "effects/settings.h"
@@ -19,15 +23,30 @@ namespace mixdown::audio {
 
 namespace stage {
 
-/// The ramp counts in file frames, so a loop has it on every pass. It comes before any change of tempo.
+/// It comes before any change of tempo.
 struct Fade {
     dsp::Ramp gain;
+    bool in_file =
+        false;  ///< The ramp counts in file frames, so that a loop has it on every pass. Else in spliced ones.
     bool operator==(const Fade&) const = default;
 };
 
 struct Effects {
     effects::EffectList list;
     bool operator==(const Effects&) const = default;
+};
+
+/// It learns the noise from the whole file, as the effects before it leave that.
+struct Denoise {
+    Decibels reduction;
+
+    bool operator==(const Denoise&) const = default;
+};
+
+struct Leveler {
+    Decibels range;
+
+    bool operator==(const Leveler&) const = default;
 };
 
 /// Brings the sound to the time map's tempo.
@@ -45,12 +64,15 @@ struct LoopSeam {
 
 }  // namespace stage
 
-using RecipeStage = std::variant<stage::Fade, stage::Effects, stage::Tempo, stage::LoopSeam>;
+using RecipeStage =
+    std::variant<stage::Fade, stage::Effects, stage::Denoise, stage::Leveler, stage::Tempo, stage::LoopSeam>;
 
 struct Recipe {
     TimeMap time;
-    Frames tail = 0;                 ///< How long the effects are left to ring after the last segment.
-    std::optional<FrameRange> loop;  ///< In the file, if the segments unroll one.
+    ClockDrift drift;
+    std::shared_ptr<const Analysis> analysis;  ///< Of the dry sound.
+    Frames tail = 0;                           ///< How long the effects are left to ring after the last segment.
+    std::optional<FrameRange> loop;            ///< In the file, if the segments unroll one.
     std::vector<RecipeStage> stages;
     std::optional<LoudnessTarget> loudness;  ///< It is no stage, since its gain is known only at the end.
 
@@ -66,6 +88,8 @@ struct Recipe {
     /// About how long a frame takes to make, where one with a single effect takes 1.
     [[nodiscard]] double effort() const;
     [[nodiscard]] int channels(const ClipPairs& dry) const;
+    /// Whether any frame can be made without those before it, so that none needs to be stored.
+    [[nodiscard]] bool seeks(const ClipPairs& dry) const;
 
     bool operator==(const Recipe&) const = default;
 };
@@ -73,7 +97,34 @@ struct Recipe {
 /// How long a loop's seam is crossfaded for.
 Frames seam_frames(SampleRate rate, FrameRange loop);
 
-/// The stream has no gain for the loudness yet. `dry` and `recipe` must outlive it.
-std::unique_ptr<dsp::SoundStream> open_recipe(const ClipPairs& dry, const Recipe& recipe);
+/// Carries a recipe out, as often as need be. What a stage has to learn first, it learns once. One thread at a time may
+/// call it, and its streams may then go to any.
+class RecipeRunner {
+public:
+    /// Both must outlive it, and its streams.
+    RecipeRunner(const ClipPairs& dry, const Recipe& recipe) : dry_(dry), recipe_(recipe) {}
+
+    /// With no gain for the loudness yet. Only a recipe that seeks() can start after frame 0.
+    std::unique_ptr<dsp::SoundStream> open(Frame first = 0) { return open_stages(recipe_.stages.size(), first); }
+    /// Other parts of the file, through the recipe's effects. `reel` must outlive the stream.
+    std::unique_ptr<dsp::SoundStream> open_reel(const TimeMap& reel) { return open_reel(reel, recipe_.stages.size()); }
+    /// That of its first leveler, or null.
+    std::shared_ptr<const GainRide> first_ride();
+
+private:
+    [[nodiscard]] SampleRate rate() const { return dry_.front()->format().rate; }
+    std::unique_ptr<dsp::SoundStream> open_stages(std::size_t count, Frame first);
+    std::unique_ptr<dsp::SoundStream> open_reel(const TimeMap& reel, std::size_t stages);
+    /// Passes `input` on if the stage is no Effects or Denoise.
+    std::unique_ptr<dsp::SoundStream> through_effects(std::size_t index, std::unique_ptr<dsp::SoundStream> input);
+    std::shared_ptr<const dsp::NoiseSpectra> noise_before(std::size_t index);
+    std::shared_ptr<const GainRide> ride_of(std::size_t index);
+
+    const ClipPairs& dry_;
+    const Recipe& recipe_;
+    // By the stage's index.
+    std::map<std::size_t, std::shared_ptr<const dsp::NoiseSpectra>> noises_;
+    std::map<std::size_t, std::shared_ptr<const GainRide>> rides_;
+};
 
 }  // namespace mixdown::audio

@@ -6,6 +6,19 @@
 
 namespace mixdown::audio {
 
+TimeMap::TimeMap(std::span<const FrameRange> parts, Frames crossfade) : crossfade_(crossfade) {
+    for (const FrameRange part : parts) append(part);
+}
+
+TimeMap TimeMap::played_by(const TimeMap& outer) const {
+    TimeMap both;
+    both.crossfade_ = crossfade_;
+    outer.for_each_run({0, outer.spliced_frames()}, [&](FrameRange spliced, Frame /*at*/) {
+        for_each_run(spliced, [&](FrameRange file, Frame /*at*/) { both.append(file); });
+    });
+    return both.segments_.empty() ? TimeMap({segments_.front().file.begin, segments_.front().file.begin}) : both;
+}
+
 void TimeMap::append(FrameRange file, std::int64_t times) {
     // An empty clip keeps one segment, which says where in the file it lies.
     if ((file.empty() || times == 0) && !segments_.empty()) return;

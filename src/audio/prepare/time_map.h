@@ -1,6 +1,7 @@
 // A clip's time: which frames of its file play, in what order and at what tempo.
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "audio/prepare/time_scale.h"
@@ -23,12 +24,15 @@ public:
 
     TimeMap() = default;
     explicit TimeMap(FrameRange part) { append(part); }
+    /// Each join is a crossfade of `crossfade` frames that is centred on it.
+    TimeMap(std::span<const FrameRange> parts, Frames crossfade);
 
     /// Plays `file` next, `times` times over. Segments may come in any order, and may overlap.
     void append(FrameRange file, std::int64_t times = 1);
     void set_scale(TimeScale scale) { scale_ = scale; }
 
     [[nodiscard]] const std::vector<Segment>& segments() const { return segments_; }
+    [[nodiscard]] Frames crossfade() const { return crossfade_; }
     [[nodiscard]] TimeScale scale() const { return scale_; }
     [[nodiscard]] Frames spliced_frames() const {
         return segments_.empty() ? 0 : segments_.back().at + segments_.back().frames;
@@ -45,6 +49,9 @@ public:
     /// Visits the unbroken runs of file frames that make up `spliced`, each with the spliced frame on which it starts.
     void for_each_run(FrameRange spliced, FunctionRef<void(FrameRange file, Frame at)> visit) const;
 
+    /// The map that plays, of this one's spliced frames, what `outer` plays of a file's.
+    [[nodiscard]] TimeMap played_by(const TimeMap& outer) const;
+
     bool operator==(const TimeMap&) const = default;
 
 private:
@@ -53,6 +60,7 @@ private:
 
     std::vector<Segment> segments_;
     bool ascending_ = true;  ///< As cuts leave them, so that spliced_at() can bisect.
+    Frames crossfade_ = 0;
     TimeScale scale_;
 };
 

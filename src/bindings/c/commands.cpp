@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "jobs/batch/goldens.h"
 #include "jobs/deliver/check.h"
+#include "jobs/deliver/plan.h"
 #include "jobs/load/job.h"
 #include "report/quoting.h"
 
@@ -53,6 +54,7 @@ jobs::Commands command_named(const std::string& name) {
     for (const auto& [known, command] : {std::pair("render", kRender),
                                          {"hash", kHash},
                                          {"check", kCheck},
+                                         {"plan", kPlan},
                                          {"updateGolden", kGoldenUpdate},
                                          {"checkGolden", kGoldenCheck}}) {
         if (name == known) return command;
@@ -107,6 +109,7 @@ Json run_command(const Json& request, const void* const* sounds, JobCall& call, 
     if (command == kRender) return render(options.outputs, call, samples);
     if (command == kHash) return jobs::render_scene(call.request, {.sha256 = true}).sha256;
     if (command == kCheck) return call.describe(jobs::list_faults(call.request));
+    if (command == kPlan) return jobs::plan_scene(call.request, options.outputs.captions);
     if (command == kGoldenUpdate) return update_golden(options.goldens, call);
     return jobs::check_golden(call.request, goldens_in(options.goldens, call)).differences;
 }

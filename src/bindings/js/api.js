@@ -110,7 +110,7 @@ function runOn(engine, job, { signal, onProgress }) {
 /**
  * @param {() => Engine} makeEngine
  * @param {number} cores
- * @returns {Pick<typeof import("./index.js"), "render" | "hash" | "check" | "updateGolden" | "checkGolden">}
+ * @returns {Pick<typeof import("./index.js"), "render" | "hash" | "check" | "plan" | "updateGolden" | "checkGolden">}
  */
 export function apiOver(makeEngine, cores) {
   const engines = new Engines(makeEngine, cores);
@@ -141,6 +141,10 @@ export function apiOver(makeEngine, cores) {
     async updateGolden(scene, options) {
       const { result, files } = await run("updateGolden", scene, options);
       return { change: result, files };
+    },
+    async plan(scene, options) {
+      const { result, files } = await run("plan", scene, options);
+      return { ...JSON.parse(result), files };
     },
     hash: async (scene, options) => (await run("hash", scene, options)).result,
     check: async (scene, options) => (await run("check", scene, options)).result,

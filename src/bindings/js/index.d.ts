@@ -136,6 +136,42 @@ export interface Mix {
   files: Record<string, Uint8Array>;
 }
 
+/** A voice as it really plays. `start` and `end` are frames. */
+export interface Cue {
+  id: string | null;
+  source: string;
+  bus: string;
+  start: number;
+  end: number;
+  start_seconds: number;
+  end_seconds: number;
+  video_frame: number | null;
+  tempo: number;
+  /** The seconds that a queue held it back. */
+  delay: number;
+  text: string | null;
+  /** `from` and `to` are seconds of the file, and `at` of the mix. */
+  parts: { from: number; to: number; at: number }[];
+  // For an aligned clip.
+  offset?: number;
+  drift_ppm?: number;
+  confidence?: number;
+}
+
+export interface Plan {
+  rate: number;
+  frames: number;
+  seconds: number;
+  /** Such as "25" or "30000/1001". */
+  fps: string | null;
+  video_frames: number | null;
+  markers: { name: string; start_seconds: number }[];
+  chapters: { title: string; start_seconds: number }[];
+  cues: Cue[];
+  /** In a browser: the captions, by their path. */
+  files: Record<string, Uint8Array>;
+}
+
 export interface GoldenUpdate {
   change: "new" | "same" | "changed";
   /** In a browser: the golden, by its path, unless it has stayed as it was. */
@@ -162,6 +198,8 @@ export function render(scene: Scene | string, options?: RenderOptions): Promise<
 export function hash(scene: Scene | string, options?: HashOptions): Promise<string>;
 /** Every fault in the scene and its files. It can be rendered if none of them is an error or a miss. */
 export function check(scene: Scene | string, options?: CheckOptions): Promise<Fault[]>;
+/** When everything plays, as `mixdown plan` prints it. It mixes nothing. */
+export function plan(scene: Scene | string, options?: PlanOptions): Promise<Plan>;
 /** Locks the sound of a scene's file. */
 export function updateGolden(scene: string, options?: GoldenOptions): Promise<GoldenUpdate>;
 /** Lines that explain how a scene's file differs from its golden. There are none if it matches. */

@@ -28,4 +28,4 @@ function makeEngine() {
 }
 
 export * from "./errors.js";
-export const { render, hash, check, updateGolden, checkGolden } = apiOver(makeEngine, availableParallelism());
+export const { render, hash, check, plan, updateGolden, checkGolden } = apiOver(makeEngine, availableParallelism());

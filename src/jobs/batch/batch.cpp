@@ -103,8 +103,10 @@ bool tells_rows_apart(const scene::Table& table, std::size_t column) {
     return std::ranges::adjacent_find(keys) == keys.end();
 }
 
-std::optional<std::size_t> find_key_column(const scene::Table& table) {
-    for (const std::optional<std::size_t> column : {table.column_named("id"), std::optional<std::size_t>(0)}) {
+std::optional<std::size_t> find_key_column(const scene::TableFile& file) {
+    const scene::Table& table = file.table;
+    for (const std::optional<std::size_t> column :
+         {table.column_named(file.file.pattern ? "name" : "id"), std::optional<std::size_t>(0)}) {
         if (column && tells_rows_apart(table, *column)) return column;
     }
     return std::nullopt;
@@ -124,6 +126,13 @@ Request with_scene_read(Request request, const scene::TableFile& table) {
     return request;
 }
 
+/// A pattern's files count from the working folder, and a scene's from its own. Whole paths serve both.
+std::shared_ptr<const scene::TableFile> seen_from(const SceneSource& source,
+                                                  std::shared_ptr<const scene::TableFile> table) {
+    if (!table->file.pattern || (source.file.parent_path() / ".").lexically_normal() == ".") return table;
+    return scene::table_of_files({}, std::filesystem::absolute(*table->file.pattern));
+}
+
 scene::Document parse_top_file(const SceneSource& source) {
     return source.file.empty() ? scene::Document::parse(source.json, kSceneInMemory)
                                : scene::parse_scene_or_timeline(*source.file_text, scene::name_of_source(source.file));
@@ -132,6 +141,7 @@ scene::Document parse_top_file(const SceneSource& source) {
 }  // namespace
 
 std::shared_ptr<const scene::TableFile> read_batch_table(const Path& path) {
+    if (scene::names_a_pattern({}, path)) return scene::table_of_files({}, path);
     std::shared_ptr<const scene::TableFile> file = scene::read_table(path);
     if (file->table.rows() == 0)
         file->table.refuse(0, "the table has no row below its header, so there is nothing to do");
@@ -140,10 +150,10 @@ std::shared_ptr<const scene::TableFile> read_batch_table(const Path& path) {
 
 Batch::Batch(Request request, std::shared_ptr<const scene::TableFile> table, RowObserver observer)
     : request_(with_scene_read(std::move(request), *table)),
-      table_(std::move(table)),
+      table_(seen_from(request_.scene, std::move(table))),
       observer_(std::move(observer)),
       top_file_(parse_top_file(request_.scene)),
-      key_column_(find_key_column(table_->table)) {}
+      key_column_(find_key_column(*table_)) {}
 
 std::string Batch::key(std::size_t row) const {
     return key_column_ ? std::string(table().cell(row, *key_column_).text) : std::to_string(row + 1);

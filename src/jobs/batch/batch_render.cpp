@@ -16,11 +16,9 @@
 namespace mixdown::jobs {
 namespace {
 
-constexpr std::pair<const char*, Path RenderOutputs::*> kNamedOutputs[] = {{"-o", &RenderOutputs::mix},
-                                                                           {"--stems", &RenderOutputs::stems},
-                                                                           {"--report", &RenderOutputs::report},
-                                                                           {"--plot", &RenderOutputs::plot},
-                                                                           {"--depfile", &RenderOutputs::depfile}};
+constexpr std::pair<const char*, Path RenderOutputs::*> kNamedOutputs[] = {
+    {"-o", &RenderOutputs::mix},      {"--stems", &RenderOutputs::stems},     {"--report", &RenderOutputs::report},
+    {"--plot", &RenderOutputs::plot}, {"--depfile", &RenderOutputs::depfile}, {"--captions", &RenderOutputs::captions}};
 
 RenderOutputs outputs_of_row(const Batch& batch, std::size_t row, RenderOutputs outputs) {
     scene::Vars vars = batch.vars(row);
@@ -133,8 +131,8 @@ void refuse_outputs_as_inputs(const Job& job, const Writers& writers) {
 
 }  // namespace
 
-void render_batch(const Batch& batch, const RenderOutputs& patterns,
-                  const std::function<void(const RenderResult&)>& on_rendered) {
+void write_batch(const Batch& batch, const RenderOutputs& patterns,
+                 const std::function<RowEnding(Job&, const RenderOutputs&)>& write) {
     const Writers writers = check_names(batch, patterns);
     if (std::ranges::any_of(writers, exists_already)) protect_inputs(batch, patterns, writers);
 
@@ -150,7 +148,7 @@ void render_batch(const Batch& batch, const RenderOutputs& patterns,
         }
         Job job(request);
         refuse_outputs_as_inputs(job, writers);
-        return [&on_rendered, result = render_job(job, outputs)] { on_rendered(result); };
+        return write(job, outputs);
     });
 }
 

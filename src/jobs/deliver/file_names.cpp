@@ -42,6 +42,9 @@ void check_name(const Path& path, std::string_view what, std::string_view extens
 
 void check_output_names(const Request& request, const RenderOutputs& outputs) {
     check_mix_name(request, outputs);
+    if (!outputs.captions.empty() && !has_word(".srt .vtt", extension_of(outputs.captions)))
+        throw InputError(fmt::format("cannot write captions to {}: its name must end in .srt or .vtt",
+                                     in_quotes(text_of(outputs.captions))));
     check_name(outputs.report, "a report", ".json");
     check_name(outputs.plot, "a plot", ".svg .html .htm");
     if (outputs.stems == "-") throw InputError("--stems needs a folder: stems cannot go to standard output");

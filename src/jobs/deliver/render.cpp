@@ -8,6 +8,7 @@
 #include "base/random.h"
 #include "jobs/deliver/expectations.h"
 #include "jobs/deliver/mix_file.h"
+#include "jobs/deliver/plan.h"
 #include "jobs/deliver/scene_metadata.h"
 #include "jobs/load/job.h"
 #include "render/hasher.h"
@@ -53,6 +54,11 @@ public:
         if (!wanted.stems.empty()) open_stems();
         if (!wanted.depfile.empty())
             add_shipped(wanted.depfile).write(report::depfile_text(wanted.mix, job.files_read()));
+        if (!wanted.captions.empty()) {
+            add_shipped(wanted.captions)
+                .write(
+                    captions_file(job, render::cues_of(score_, mix_.length, mix_.range), mix_.range, wanted.captions));
+        }
         // Last, since a header that has gone down a pipe cannot be taken back.
         if (mix_file_) mix_.mix.push_back(&mix_file_->start(*output, may_miss()));
     }

@@ -20,6 +20,7 @@ struct RenderOutputs {
     Path report;
     Path plot;
     Path depfile;
+    Path captions;
     SoundFormat format;
     bool stems_limited = false;  ///< Each stem also takes the limiter's gain.
     bool keep_sound = false;     ///< A video's old sound tracks follow the mix.
@@ -30,7 +31,9 @@ struct RenderOutputs {
     bool samples = false;
     bool report_json = false;
 
-    [[nodiscard]] bool writes_nothing() const { return mix.empty() && stems.empty() && report.empty() && plot.empty(); }
+    [[nodiscard]] bool writes_nothing() const {
+        return mix.empty() && stems.empty() && report.empty() && plot.empty() && captions.empty();
+    }
     [[nodiscard]] bool only_hash() const { return writes_nothing() && !samples && !report_json; }
 };
 

@@ -17,6 +17,9 @@ std::unique_ptr<const scene::Score> load_source(const Request& request, const st
     scene::Overrides overrides = request.overrides;
     if (video) overrides.picture = {video->frame_rate, video->duration, video->contents.timecode};
     if (request.range.to) overrides.needed_until = request.range.to;
+    for (const std::optional<std::string>& time : {request.range.from, request.range.to}) {
+        if (time) overrides.later_times.push_back(*time);
+    }
     overrides.threads = request.speed.threads > 0 ? request.speed.threads : platform::usable_cores();
     const SceneSource& source = request.scene;
     if (!source.file.empty() && !source.folder.empty())
@@ -122,6 +125,10 @@ void Job::warn(const std::vector<std::string>& warnings) { add(warnings, Severit
 void Job::note(const std::string& note) { add({note}, Severity::note); }
 
 void Job::collect_late_warnings() {
+    for (const auto& [analysis, warning] : score_->levelled) {
+        const audio::SpeechMap* map = analysis->speech_if_known();
+        if (map != nullptr && map->dead) add(warning);
+    }
     // A shared library also has the files of other jobs.
     warn(own_library_ ? library_.late_warnings() : audio::ClipLibrary::late_warnings(score_->inputs));
 }

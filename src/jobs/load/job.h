@@ -37,7 +37,7 @@ public:
     /// These are about the scene as a whole.
     void warn(const std::vector<std::string>& warnings);
     void note(const std::string& note);
-    /// Adds the warnings about damage that has shown only as the files were read. Call it once, after the mix.
+    /// Adds the warnings about what has shown only as the files were read. Call it once, after the mix.
     void collect_late_warnings();
     /// The warnings and notes.
     [[nodiscard]] const std::vector<Fault>& faults() const { return faults_; }

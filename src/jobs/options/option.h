@@ -38,6 +38,7 @@ inline constexpr Commands kGoldenCheck = 1U << 4;
 inline constexpr Commands kImport = 1U << 5;
 inline constexpr Commands kDiff = 1U << 6;
 inline constexpr Commands kInfo = 1U << 7;
+inline constexpr Commands kPlan = 1U << 8;
 }  // namespace command
 
 enum class Interface : std::uint8_t { command_line, cpp, python, javascript };

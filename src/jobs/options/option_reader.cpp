@@ -80,7 +80,8 @@ Options OptionReader::finish() && {
     }
     if (command_ == command::kImport) check_name(options_.outputs.mix, "a scene", ".json");
     // A batch's names are patterns, which it checks once they are filled in.
-    if (command_ == command::kRender && options_.each.empty()) check_output_names(options_.request, options_.outputs);
+    if ((command_ == command::kRender || command_ == command::kPlan) && options_.each.empty())
+        check_output_names(options_.request, options_.outputs);
     if (options_.watch && !options_.plays) check_watched_outputs(options_.outputs);
     check_name(options_.live.record, "a record", ".json");
     check_name(options_.junit, "JUnit's results", ".xml");

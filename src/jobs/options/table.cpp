@@ -15,7 +15,7 @@ using Value = const OptionValue&;
 
 constexpr Commands kGolden = kGoldenUpdate | kGoldenCheck;
 constexpr Commands kMixing = kRender | kHash | kGolden;
-constexpr Commands kScenes = kMixing | kCheck;
+constexpr Commands kScenes = kMixing | kCheck | kPlan;
 
 constexpr std::string_view kOutput = "Output";
 constexpr std::string_view kScene = "In place of the scene's";
@@ -121,6 +121,9 @@ constexpr Option kOptions[] = {
     {.name = "plot", .type = path, .value_name = "FILE", .commands = kRender, .group = kOutput,
      .help = "Draw the mix as FILE.svg, or as a page that plays it: FILE.html",
      .apply = SETS(outputs.plot, given.path())},
+    {.name = "captions", .type = path, .value_name = "FILE", .commands = kRender | kPlan, .group = kOutput,
+     .help = "Write the cues' texts and transcripts as FILE.srt or FILE.vtt",
+     .apply = SETS(outputs.captions, given.path())},
     {.name = "depfile", .type = path, .value_name = "FILE", .commands = kRender, .group = kOutput,
      .help = "List the scene's inputs for Make or Ninja",
      .apply = SETS(outputs.depfile, given.path()), .needs = "output"},
@@ -133,7 +136,8 @@ constexpr Option kOptions[] = {
     {.name = "no_sound", .type = flag, .commands = kImport, .group = kOutput,
      .help = "Take just a timeline's times, markers and shots",
      .apply = SETS(imports_sound, !given.flag()), .offer = Offer::command_line},
-    {.name = "video", .type = path, .value_name = "FILE", .commands = kRender | kCheck | kHash, .group = kScene,
+    {.name = "video", .type = path, .value_name = "FILE", .commands = kRender | kCheck | kPlan | kHash,
+     .group = kScene,
      .help = "Take the length, rate and timecode from this picture, which a video output copies",
      .apply = SETS(request.video, given.path()), .excludes = "duration"},
     {.name = "seed", .type = whole, .value_name = "N", .commands = kScenes, .group = kScene,
@@ -154,7 +158,8 @@ constexpr Option kOptions[] = {
     {.name = "each", .type = path, .value_name = "TABLE", .commands = kScenes, .group = kScene,
      .help = "Run once for each row, with the columns as variables",
      .apply = SETS(each, given.path()), .excludes = "live", .offer = Offer::command_line},
-    {.name = "folder", .type = path, .value_name = "DIR", .commands = kRender | kCheck | kHash, .group = kScene,
+    {.name = "folder", .type = path, .value_name = "DIR", .commands = kRender | kCheck | kPlan | kHash,
+     .group = kScene,
      .help = "Where the paths of a scene in memory count from",
      .apply = SETS(request.scene.folder, given.path()), .offer = Offer::libraries},
     {.name = "solo", .type = texts, .value_name = "BUS", .commands = kRender, .group = kAudition,
@@ -168,7 +173,7 @@ constexpr Option kOptions[] = {
      .apply = SETS(watch, given.flag()), .excludes = "each control record", .offer = Offer::command_line},
     {.name = "live", .type = flag, .commands = kRender, .group = kLive,
      .help = "Play it on a device; -o then saves what was played",
-     .apply = SETS(plays, given.flag()), .excludes = "stems report plot depfile video", .offer = Offer::command_line},
+     .apply = SETS(plays, given.flag()), .excludes = "stems report plot depfile captions video", .offer = Offer::command_line},
     {.name = "device", .type = text, .value_name = "NAME", .commands = kRender, .group = kLive,
      .help = "One that \"mixdown info\" lists, or a part of its name",
      .apply = SETS(live.device.name, given.text), .needs = "live", .offer = Offer::command_line},
@@ -207,7 +212,7 @@ constexpr Option kOptions[] = {
     {.name = "quiet", .type = flag, .commands = kScenes | kImport | kDiff, .group = kMessages,
      .help = "Show no message but errors and misses",
      .apply = SETS(quiet, given.flag()), .offer = Offer::command_line, .flags = "-q --quiet"},
-    {.name = "json", .type = flag, .commands = kCheck | kInfo, .group = kMessages,
+    {.name = "json", .type = flag, .commands = kCheck | kPlan | kInfo, .group = kMessages,
      .help = "Print the result as JSON",
      .apply = SETS(json, given.flag()), .offer = Offer::command_line},
 };

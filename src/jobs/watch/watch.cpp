@@ -1,5 +1,6 @@
 #include "jobs/watch/watch.h"
 #include "platform/threads.h"
+#include "scene/tables/file_pattern.h"
 
 #include <algorithm>
 #include <thread>
@@ -62,6 +63,10 @@ std::shared_ptr<SceneVersion> Watch::load() {
         if (file == "-") throw InputError("--watch cannot read standard input again: put it in a file");
         platform::status_of(file);  // For the log, in case only a child process has read it.
     }
+    matches_.clear();
+    for (const scene::SourceFile& source : version->job().score().sources) {
+        if (source.pattern) matches_[*source.pattern] = scene::matching_files({}, *source.pattern);
+    }
     return version;
 }
 
@@ -71,6 +76,10 @@ bool Watch::look() {
     for (auto& [path, status] : files_) {
         const std::optional<platform::FileStatus> former = std::exchange(status, platform::status_of(path));
         changed = changed || !same_contents(former, status);
+    }
+    for (auto& [pattern, files] : matches_) {
+        const std::vector<Path> former = std::exchange(files, scene::matching_files({}, pattern));
+        changed = changed || former != files;
     }
     next_look_ = began + std::max<Clock::duration>(kBetweenFileLooks, kLookingShare * (Clock::now() - began));
     return changed;

@@ -50,6 +50,7 @@ private:
     WatchObserver observer_;
     SceneVersions versions_;
     platform::FileStates files_;
+    std::map<Path, std::vector<Path>> matches_;  ///< Of each pattern that the scene has.
     Clock::time_point attempt_began_;
     Clock::time_point next_look_;
     bool saved_ = false;

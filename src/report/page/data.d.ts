@@ -29,10 +29,23 @@ interface FileData {
 }
 
 interface FindingData {
-  kind: "error" | "warning" | "note";
+  kind: "miss" | "warning" | "note";
   message: string;
   origin: string;
   at: number | null;
+}
+
+/** What was done to a cue, where anything was. */
+interface CueDetails {
+  /** The frames by which a queue held it back. */
+  delay?: number;
+  /** Of its cuts, or the splices of its edit. */
+  joins?: number[];
+  speech?: [start: number, end: number][];
+  floorDb?: number;
+  removedSeconds?: number;
+  levelerDb?: [least: number, most: number];
+  alignment?: { offset: number; driftPpm: number; confidence: number };
 }
 
 interface PageData {
@@ -52,7 +65,7 @@ interface PageData {
   markers: [name: string, at: number][];
   events: [id: string, source: string, origin: string][];
   /** In order of start. */
-  cues: [start: number, end: number, bus: number, event: number, tempo: number, loudnessGainDb: number][];
+  cues: [start: number, end: number, bus: number, event: number, tempo: number, loudnessGainDb: number, more?: CueDetails][];
   cuesLeftOut: number;
   findings: FindingData[];
 }

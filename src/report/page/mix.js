@@ -10,6 +10,10 @@
  * @property {string} origin Where the scene has its event.
  * @property {number} tempo
  * @property {number} loudnessGainDb
+ * @property {CueDetails} more
+ * @property {number} delay
+ * @property {number[]} joins
+ * @property {number[][]} speech
  * @property {Lane} lane
  * @property {number} row
  *
@@ -127,11 +131,18 @@ class Mix {
 
     const byBus = new Map(lanes.map((lane, i) => [lane.bus, this.lanes[i]]));
     /** @type {Cue[]} */
-    this.cues = data.cues.map(([start, end, bus, event, tempo, loudnessGainDb]) => {
+    this.cues = data.cues.map(([start, end, bus, event, tempo, loudnessGainDb, more = {}]) => {
       const [id, source, origin] = data.events[event];
       const name = id || source.slice(source.lastIndexOf("/") + 1);
       const lane = byBus.get(bus) || this.master;
-      return { at: start / rate, end: end / rate, name, source, origin, tempo, loudnessGainDb, lane, row: 0 };
+      const times = {
+        at: start / rate,
+        end: end / rate,
+        delay: (more.delay || 0) / rate,
+        joins: (more.joins || []).map((frame) => frame / rate),
+        speech: (more.speech || []).map((span) => span.map((frame) => frame / rate)),
+      };
+      return { ...times, name, source, origin, tempo, loudnessGainDb, more, lane, row: 0 };
     });
     for (const cue of this.cues) cue.lane.add(cue);
 

@@ -15,7 +15,7 @@ const INK = {
   marker: "#d9c8a0",
   dip: "#ff9d3d",
   integrated: "#3fc795",
-  error: "#ff8078",
+  miss: "#ff8078",
   warning: "#f3c04f",
   note: "#9aa4b4",
 };
@@ -250,9 +250,31 @@ class Painter {
       if (this.x(reach[crowd - 1]) <= this.gutter) continue;
       this.box(colour, left, y, end - left, ROW_HEIGHT - 2, 0.24);
       if (cue.at >= this.view.from) this.box(colour, left, y, end - left > 5 ? 2 : 1, ROW_HEIGHT - 2);
+      this.treatment(cue, y, colour);
       const next = index < cues.length ? Math.min(this.x(cues[index].at), this.width) : this.width;
       this.text(cue.name, INK.text, left + 6, y + 12, next - left - 8);
     }
+  }
+
+  /**
+   * Along the foot of a cue's bar: how long it was held back, where its speech is, and a tick at each join.
+   * @param {Cue} cue
+   * @param {number} y
+   * @param {string} colour
+   */
+  treatment({ at, delay, speech, joins }, y, colour) {
+    const foot = y + ROW_HEIGHT - 2;
+    const mark = (/** @type {string} */ ink, /** @type {number[]} */ [from, to], /** @type {number} */ height) => {
+      const left = Math.max(Math.floor(this.x(from)), this.gutter);
+      const right = Math.min(this.x(to), this.width);
+      if (right >= left) this.box(ink, left, foot - height, Math.max(right - left, 1), height);
+    };
+    const until = this.timeAt(this.width);
+    if (delay) mark(INK.dip, [at - delay, at], 2);
+    for (let i = firstIndex(speech, ([, end]) => end > this.view.from); i < speech.length && speech[i][0] < until; ++i)
+      mark(colour, speech[i], 2);
+    for (let i = firstIndex(joins, (join) => join > this.view.from); i < joins.length && joins[i] < until; ++i)
+      mark(INK.text, [joins[i], joins[i]], 6);
   }
 
   /** @param {Cue} cue @param {number} y */

@@ -2,7 +2,7 @@
 "use strict";
 
 const MOST_LISTED = 100;
-const KIND_NAMES = { error: "Missed", warning: "Warning", note: "Note" };
+const KIND_NAMES = { miss: "Missed", warning: "Warning", note: "Note" };
 
 /** @param {string} colour */
 function swatch(colour, shape = "") {
@@ -66,6 +66,8 @@ function showNotices(data, { sound, picture, mix }) {
 function showCue(cue, clock) {
   const place = (/** @type {number} */ seconds) => clock.text(seconds) + (clock.fps ? ` (${clockText(seconds)})` : "");
   const tempo = Number(cue.tempo.toFixed(3));
+  const { floorDb, removedSeconds, levelerDb, alignment } = cue.more;
+  const spoken = cue.speech.reduce((sum, [from, to]) => sum + to - from, 0);
   const rows = [
     ["Source", cue.source],
     ["Bus", cue.lane.name],
@@ -74,6 +76,15 @@ function showCue(cue, clock) {
     ["Length", `${(cue.end - cue.at).toFixed(3)} s`],
     ["Tempo", `\u00d7${tempo}${tempo === 1 ? "" : tempo > 1 ? ", faster" : ", slower"}`],
     ["Levelled", cue.loudnessGainDb ? `${signed(cue.loudnessGainDb)} dB` : ""],
+    ["Held back", cue.delay ? `${cue.delay.toFixed(3)} s` : ""],
+    ["Joins", cue.joins.length ? String(cue.joins.length) : ""],
+    ["Removed", removedSeconds ? `${removedSeconds.toFixed(2)} s of the file` : ""],
+    ["Speech", spoken ? `${spoken.toFixed(1)} s, underlined` : ""],
+    ["Noise floor", floorDb === undefined ? "" : `${signed(floorDb)} dB`],
+    ["Leveler", levelerDb ? `${signed(levelerDb[0])} to ${signed(levelerDb[1])} dB` : ""],
+    ["Offset", alignment ? `${signed(alignment.offset, 4)} s` : ""],
+    ["Drift", alignment ? `${signed(alignment.driftPpm)} ppm` : ""],
+    ["Confidence", alignment ? `${Math.round(100 * alignment.confidence)}%` : ""],
     ["Written in", cue.origin],
   ];
   const title = make("h3", "", cue.name);

@@ -13,12 +13,7 @@ std::optional<Rational> read_marker(const Context& context, Node marker) {
 
 void Anchors::need(AnchorName name, const Entry& user) {
     if (names_.anchor(name).state == Anchor::State::pending) {
-        std::string text = "end";
-        if (name.of == AnchorName::Of::marker) text = names_.markers.name(name.number);
-        if (name.of == AnchorName::Of::start) text = std::string(names_.ids.name(name.number)) + ".start";
-        if (name.of == AnchorName::Of::end) text = std::string(names_.ids.name(name.number)) + ".end";
-        if (name.of == AnchorName::Of::shot_start) text = std::string(names_.shots.name(name.number)) + ".start";
-        if (name.of == AnchorName::Of::shot_end) text = std::string(names_.shots.name(name.number)) + ".end";
+        const std::string text = names_.text_of(name);
         const bool muted = context_.faults.set_muted(false);
         user.refuse("a cycle of references: " + in_quotes(text) + " depends on this time");
         context_.faults.set_muted(muted);
@@ -44,9 +39,17 @@ Anchor Anchors::trial(AnchorName name) {
             read_marker(context_, (name.of == AnchorName::Of::shot_start ? shot.start : shot.end).node);
         return {place.value_or(Rational()), place ? Anchor::State::known : Anchor::State::faulty};
     }
+    if (name.of == AnchorName::Of::bus_start || name.of == AnchorName::Of::bus_end)
+        return reader_.edge_of_bus(static_cast<mixer::BusId>(name.number), name.of == AnchorName::Of::bus_end);
     const Id& id = names_.ids[name.number];
     if (id.starts != 1) return {{}, Anchor::State::not_one_start};
     const Node event = document_.event(id.event);
+    if (name.of == AnchorName::Of::moments) {
+        const VoiceMoments found = reader_.moments_of(event);
+        names_.moments[name.number].clips = found.clips;
+        names_.moments[name.number].pitch = found.pitch;
+        return found.start;
+    }
     return name.of == AnchorName::Of::start ? reader_.start_of(event) : reader_.end_of(event, id.event);
 }
 
@@ -60,10 +63,17 @@ void Anchors::settle(AnchorName name) {
             anchor.state = Anchor::State::pending;
             const std::uint64_t errors = faults.error_count();
             const Anchor result = trial(stack_.back());
+            if (reader_.turns().awaited != nullptr) return put_off();
             if (stack_.size() > depth) continue;
             anchor = faults.error_count() == errors ? result : Anchor{{}, Anchor::State::faulty};
         }
         stack_.pop_back();
+    }
+}
+
+void Anchors::put_off() {
+    for (const AnchorName name : std::exchange(stack_, {})) {
+        if (names_.anchor(name).state == Anchor::State::pending) names_.anchor(name).state = Anchor::State::unknown;
     }
 }
 

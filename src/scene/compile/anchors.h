@@ -14,12 +14,14 @@ public:
 
     /// For Context::settle.
     void need(AnchorName name, const Entry& user);
-    /// Leaves no anchor unknown.
+    /// Leaves no anchor unknown but those of buses and of moments, which few scenes need.
     void settle_all();
 
 private:
     void settle(AnchorName name);
     Anchor trial(AnchorName name);
+    /// Leaves unknown all that is being worked out, since it needs a queued cue that has not had its turn.
+    void put_off();
 
     const Context& context_;
     Names& names_;

@@ -8,15 +8,17 @@
 #include "base/limits.h"
 #include "scene/compile/cut_reader.h"
 #include "scene/compile/effect_list.h"
+#include "scene/compile/timed_rows.h"
 #include "scene/time/times.h"
 
 namespace mixdown::scene {
 namespace {
 
 /// What a voice's clips depend on, besides their files and a fade-out that comes before effects.
-constexpr std::array kClipKeys{Key::track,    Key::use_channels, Key::from,        Key::to,      Key::trim,
-                               Key::effects,  Key::tempo,        Key::tempo_range, Key::stretch, Key::transpose,
-                               Key::loudness, Key::reverse,      Key::loop,        Key::sync};
+constexpr std::array kClipKeys{Key::track,     Key::use_channels, Key::from,        Key::to,      Key::trim,
+                               Key::effects,   Key::tempo,        Key::tempo_range, Key::stretch, Key::transpose,
+                               Key::loudness,  Key::reverse,      Key::loop,        Key::sync,    Key::cut,
+                               Key::max_pause, Key::transcript,   Key::align};
 
 Entry files_of(const Object& voice) {
     return voice[voice.has(Key::file) ? Key::file : voice.has(Key::play) ? Key::play : Key::music];
@@ -29,6 +31,15 @@ std::size_t identity_of(const Object& voice, const audio::Input& input) {
         if (voice.has(key)) voice.fingerprint(key, text);
     }
     return std::hash<std::string>()(text);
+}
+
+bool needs_speech(const ClipFields& fields, const audio::Preparation& asked) {
+    const auto learns = [](const effects::EffectSettings& effect) {
+        return std::visit(
+            []<typename Settings>(const Settings& /*settings*/) { return effects::WholeClipEffect<Settings>; }, effect);
+    };
+    return (fields.trim && !fields.trim->threshold) || fields.max_pause ||
+           (asked.loudness && asked.loudness->of_speech) || std::ranges::any_of(asked.effects, learns);
 }
 
 }  // namespace
@@ -79,8 +90,12 @@ std::shared_ptr<CompiledClip> ClipCompiler::of(const Object& voice, const ClipUs
     key_.assign({static_cast<char>(hearing.layout.channels()), static_cast<char>(hearing.target.panned_round),
                  static_cast<char>(usage.speech), static_cast<char>(usage.bare.in), static_cast<char>(usage.bare.out),
                  static_cast<char>(usage.carried_on)});
-    if (usage.fit) key_ += fmt::format("{} {} {};", usage.fit->frames, usage.fit->after_sync, usage.fit->pitch);
+    if (usage.fit)
+        key_ +=
+            fmt::format("{} {} {} {};", usage.fit->frames, usage.fit->spare, usage.fit->after_sync, usage.fit->pitch);
     if (usage.replaces) key_ += fmt::format("{};", usage.tempo.value_or(0));
+    for (const auto& follower : usage.followers) key_ += fmt::format("{};", fmt::ptr(follower.get()));
+    if (usage.reference) key_ += fmt::format("@{};", fmt::ptr(usage.reference.get()));
     const auto take = [&](Key key) {
         if (!voice.has(key)) return;
         voice.fingerprint(key, key_);
@@ -99,6 +114,29 @@ std::shared_ptr<CompiledClip> ClipCompiler::of(const Object& voice, const ClipUs
     if (!follows_files_ || std::ranges::all_of(compiled->inputs, current)) return compiled;
     forget();
     return compile();
+}
+
+std::shared_ptr<const audio::Input> ClipCompiler::input_of(const Object& voice, bool speech) {
+    if (!files_of(voice).node.is(Kind::string)) return nullptr;
+    audio::Selection selection = read_clip_fields(context_, voice).selection;
+    selection.layout = hearing_of(voice).layout;
+    return open(files_of(voice), selection, speech);
+}
+
+std::shared_ptr<const std::vector<TimedRow>> ClipCompiler::transcript_of(const Entry& name, const audio::Input& input) {
+    if (!name.name()) return nullptr;
+    return transcripts_.get(fmt::format("{} {}", fmt::ptr(&input), name.node.text()), context_.faults,
+                            [&] { return read_transcript(context_, files_, name, input.clip()->format()); });
+}
+
+void ClipCompiler::note_levelled(const Object& voice, const audio::Input& input) {
+    if (follows_files_ || !known_levelled_.insert(input.analysis.get()).second) return;
+    Fault warning = context_.faults.place_of(files_of(voice).node);
+    warning.severity = Severity::warning;
+    warning.message +=
+        in_quotes(input.path.empty() ? files_of(voice).node.text() : text_of(input.path)) +
+        R"( holds nothing but faint, steady noise, so it gets no gain for its "loudness": is its microphone dead?)";
+    levelled_.emplace_back(input.analysis, std::move(warning));
 }
 
 void ClipCompiler::check(const Object& voice) {
@@ -135,7 +173,15 @@ std::shared_ptr<CompiledClip> ClipCompiler::make(const Object& voice, const Clip
         try {
             const std::uint64_t before = context_.faults.error_count();
             audio::Preparation asked = read_preparation(voice, fields, usage, *input, *compiled);
-            if (fields.loudness) asked.loudness.emplace(hearing.target).lufs = *fields.loudness;
+            if (fields.loudness)
+                asked.loudness = {*fields.loudness, hearing.target.panned_round, hearing.target.mono_mix, usage.speech};
+            if (fields.loudness && usage.speech) note_levelled(voice, *input);
+            if (inputs.size() == 1) {
+                compiled->notes.transcript = transcript_of(voice[Key::transcript], *input);
+                if (needs_speech(fields, asked) || usage.reference) compiled->notes.analysis = input->analysis;
+            } else if (voice.has(Key::transcript)) {
+                voice[Key::transcript].refuse("a transcript is of one file, and this sound has several");
+            }
             if (context_.faults.error_count() == before) add_file(voice, *input, std::move(asked), *compiled);
         } catch (const SceneError&) {
             throw;
@@ -143,7 +189,8 @@ std::shared_ptr<CompiledClip> ClipCompiler::make(const Object& voice, const Clip
             names.refuse(damage.what());  // A trim reads the file.
         }
     }
-    if (follows_files_) compiled->inputs = std::move(inputs);
+    compiled->inputs = std::move(inputs);
+    compiled->reference = usage.reference;
     if (compiled->clips->views.empty()) context_.faults.suppress_error();
     if (context_.faults.error_count() != errors) compiled->clips->views.clear();
     return compiled;
@@ -154,12 +201,13 @@ audio::Preparation ClipCompiler::read_preparation(const Object& voice, const Cli
     const mixer::ClipFormat& format = input.clip()->format();
     ReadEffects effects = read_effects(context_, voice[Key::effects], {files_, format.rate});
     compiled.clips->pitch_shift = effects.pitch_shift;
-    audio::Preparation asked{
-        .effects = std::move(effects.plan.list),
-        .method = fields.method.value_or(usage.speech ? audio::StretchMethod::speech : audio::StretchMethod::music),
-        .tempo = usage.tempo.value_or(fields.tempo),
-        .fit = usage.fit,
-        .transpose = fields.transpose};
+    const bool spoken = fields.stretcher ? fields.stretcher == Stretcher::speech : usage.speech;
+    audio::Preparation asked{.analysis = input.analysis,
+                             .effects = std::move(effects.plan.list),
+                             .method = spoken ? audio::StretchMethod::speech : audio::StretchMethod::music,
+                             .tempo = usage.tempo.value_or(fields.tempo),
+                             .fit = usage.fit,
+                             .transpose = fields.transpose};
     if (asked.fit) {
         asked.fit->pitch =
             std::clamp(asked.fit->pitch * effects.pitch_shift, limits::kLowestPitch, limits::kHighestPitch);
@@ -167,13 +215,13 @@ audio::Preparation ClipCompiler::read_preparation(const Object& voice, const Cli
         asked.fit->fastest = fields.fastest;
     }
 
-    const std::uint64_t errors = context_.faults.error_count();
     const CutReader reader(context_, voice, format);
-    FrameRange part = asked.untrimmed = reader.part();
-    if (fields.trim && context_.faults.error_count() == errors)
-        part = audio::trimmed_part(input.pairs, part, *fields.trim);
-    asked.cut = reader.with_loop(part, input.loop);
-    asked.sync = reader.sync(asked.untrimmed);
+    if (usage.reference) {
+        follow(voice, *usage.reference, input, asked, compiled);
+    } else {
+        choose_part(voice, fields, usage, input, asked);
+        if (fields.stretcher == Stretcher::edit) edit_music(voice, input, asked);
+    }
     asked.declick = {usage.bare, context_.clock.rate.seconds(context_.declick), usage.replaces};
     if (input.truncation && reader.reaches_end(asked.cut)) {
         compiled.truncation = input.truncation;
@@ -198,12 +246,11 @@ audio::Preparation ClipCompiler::read_preparation(const Object& voice, const Cli
 
 void ClipCompiler::add_file(const Object& voice, const audio::Input& input, audio::Preparation asked,
                             CompiledClip& compiled) {
-    const std::optional<audio::FitSlot> slot = asked.fit;
     const mixer::Cut& cut = asked.cut;
     const bool inside = cut.reverse ? cut.part.end < input.clip()->format().frames : cut.part.begin > 0;
     has_later_pieces_ = has_later_pieces_ || (inside && asked.declick.bare.in);
     compiled.source.reset();
-    if (compiled.clips->views.empty() && !cut.loop)
+    if (compiled.clips->views.empty() && !cut.loop && !asked.splices && asked.drift.excess == 0)
         compiled.source = {identity_of(voice, input), input.clip()->format().rate, cut};
     std::string hint = fmt::format("{}", asked.transpose);
     audio::PreparationPlan plan = audio::plan_preparation(input.pairs, std::move(asked), context_.clock.rate);
@@ -232,7 +279,7 @@ void ClipCompiler::add_file(const Object& voice, const audio::Input& input, audi
     compiled.frames = first || compiled.frames == frames ? std::optional(frames) : std::nullopt;
     compiled.sync = plan.sync;
     compiled.tempo = plan.pace.tempo;
-    compiled.fitted = exact && slot ? std::optional(slot->frames + (slot->after_sync ? exact->lead : 0)) : std::nullopt;
+    compiled.fitted = exact ? std::optional(exact->frames) : std::nullopt;
     compiled.overrun = std::max(compiled.overrun, plan.pace.overrun);
     compiled.silent = compiled.silent || plan.silent;
     compiled.clips->faded_out = compiled.clips->faded_out || plan.faded_out;

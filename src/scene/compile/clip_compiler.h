@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -10,6 +11,7 @@
 #include "scene/compile/cache.h"
 #include "scene/compile/clip_fields.h"
 #include "scene/compile/files.h"
+#include "scene/score/cue_notes.h"
 
 namespace mixdown::scene {
 
@@ -34,6 +36,9 @@ struct CompiledClip {
     };
     std::optional<Source> source;
     std::vector<std::shared_ptr<const audio::Input>> inputs;
+    CueNotes notes;
+    std::shared_ptr<const CompiledClip> reference;  ///< It is kept, since the cache knows this one by its address.
+    Frames late_by = 0;                             ///< For an aligned clip: how long after its reference it starts.
 };
 
 /// What a voice's clips depend on beyond its own fields.
@@ -45,6 +50,8 @@ struct ClipUsage {
     std::optional<double> tempo;  ///< ...which may have to keep the tempo that the voice has.
     mixer::Edges bare;            ///< Those that have no fade or envelope, and do not join another piece of the file.
     bool carried_on = false;      ///< Another piece of the file follows it.
+    std::shared_ptr<const CompiledClip> reference;               ///< The clip that it is aligned to.
+    std::vector<std::shared_ptr<const audio::Input>> followers;  ///< The files of those that are aligned to it.
 };
 
 class ClipCompiler {
@@ -54,15 +61,21 @@ public:
     /// For an event that plays a file, or for one that has inherited a named sound's.
     std::shared_ptr<CompiledClip> of(const Object& voice, const ClipUsage& usage = {});
 
+    /// The file that the voice plays. Null if it has several, or if there is a fault.
+    std::shared_ptr<const audio::Input> input_of(const Object& voice, bool speech);
     /// Reports what faults it can find in a voice's fields without a file.
     void check(const Object& voice);
 
     void forget() { cache_.clear(); }
     void follow_files() { follows_files_ = true; }
     [[nodiscard]] bool has_later_pieces() const { return has_later_pieces_; }
+    [[nodiscard]] const auto& levelled() const { return levelled_; }
     [[nodiscard]] bool has_prepared() const { return has_prepared_; }
 
 private:
+    std::shared_ptr<const std::vector<TimedRow>> transcript_of(const Entry& name, const audio::Input& input);
+    void note_levelled(const Object& voice, const audio::Input& input);
+
     /// How a voice reaches the listener from the front.
     struct Hearing {
         Layout layout;                 ///< That its clip is in.
@@ -76,12 +89,21 @@ private:
     /// Adds to `compiled` what the voice's effects say of its pitch.
     audio::Preparation read_preparation(const Object& voice, const ClipFields& fields, const ClipUsage& usage,
                                         const audio::Input& input, CompiledClip& compiled) const;
+    // In clip_splices.cpp. Each sets the part that plays, and the splices.
+    void choose_part(const Object& voice, const ClipFields& fields, const ClipUsage& usage, const audio::Input& input,
+                     audio::Preparation& asked) const;
+    void edit_music(const Object& voice, const audio::Input& input, audio::Preparation& asked) const;
+    void follow(const Object& voice, const CompiledClip& reference, const audio::Input& input,
+                audio::Preparation& asked, CompiledClip& compiled) const;
     void add_file(const Object& voice, const audio::Input& input, audio::Preparation asked, CompiledClip& compiled);
 
     const Context& context_;
     Files& files_;
     Cache<CompiledClip> cache_;
+    Cache<const std::vector<TimedRow>> transcripts_;
     std::string key_;
+    std::vector<std::pair<std::shared_ptr<const audio::Analysis>, Fault>> levelled_;
+    std::set<const audio::Analysis*> known_levelled_;
     bool follows_files_ = false;
     bool has_prepared_ = false;
     bool has_later_pieces_ = false;

@@ -23,8 +23,8 @@ std::optional<audio::TrimSettings> read_trim(const Context& context, const Entry
     if (entry.node.is(Kind::boolean)) return entry.flag() == true ? std::optional(trim) : std::nullopt;
     if (!entry.node.is(Kind::object)) return entry.mismatch(R"(true, false or {"threshold_db": ..., "pad": ...})");
     const Object written(entry, "a trim");
-    trim.threshold.value = written[Key::threshold_db].number().value_or(trim.threshold.value);
-    trim.pad = read_seconds(context, written[Key::pad]).value_or(trim.pad);
+    if (const auto threshold = written[Key::threshold_db].number()) trim.threshold = Decibels{*threshold};
+    trim.pad = read_seconds(context, written[Key::pad]);
     return trim;
 }
 
@@ -47,8 +47,14 @@ ClipFields read_clip_fields(const Context& context, const Object& voice) {
     ClipFields fields{.selection = {read_pick(voice[Key::use_channels])}, .trim = read_trim(context, voice[Key::trim])};
     if (const auto track = voice[Key::track].whole()) fields.selection.track = static_cast<int>(*track);
     fields.tempo = voice[Key::tempo].number().value_or(fields.tempo);
+    fields.max_pause = read_seconds(context, voice[Key::max_pause]);
+    if (voice.has(Key::stretch)) fields.stretcher = voice[Key::stretch].word_or(Stretcher::music);
     read_tempo_range(voice[Key::tempo_range], fields);
-    if (voice.has(Key::stretch)) fields.method = voice[Key::stretch].word_or(audio::StretchMethod::music);
+    if (fields.stretcher == Stretcher::edit) {
+        // The slack keeps a tempo that lies on a bound from falling outside it by rounding.
+        fields.slowest = 1 - audio::MusicEditor::kMostTempoChange - 1e-5;
+        fields.fastest = 1 + audio::MusicEditor::kMostTempoChange + 1e-5;
+    }
     fields.transpose = read_quantity(context, voice[Key::transpose]).value_or(Quantity{1}).value;
     fields.loudness = voice[Key::loudness].number();
     return fields;

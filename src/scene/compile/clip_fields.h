@@ -14,7 +14,8 @@ struct ClipFields {
     double tempo = 1;
     double slowest = 1;  ///< This and the next bound the tempo of a `fit`.
     double fastest = 1.5;
-    std::optional<audio::StretchMethod> method;
+    std::optional<Seconds> max_pause;
+    std::optional<Stretcher> stretcher;
     double transpose = 1;
     std::optional<double> loudness;
 };

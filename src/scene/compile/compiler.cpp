@@ -14,6 +14,8 @@
 #include "scene/compile/joins.h"
 #include "scene/compile/lookahead_passes.h"
 #include "scene/compile/lost_cues.h"
+#include "scene/compile/overruns.h"
+#include "scene/compile/queues.h"
 #include "scene/compile/settings.h"
 #include "scene/score/pinned.h"
 #include "scene/time/times.h"
@@ -33,7 +35,7 @@ public:
           scene_(data.document.root(), scene_form(), faults_),
           context_{data.clock, data.names, data.names.sounds, faults_},
           files_(context_, data.folder, data.overrides, library),
-          reader_(context_, files_),
+          reader_(context_, files_, &data.document),
           anchors_(context_, data.names, data.document, reader_) {
         context_.settle = [this](AnchorName name, const Entry& user) { anchors_.need(name, user); };
         if (data.standard_input_taken) files_.reserve_standard_input();
@@ -42,6 +44,8 @@ public:
     void run() {
         read_settings();
         files_.preload(data_.document);
+        name_the_end();
+        settle_queues(context_, data_.document, reader_);
         read_duration();
         read_markers();
         check_shots();
@@ -57,8 +61,10 @@ public:
         faults_.throw_if_failed();
         add_announcements(data_, faults_);
         anchors_.settle_all();
+        for (const std::string& time : data_.overrides.later_times) static_cast<void>(try_place(time));
+        report_overruns(data_, overruns_, faults_);
         faults_.throw_if_failed();
-        const bool will_play = data_.overrides.read_streams;
+        const bool will_play = data_.overrides.read_streams && data_.overrides.mixes;
         if (will_play) bakery_.bake(data_.overrides.threads);
         list_prepared_uses();
         describe_setup();
@@ -92,16 +98,21 @@ private:
         data_.schedule.reserve(data_.document.event_count() + 64);
     }
 
-    void read_duration() {
-        Entry entry{scene_[Key::duration].node, scene_form().find(Key::duration, use::kAny), &faults_};
+    void name_the_end() {
+        NamedPlace& end = data_.names.scene_end;
+        end.node = scene_[Key::duration].node;
         if (data_.overrides.duration) {
             faults_.watch(duration_.emplace(Document::of_string(*data_.overrides.duration, "--duration")));
-            entry.node = duration_->root();
+            end.node = duration_->root();
         }
+        if (const std::optional<Picture>& picture = data_.overrides.picture)
+            end.anchor = {picture->seconds * data_.clock.rate.hz, Anchor::State::known};
+    }
+
+    void read_duration() {
+        const NamedPlace& end = data_.names.scene_end;
+        const Entry entry{end.node, scene_form().find(Key::duration, use::kAny), &faults_};
         const std::optional<Picture>& picture = data_.overrides.picture;
-        NamedPlace& end = data_.names.scene_end;
-        end.node = entry.node;
-        if (picture) end.anchor = {picture->seconds * data_.clock.rate.hz, Anchor::State::known};
         score_.duration = read_frames(context_, entry);
         if (picture) follow_picture(*picture, entry.node, end.anchor.frames.nearest());
 
@@ -121,15 +132,19 @@ private:
         score_.duration = frames;
     }
 
+    /// A caller's time, whose faults are reported when the Score is asked for it.
+    std::optional<Rational> try_place(const std::string& text) {
+        const Document time = Document::of_string(text, "");
+        const Diagnostics::Trial muted(faults_);
+        return read_place(context_, {time.root(), event_form().find(Key::at, use::kEvent), &faults_});
+    }
+
     /// How much of the timeline can be heard, if that is known yet.
     std::optional<Frames> frames_needed() {
         const std::optional<std::string>& until = data_.overrides.needed_until;
         // A loudness depends on all of the mix.
         if (!until || scene_[Key::master].node.find(Key::loudness)) return score_.duration;
-        const Document time = Document::of_string(*until, "");
-        const Diagnostics::Trial muted(faults_);
-        const std::optional<Rational> place =
-            read_place(context_, {time.root(), event_form().find(Key::at, use::kEvent), &faults_});
+        const std::optional<Rational> place = try_place(*until);
         // The limiter looks a little further.
         return place ? std::min(place->nearest() + data_.clock.rate.hz, score_.duration.value_or(kNever))
                      : score_.duration;
@@ -170,11 +185,21 @@ private:
             context_.check(object, master ? use::kMaster : use::kBus, master ? "the master" : "a bus");
             if (master) read_mastering(context_, object, score_);
             reader_.check_defaults(object[Key::defaults]);
+            if (object[Key::automix].flag() == true)
+                add_automix(static_cast<mixer::BusId>(bus), object[Key::automix].node);
             std::vector<mixer::Action> actions;
             Changes(context_, object, Changes::Occasion::set_up, files_, data_.store, actions)
                 .of_bus(static_cast<mixer::BusId>(bus));
             data_.schedule.add(actions, data_.tag_of_bus(bus), Phase::set_up);
         }
+    }
+
+    void add_automix(mixer::BusId bus, Node flag) {
+        score_.setup.automixed.push_back(bus);
+        if (std::ranges::count(data_.names.bus_facts, bus, &BusFacts::parent) >= 2) return;
+        faults_.warning(
+            flag,
+            R"("automix" shares a gain among child buses: give each microphone a bus with this one as its "parent")");
     }
 
     void read_listener() {
@@ -202,11 +227,66 @@ private:
                 faults_.error(node, too_many_events());
                 faults_.throw_if_failed();
             }
-            if (auto* start = event.actions.empty() ? nullptr : std::get_if<mixer::Start>(&event.actions.front())) {
-                finish_start(event, *start);
+            if (!event.actions.empty() && std::holds_alternative<mixer::Start>(event.actions.front())) {
+                add_start(event, tag);
+            } else {
+                pass_on_to_followers(event.actions);
+                data_.schedule.add(event.actions, tag, event.live ? Phase::live : Phase::event, event.timing,
+                                   event.seed.value_or(0));
             }
-            data_.schedule.add(event.actions, tag, event.live ? Phase::live : Phase::event, event.timing,
-                               event.seed.value_or(0));
+        }
+    }
+
+    /// An aligned clip plays only while its reference does.
+    void pass_on_to_followers(std::vector<mixer::Action>& actions) const {
+        if (actions.empty()) return;
+        const auto pass_on = [&]<typename Action>(Action action) {
+            if constexpr (std::same_as<Action, mixer::Stop> || std::same_as<Action, mixer::Pause> ||
+                          std::same_as<Action, mixer::Resume>) {
+                const auto followers = data_.names.followers.find(action.target.index);
+                if (action.target.kind != mixer::CommandTarget::Kind::voice || followers == data_.names.followers.end())
+                    return;
+                for (const Follower& follower : followers->second) {
+                    action.target.index = follower.name;
+                    actions.emplace_back(action);
+                }
+            }
+        };
+        std::visit(pass_on, mixer::Action(actions.front()));
+    }
+
+    void add_start(Event& event, std::uint32_t tag) {
+        const Document& document = data_.document;
+        const Node node = document.event(tag);
+        auto& start = std::get<mixer::Start>(event.actions.front());
+        const QueuedCue* queued = reader_.turns().find(node);
+        if (queued == nullptr && document.repeats_last_event(tag) && !node.find(Key::at) && !node.find(Key::align) &&
+            !node.find(Key::stream))
+            faults_.error(
+                node,
+                R"(all the rows of this "each" would start at 0: give their bus a "queue" to play them in turn, or give the event an "at", which may be 0)");
+        if (const Node title = document.has_key(Key::chapter) ? node.find(Key::chapter) : Node();
+            title && event.timing.count > 0)
+            add_chapter(context_, title, std::max<Frame>(event.timing.first.nearest(), 0), score_.delivery);
+        if (event.compiled && event.compiled->notes.any()) score_.notes.emplace(tag, event.compiled->notes);
+        finish_start(event, start);
+        if (queued != nullptr) return add_turns(event, *queued, start);
+        if (event.compiled && event.compiled->overrun > 0 && data_.names.bus_facts[start.bus].speech) {
+            const double pitch = start.pitch.constant * start.patch->pitch.constant * start.clips->pitch_shift;
+            overruns_.push_back({tag, audio::frames_at_pitch(start.clips->views.front().part_frames(), pitch),
+                                 event.compiled->overrun});
+        }
+        data_.schedule.add(event.actions, tag, event.live ? Phase::live : Phase::event, event.timing,
+                           event.seed.value_or(0));
+    }
+
+    void add_turns(const Event& event, const QueuedCue& cue, mixer::Start& start) {
+        RepeatSeeds seeds(event.seed.value_or(0), start.files());
+        for (const Turn& turn : cue.turns) {
+            if (turn.compiled) start.clips = data_.store.hold(turn.compiled->clips);
+            if (start.pinned) start.key = pinned_key(seeds.next());
+            if (turn.leeway.held > 0) score_.delays[{cue.tag, turn.frames.begin}] = turn.leeway.held;
+            data_.schedule.add(event.actions, cue.tag, Phase::event, {turn.frames.begin});
         }
     }
 
@@ -251,7 +331,9 @@ private:
     void sum_up() {
         score_.ruler = ruler_of(data_.clock);
         score_.inputs = files_.inputs();
+        std::ranges::copy(files_.tables_read(), std::back_inserter(data_.sources));
         score_.sources = data_.sources;
+        score_.levelled = reader_.levelled();
         score_.streams = files_.streams();
         score_.messages = data_.reading_messages;
         for (Fault& warning : faults_.messages()) score_.messages.push_back(std::move(warning));
@@ -270,6 +352,7 @@ private:
     Anchors anchors_;
     std::optional<Document> duration_;
     Bakery bakery_;
+    std::vector<Overrun> overruns_;
 };
 
 }  // namespace

@@ -148,6 +148,19 @@ Expectations read_expectations(const Context& context, const Entry& entry) {
 
 }  // namespace
 
+void add_chapter(const Context& context, Node title, Frame frame, DeliverySettings& delivery) {
+    const Entry entry{title, event_form().find(Key::chapter, use::kAny), &context.faults};
+    std::vector<ChapterStart>& chapters = delivery.chapters;
+    const auto next = std::ranges::lower_bound(chapters, frame, {}, &ChapterStart::at);
+    if (chapters.size() == kMostChapters) {
+        context.faults.error_once(title, fmt::format("a file holds at most {} chapters", kMostChapters));
+    } else if (next != chapters.end() && next->at == frame) {
+        entry.refuse(fmt::format("the chapter {} starts here too", in_quotes(next->title)));
+    } else {
+        chapters.insert(next, {frame, read_tag_text(entry, kLongestChapterTitle), context.faults.place_of(title)});
+    }
+}
+
 DeliverySettings read_delivery(const Context& context, const Object& scene, const Path& folder) {
     DeliverySettings delivery;
     read_tags(scene[Key::tags], folder, delivery);

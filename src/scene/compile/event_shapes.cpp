@@ -57,8 +57,10 @@ bool EventShapes::recall(Node node, Event& event) {
 void EventShapes::remember(Node node, const Event& event) {
     if (key_.empty() || known_.size() == kMostShapes || event.actions.size() != 1) return;
     const auto* start = std::get_if<mixer::Start>(&event.actions.front());
-    if (start == nullptr || !context_.names.bus_facts[start->bus].defaults.empty()) return;
-    if (event.compiled && (event.compiled->truncation || event.compiled->silent)) return;
+    if (start == nullptr || !context_.names.bus_facts[start->bus].defaults.empty() ||
+        context_.names.bus_facts[start->bus].queue)
+        return;
+    if (event.compiled && (event.compiled->truncation || event.compiled->silent || event.compiled->notes.any())) return;
     const Node sound = EventHead(node, context_.sounds).sound;
     for (const Key key : {Key::sync, Key::fit, Key::id, Key::fade_out}) {
         if (sound.find(key)) return;

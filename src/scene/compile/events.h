@@ -3,6 +3,7 @@
 
 #include <set>
 #include "scene/compile/clip_compiler.h"
+#include "scene/compile/turns.h"
 #include "scene/compile/voice_templates.h"
 #include "scene/time/event_timing.h"
 
@@ -56,8 +57,9 @@ struct ClipPiece {
 
 class EventReader {
 public:
-    EventReader(const Context& context, Files& files)
-        : context_(context), files_(files), clips_(context, files), templates_(context) {}
+    /// Without the `document` of a scene, no clip can be aligned.
+    EventReader(const Context& context, Files& files, const Document* document = nullptr)
+        : context_(context), files_(files), document_(document), clips_(context, files), templates_(context) {}
 
     /// Streams are not read beyond the duration, unless a time in `scene` needs their ends.
     void set_duration(Frames duration, Node scene) {
@@ -71,6 +73,21 @@ public:
     /// Where the voice that `node` starts begins, or ends.
     Anchor start_of(Node node);
     Anchor end_of(Node node, std::uint32_t tag);
+    /// The same for all the voices on a bus and its children.
+    Anchor edge_of_bus(mixer::BusId bus, bool end);
+    VoiceMoments moments_of(Node node);
+
+    // For a queue. These mute their faults.
+    [[nodiscard]] Turns& turns() { return turns_; }
+    /// As the event has it.
+    EventTiming written_timing(Node node);
+    [[nodiscard]] bool syncs(Node node) const;
+    struct Extent {
+        Frames lead = 0;  ///< What plays before its sync point.
+        Anchor length;
+        std::shared_ptr<CompiledClip> compiled;
+    };
+    Extent extent_of(Node node, std::uint32_t tag, const Leeway& leeway);
 
     /// Nothing unless the event `start` plays a part of one file, once and at a steady speed.
     std::optional<ClipPiece> piece_of(Node start);
@@ -84,6 +101,7 @@ public:
     void check_sound(Node sound);
     /// Whether any clip starts inside its file with no fade of its own.
     [[nodiscard]] bool has_later_pieces() const { return clips_.has_later_pieces(); }
+    [[nodiscard]] const auto& levelled() const { return clips_.levelled(); }
     [[nodiscard]] bool has_prepared_clips() const { return clips_.has_prepared(); }
 
     /// Has each later event look whether its files have changed.
@@ -102,16 +120,27 @@ private:
     [[nodiscard]] mixer::BusId bus_of(const Object& voice) const;
     /// The event's times the sound's, times `shift`. Nothing if either has keys.
     [[nodiscard]] std::optional<double> fixed_pitch(const Object& voice, Node sound, double shift) const;
-    [[nodiscard]] std::optional<audio::FitSlot> fit_slot(const Object& voice, const EventHead& head, bool live) const;
-    [[nodiscard]] ClipUsage usage_of(const Object& voice, const EventHead& head, bool live) const;
+    /// Without a `leeway`, these take that of the voice's first turn, if it is queued.
+    [[nodiscard]] std::optional<audio::FitSlot> fit_slot(const Object& voice, const EventHead& head, bool live,
+                                                         const Leeway* leeway) const;
+    ClipUsage usage_of(const Object& voice, const EventHead& head, bool live, const Leeway* leeway = nullptr);
     std::shared_ptr<CompiledClip> clips_of(const Object& voice, const EventHead& head, bool live);
+    /// The event of the clip that the voice is aligned to. None, with a fault, if that cannot serve.
+    [[nodiscard]] Node reference_of(const Object& voice, bool live) const;
+    /// How long the voice may last. It is known unless it has neither a `for` nor a reference that has one.
+    [[nodiscard]] std::optional<Rational> allowed_length(const Object& voice, const CompiledClip* compiled) const;
+    Anchor length_of(const Object& voice, const EventHead& head, const CompiledClip* compiled, std::uint32_t tag,
+                     const Rational& start);
     void warn_of_clips(const Object& voice, const CompiledClip& compiled) const;
     /// Refuses a voice that would play the missing end of a truncated file.
     void check_truncation(const Object& voice, const EventHead& head, const Event& event,
                           const mixer::Start& start) const;
-    /// The voice's timing, less what `sync` asks. `compiled` may be null.
-    [[nodiscard]] std::optional<EventTiming> start_timing(const Object& voice, const EventHead& head,
-                                                          const CompiledClip* compiled, std::optional<Frame> now) const;
+    /// The voice's timing, as `sync`, `align` or a queue has moved it; for a queue, that of its first turn. `compiled`
+    /// may be null.
+    std::optional<EventTiming> start_timing(const Object& voice, const EventHead& head, const CompiledClip* compiled,
+                                            std::optional<Frame> now);
+    [[nodiscard]] std::optional<Frames> sync_lead(const Object& voice, const EventHead& head,
+                                                  const CompiledClip* compiled) const;
     std::shared_ptr<const mixer::Clip> stream_clip(const Object& voice, std::uint32_t tag, const Rational& start);
 
     void read_start(Node node, const EventHead& head, const EventScope& scope, Event& event);
@@ -121,6 +150,8 @@ private:
 
     const Context& context_;
     Files& files_;
+    const Document* document_;
+    mutable Turns turns_;  ///< A reading notes in it what it waits for.
     ClipCompiler clips_;
     VoiceTemplates templates_;
     Frames duration_ = kNever;

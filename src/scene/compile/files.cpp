@@ -12,6 +12,22 @@ namespace mixdown::scene {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+bool is_timed_by_speech(Node event, const BusFacts& bus) {
+    Node trim;
+    bool other = false;
+    const auto look_at = [&](Node member) {
+        if (member.key() == Key::trim) trim = member;
+        other = other || member.key() == Key::max_pause || member.key() == Key::align;
+    };
+    std::ranges::for_each(bus.defaults, look_at);
+    for (const Node member : event) look_at(member);
+    return other || (trim.is(Kind::object) ? !trim.find(Key::threshold_db) : trim && trim.text() == "true");
+}
+
+}  // namespace
+
 Path Files::resolve(std::string_view name) const {
     if (!overrides_.read_files) throw InputError("no sound is named " + in_quotes(name));
     if (name.find('\0') != std::string_view::npos) throw InputError("a path cannot hold a null character");
@@ -99,6 +115,20 @@ std::shared_ptr<const audio::Input> Files::open(const Entry& name, const audio::
     return input;
 }
 
+std::shared_ptr<const TableFile> Files::table(const Entry& name) try {
+    const std::optional<std::string_view> text = name.name();
+    if (!text) return nullptr;
+    if (!overrides_.read_files || *text == "-")
+        throw InputError("expected the path of a table, where files may be read");
+    const Path path = resolve(*text);
+    std::shared_ptr<const TableFile>& table = tables_[path.lexically_normal()];
+    if (!table) tables_read_.push_back((table = read_table(path))->file);
+    return table;
+} catch (const InputError& error) {
+    name.refuse(error.what());
+    return nullptr;
+}
+
 audio::Sides Files::sides_of(const std::shared_ptr<const audio::Input>& input) {
     const auto [known, added] = sides_.try_emplace(input);
     if (added) known->second = audio::compare_sides(*input->clip());
@@ -111,15 +141,19 @@ void Files::preload(const Document& document) {
     constexpr std::uint32_t kMostEvents = 20'000;
     std::unordered_set<std::string_view> seen;
     std::vector<Path> paths;
+    std::vector<bool> needs_speech;
     for (std::uint32_t index = 0; index < std::min(document.event_count(), kMostEvents); ++index) {
         const Node event = document.event(index);
         const EventHead head(event, context_.sounds);
         const bool plain = head.kind == use::kSetClip && !head.sound && head.verb.is(Kind::string) &&
                            !event.find(Key::track) && !event.find(Key::use_channels);
         if (!plain || named_.contains(head.verb.text()) || !seen.insert(head.verb.text()).second) continue;
-        if (head.verb.text().find('\0') == std::string_view::npos) paths.push_back(resolve(head.verb.text()));
+        if (head.verb.text().find('\0') != std::string_view::npos) continue;
+        paths.push_back(resolve(head.verb.text()));
+        needs_speech.push_back(
+            is_timed_by_speech(event, context_.names.bus_facts[bus_of_start(context_.names, event, head)]));
     }
-    if (paths.size() > 1) library_.preload(paths, overrides_.threads, {.layout = context_.layout});
+    if (paths.size() > 1) library_.preload(paths, overrides_.threads, {.layout = context_.layout}, needs_speech);
 }
 
 StreamRequest Files::read_request(const Object& event, std::uint32_t tag) const {
@@ -206,6 +240,8 @@ void Files::set_input(const std::string& name, std::shared_ptr<const audio::Inpu
 void Files::forget_attempts() {
     opened_.clear();
     failures_.clear();
+    tables_.clear();
+    tables_read_.clear();
     streams_.clear();
     stream_failures_.clear();
 }

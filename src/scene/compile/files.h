@@ -24,6 +24,10 @@ public:
     /// The same for an impulse response, which it brings to `rate`.
     std::shared_ptr<const effects::ImpulseResponse> response(const Entry& name, SampleRate rate);
 
+    /// The same for a table of cuts or a transcript.
+    std::shared_ptr<const TableFile> table(const Entry& name);
+    [[nodiscard]] const std::vector<SourceFile>& tables_read() const { return tables_read_; }
+    [[nodiscard]] int threads() const { return overrides_.threads; }
     /// For a stereo input. Throws InputError if it is damaged.
     audio::Sides sides_of(const std::shared_ptr<const audio::Input>& input);
 
@@ -76,6 +80,8 @@ private:
     audio::ClipLibrary& library_;
     NamedInputs named_;
     std::vector<std::shared_ptr<const audio::Input>> inputs_;
+    std::map<Path, std::shared_ptr<const TableFile>> tables_;
+    std::vector<SourceFile> tables_read_;
     std::set<std::string> listed_;
     std::set<std::string> said_;
     std::map<std::weak_ptr<const audio::Input>, audio::Sides, std::owner_less<>> sides_;

@@ -39,13 +39,10 @@ public:
 
     [[nodiscard]] bool reach(const mixer::Start& start, FrameRange frames) const {
         if (hits(mixer::CommandTarget::voice(start.name), frames)) return true;
-        mixer::BusId bus = start.bus;
-        // Counted, since parents may still form a cycle.
-        for (std::size_t step = 0; step < names_.buses.size(); ++step, bus = names_.bus_facts[bus].parent) {
+        for (mixer::BusId bus = start.bus;; bus = names_.bus_facts[bus].parent) {
             if (pitched_.contains(bus) || hits(mixer::CommandTarget::bus(bus), frames)) return true;
-            if (bus == mixer::kMaster) break;
+            if (bus == mixer::kMaster) return false;
         }
-        return false;
     }
 
 private:

@@ -20,7 +20,26 @@ void withhold_rivals(Object& voice) {
     }
 }
 
-bool is_loop(Node loop) { return loop && !(loop.is(Kind::boolean) && loop.text() == "false"); }
+/// What an aligned clip takes from its reference.
+constexpr std::array kReferenceKeys{Key::at,   Key::every, Key::count,     Key::until, Key::from, Key::to,
+                                    Key::trim, Key::cut,   Key::max_pause, Key::tempo, Key::fit,  Key::tempo_range,
+                                    Key::sync, Key::loop,  Key::reverse,   Key::pitch};
+/// What an edit would undo.
+constexpr std::array kUneditableKeys{Key::cut, Key::max_pause, Key::sync, Key::reverse, Key::tempo_range};
+
+/// Refuses those of `keys` that the voice has, and keeps it from taking them from a bus.
+void rule_out(Object& voice, std::span<const Key> keys, std::string_view why) {
+    for (const Key key : keys) {
+        if (voice.has(key))
+            voice[key].refuse(fmt::format("{}, and has no {} of its own", why, in_quotes(spelling(key))));
+        voice.drop(key);
+        voice.withhold(key);
+    }
+}
+
+bool is_edit(const Object& voice) {
+    return voice[Key::stretch].known_word() == static_cast<std::size_t>(Stretcher::edit);
+}
 
 /// `defaults` come nearest first. Those that do not fit the voice are passed over.
 void adopt_defaults(Object& voice, const std::vector<Node>& defaults, Uses kind, Node sound) {
@@ -68,7 +87,15 @@ Object EventReader::voice_fields(Node node, const EventHead& head) const {
     const Uses kind = head.kind == use::kSetClip   ? use::kStartClip
                       : head.kind == use::kSetTone ? use::kStartTone
                                                    : use::kStartStream;
+    if (voice.has(Key::align)) rule_out(voice, kReferenceKeys, "an aligned clip takes its timing from its reference");
+    constexpr std::string_view kEdited = "an edit chooses its own passages and its tempo";
+    if (is_edit(voice)) rule_out(voice, kUneditableKeys, kEdited);
     adopt_defaults(voice, context_.names.bus_facts[bus_of(voice)].defaults, kind, head.sound);
+    if (is_edit(voice)) {
+        rule_out(voice, kUneditableKeys, kEdited);
+        if (!voice.has(Key::fit))
+            voice[Key::stretch].refuse(R"(an edit needs a "fit": the time at which the music is to end)");
+    }
     check_rivals(voice);
     return voice;
 }
@@ -86,36 +113,35 @@ std::optional<double> EventReader::fixed_pitch(const Object& voice, Node sound, 
     return std::clamp(pitch * shift, limits::kLowestPitch, limits::kHighestPitch);
 }
 
-std::optional<audio::FitSlot> EventReader::fit_slot(const Object& voice, const EventHead& head, bool live) const {
-    const Entry fit = voice[Key::fit];
-    if (!fit) return std::nullopt;
-    const std::optional<Time> time = read_time(context_, fit);
-    if (!time || !within_time_limit(context_, fit, time->frames, "the time")) return std::nullopt;
-    const std::optional<double> pitch = fixed_pitch(voice, head.sound, 1);
-    if (!pitch) return fit.refuse(R"("fit" needs a fixed pitch, not keyframes)");
-    if (is_loop(voice[Key::loop].node)) {
-        return fit.refuse(R"(a loop has no end to fit; give it a "tempo")");
-    }
-    if (!time->absolute) return audio::FitSlot{time->frames.nearest(), false, *pitch};
-
-    if (live)
-        return fit.refuse(R"(in a control event "fit" is a length, since the frame on which it starts is not known)");
-    const std::optional<EventTiming> timing = read_timing(context_, voice, {});
-    if (!timing) return std::nullopt;
-    if (timing->count > 1)
-        return fit.refuse(R"(the repeats of an event cannot all end at one place; write "fit" as a length)");
-    return audio::FitSlot{time->frames.nearest() - timing->first.nearest(), voice.has(Key::sync), *pitch};
-}
-
 std::shared_ptr<CompiledClip> EventReader::clips_of(const Object& voice, const EventHead& head, bool live) {
+    const QueuedCue* queued = turns_.find(voice.node());
+    if (queued != nullptr && !queued->turns.empty() && queued->turns.front().compiled)
+        return queued->turns.front().compiled;
     return clips_.of(voice, usage_of(voice, head, live));
 }
 
-ClipUsage EventReader::usage_of(const Object& voice, const EventHead& head, bool live) const {
-    ClipUsage usage{context_.names.bus_facts[bus_of(voice)].speech, fit_slot(voice, head, live || head.live)};
+ClipUsage EventReader::usage_of(const Object& voice, const EventHead& head, bool live, const Leeway* leeway) {
+    ClipUsage usage{context_.names.bus_facts[bus_of(voice)].speech, fit_slot(voice, head, live || head.live, leeway)};
+    if (const Node reference = voice.has(Key::align) ? reference_of(voice, live || head.live) : Node()) {
+        const EventHead its_head(reference, context_.sounds);
+        usage.reference = clips_of(voice_fields(reference, its_head), its_head, false);
+        if (usage.reference->clips->views.empty()) usage.reference.reset();
+    }
+    const auto name = head.id && !context_.names.followers.empty() && document_ != nullptr
+                          ? context_.names.ids.find(head.id.text())
+                          : std::nullopt;
+    if (name && context_.names.followers.contains(*name) && (voice.has(Key::trim) || voice.has(Key::max_pause))) {
+        const Diagnostics::Trial muted(context_.faults);
+        for (const Follower& follower : context_.names.followers.at(*name)) {
+            const Node event = document_->event(follower.event);
+            const Object other = voice_fields(event, EventHead(event, context_.sounds));
+            if (auto input = clips_.input_of(other, context_.names.bus_facts[bus_of(other)].speech))
+                usage.followers.push_back(std::move(input));
+        }
+    }
     if (voice.has(Key::lasting) && voice.has(Key::fade_out))
         usage.pitch = fixed_pitch(voice, head.sound, 1).value_or(1);
-    const bool cut = voice.has(Key::from) || voice.has(Key::to);
+    const bool cut = voice.has(Key::from) || voice.has(Key::to) || voice.has(Key::cut) || voice.has(Key::align);
     if (context_.declick > 0 && cut && !voice[Key::envelope].node.is(Kind::object)) {
         const auto lacks = [&](Key fade) { return read_frames(context_, voice[fade]).value_or(0) == 0; };
         usage.bare = {lacks(Key::fade_in) && lacks(Key::crossfade), lacks(Key::fade_out)};
@@ -125,11 +151,12 @@ ClipUsage EventReader::usage_of(const Object& voice, const EventHead& head, bool
 
 void EventReader::warn_of_clips(const Object& voice, const CompiledClip& compiled) const {
     if (compiled.overrun > 0) {
-        context_.faults.warning(
-            voice.node(),
-            fmt::format(
-                R"(this clip ends {:.3f} s after its "fit", even at the fastest tempo that "tempo_range" allows)",
-                context_.clock.rate.seconds(compiled.overrun).value));
+        std::string message = fmt::format(
+            R"(this clip ends {:.3f} s after its "fit", even at the fastest tempo that "tempo_range" allows)",
+            context_.clock.rate.seconds(compiled.overrun).value);
+        // A queue makes room for it, and has a limit of its own.
+        turns_.find(voice.node()) != nullptr ? context_.faults.note(voice.node(), std::move(message))
+                                             : context_.faults.warning(voice.node(), std::move(message));
     }
     if (compiled.silent)
         context_.faults.warning(voice.node(), R"(this clip is silent, so it cannot be given a "loudness")");
@@ -140,8 +167,7 @@ void EventReader::check_truncation(const Object& voice, const EventHead& head, c
     const CompiledClip& compiled = *event.compiled;
     if (!compiled.truncation) return;
     double pitch = fixed_pitch(voice, head.sound, compiled.clips->pitch_shift).value_or(limits::kHighestPitch);
-    mixer::BusId bus = start.bus;
-    for (std::size_t step = 0; step < context_.names.buses.size(); ++step, bus = context_.names.bus_facts[bus].parent) {
+    for (mixer::BusId bus = start.bus;; bus = context_.names.bus_facts[bus].parent) {
         if (context_.names.buses[bus].find(Key::pitch)) pitch = limits::kHighestPitch;
         if (bus == mixer::kMaster) break;
     }
@@ -150,16 +176,6 @@ void EventReader::check_truncation(const Object& voice, const EventHead& head, c
     if (!compiled.needs_end && heard <= audio::frames_at_pitch(compiled.frames.value_or(0), pitch))
         return context_.faults.note(file, *compiled.truncation + ", but the part that plays is whole");
     context_.faults.error(file, *compiled.truncation + R"(; copy it again, or give a "to" within what is there)");
-}
-
-std::optional<EventTiming> EventReader::start_timing(const Object& voice, const EventHead& head,
-                                                     const CompiledClip* compiled, std::optional<Frame> now) const {
-    std::optional<EventTiming> timing = read_timing(context_, voice, now);
-    if (compiled == nullptr || compiled->sync == 0 || head.live || now) return timing;
-    const std::optional<double> pitch = fixed_pitch(voice, head.sound, compiled->clips->pitch_shift);
-    if (!pitch) return voice[Key::sync].refuse(R"("sync" needs a fixed pitch, not keyframes)");
-    if (timing) timing->first = timing->first - math::nearest(compiled->sync / *pitch);
-    return timing;
 }
 
 std::shared_ptr<const mixer::Clip> EventReader::stream_clip(const Object& voice, std::uint32_t tag,
@@ -197,7 +213,8 @@ void EventReader::read_start_values(const Object& voice, const VoiceTemplate& sh
     if (voice.owns(Key::velocity) && !voice.has(Key::position))
         voice[Key::velocity].refuse(R"("velocity" needs a "position")");
 
-    start.length = read_frames(context_, voice[Key::lasting]).value_or(kNever);
+    const std::optional<Rational> length = allowed_length(voice, event.compiled.get());
+    start.length = length ? length->nearest() : kNever;
     start.crossfade = read_frames(context_, voice[Key::crossfade]).value_or(0);
     start.fade_in = read_frames(context_, voice[Key::fade_in]).value_or(0);
     start.fade_out = read_frames(context_, voice[Key::fade_out]).value_or(0);
@@ -206,6 +223,9 @@ void EventReader::read_start_values(const Object& voice, const VoiceTemplate& sh
     start.centred = context_.layout.surround() && context_.names.bus_facts[start.bus].speech && !voice.has(pan) &&
                     !voice.has(Key::position);
     if (const Entry id = voice[Key::id]; id.name() && context_.names.is_free(id)) start.name = scope.ids.name_for(id);
+    if (voice.has(Key::align) && !voice.has(Key::id))
+        start.name = context_.names.ids.find(made_up_id(scope.tag)).value_or(mixer::kUnnamed);
+    if (const Entry text = voice[Key::text]; !text.node.is(Kind::number)) static_cast<void>(text.expect(Kind::string));
 }
 
 void EventReader::read_start(Node node, const EventHead& head, const EventScope& scope, Event& event) {
@@ -280,41 +300,11 @@ void EventReader::check_defaults(const Entry& defaults) {
     static_cast<void>(templates_.make(fields, {}));
 }
 
-Anchor EventReader::start_of(Node node) {
-    const EventHead head(node, context_.sounds);
-    const Object voice = voice_fields(node, head);
-    const std::shared_ptr<CompiledClip> compiled = voice.has(Key::sync) ? clips_of(voice, head, false) : nullptr;
-    return {start_timing(voice, head, compiled.get(), {}).value_or(EventTiming{}).first, Anchor::State::known};
-}
-
-Anchor EventReader::end_of(Node node, std::uint32_t tag) {
-    using enum Anchor::State;
-    const std::uint64_t errors = context_.faults.error_count();
-    const EventHead head(node, context_.sounds);
-    const Object voice = voice_fields(node, head);
-    const std::optional<Rational> length = read_length(context_, voice[Key::lasting]);
-    const bool needs_clip = head.kind == use::kSetClip && (!voice.has(Key::lasting) || voice.has(Key::sync));
-    const std::shared_ptr<CompiledClip> compiled = needs_clip ? clips_of(voice, head, false) : nullptr;
-    const Rational start = start_timing(voice, head, compiled.get(), {}).value_or(EventTiming{}).last();
-    if (context_.faults.error_count() != errors) return {{}, faulty};
-    if (length) return {start + *length, known};
-
-    if (head.kind == use::kSetStream && files_.spools()) {
-        const auto clip = stream_clip(voice, tag, start);
-        if (!clip) return {{}, faulty};
-        // A check reads no stream. A minute stands in for it, so that a time such as "ID.end - 2s" is no fault.
-        return {start + (files_.reads_streams() ? clip->format().frames : Frames{60} * context_.clock.rate.hz), known};
-    }
-    if (!compiled || compiled->frames == kNever) return {{}, endless};
-    if (!compiled->frames) return {{}, uneven_files};
-    if (compiled->fitted) return {start + *compiled->fitted, known};
-    const std::optional<double> pitch = fixed_pitch(voice, head.sound, compiled->clips->pitch_shift);
-    return pitch ? Anchor{start + audio::frames_at_pitch(*compiled->frames, *pitch), known} : Anchor{{}, moving_pitch};
-}
-
 std::optional<ClipPiece> EventReader::piece_of(Node start) {
     const EventHead head(start, context_.sounds);
-    if (head.kind != use::kSetClip || head.live) return std::nullopt;
+    const QueuedCue* queued = turns_.find(start);
+    if (head.kind != use::kSetClip || head.live || (queued != nullptr && queued->turns.size() != 1))
+        return std::nullopt;
     const Object voice = voice_fields(start, head);
     const bool cut = voice.has(Key::from) || voice.has(Key::to) || voice.has(Key::lasting);
     const bool faded = voice[Key::envelope].node.is(Kind::object);

@@ -33,6 +33,12 @@ bool is_per_start(Key key) {
         case Key::effects:
         case Key::track:
         case Key::trim:
+        case Key::cut:
+        case Key::max_pause:
+        case Key::transcript:
+        case Key::align:
+        case Key::text:
+        case Key::chapter:
         case Key::tempo:
         case Key::fit:
         case Key::tempo_range:

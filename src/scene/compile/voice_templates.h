@@ -38,6 +38,7 @@ private:
     std::string key_;
 };
 
+inline bool is_loop(Node loop) { return loop && !(loop.is(Kind::boolean) && loop.text() == "false"); }
 Uses kind_of_sound(Node sound);
 /// Gives `voice` the fields of `sound` that it lacks, but for the gain and the pitch, which multiply.
 void inherit_sound(Object& voice, Node sound);

@@ -9,7 +9,7 @@ namespace mixdown::scene {
 namespace {
 
 bool takes_text(const Field* field) {
-    constexpr std::array kTextual{Type::anything, Type::name, Type::word, Type::names, Type::paths};
+    constexpr std::array kTextual{Type::anything, Type::name, Type::word, Type::names, Type::paths, Type::table};
     return field == nullptr || std::ranges::find(kTextual, field->type) != kTextual.end();
 }
 

@@ -30,7 +30,7 @@ public:
           options_(options),
           sources_(sources),
           out_(vars, parts.back(),
-               {[this](const Path& path) { return open_table(path); },
+               {[this](const Path& folder, const Path& path) { return open_table(folder, path); },
                 [this](std::string_view name) { return sounds_.contains(name) || options_.is_in_memory(name); }}) {}
 
     Document run() {
@@ -81,13 +81,22 @@ private:
         return start && start->status == TimeLiteral::Status::fine ? start->frames / clock.rate.hz : Rational();
     }
 
-    std::shared_ptr<const TableFile> open_table(const Path& relative) {
+    std::shared_ptr<const TableFile> open_table(const Path& part_folder, const Path& written) {
         if (!options_.read_files) throw InputError(std::string(kNoFiles));
-        const Path path = options_.folder / relative;
+        const Path folder = options_.folder / part_folder;
+        if (names_a_pattern(folder, written)) {
+            std::shared_ptr<const TableFile> files = table_of_files(folder, written);
+            sources_.push_back(files->file);
+            return files;
+        }
+        const Path path = folder / written;
         std::shared_ptr<const TableFile>& table = tables_[path.lexically_normal()];
         if (table) return table;
         table = read_table(path, subtitle_origin_);
         sources_.push_back(table->file);
+        if (table->table.rows() == 0)
+            sources_.back().messages.push_back(
+                {table->table.name(), 0, "", "the table has no rows, so its events play nothing"});
         return table;
     }
 

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "scene/compose/cell_values.h"
 #include "scene/json/syntax_advice.h"
+#include "scene/tables/readers.h"
 
 namespace mixdown::scene {
 namespace {
@@ -33,6 +34,17 @@ const Field* field_inside(const Field* outer, Key key) {
     if (outer->type == Type::named_places || outer->type == Type::named_gains) return outer;
     if (outer->type == Type::named_objects) return event_field();
     return outer->inner.form != nullptr ? outer->inner.form->find(key, use::kAny) : nullptr;
+}
+
+std::shared_ptr<const TableFile> table_of_list(Node list) {
+    Table table("the list");
+    try {
+        read_json_list(list, table);
+    } catch (const SceneError& error) {
+        throw InputError(error.faults().front().message);
+    }
+    table.finish();
+    return std::make_shared<const TableFile>(TableFile{{}, std::move(table)});
 }
 
 const Field* events_field() { return scene_form().find(Key::events, use::kAny); }
@@ -92,7 +104,8 @@ void Expansion::add(Node value, const Field* field) {
     } else if (field == events_field()) {
         add_events(value);
     } else {
-        for (const Node element : value) add(element, field);
+        const bool of_times = field != nullptr && field->type == Type::spans;
+        for (const Node element : value) add(element, of_times ? event_form().find(Key::from, use::kAny) : field);
     }
     builder_.close();
 }
@@ -152,8 +165,8 @@ void Expansion::add_cell(const Vars::Value& value, const Field* field) {
 void Expansion::add_scalar(Kind kind, std::string_view text, const Field* field) {
     const Key key = field != nullptr && kind == Kind::string && !part_->folder.empty() ? field->key : Key::none;
     const bool plays = key == Key::play || key == Key::music;
-    const bool path = key == Key::file || key == Key::cover || (key == Key::stream && text != "-") ||
-                      (plays && !surroundings_.is_sound(text));
+    const bool path = key == Key::file || key == Key::cover || key == Key::cut || key == Key::transcript ||
+                      (key == Key::stream && text != "-") || (plays && !surroundings_.is_sound(text));
     if (!path || text.empty()) return builder_.scalar(kind, text);
     const std::string moved = text_of(part_->folder / path_of(text));
     builder_.scalar(kind, plays && surroundings_.is_sound(moved) ? "./" + moved : moved);
@@ -179,19 +192,11 @@ void Expansion::add_event(Node event, std::uint32_t index) {
     const Node each = event.find(Key::each);
     if (!each) return condition_of(event) == true ? add_occurrence(event, index) : void();
     const std::shared_ptr<const TableFile> table = open_table(event, each);
-    std::size_t occurrences = 0;
     for (std::size_t row = 0; table && row < table->table.rows(); ++row) {
         row_ = {table, row};
-        if (condition_of(event) != true) continue;
-        add_occurrence(event, index);
-        ++occurrences;
+        if (condition_of(event) == true) add_occurrence(event, index);
     }
     row_.reset();
-    const bool starts_voices = event.find(Key::play) || event.find(Key::music) || event.find(Key::tone);
-    if (occurrences < 2 || !starts_voices || event.find(Key::at)) return;
-    visit(each);
-    refuse(
-        R"(nothing queues these rows, so all would start at 0: give the event an "at", which may be 0 if that is meant)");
 }
 
 std::shared_ptr<const TableFile> Expansion::open_table(Node event, Node each) {
@@ -200,9 +205,10 @@ std::shared_ptr<const TableFile> Expansion::open_table(Node event, Node each) {
     if (faults_.error_count() != errors) return nullptr;
     const std::string_view text = name.root().is(Kind::string) ? name.root().text() : "";
     try {
+        if (name.root().is(Kind::list)) return table_of_list(name.root());
         if (text.empty() || text == "-" || text.find('\0') != std::string_view::npos)
-            throw InputError("expected the path of a table");
-        return surroundings_.open_table(part_->folder / path_of(text));
+            throw InputError("expected the path of a table, a pattern of files, or a list of objects");
+        return surroundings_.open_table(part_->folder, path_of(text));
     } catch (const SceneError&) {
         throw;
     } catch (const InputError& error) {

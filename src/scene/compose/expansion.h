@@ -19,8 +19,8 @@ struct ScenePart {
 
 /// What an expansion may know of the scene round it.
 struct Surroundings {
-    /// Reads the table at a path from the top file's folder, or throws InputError.
-    std::function<std::shared_ptr<const TableFile>(const Path&)> open_table;
+    /// Reads a table, or matches a pattern, from the folder of a ScenePart. Throws InputError.
+    std::function<std::shared_ptr<const TableFile>(const Path& folder, const Path& written)> open_table;
     /// Whether a name stands for a sound, and so is no path.
     std::function<bool(std::string_view)> is_sound;
 };

@@ -4,7 +4,9 @@
 
 #include "audio/bytes/sha256.h"
 #include "base/limits.h"
+#include "base/text.h"
 #include "platform/file.h"
+#include "scene/tables/file_pattern.h"
 
 namespace mixdown::scene {
 
@@ -42,13 +44,34 @@ SourceFile source_file(const Path& path, std::string_view bytes) {
     return {path, digest.hex()};
 }
 
+bool names_a_pattern(const Path& folder, const Path& path) {
+    return is_pattern(path) && !platform::status_of(folder / path);
+}
+
+std::shared_ptr<const TableFile> table_of_files(const Path& folder, const Path& pattern) {
+    Table table(text_of(pattern));
+    for (const std::string_view column : {"file", "name"}) table.add_column(column, 1);
+    std::string listing;
+    for (const Path& file : matching_files(folder, pattern)) {
+        table.add_row(0);
+        table.add_cell(0, {text_of(file)});
+        table.add_cell(1, {text_of(file.stem())});
+        listing += text_of(file) + '\n';
+    }
+    if (table.rows() == 0) throw InputError("no file matches " + in_quotes(text_of(folder / pattern)));
+    table.finish();
+    Path fixed = pattern;
+    while (is_pattern(fixed)) fixed = fixed.parent_path();
+    TableFile listed{source_file((folder / fixed / ".").lexically_normal(), listing), std::move(table)};
+    listed.file.pattern = folder / pattern;
+    return std::make_shared<const TableFile>(std::move(listed));
+}
+
 std::shared_ptr<const TableFile> read_table(const Path& path, const Rational& origin) {
     const std::string name = name_of_source(path);
     const std::string bytes = read_source(path, fmt::format("the table \"{}\"", name));
     TableFile read{source_file(path, bytes), parse_table(bytes, name, origin)};
     read.file.messages = read.table.messages();
-    if (read.table.rows() == 0)
-        read.file.messages.push_back({name, 0, "", "the table has no rows, so its events play nothing"});
     return std::make_shared<const TableFile>(std::move(read));
 }
 

@@ -14,6 +14,7 @@ struct SourceFile {
     Path path;  ///< From the working folder; "-" is standard input.
     std::string sha256;
     std::vector<Fault> messages;  ///< About a table.
+    std::optional<Path> pattern;  ///< For the rows of one. `path` is then its folder.
 };
 
 /// For messages.
@@ -31,6 +32,12 @@ struct TableFile {
 
 /// Throws InputError if the file cannot be read, and SceneError for what is in it. parse_table() takes `origin`.
 std::shared_ptr<const TableFile> read_table(const Path& path, const Rational& origin = {});
+
+/// The files that `pattern` matches from `folder`, in the columns `file` and `name`. Throws InputError if there is
+/// none.
+std::shared_ptr<const TableFile> table_of_files(const Path& folder, const Path& pattern);
+/// Whether `path` is a pattern, and not the name of a file that happens to look like one.
+bool names_a_pattern(const Path& folder, const Path& path);
 
 struct TableRow {
     std::shared_ptr<const TableFile> source;

@@ -23,6 +23,10 @@ std::vector<Field> bus_fields() {
             "In surround, the gain with which the bus's lows feed the LFE (0), or keyframes.", kGains},
         {Key::defaults,   kBus | kMaster | kInteger, Type::object,
             "Fields for each voice that starts on the bus or its children.", Inner(defaults_form())},
+        {Key::queue,      kBus | kMaster | kInteger, Type::flag_or_object,
+            "Its voices and its children's take turns.", Inner(queue_form())},
+        {Key::automix,    kBus,                   Type::flag,
+            "Shares one gain among its child buses, so that whoever speaks is open."},
         {Key::soft_limit, kMaster,                Type::number,
             "The level above which peaks are rounded off.", {0, 1, Range::open_above}},
         {Key::limiter,    kMaster,                Type::optional_object,
@@ -58,6 +62,21 @@ const Form& duck_form() {
             "A clip counts only where its own level is above this.", {-120, 0}},
         {Key::amount,    kPeak,     Type::number,
             "The share of the gain that a loud signal takes away (0.5).", kShare},
+    });
+    // clang-format on
+    return form;
+}
+
+const Form& queue_form() {
+    using namespace use;
+    // clang-format off
+    static const Form form({
+        {Key::gap,       kAlways, Type::length,
+            "The least time between two turns (0).", kAnyLength},
+        {Key::borrow,    kAlways, Type::length,
+            "How far a clip may run past its `fit` before it is sped up (1).", kAnyLength},
+        {Key::max_delay, kAlways, Type::length,
+            "A cue that is held back for longer is a miss (1).", kAnyLength},
     });
     // clang-format on
     return form;

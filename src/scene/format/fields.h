@@ -64,6 +64,7 @@ inline constexpr Uses kAny = ~kInteger;
 enum class OverflowPolicy : std::uint8_t { refuse, drop_oldest };
 enum class Underrun : std::uint8_t { fade, zero };
 
+enum class Stretcher : std::uint8_t { speech, music, edit };
 enum class DuckMode : std::uint8_t { activity, peak };
 
 enum class Type : std::uint8_t {
@@ -90,6 +91,8 @@ enum class Type : std::uint8_t {
     vector,
     keyed_vector,
     paths,     ///< One, or a list. With an inner form, each may be such an object instead.
+    table,     ///< A path, or a list of objects.
+    spans,     ///< A path, or a list of [start, end].
     channels,  ///< One or two whole numbers.
     object,
     optional_object,  ///< Or null.
@@ -177,6 +180,7 @@ const Form& trim_form();
 const Form& defaults_form();
 const Form& duck_form();
 const Form& limiter_form();
+const Form& queue_form();
 /// Made from the effects' descriptors. The value of a `type` is the effect's index in effects::EffectSettings.
 const Form& effect_form();
 

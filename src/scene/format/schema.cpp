@@ -92,6 +92,9 @@ Schema value_schema(const Field& field) {
             return {{"enum", choices}};
         }
         case Type::interval: return list_of(any_of({bounded("number", range), defined("var")}), 2, 2);
+        case Type::table: return any_of({typed("string"), list_of(any_of({typed("object"), defined("var")}))});
+        case Type::spans:
+            return any_of({typed("string"), list_of(any_of({list_of(number_or_text(range), 2, 2), defined("var")}))});
         case Type::names: return list_of(typed("string"));
         case Type::vector: return vector();
         case Type::keyed_vector: return keyed(vector());

@@ -1,5 +1,4 @@
 // The fields of named sounds and of voices, with those that buses and the listener share with them.
-#include "audio/prepare/stretch.h"
 #include "dsp/ramp.h"
 #include "dsp/space.h"
 #include "mixer/patch.h"
@@ -60,6 +59,12 @@ std::vector<Field> voice_fields() {
             "Where in the clip it ends.", kAnyLength},
         {Key::trim,         kOfClip,                           Type::flag_or_object,
             "Leaves out the quiet at both ends.", Inner(trim_form())},
+        {Key::cut,          kOfClip,                           Type::spans,
+            "Spans of the file to leave out: [[start, end], ...], or a table.", kAnyLength},
+        {Key::max_pause,    kOfClip,                           Type::length,
+            "Longer pauses in the speech are cut down to this.", {0.1, limits::kSeconds}},
+        {Key::transcript,   kOfClip | kInteger,                Type::name,
+            "Subtitles in the file's own times, for the captions."},
         {Key::tempo,        kOfClip,                           Type::number,
             "Speed without a change of pitch (1).", kTempos},
         {Key::fit,          kOfClip,                           Type::place,
@@ -67,8 +72,8 @@ std::vector<Field> voice_fields() {
         {Key::tempo_range,  kOfClip,                           Type::interval,
             "The slowest and the fastest tempo that `fit` may choose ([1, 1.5]).", kTempos},
         {Key::stretch,      kOfClip,                           Type::word,
-            "The method for `tempo` and `transpose` (speech on `dialog`, else music).",
-            WordList{{"speech", audio::StretchMethod::speech}, {"music", audio::StretchMethod::music}}},
+            "The method for `tempo` and `transpose` (speech on `dialog`, else music). edit cuts music to its `fit`.",
+            WordList{{"speech", Stretcher::speech}, {"music", Stretcher::music}, {"edit", Stretcher::edit}}},
         {Key::transpose,    kOfClip,                           Type::pitch,
             "Pitch without a change of length: a ratio or \"+3st\".", {0.5, 2}},
         {Key::loudness,     kOfClip,                           Type::number,
@@ -154,9 +159,9 @@ const Form& trim_form() {
     // clang-format off
     static const Form form({
         {Key::threshold_db, kAny, Type::number,
-            "How far under the loudest 10 ms the quiet begins (-40).", {-120, 0}},
+            "How far under the loudest 10 ms the quiet begins. By default it is the noise floor.", {-120, 0}},
         {Key::pad,          kAny, Type::length,
-            "How much of it is kept at each end (0.02).", kAnyLength},
+            "How much of it is kept at each end.", kAnyLength},
     });
     // clang-format on
     return form;

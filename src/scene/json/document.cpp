@@ -32,7 +32,7 @@ std::string too_many_events() {
 }
 
 std::string describe_row(std::string_view table, std::size_t row, std::uint32_t line) {
-    return fmt::format("row {} of {} (line {})", row + 1, table, line);
+    return fmt::format("row {} of {}{}", row + 1, table, line > 0 ? fmt::format(" (line {})", line) : "");
 }
 
 std::string json_text(Node value) {
@@ -102,6 +102,13 @@ const Mark* Document::mark_over(const std::vector<Mark>& marks, Node node) const
 bool Document::comes_from_row(Node node) const {
     const OriginMark* origin = mark_over(origins_, node);
     return origin != nullptr && origin->table != OriginMark::kNone;
+}
+
+bool Document::repeats_last_event(std::uint32_t index) const {
+    if (index == 0 || !comes_from_row(event(index)) || !comes_from_row(event(index - 1))) return false;
+    const OriginMark& last = *mark_over(origins_, event(index - 1));
+    const OriginMark& own = *mark_over(origins_, event(index));
+    return own.file == last.file && own.event == last.event;
 }
 
 Fault Document::fault_at(Node node, std::string message) const {

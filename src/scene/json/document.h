@@ -119,6 +119,8 @@ public:
     [[nodiscard]] Fault fault_at(Node node, std::string message) const;
     /// Whether the node is part of an event that was repeated over a table.
     [[nodiscard]] bool comes_from_row(Node node) const;
+    /// Whether that event and the one before it are rows of one `each`.
+    [[nodiscard]] bool repeats_last_event(std::uint32_t index) const;
 
 private:
     friend class DocumentBuilder;

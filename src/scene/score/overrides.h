@@ -55,11 +55,13 @@ struct Overrides {
     std::optional<Picture> picture;
     /// A time. Nothing after it will be asked for, so streams need not be read any further.
     std::optional<std::string> needed_until;
-    std::vector<Path> media;  ///< Folders in which a timeline's sound files are looked for first.
-    bool realtime = false;    ///< Every convolution is, since events may come at any moment.
-    int threads = 1;          ///< For reading and measuring files.
+    std::vector<std::string> later_times;  ///< Those that Score::place() will be asked for.
+    std::vector<Path> media;               ///< Folders in which a timeline's sound files are looked for first.
+    bool realtime = false;                 ///< Every convolution is, since events may come at any moment.
+    int threads = 1;                       ///< For reading and measuring files.
     /// False for a check: a stream is then not read, and counts as empty.
     bool read_streams = true;
+    bool mixes = true;  ///< False for a plan, which needs nothing made ahead.
 
     // The rest hold for a ControlCompiler of the Score too.
     StreamOpener open_stream;  ///< If it is set, it takes the place of ClipLibrary::spool_stream().

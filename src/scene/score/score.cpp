@@ -52,7 +52,8 @@ VoiceLabel label_of(Node event, const Sounds& sounds) {
     if (head.kind == 0) return {};
     const std::string_view source = head.verb.text();
     return {std::string(head.id ? head.id.text() : ""),
-            head.verb.key() == Key::tone ? folded(source) : std::string(source)};
+            head.verb.key() == Key::tone ? folded(source) : std::string(source),
+            std::string(event.find(Key::text) ? event.find(Key::text).text() : "")};
 }
 
 Score::Score(std::unique_ptr<const ScoreData> data) : data_(std::move(data)) {}

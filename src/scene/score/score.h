@@ -2,9 +2,11 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "audio/library/library.h"
@@ -14,6 +16,7 @@
 #include "mastering/mastering.h"
 #include "mixer/commands.h"
 #include "scene/compose/sources.h"
+#include "scene/score/cue_notes.h"
 #include "scene/score/delivery.h"
 
 namespace mixdown::mixer {
@@ -55,6 +58,7 @@ struct StreamInfo {
 struct VoiceLabel {
     std::string id;      ///< Empty if it has none.
     std::string source;  ///< The sound's name, the path as written, or the wave.
+    std::string text;    ///< Its caption.
 };
 
 /// A setting as it was written, in one spelling: its key, and its value.
@@ -92,6 +96,10 @@ public:
     std::vector<SourceFile> sources;                          ///< The included scenes and the tables.
     std::vector<StreamInfo> streams;
     DeliverySettings delivery;
+    std::unordered_map<std::uint32_t, CueNotes> notes;         ///< By tag, for those that have any.
+    std::map<std::pair<std::uint32_t, Frame>, Frames> delays;  ///< By tag and start, for those that a queue holds back.
+    /// Each file whose speech is given a `loudness`, with the warning that is due if it proves to have none.
+    std::vector<std::pair<std::shared_ptr<const audio::Analysis>, Fault>> levelled;
     std::vector<Fault> messages;  ///< Misses, warnings and notes.
 
     /// The buses' and the listener's set-up, then the events, repeats unrolled as they fall due.

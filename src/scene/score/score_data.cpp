@@ -19,7 +19,7 @@ ScoreData::ScoreData(Document parsed, Path scene_folder, Overrides options)
     migrate(document, overrides.picture, reading_messages);
     if (!overrides.row) return;
     const SourceFile& table = overrides.row->source->file;
-    if (table.path != "-") sources.push_back({table.path, table.sha256});
+    if (table.path != "-") sources.push_back({table.path, table.sha256, {}, table.pattern});
     if (overrides.row->index == 0) std::ranges::copy(table.messages, std::back_inserter(reading_messages));
 }
 

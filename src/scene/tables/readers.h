@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "scene/json/document.h"
 #include "scene/tables/table.h"
 
 namespace mixdown::scene {
@@ -10,6 +11,8 @@ namespace mixdown::scene {
 /// CSV and its relatives. Of the `separators` that fit equally well, the first wins.
 void read_delimited(std::string_view text, std::string_view separators, Table& table);
 void read_json_lines(std::string_view text, Table& table);
+/// A list of objects.
+void read_json_list(Node list, Table& table);
 
 /// Takes the first line off `text`.
 inline std::string_view take_line(std::string_view& text) {

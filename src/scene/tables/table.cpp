@@ -164,8 +164,10 @@ Table parse_table(std::string_view bytes, std::string name, const Rational& orig
         add_subtitles(read_substation(text, table), origin, table);
     } else if (extension == ".jsonl" || extension == ".ndjson") {
         read_json_lines(text, table);
-    } else if (extension == ".json" || extension == ".xml") {
-        table.refuse(0, "a table is a .csv, .tsv, .jsonl, .srt, .vtt, .ass or .ssa file");
+    } else if (extension == ".json") {
+        read_json_list(Document::parse(text, table.name()).root(), table);
+    } else if (extension == ".xml") {
+        table.refuse(0, "a table is a .csv, .tsv, .json, .jsonl, .srt, .vtt, .ass or .ssa file");
     } else {
         read_delimited(text, extension == ".tsv" ? "\t" : "\t;,|", table);
     }

@@ -17,8 +17,8 @@ struct Context {
     Layout layout;         ///< The mixer's.
     bool mono = false;     ///< The mix is summed to one channel afterward.
     Frames declick = 0;
-    /// Is asked for an anchor that the time `user` needs, and that is unknown or pending. None is once a scene is
-    /// loaded.
+    /// Is asked for an anchor that the time `user` needs, and that is unknown or pending. It is empty once a
+    /// scene is loaded.
     std::function<void(AnchorName, const Entry& user)> settle;
 
     /// Checks `object` for `uses`, and for the scene's arithmetic.

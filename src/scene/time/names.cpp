@@ -1,6 +1,7 @@
 #include "scene/time/names.h"
 
 #include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bitset>
@@ -57,6 +58,8 @@ void collect_bus_facts(Names& names) {
         std::bitset<kKeyCount> taken;
         for (auto ancestor = static_cast<mixer::BusId>(bus);; ancestor = names.bus_facts[ancestor].parent) {
             facts.speech = facts.speech || ancestor == kDialogBus;
+            const Node queue = names.buses[ancestor].find(Key::queue);
+            if (queue && !(queue.is(Kind::boolean) && queue.text() == "false")) facts.queue = ancestor;
             for (const Node member : names.buses[ancestor].find(Key::defaults)) {
                 if (taken[index_of(member.key())] || defaults_form().find(member.key(), use::kAny) == nullptr) continue;
                 taken.set(index_of(member.key()));
@@ -109,13 +112,47 @@ void collect_ids(const Document& document, Names& names) {
     }
 }
 
+void collect_followers(const Document& document, Names& names) {
+    for (std::uint32_t event = 0; document.has_key(Key::align) && event < document.event_count(); ++event) {
+        const Node align = document.event(event).find(Key::align);
+        const std::optional<mixer::VoiceName> leader =
+            align.is(Kind::string) ? names.ids.find(align.text()) : std::nullopt;
+        const EventHead head(document.event(event), names.sounds);
+        if (!leader || head.kind != use::kSetClip) continue;
+        const std::string_view id = head.id ? head.id.text() : names.made_up_ids.emplace_back(made_up_id(event));
+        names.followers[*leader].push_back(
+            {event, names.ids.add(id, {.event = event, .starts = 1, .kinds = head.kind})});
+    }
+}
+
 }  // namespace
+
+mixer::BusId bus_of_start(const Names& names, Node event, const EventHead& head) {
+    Node name = head.sound.find(Key::bus);
+    for (const Node member : event) name = member.key() == Key::bus ? member : name;
+    const std::optional<std::uint32_t> bus = name.is(Kind::string) ? names.buses.find(name.text()) : std::nullopt;
+    return static_cast<mixer::BusId>(bus.value_or(head.verb.key() == Key::music ? kMusicBus : kEffectsBus));
+}
+
+std::string Names::text_of(AnchorName name) const {
+    using enum AnchorName::Of;
+    if (name.of == AnchorName::Of::scene_end) return "end";
+    if (name.of == marker) return std::string(markers.name(name.number));
+    const std::string_view owner = name.of == shot_start || name.of == shot_end ? shots.name(name.number)
+                                   : name.of == bus_start || name.of == bus_end ? buses.name(name.number)
+                                                                                : ids.name(name.number);
+    const bool begins = name.of == start || name.of == shot_start || name.of == bus_start;
+    return fmt::format("{}{}", owner, name.of == AnchorName::Of::moments ? "@" : begins ? ".start" : ".end");
+}
 
 const Anchor& Names::anchor(AnchorName name) const {
     if (name.of == AnchorName::Of::scene_end) return scene_end.anchor;
     if (name.of == AnchorName::Of::marker) return markers[name.number].anchor;
     if (name.of == AnchorName::Of::shot_start) return shots[name.number].start.anchor;
     if (name.of == AnchorName::Of::shot_end) return shots[name.number].end.anchor;
+    if (name.of == AnchorName::Of::bus_start) return bus_facts[name.number].start;
+    if (name.of == AnchorName::Of::bus_end) return bus_facts[name.number].end;
+    if (name.of == AnchorName::Of::moments) return moments[name.number].start;
     return name.of == AnchorName::Of::start ? ids[name.number].start : ids[name.number].end;
 }
 
@@ -184,6 +221,7 @@ Names collect_names(const Document& document, const Object& scene, const TimeBas
         names.families.add(sound.name());
     });
     collect_ids(document, names);
+    collect_followers(document, names);
     return names;
 }
 

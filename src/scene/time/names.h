@@ -1,9 +1,11 @@
 // Everything that a scene gives a name to.
 #pragma once
 
+#include <list>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 
 #include "base/rational.h"
 #include "mixer/commands.h"
@@ -12,7 +14,7 @@
 
 namespace mixdown::scene {
 
-/// A place on the timeline that times can refer to: a marker, or the start or end of an id or a shot.
+/// A place on the timeline that times can refer to: a marker, or the start or end of an id, a shot or a bus.
 struct Anchor {
     enum class State : std::uint8_t {
         unknown,
@@ -25,6 +27,8 @@ struct Anchor {
         moving_pitch,
         uneven_files,
         automatic,  ///< The scene's end, where it has no duration.
+        no_voices,
+        no_clip,
     };
 
     Rational frames;
@@ -32,9 +36,9 @@ struct Anchor {
 };
 
 struct AnchorName {
-    enum class Of : std::uint8_t { marker, start, end, scene_end, shot_start, shot_end };
+    enum class Of : std::uint8_t { marker, start, end, scene_end, shot_start, shot_end, bus_start, bus_end, moments };
     Of of = Of::marker;
-    std::uint32_t number = 0;  ///< Among the markers, the ids or the shots.
+    std::uint32_t number = 0;  ///< Among the markers, the ids, the shots or the buses.
 };
 
 struct NamedPlace {
@@ -55,6 +59,22 @@ struct Id {
     Uses kinds = 0;            ///< Those of use::kSetVoice that it ever stands for.
 };
 
+/// What it takes to place the moments of a voice's file: ID@time.
+struct VoiceMoments {
+    Anchor start;
+    std::shared_ptr<const mixer::ClipSet> clips;
+    double pitch = 1;
+};
+
+/// A clip that is aligned to another.
+struct Follower {
+    std::uint32_t event = 0;
+    mixer::VoiceName name = 0;  ///< It has one even with no id, so that what stops the other can stop it too.
+};
+
+/// For an aligned clip that has none.
+inline std::string made_up_id(std::uint32_t event) { return '\n' + std::to_string(event); }
+
 /// An effect that has an id.
 struct NamedEffect {
     mixer::BusId bus = 0;
@@ -66,6 +86,9 @@ struct BusFacts {
     mixer::BusId parent = mixer::kMaster;
     bool speech = false;         ///< It is `dialog`, or lies within it.
     std::vector<Node> defaults;  ///< Members of its own `defaults` and of its parents', the nearest for each key.
+    std::optional<mixer::BusId> queue;  ///< The outermost bus with a `queue` that it lies within.
+    Anchor start;
+    Anchor end;
 };
 
 /// The objects of named sounds.
@@ -87,11 +110,21 @@ struct Names {
     /// The length of the longest marker, shot or id that has a sign between spaces in it, as a sum has; else 0.
     std::size_t longest_like_a_sum = 0;
     NameTable<Id> ids;  ///< By VoiceName.
+    /// By VoiceName. An entry appears when a time first asks for it.
+    mutable std::unordered_map<mixer::VoiceName, VoiceMoments> moments;
+    std::unordered_map<mixer::VoiceName, std::vector<Follower>> followers;  ///< By the id that they are aligned to.
+    std::list<std::string> made_up_ids;
     Sounds sounds;
     NameTable<> families;  ///< By FamilyId.
 
     [[nodiscard]] const Anchor& anchor(AnchorName name) const;
     Anchor& anchor(AnchorName name);
+    /// As a time would write it.
+    [[nodiscard]] std::string text_of(AnchorName name) const;
+    /// By the parents that the buses are set up with.
+    [[nodiscard]] bool lies_within(mixer::BusId bus, mixer::BusId root) const {
+        return mixer::lies_within(bus, root, [&](mixer::BusId child) { return bus_facts[child].parent; });
+    }
     /// False, with a fault, if a bus, an effect or the listener has the name that `id` gives.
     [[nodiscard]] bool is_free(const Entry& id) const;
     /// The bus that `name` names. Any other name is a fault.
@@ -109,6 +142,9 @@ struct EventHead {
     Uses kind = 0;  ///< One of use::kSetVoice if it starts a voice, else 0.
     bool live = false;
 };
+
+/// The bus that a start plays on. Faults are left to its reader.
+mixer::BusId bus_of_start(const Names& names, Node event, const EventHead& head);
 
 struct TimeBase;
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "audio/prepare/playback.h"
 #include "base/limits.h"
 
 namespace mixdown::scene {
@@ -21,10 +22,17 @@ std::optional<AnchorName> anchor_named(const Names& names, std::string_view term
     if (const auto marker = names.markers.find(term)) return AnchorName{AnchorName::Of::marker, *marker};
     if (term == "end") return AnchorName{AnchorName::Of::scene_end};
     const bool start = term.ends_with(".start");
-    if (!start && !term.ends_with(".end")) return std::nullopt;
+    if (!start && !term.ends_with(".end")) {
+        const std::size_t sign = term.rfind('@');
+        if (sign == std::string_view::npos || looks_like_a_sum(term.substr(sign))) return std::nullopt;
+        const auto id = names.ids.find(trimmed(term.substr(0, sign)));
+        return id ? std::optional(AnchorName{AnchorName::Of::moments, *id}) : std::nullopt;
+    }
     const std::string_view owner = term.substr(0, term.rfind('.'));
     if (const auto shot = names.shots.find(owner))
         return AnchorName{start ? AnchorName::Of::shot_start : AnchorName::Of::shot_end, *shot};
+    if (const auto bus = names.buses.find(owner))
+        return AnchorName{start ? AnchorName::Of::bus_start : AnchorName::Of::bus_end, *bus};
     const auto id = names.ids.find(owner);
     if (!id) return std::nullopt;
     return AnchorName{start ? AnchorName::Of::start : AnchorName::Of::end, *id};
@@ -56,6 +64,8 @@ std::string_view why_unusable(Anchor::State state) {
         case Anchor::State::moving_pitch: return R"(the voice's pitch has keyframes; give it a "for")";
         case Anchor::State::uneven_files: return R"(the sound's files differ in length; give it a "for")";
         case Anchor::State::automatic: return R"(the scene's length is automatic; give it a "duration")";
+        case Anchor::State::no_voices: return "no voice plays on that bus or its children";
+        case Anchor::State::no_clip: return "the voice has to play one file, at a fixed pitch";
         default: return "";
     }
 }
@@ -69,8 +79,8 @@ void add_ends_in_time(const Names& names, std::string_view text, std::set<std::u
 
 /// `node` is a value of type `type`, or a part of one. `form` is that of the objects in it, if it has any.
 void add_ends(const Names& names, Node node, Type type, const Form* form, std::set<std::uint32_t>& ids) {
-    constexpr std::array kWithoutTimes{Type::anything, Type::name,  Type::names,
-                                       Type::word,     Type::paths, Type::named_values};
+    constexpr std::array kWithoutTimes{Type::anything, Type::name,         Type::names, Type::word,
+                                       Type::paths,    Type::named_values, Type::table, Type::spans};
     if (std::ranges::count(kWithoutTimes, type) > 0) return;
     if (node.is(Kind::string)) return add_ends_in_time(names, node.text(), ids);
     const bool has_fields = node.is(Kind::object) && form != nullptr && type != Type::named_objects;
@@ -149,11 +159,19 @@ private:
                                      " could mean a shot or an event's id; give the event another id");
         }
         const Anchor& anchor = context_.names.anchor(*name);
+        if (anchor.state < Anchor::State::known && !context_.settle)
+            return entry_.refuse(
+                in_quotes(term) +
+                " is not known once the scene has loaded, unless a time in the scene uses it; give it a marker");
         if (anchor.state < Anchor::State::known) context_.settle(*name, entry_);
         if (anchor.state == Anchor::State::known) {
             time_.absolute = true;
             const SampleRate output = context_.clock.rate;
-            return rate_ == output ? anchor.frames : anchor.frames * Rational(rate_.hz, output.hz);
+            const std::optional<Frames> into =
+                name->of == AnchorName::Of::moments ? read_moment(term, context_.names.moments.at(name->number)) : 0;
+            if (!into) return std::nullopt;
+            const Rational frames = *into == 0 ? anchor.frames : anchor.frames + *into;
+            return rate_ == output ? frames : frames * Rational(rate_.hz, output.hz);
         }
         const std::string_view reason = why_unusable(anchor.state);
         if (!reason.empty()) return entry_.refuse(fmt::format("{} cannot be referred to: {}", in_quotes(term), reason));
@@ -161,18 +179,37 @@ private:
         return std::nullopt;
     }
 
+    /// How far into the voice the moment of ID@time plays.
+    [[nodiscard]] std::optional<Frames> read_moment(std::string_view term, const VoiceMoments& voice) const {
+        const audio::Playback playback(voice.clips->views.front(), context_.clock.rate);
+        const mixer::ClipFormat& file = playback.file();
+        const std::string_view written = trimmed(term.substr(term.rfind('@') + 1));
+        const std::optional<TimeLiteral> literal =
+            written == "end" ? TimeLiteral{file.frames} : context_.clock.literal(written, file.rate);
+        if (!literal)
+            return entry_.refuse(in_quotes(term) +
+                                 R"( is not a time: after the @ comes a place in the file, such as "12:30")");
+        if (literal->status != TimeLiteral::Status::fine) return report(*literal, term);
+        if (literal->frames.nearest() > file.frames + file.rate.milliseconds(1))
+            return entry_.refuse(fmt::format("{} lies past the end of the file, which lasts {:g} s", in_quotes(term),
+                                             file.rate.seconds(file.frames).value));
+        return math::nearest(playback.place_of({literal->frames.to_double() / file.rate.hz}) / voice.pitch);
+    }
+
     [[nodiscard]] std::string unknown(std::string_view term) const {
         if (term.empty()) return in_quotes(entry_.node.text()) + " is not a time: a term is missing";
-        const bool of_id = term.ends_with(".start") || term.ends_with(".end");
-        const std::string_view name = of_id ? term.substr(0, term.rfind('.')) : term;
+        const bool of_ends = term.ends_with(".start") || term.ends_with(".end");
+        const bool of_id = of_ends || term.find('@') != std::string_view::npos;
+        const std::string_view name = trimmed(of_id ? term.substr(0, term.rfind(of_ends ? '.' : '@')) : term);
         NearMiss near(name);
         of_id ? context_.names.ids.offer_to(near) : context_.names.markers.offer_to(near);
-        if (of_id) context_.names.shots.offer_to(near);
+        if (of_ends) context_.names.shots.offer_to(near);
+        if (of_ends) context_.names.buses.offer_to(near);
         std::string advice = typing_advice(term);
         if (advice.empty() && !of_id && context_.names.ids.find(term)) advice = "; add .start or .end to an id";
         if (advice.empty() && !of_id && context_.names.shots.find(term)) advice = "; add .start or .end to a shot";
         if (advice.empty()) advice = near.advice();
-        if (of_id && context_.names.has_shots) {
+        if (of_ends && context_.names.has_shots) {
             return fmt::format("no shot and no id is named {} (a name that several shots share gives no times){}",
                                in_quotes(name), advice);
         }

@@ -21,9 +21,11 @@ from numpy.typing import ArrayLike, NDArray
 
 from ._engine import Job, faults_in
 from ._errors import Cancelled, Error, ExpectationError, Fault, InputError, OutputError, SceneError, SceneWarning
+from ._plan import Chapter, Cue, Marker, Part, Plan
 
-__all__ = ["Cancelled", "Error", "ExpectationError", "Fault", "InputError", "Mix", "OutputError", "SceneError",
-           "SceneWarning", "check", "check_golden", "hash", "render", "update_golden"]
+__all__ = ["Cancelled", "Chapter", "Cue", "Error", "ExpectationError", "Fault", "InputError", "Marker", "Mix",
+           "OutputError", "Part", "Plan", "SceneError", "SceneWarning", "check", "check_golden", "hash", "plan",
+           "render", "update_golden"]
 
 PathName = str | os.PathLike[str]
 Scene = Mapping[str, Any] | PathName
@@ -107,6 +109,13 @@ def check(
 ) -> list[Fault]:
     """Every fault in the scene and its files. It can be rendered if none of them is an error or a miss."""
     return faults_in(Job().run("check", scene, _options(locals())))
+
+
+def plan(
+    scene: Scene, *,
+) -> Plan:
+    """When everything plays, as `mixdown plan` prints it. It mixes nothing."""
+    return cast(Plan, json.loads(Job().run("plan", scene, _options(locals()))))
 
 
 def update_golden(

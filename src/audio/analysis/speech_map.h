@@ -1,0 +1,33 @@
+// Voice activity detection: where a recording's sound stands out from its own noise floor.
+#pragma once
+
+#include <optional>
+
+#include "audio/analysis/band_powers.h"
+#include "audio/analysis/spans.h"
+
+namespace mixdown::audio {
+
+/// Spans are in the file's frames.
+struct SpeechMap {
+    SampleRate rate;
+    /// With no hangover. Where there is a doubt, it counts as speech.
+    Spans speech;
+    Spans unmuted;
+    /// K-weighted, in dBFS. Nothing if the file has no steady floor that lies well under its speech.
+    std::optional<Decibels> floor;
+    /// It holds nothing but steady noise under -45 LUFS.
+    bool dead = false;
+
+    // For each hop.
+    std::vector<float> powers;  ///< K-weighted.
+    std::vector<float> onsets;  ///< How sharply the bands rise.
+
+    /// The sum of the K-weighted squares.
+    [[nodiscard]] double energy(FrameRange frames) const;
+};
+
+/// It works on sections of five minutes, each by itself, so the number of threads changes nothing.
+SpeechMap map_speech(const ClipPairs& sound, int threads);
+
+}  // namespace mixdown::audio

@@ -1,0 +1,25 @@
+// A file's speech, as a time map plays it.
+#pragma once
+
+#include "audio/analysis/speech_map.h"
+#include "audio/prepare/spliced_stream.h"
+
+namespace mixdown::audio {
+
+inline constexpr Seconds kPhrasePause{0.25};
+
+/// Speech with no pause that long in it.
+struct Phrase {
+    FrameRange frames;  ///< Spliced.
+    double energy = 0;  ///< K-weighted.
+
+    [[nodiscard]] double power() const { return energy / static_cast<double>(frames.size()); }
+};
+
+std::vector<Phrase> phrases_in(const SpeechMap& map, const TimeMap& time, ClockDrift drift = {});
+
+/// What has to go, of the `kept` frames of a file, for no pause within its `speech` to last over `longest`: the middle
+/// of each longer one. A pause that has a cut in it counts as it plays.
+Spans excess_of_pauses(const Spans& speech, const Spans& kept, Seconds longest, SampleRate rate);
+
+}  // namespace mixdown::audio
