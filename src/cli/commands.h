@@ -14,6 +14,9 @@ struct Arguments : jobs::Options {
     std::vector<std::string> operands;
 };
 
+/// One scene or timeline, or sound files. Throws InputError.
+jobs::SceneSource source_of(const std::vector<std::string>& operands);
+
 struct Call {
     using Body = Exit (*)(const Arguments&, Console&);
 
@@ -35,6 +38,7 @@ struct Call {
 void add_render(CLI::App& app, Call& call);
 void add_check(CLI::App& app, Call& call);
 void add_plan(CLI::App& app, Call& call);
+void add_measure(CLI::App& app, Call& call);
 void add_hash(CLI::App& app, Call& call);
 void add_golden(CLI::App& app, Call& call);
 void add_import(CLI::App& app, Call& call);

@@ -33,10 +33,7 @@ public:
 
 std::string explain_extra(const CLI::App& command, const std::string& argument) {
     if (argument.size() < 2 || argument.front() != '-') {
-        const bool output_forgotten = command.get_name() == "render" && command.count("--output") == 0;
-        return fmt::format("\"{}\" is one argument too many{}", argument,
-                           output_forgotten ? "; the output goes after -o" : "");
-    }
+        return fmt::format("\"{}\" is one argument too many", argument); }
     const std::string name = argument.substr(0, argument.find('='));
     NearMiss meant(name);
     for (const CLI::Option* option : command.get_options()) meant.consider(option->get_name());

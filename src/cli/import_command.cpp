@@ -7,16 +7,16 @@ namespace {
 Exit write_imported_scene(const Arguments& options, Console& console) {
     console.most_faults = SIZE_MAX;
     jobs::Request request = console.connect(options.request);
-    request.scene.file = path_of(options.operands.front());
-    jobs::import_scene(request, options.outputs.mix.empty() ? "-" : options.outputs.mix, options.imports_sound);
+    request.scene = source_of(options.operands);
+    jobs::import_scene(request, options.imported, options.imports_sound);
     return Exit::done;
 }
 
 }  // namespace
 
 void add_import(CLI::App& app, Call& call) {
-    call.add(app, "import", "Write an editor's OpenTimelineIO file as a scene", jobs::command::kImport,
-             {"TIMELINE", "An .otio file, or - for standard input", 1}, write_imported_scene);
+    call.add(app, "import", "Write a scene for an editor's timeline, or for sound files", jobs::command::kImport,
+             {"FILE", "An .otio file, - for standard input, or sound files"}, write_imported_scene);
 }
 
 }  // namespace mixdown::cli

@@ -11,12 +11,13 @@
 #include "jobs/watch/watch.h"
 #include "platform/threads.h"
 #include "report/ruler.h"
+#include "jobs/batch/tracks.h"
 
 namespace mixdown::cli {
 namespace {
 
 std::string summary(const Arguments& call, const jobs::RenderResult& result, Seconds took) {
-    const Path& mix = call.outputs.mix;
+    const Path mix = call.outputs.first_mix();
     const Path& name = mix.empty() || mix == "-" ? call.request.scene.file : mix;
     std::string line =
         fmt::format("{}: {}, {} Hz {}", name == "-" ? "mixdown" : text_of(name),
@@ -29,7 +30,8 @@ std::string summary(const Arguments& call, const jobs::RenderResult& result, Sec
         line += fmt::format(", delivered at {:.1f} LUFS and {:.1f} dBTP", *result.delivered_lufs,
                             result.delivered_true_peak->value);
     }
-    if (result.stems > 0) line += ", " + counted(static_cast<std::int64_t>(result.stems), "stem");
+    if (call.outputs.mixes.size() > 1) line += ", " + counted(std::ssize(call.outputs.mixes), "file");
+if (result.stems > 0) line += ", " + counted(static_cast<std::int64_t>(result.stems), "stem");
     line +=
         took.value < 1 ? fmt::format(", in {:.0f} ms", 1000 * took.value) : fmt::format(", in {:.1f} s", took.value);
     const double speed = result.rate.seconds(result.range.size()).value / took.value;
@@ -74,17 +76,26 @@ Exit render_rows(const Arguments& call, Console& console) {
     return status;
 }
 
+Exit render_video_tracks(const Arguments& call, Console& console) {
+BatchConsole rows(console);
+const bool written = jobs::render_tracks(console.connect(call.request), call.tracks, call.outputs, rows.observer());
+const Exit status = rows.finish();
+console.say(rows.summary("rendered") + (written ? ", as the tracks of " : ", so there is no new ") + text_of(call.outputs.first_mix()));
+return status;
+}
+
 Exit render_or_play(const Arguments& arguments, Console& console) {
     Arguments call = arguments;
-    call.request.scene.file = path_of(arguments.operands.front());
+    call.request.scene = source_of(arguments.operands);
     if (!call.plays && call.outputs.writes_nothing())
         throw InputError("there is nothing to write: give -o OUT.wav, or --live to listen");
-    if (!call.each.empty()) return render_rows(call, console);
+    if (!call.tracks.empty()) return render_video_tracks(call, console);
+if (!call.each.empty()) return render_rows(call, console);
     if (!call.plays) return (call.watch ? watch_files : render_files)(call, console);
     if (!platform::kCanPlayLive)
         throw InputError("--live does not work in Node: use the Debian package, or the one for Windows");
     jobs::LiveRequest live = call.live;
-    live.mix = call.outputs.mix;
+    live.mix = call.outputs.first_mix();
     live.format = call.outputs.format;
     live.audition = call.outputs.audition;
     return (call.watch ? watch_live : play_live)(console.connect(call.request), live, console);
@@ -94,7 +105,7 @@ Exit render_or_play(const Arguments& arguments, Console& console) {
 
 void add_render(CLI::App& app, Call& call) {
     call.add(app, "render", "Write a scene's mix to a file, or play it", jobs::command::kRender,
-             {"SCENE", "The scene, or - for standard input", 1}, render_or_play)
+             {"SCENE", "The scene, - for standard input, or sound files to mix"}, render_or_play)
         .footer("T is any time that a scene takes: 1.5, 250ms, 36f, 00:01:00:00, a marker.");
 }
 

@@ -48,7 +48,7 @@ Exit parse_and_run(std::vector<std::string> arguments, Console& console) {
 
     Call call{console};
     for (const auto add :
-         {add_render, add_check, add_plan, add_hash, add_golden, add_import, add_diff, add_schema, add_info})
+         {add_render, add_check, add_plan, add_measure, add_hash, add_golden, add_import, add_diff, add_schema, add_info})
         add(app, call);
     supply_command(app, arguments);
     std::reverse(arguments.begin(), arguments.end());  // As CLI11 takes them.

@@ -13,8 +13,7 @@ constexpr float kRatioMemory = 0.96F;
 /// Each channel is cleaned by itself, because each may be another microphone.
 class Denoiser final : public HopStream {
 public:
-    Denoiser(std::unique_ptr<SoundStream> input, WindowedFft analysis, std::shared_ptr<const NoiseSpectra> noise,
-             Decibels reduction)
+    Denoiser(std::unique_ptr<SoundStream> input, WindowedFft analysis, NoiseAt noise, Decibels reduction)
         : HopStream(input->channels()),
           analysis_(std::move(analysis)),
           window_(std::ssize(analysis_.window())),
@@ -28,10 +27,11 @@ public:
 private:
     AudioBlock next_hop() override {
         const AudioBlock samples = input_.at({synthesis_.place(), synthesis_.place() + window_});
+        const NoiseSpectra& noise = noise_(synthesis_.place() + window_ / 2);
         for (int channel = 0; channel < channels(); ++channel) {
             analysis_.analyse(samples.planes[channel], spectrum_.bins());
             kernels::suppress_noise(
-                {(*noise_)[channel].data(), last_ratios_.block().planes[channel], kRatioMemory, least_gain_},
+                {noise[channel].data(), last_ratios_.block().planes[channel], kRatioMemory, least_gain_},
                 spectrum_.bins(), spectrum_.size());
             synthesis_.add(channel, spectrum_.bins());
         }
@@ -43,15 +43,15 @@ private:
     SlidingInput input_;
     OverlapAdd synthesis_;
     Spectrum spectrum_;
-    std::shared_ptr<const NoiseSpectra> noise_;
+    NoiseAt noise_;
     AudioBuffer last_ratios_;
     float least_gain_;
 };
 
 }  // namespace
 
-std::unique_ptr<SoundStream> denoise(std::unique_ptr<SoundStream> input, std::shared_ptr<const NoiseSpectra> noise,
-                                     Decibels reduction, SampleRate rate) {
+std::unique_ptr<SoundStream> denoise(std::unique_ptr<SoundStream> input, NoiseAt noise, Decibels reduction,
+                                     SampleRate rate) {
     MIXDOWN_EXPECTS(reduction.value >= 0);
     if (reduction.value == 0) return input;
     return std::make_unique<Denoiser>(std::move(input), WindowedFft(rate.frames(kNoiseWindow)), std::move(noise),

@@ -8,6 +8,7 @@
 #include "render/hasher.h"
 #include "render/length.h"
 #include "render/mix_job.h"
+#include "render/scene_meters.h"
 
 namespace mixdown::golden {
 namespace {
@@ -168,7 +169,8 @@ Capture capture(const scene::Score& score, audio::ClipLibrary& library, const Ca
                        .buses = {&digester},
                        .mix = {&hasher, &digester},
                        .progress = options.progress};
-    if (options.meters != nullptr) job.mix.push_back(options.meters);
+    std::optional<render::SceneMeters> meters;
+if (score.delivery.expect.of_levels()) meters.emplace(score, job, score.delivery.expect.of_dialog());
     const render::MixOutcome outcome = render::run_mix(score, job);
 
     Golden golden;
@@ -184,7 +186,7 @@ Capture capture(const scene::Score& score, audio::ClipLibrary& library, const Ca
     for (const scene::SourceFile& source : score.sources)
         golden.sources[path_from(options.folder, source.path)] = source.sha256;
     if (options.outline) golden.outline = outline_of(score, length);
-    return {std::move(golden), outcome};
+    return {std::move(golden), outcome, meters ? std::optional(meters->levels(meters->mix(), outcome)) : std::nullopt};
 }
 
 }  // namespace mixdown::golden

@@ -3,13 +3,14 @@
 #include "base/paths.h"
 #include "golden/golden.h"
 #include "render/mix_job.h"
+#include "mastering/levels.h"
 
 namespace mixdown::golden {
 
 struct CaptureOptions {
     Path folder;  ///< The scene's. The golden's paths count from it.
     render::SpeedOptions speed;
-    render::SoundListener* meters = nullptr;  ///< They hear the mix too.
+    
     bool outline = true;
     render::Progress progress;
 };
@@ -17,6 +18,7 @@ struct CaptureOptions {
 struct Capture {
     Golden golden;  ///< With no options.
     render::MixOutcome outcome;
+std::optional<mastering::Levels> levels; ///< If the scene expects any.
 };
 
 /// Renders a score that was loaded with `library`. Throws InputError.

@@ -13,7 +13,8 @@
 
 namespace mixdown::golden {
 
-/// Format 2 adds surround, batches, `sources`, `outline` and `levels`. Format 3 adds `release`.
+/// Format 2 adds surround, batches, `sources`, `outline` and `levels`. Format 3 adds `release`, and the
+/// options `loudness`, `video` and `media`.
 inline constexpr int kLatestFormat = 3;
 /// Bits are frozen within a major release.
 inline constexpr int kRelease = MIXDOWN_MAJOR_RELEASE;
@@ -24,6 +25,10 @@ struct GoldenOptions {
     std::optional<std::string> duration;
     std::map<std::string, std::string> vars;
     std::optional<Layout> layout;
+std::optional<double> loudness;
+// From the scene's folder.
+std::string video;
+std::vector<std::string> media;
     bool operator==(const GoldenOptions&) const = default;
 };
 

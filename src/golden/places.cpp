@@ -11,6 +11,7 @@
 #include "base/errors.h"
 #include "base/text.h"
 #include "platform/file.h"
+#include "scene/format/fields.h"
 
 namespace mixdown::golden {
 namespace {
@@ -19,10 +20,17 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kGoldenEnding = ".golden.json";
 
-/// Stops the parser at a top-level "events" or "include", as a fault stops it too.
+/// Stops the parser at a top-level "events", as a fault stops it too.
 class EventsFinder final : public nlohmann::json::json_sax_t {
 public:
-    bool key(std::string& name) override { return depth_ != 1 || (name != "events" && name != "include"); }
+    [[nodiscard]] bool only_includes_scenes() const { return includes_ && !foreign_; }
+
+bool key(std::string& name) override {
+if (depth_ != 1) return true;
+includes_ = includes_ || name == "include";
+foreign_ = foreign_ || scene::scene_form().find(scene::key_spelled(name), scene::use::kAny) == nullptr;
+return name != "events";
+}
     bool start_object(std::size_t /*size*/) override { return nest(1); }
     bool end_object() override { return nest(-1); }
     bool start_array(std::size_t /*size*/) override { return nest(1); }
@@ -46,6 +54,8 @@ private:
     }
 
     std::int64_t depth_ = 0;
+bool includes_ = false;
+bool foreign_ = false;
 };
 
 bool may_be_scene(const Path& path) {
@@ -53,7 +63,7 @@ bool may_be_scene(const Path& path) {
     if (!name.ends_with(".json") || name.ends_with(kGoldenEnding)) return false;
     std::ifstream file(path, std::ios::binary);
     EventsFinder finder;
-    return !nlohmann::json::sax_parse(file, &finder, nlohmann::json::input_format_t::json, true, true);
+    return !nlohmann::json::sax_parse(file, &finder, nlohmann::json::input_format_t::json, true, true) || finder.only_includes_scenes();
 }
 
 /// With the links in its folders followed, but not one that it is itself.
@@ -110,6 +120,22 @@ Path golden_path(const Path& scene, const Path& folder) try {
                                  text_of(scene), text_of(folder)));
 } catch (const fs::filesystem_error& error) {
     throw InputError(fmt::format("cannot place the golden of \"{}\": {}", text_of(scene), error.code().message()));
+}
+
+std::vector<Path> orphaned_goldens(const std::vector<std::string>& scenes_or_folders, const Path& goldens) {
+std::set<Path> orphans;
+std::error_code absent;
+for (const std::string& place : scenes_or_folders) {
+if (!fs::is_directory(path_of(place), absent)) continue;
+const Path kept = golden_path(path_of(place) / "scene", goldens).parent_path();
+for (fs::recursive_directory_iterator entry(kept, absent), end; entry != end; entry.increment(absent)) {
+const std::string name = text_of(path_of(place) / entry->path().lexically_relative(kept));
+if (!name.ends_with(kGoldenEnding)) continue;
+const std::string scene = name.substr(0, name.size() - kGoldenEnding.size());
+if (!fs::is_regular_file(path_of(scene), absent) && !fs::exists(path_of(scene + ".json"), absent)) orphans.insert(entry->path());
+}
+}
+return {orphans.begin(), orphans.end()};
 }
 
 std::optional<GoldenFile> read_golden(const Path& path) {

@@ -58,8 +58,7 @@ std::vector<double> deepest_limiting(std::span<const double> peaks, const Limite
 
 }  // namespace
 
-LoudnessSearch::LoudnessSearch(double target_lufs, const MasteringSettings& settings, SampleRate rate)
-    : target_(target_lufs),
+LoudnessSearch::LoudnessSearch(double target_lufs, const MasteringSettings& settings, SampleRate rate, std::vector<FrameRange> steps) : target_(target_lufs), steps_(std::move(steps)),
       settings_(settings),
       rate_(rate),
       meter_(rate, settings.layout),
@@ -93,10 +92,10 @@ void LoudnessSearch::open_step() {
 }
 
 LoudnessSearch::Result LoudnessSearch::finish(Replay replay) {
-    const std::optional<Decibels> plain = plain_gain(meter_.powers(), target_);
+    const std::optional<Decibels> plain = plain_gain(powers_in(meter_.powers(), steps_), target_);
     if (!plain) return {};
     step_peaks_.back() = detector_.last_peak({step_peaks_.back()}).level;
-    if (passes_untouched(*plain)) return judged(*plain, integrated_loudness(meter_.powers(), *plain));
+    if (passes_untouched(*plain)) return judged(*plain, loudness_of(meter_.powers(), *plain));
     return push_from(*plain, replay);
 }
 
@@ -111,8 +110,8 @@ bool LoudnessSearch::passes_untouched(Decibels gain) const {
     const std::vector<double> depths = deepest_limiting(peaks, *settings_.limiter, rate_);
     std::vector<double> least(meter_.powers().begin(), meter_.powers().end());
     for (std::size_t i = 0; i < least.size(); ++i) least[i] *= math::exp10(-depths[i] / 10);
-    const std::optional<double> free = integrated_loudness(meter_.powers(), gain);
-    const std::optional<double> limited = integrated_loudness(least, gain);
+    const std::optional<double> free = loudness_of(meter_.powers(), gain);
+    const std::optional<double> limited = loudness_of(least, gain);
     return !free || (limited && std::abs(*free - *limited) <= kCloseLu);
 }
 
@@ -132,7 +131,7 @@ LoudnessSearch::Result LoudnessSearch::measure(Decibels gain, Replay replay) con
     };
     replay(listen);
     listen(AudioBuffer(settings.layout.mixed().channels(), mastering.latency()).block());
-    return judged(gain, meter.integrated());
+    return judged(gain, loudness_of(meter.powers()));
 }
 
 // The secant method, kept between the gains that are known to give too little and too much.

@@ -9,39 +9,33 @@
 
 namespace mixdown::render {
 
-/// The levels of a mix. Places count from the first frame that it was given.
+/// The levels of a mix or of a file. Places count from the first frame that it was given.
 class Meters final : public SoundListener {
 public:
-    Meters(SampleRate rate, Layout layout) : loudness(rate, layout), true_peak(layout.channels()), rms_(rate) {}
+Meters(SampleRate rate, Layout layout);
 
-    void hear(TileJob& job, Frame /*first*/, const AudioBlock& block) override {
-        job.in_order(loudness_stage_, [&] { loudness.add(block); });
-        job.in_order(peak_stage_, [&] { true_peak.add(block); });
-        job.in_order(rms_stage_, [&] { rms_.add(block); });
-    }
+void hear(TileJob& job, Frame first, const AudioBlock& block) override;
+/// For sound that does not come from a pipeline. Mono is one plane, or the same samples on two.
+void add(const AudioBlock& block);
 
-    /// For sound that does not come from a render. Mono is one plane, or the same samples on two.
-    void add(const AudioBlock& block) {
-        loudness.add(block);
-        true_peak.add(block);
-        rms_.add(block);
-    }
+/// All but those that need a scene.
+[[nodiscard]] mastering::Levels levels() const;
+[[nodiscard]] SampleRate rate() const { return rate_; }
 
-    /// The mean over the channels, with a full-scale sine at -3 dB. Nothing for digital silence.
-    [[nodiscard]] std::optional<Decibels> rms_db() const { return rms_.rms(); }
-    /// The same for the quietest half second, which starts at noise_floor_at().
-    [[nodiscard]] std::optional<Decibels> noise_floor_db() const { return rms_.noise_floor(); }
-    [[nodiscard]] Frame noise_floor_at() const { return rms_.noise_floor_at(); }
-    [[nodiscard]] Frame true_peak_at() const { return true_peak.peak_at(); }
-
-    mastering::LoudnessMeter loudness;
-    mastering::TruePeakMeter true_peak;
+mastering::LoudnessMeter loudness;
+mastering::TruePeakMeter true_peak;
 
 private:
-    mastering::RmsMeter rms_;
-    OrderedStage loudness_stage_;
-    OrderedStage peak_stage_;
-    OrderedStage rms_stage_;
+void add_fold_down(const AudioBlock& block);
+
+SampleRate rate_;
+Layout layout_;
+mastering::RmsMeter rms_;
+std::optional<mastering::LoudnessMeter> fold_down_; ///< Of surround, for its loss in mono.
+AudioBuffer folded_;
+OrderedStage loudness_stage_;
+OrderedStage peak_stage_;
+OrderedStage rms_stage_;
 };
 
 }  // namespace mixdown::render

@@ -14,6 +14,7 @@
 #include "mixer/stem_stage.h"
 #include "render/finisher.h"
 #include "render/premix.h"
+#include "render/dialog.h"
 
 namespace mixdown::render {
 namespace {
@@ -28,7 +29,12 @@ void tell(const Progress& progress, std::string_view pass, Frame reached, Frame 
 
 /// The first pass of a score with a loudness.
 MixOutcome measure(const scene::Score& score, const MixJob& mix, Premix& premix) {
-    mastering::LoudnessSearch search(*score.loudness, score.mastering, score.setup.rate);
+    audio::Spans steps{{0, kNever}};
+if (score.loudness_is_of_dialog) {
+const Dialog dialog(score, mix.length, {0, mix.length}, premix.speed().threads);
+steps = dialog.steps(dialog.spoken(), score.setup.rate);
+}
+mastering::LoudnessSearch search(*score.loudness, score.mastering, score.setup.rate, std::move(steps));
     OrderedStage measuring;
     premix.make_and_keep(mix.buses, mix.range, [&](TileJob& job, const Tracks& tracks) {
         job.in_order(measuring, [&] {
@@ -46,8 +52,15 @@ MixOutcome measure(const scene::Score& score, const MixJob& mix, Premix& premix)
         });
     });
 
-    MixOutcome outcome{result.gain};
-    if (!result.lufs) {
+    MixOutcome outcome{.loudness_gain = result.gain, .reached_lufs = result.reached ? score.loudness : result.lufs};
+const auto miss = [&](const std::string& message) {
+Fault& fault = outcome.misses.emplace_back(score.loudness_spot);
+fault.message += message;
+fault.severity = Severity::miss;
+};
+if (!result.lufs && score.loudness_is_of_dialog) {
+miss(R"(there is no speech on the bus "dialog" to bring to this level; give the master a "loudness" instead)");
+} else if (!result.lufs) {
         outcome.warnings.push_back(fmt::format(
             "the mix cannot be brought to {} LUFS: it is too quiet, or shorter than 400 ms, to have a loudness",
             *score.loudness));
@@ -57,9 +70,7 @@ MixOutcome measure(const scene::Score& score, const MixJob& mix, Premix& premix)
         if (std::abs(*result.lufs - *score.loudness) <= kLoudnessTolerance) {
             outcome.warnings.push_back(message);
         } else {
-            Fault& miss = outcome.misses.emplace_back(score.loudness_spot);
-            miss.message += message;
-            miss.severity = Severity::miss;
+            miss(message);
         }
     }
     return outcome;

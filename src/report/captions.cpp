@@ -23,6 +23,7 @@ public:
         std::map<std::size_t, std::pair<std::size_t, double>> open;
         for (std::size_t number = 0; number < timing.parts().size(); ++number) {
             const render::CuePart& part = timing.parts()[number];
+            const bool backward = part.to.value < part.from.value;
             const auto [early, late] = std::minmax(part.from.value, part.to.value);
             for (std::size_t row = std::ranges::upper_bound(reach_, early) - reach_.begin();
                  row < rows_.size() && rows_[row].start.value < late; ++row) {
@@ -33,12 +34,13 @@ public:
                 const Frame other = timing.frame_of(number, {to});
                 const auto last = open.find(row);
                 // Across a cut it is one caption. A repeat is another.
-                const bool goes_on = last != open.end() && last->second.second <= from &&
+                const bool goes_on = last != open.end() &&
+                                     (backward ? to <= last->second.second : last->second.second <= from) &&
                                      captions[last->second.first].frames.end + 1 >= part.frames.begin;
                 if (!goes_on) captions.push_back({{std::min(one, other)}, rows_[row].text});
                 const std::size_t index = goes_on ? last->second.first : captions.size() - 1;
                 captions[index].frames.end = std::max(one, other);
-                open[row] = {index, to};
+                open[row] = {index, backward ? from : to};
             }
         }
     }

@@ -8,6 +8,6 @@
 namespace mixdown::report {
 
 /// A rule for Make and Ninja. Throws InputError for a name that they would misread.
-std::string depfile_text(const Path& target, const std::vector<Path>& inputs);
+std::string depfile_text(const std::vector<Path>& targets, const std::vector<Path>& inputs);
 
 }  // namespace mixdown::report

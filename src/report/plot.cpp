@@ -40,7 +40,7 @@ constexpr std::string_view kStyle =
     ".join{stroke:#1c2430}.wait{stroke:#c9650a;stroke-width:2}";
 
 /// With a plus or a true minus sign.
-std::string level_text(double level, int decimals) {
+std::string signed_level(double level, int decimals) {
     const std::string text = fmt::format("{:.{}f}", std::abs(level), decimals);
     return text.find_first_of("123456789") == std::string::npos ? text : (level < 0 ? "−" : "+") + text;
 }
@@ -141,7 +141,7 @@ private:
         open_lane(name, colour, height);
         cue_bars(cues, colour);
         if (peak > 0) {
-            text(-10, y_ + 30, "right", fmt::format("peak {} dB", level_text(Decibels::from_gain(peak).value, 1)));
+            text(-10, y_ + 30, "right", fmt::format("peak {} dB", signed_level(Decibels::from_gain(peak).value, 1)));
             ducking(y_ + cues_height + 2, ducks);
             waveform(y_ + cues_height + kWaveHeight / 2, sound, gain, colour);
         } else {
@@ -238,7 +238,7 @@ private:
         for (int lufs = top - 5; lufs > top - kSpan; lufs -= 10) {
             const int y = y_ + depth_of(lufs) / kSubpixels;
             add(R"(<path class="grid" d="M0 {}.5h{}"/>)", y, kColumns);
-            text(kColumns + 5, y + 4, "", level_text(lufs, 0));
+            text(kColumns + 5, y + 4, "", signed_level(lufs, 0));
         }
         int legend_at = y_ + 16;
         const auto trace = [&](std::string_view name, std::span<const double> readings, const char* colour,
@@ -301,9 +301,9 @@ std::string headline(const RenderFacts& facts) {
     if (facts.range.begin > 0) line += " from " + clock_text(facts.range.begin, rate);
     if (!facts.audition.empty()) line += " · " + shortened(facts.audition, 48);
     line += fmt::format(" · {} Hz · {}", rate.hz, facts.score.mastering.layout.name());
-    if (const auto lufs = meters.loudness.integrated()) line += fmt::format(" · {} LUFS", level_text(*lufs, 1));
+    if (const auto lufs = meters.loudness.integrated()) line += fmt::format(" · {} LUFS", signed_level(*lufs, 1));
     if (const auto range = meters.loudness.loudness_range()) line += fmt::format(" · range {:.1f} LU", *range);
-    if (const auto peak = meters.true_peak.peak()) line += fmt::format(" · peak {} dBTP", level_text(peak->value, 1));
+    if (const auto peak = meters.true_peak.peak()) line += fmt::format(" · peak {} dBTP", signed_level(peak->value, 1));
     return line;
 }
 

@@ -14,9 +14,10 @@ struct RenderFacts {
     FrameRange range;
     const render::MixOutcome& outcome;
     const render::Meters& meters;
+const mastering::Levels& levels;
     std::span<const render::Cue> cues;
     std::span<const Fault> faults;              ///< The warnings and notes.
-    const render::Meters* delivered = nullptr;  ///< Of a lossy file, as decoded.
+    std::optional<mastering::Levels> delivered; ///< Of the first file that has been decoded and measured.
     std::span<const Fault> misses;              ///< Of the scene's `expect`.
     std::string audition;                       ///< Such as "solo music"; empty for the full mix.
 };

@@ -8,12 +8,12 @@
 #include "audio/bytes/sha256.h"
 #include "report/quoting.h"
 #include "report/treatment.h"
+#include "report/levels.h"
 
 namespace mixdown::report {
 namespace {
 
-std::string level_text(std::optional<double> value) { return value ? fmt::format("{:.2f}", *value) : "null"; }
-std::string level_text(std::optional<Decibels> level) { return level ? level_text(level->value) : "null"; }
+std::string decibel_text(std::optional<Decibels> level) { return level ? level_text(level->value) : "null"; }
 
 std::vector<std::string> texts_of(std::span<const Fault> faults, Severity severity) {
     std::vector<std::string> texts;
@@ -23,12 +23,7 @@ std::vector<std::string> texts_of(std::span<const Fault> faults, Severity severi
     return texts;
 }
 
-std::string delivered_levels(const render::Meters& meters) {
-    return fmt::format(
-        R"({{"lufs": {}, "loudness_range": {}, "true_peak_db": {}, "rms_db": {}, "noise_floor_db": {}}})",
-        level_text(meters.loudness.integrated()), level_text(meters.loudness.loudness_range()),
-        level_text(meters.true_peak.peak()), level_text(meters.rms_db()), level_text(meters.noise_floor_db()));
-}
+
 
 std::vector<std::string> listed_inputs(const scene::Score& score) {
     std::vector<std::string> inputs;
@@ -52,7 +47,7 @@ std::string treatment_text(const scene::Score& score, const render::Cue& cue) {
     const Treatment done = treatment_of(score, cue);
     std::string text;
     if (done.analysed)
-        text += fmt::format(R"(, "speech": {}, "noise_floor_db": {})", spans_text(done.speech), level_text(done.floor));
+        text += fmt::format(R"(, "speech": {}, "noise_floor_db": {})", spans_text(done.speech), decibel_text(done.floor));
     if (done.analysed || done.spliced) text += R"(, "removed": )" + spans_text(done.removed);
     if (done.ride) {
         text += R"(, "leveler": )" + inline_list(*done.ride, [](const Treatment::Gain& phrase) {
@@ -67,29 +62,25 @@ std::string treatment_text(const scene::Score& score, const render::Cue& cue) {
 
 void write_report(TextSink write, const RenderFacts& facts, const std::string& sha256) {
     const scene::Score& score = facts.score;
-    const render::Meters& meters = facts.meters;
+    
     JsonWriter report(write);
     report.field("frames", facts.range.size());
     report.field("first_frame", facts.range.begin);
     report.field("rate", score.setup.rate.hz);
     report.field("channels", score.mastering.layout.channels());
     report.field("sha256", json_string(sha256));
-    report.field("lufs", level_text(meters.loudness.integrated()));
-    report.field("loudness_range", level_text(meters.loudness.loudness_range()));
-    report.field("true_peak_db", level_text(meters.true_peak.peak()));
-    report.field("rms_db", level_text(meters.rms_db()));
-    report.field("noise_floor_db", level_text(meters.noise_floor_db()));
-    report.field("loudness_gain_db", level_text(facts.outcome.loudness_gain));
-    report.field("limiter_reduction_db", level_text(facts.outcome.limiter_reduction));
+    for (const mastering::LevelKind& kind : mastering::kLevelKinds) report.field(kind.key, level_text(facts.levels[kind.level].value));
+report.field("loudness_gain_db", decibel_text(facts.outcome.loudness_gain));
+    
     report.field("clipped_samples", facts.outcome.clipped_samples);
-    if (facts.delivered != nullptr) report.field("delivered", delivered_levels(*facts.delivered));
+    if (facts.delivered) report.field("delivered", '{' + level_fields(*facts.delivered, true) + '}');
     report.list("inputs", listed_inputs(score), std::identity());
     report.list("cues", facts.cues, [&](const render::Cue& cue) {
         const scene::VoiceLabel label = score.label(cue.tag);
         return fmt::format(
             R"({{"id": {}, "source": {}, "bus": {}, "start": {}, "end": {}, "tempo": {}, "loudness_gain_db": {}{}}})",
             text_or_null(label.id), json_string(label.source), json_string(score.buses[cue.bus].name), cue.frames.begin,
-            cue.frames.end, cue.tempo(), level_text(cue.loudness_gain()), treatment_text(score, cue));
+            cue.frames.end, cue.tempo(), decibel_text(cue.loudness_gain()), treatment_text(score, cue));
     });
     report.list("streams", score.streams, [](const scene::StreamInfo& stream) {
         return fmt::format(R"({{"id": {}, "source": {}, "consumed": {}, "starved": {}}})", text_or_null(stream.id),

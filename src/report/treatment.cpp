@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "render/dialog.h"
+
 namespace mixdown::report {
 namespace {
 
@@ -26,7 +28,7 @@ std::vector<Treatment::Gain> gains_in_file(const audio::PreparedSound& sound, co
 
 Treatment treatment_of(const scene::Score& score, const render::Cue& cue) {
     const auto notes = score.notes.find(cue.tag);
-    Treatment done{.analysed = notes != score.notes.end() && notes->second.analysis,
+    Treatment done{.analysed = notes != score.notes.end() && notes->second.by_speech,
                    .spliced = cue.prepared != nullptr && cue.prepared->recipe().time.crossfade() > 0};
     if (!done.analysed && !done.spliced) return done;
     const mixer::ClipFormat file = audio::Playback(*cue.view, score.setup.rate).file();
@@ -42,15 +44,8 @@ Treatment treatment_of(const scene::Score& score, const render::Cue& cue) {
     const Frames pause = file.rate.frames(audio::kPhrasePause);
     done.floor = map.floor;
     done.speech = in_seconds(audio::merged(audio::shared(audio::merged(played), map.speech), pause), file.rate);
-    for (std::size_t part = 0; part < played.size(); ++part) {
-        for (const FrameRange span : audio::shared({played[part]}, map.speech)) {
-            const Frame one = timing.frame_of(part, file.rate.seconds(span.begin));
-            const Frame other = timing.frame_of(part, file.rate.seconds(span.end));
-            done.spoken.push_back({std::min(one, other), std::max(one, other)});
-        }
-    }
-    done.spoken = audio::merged(std::move(done.spoken), score.setup.rate.frames(audio::kPhrasePause));
-    if (const auto ride = cue.prepared != nullptr ? cue.prepared->ride() : nullptr)
+    done.spoken = render::spoken_in(timing, map, score.setup.rate);
+if (const auto ride = cue.prepared != nullptr ? cue.prepared->ride() : nullptr)
         done.ride = gains_in_file(*cue.prepared, *ride);
     return done;
 }

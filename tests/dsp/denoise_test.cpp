@@ -21,7 +21,8 @@ test::Signal bursts(int hz, double gain = 0.3) {
 std::unique_ptr<SoundStream> denoiser(const Planes& input, double reduction, int hz) {
     auto noise = std::make_shared<NoiseSpectra>(
         learn_noise_floor(std::make_unique<PlanesStream>(input), std::ssize(input[0]), {hz}));
-    return denoise(std::make_unique<PlanesStream>(input), noise, {reduction}, {hz});
+    return denoise(std::make_unique<PlanesStream>(input),
+                   [noise](Frame /*at*/) -> const NoiseSpectra& { return *noise; }, {reduction}, {hz});
 }
 
 Planes denoised(const Planes& input, double reduction, int hz) {

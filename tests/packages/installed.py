@@ -46,7 +46,8 @@ def manual_examples(language):
 
 def check_licences(folder):
     names = {path.name for path in folder.iterdir()}
-    assert names >= {"mixdown", "LGPL-2.1", "libsndfile", "libmpg123", "libvorbis", "libopus", "libFLAC", "libhwy"}
+    assert names >= {"mixdown", "LGPL-2.1", "libsndfile", "libmpg123", "libvorbis", "libopus", "libFLAC", "libhwy",
+                     "libmp3lame"}
     assert "Version 2.1" in (folder / "LGPL-2.1").read_text()
     for pattern, file in [("libsndfile_*.orig.tar.gz", "src/sndfile.c"), ("mpg123-*", "src/libmpg123/layer3.c"),
                           ("mixdown-*", "tools/package")]:

@@ -7,7 +7,7 @@ keys of its own. Voices, buses and the events that change them count as one owne
 import json
 import re
 
-OWNERS = {"envelope", "loop", "duck", "limiter", "bands", "trim", "tags", "chapters", "expect", "include"}
+OWNERS = {"envelope", "loop", "duck", "limiter", "bands", "trim", "tags", "chapters", "expect", "include", "queue"}
 OF_EVERY_OWNER = {"note", "enabled", "priority", "id"}
 
 

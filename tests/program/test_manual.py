@@ -8,7 +8,7 @@ import subprocess
 
 import pytest
 from schema_coverage import parse_scene
-from studio import PROGRAM, ROOT
+from studio import PROGRAM, ROOT, noise
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -47,10 +47,11 @@ def test_every_scene_is_sound(studio, text):
     scene = scene_in(text)
     (studio.folder / "scenes").symlink_to(ROOT / "scenes")
     (studio.folder / "sounds").symlink_to(ROOT / "scenes" / "sounds")
+    studio.clip("speech.wav", noise(4))
     named = text.replace("${n}", "1") + text.replace("${n}", "2")
     for name in re.findall(r'"([^"$]+\.(?:wav|flac|ogg|mp3))"', named):
         if not studio.exists(name):
-            studio.write(name, studio.bytes("level.wav"))
+            studio.write(name, studio.bytes("speech.wav"))
     if "cover.jpg" in text:
         studio.ffmpeg("-f", "lavfi", "-i", "color=s=32x32", "-frames:v", 1, "cover.jpg")
     if "interview.mov" in text:

@@ -47,6 +47,7 @@ std::vector<Habitat> habitats(const Json& schema) {
         {inside(top + "master" + first, "limiter") + first, {R"("master": {"limiter": {@}})"}},
         {inside(bus, "duck") + first,
          {R"("buses": {"b": {"duck": {@}}})", R"("buses": {"b": {"duck": {@, "mode": "peak"}}})"}},
+        {inside(bus, "queue") + "/anyOf/1", {R"("buses": {"b": {"queue": {@}}})"}},
         {inside(bus, "defaults"), {R"("buses": {"b": {"defaults": {@}}})"}},
         {inside(event, "trim") + "/anyOf/1", {R"("events": [{"play": "two.wav", "trim": {@}}])"}},
         {top + "include" + first + first + "/anyOf/1", {R"("include": {@})", R"("include": {@, "file": "cut.otio"})"}},

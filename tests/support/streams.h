@@ -1,6 +1,8 @@
 // Streams for tests: planes in memory go in, and planes come out.
 #pragma once
 
+#include <functional>
+
 #include "base/random.h"
 #include "dsp/sound_stream.h"
 #include "support/catch.h"
@@ -42,7 +44,7 @@ inline Planes read_all(SoundStream& stream, Frames frames, std::uint64_t seed = 
 }
 
 /// Checks that every target, reading in other blocks, gets the same bits, and returns them.
-inline Planes read_everywhere(const StreamFactory& open, Frames frames) {
+inline Planes read_everywhere(const std::function<std::unique_ptr<SoundStream>()>& open, Frames frames) {
     std::vector<Planes> results;
     test::on_every_target([&] { results.push_back(read_all(*open(), frames, results.size())); });
     for (const Planes& result : results) CHECK(std::ranges::equal(result, results.back(), test::same_bits));

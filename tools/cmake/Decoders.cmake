@@ -1,4 +1,4 @@
-# libvorbis, libopus and libmpg123, compiled with our floating-point rules. Distributions build them with fast-math,
+# libvorbis, libopus, libmpg123 and LAME, compiled with our floating-point rules. Distributions build them with fast-math,
 # fused multiply-adds or code for particular processors, so that their builds decode one file to different samples.
 include(PinnedSources)
 
@@ -15,7 +15,7 @@ function(mixdown_add_decoder target name root)
     target_include_directories(mixdown_${name} PRIVATE ${decoder_INCLUDES})
     target_compile_definitions(mixdown_${name} PRIVATE ${decoder_DEFINITIONS})
     # They shift negative numbers and into the sign bit, which the sanitizer would report.
-    target_compile_options(mixdown_${name} PRIVATE -w ${MIXDOWN_STRICT_FLOAT} -fwrapv -fno-sanitize=undefined
+    target_compile_options(mixdown_${name} PRIVATE -w ${MIXDOWN_STRICT_FLOAT} -fwrapv -fsigned-char -fno-sanitize=undefined
         -ffunction-sections -fdata-sections "SHELL:-include \"${PROJECT_SOURCE_DIR}/src/audio/codecs/decoder_prelude.h\"")
     if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND NOT MIXDOWN_SANITIZE)
         # With no fused instruction to choose, the vectoriser is safe.
@@ -38,21 +38,12 @@ endfunction()
 
 function(mixdown_add_opus target)
     mixdown_pinned_source(root opus)
-    set(celt bands celt celt_decoder celt_lpc cwrs entcode entdec entenc kiss_fft laplace mathops mdct modes pitch
-        quant_bands rate vq)
-    set(silk CNG LPC_analysis_filter LPC_fit LPC_inv_pred_gain NLSF2A NLSF_decode NLSF_stabilize NLSF_unpack PLC
-        bwexpander bwexpander_32 code_signs dec_API decode_core decode_frame decode_indices decode_parameters
-        decode_pitch decode_pulses decoder_set_fs gain_quant init_decoder lin2log log2lin pitch_est_tables resampler
-        resampler_private_AR2 resampler_private_IIR_FIR resampler_private_down_FIR resampler_private_up2_HQ
-        resampler_rom shell_coder sort stereo_MS_to_LR stereo_decode_pred sum_sqr_shift table_LSF_cos tables_LTP
-        tables_NLSF_CB_NB_MB tables_NLSF_CB_WB tables_gain tables_other tables_pitch_lag tables_pulses_per_block)
-    list(TRANSFORM celt PREPEND celt/)
-    list(TRANSFORM silk PREPEND silk/)
-    mixdown_add_decoder(${target} opus ${root}
-        SOURCES ${celt} ${silk} src/opus src/opus_decoder src/opus_multistream src/opus_multistream_decoder
-        INCLUDES include celt silk
+    file(GLOB sources RELATIVE ${root} ${root}/celt/*.c ${root}/silk/*.c ${root}/silk/float/*.c ${root}/src/*.c)
+    list(FILTER sources EXCLUDE REGEX "demo|compare|projection|mapping_matrix|debug")
+    list(TRANSFORM sources REPLACE "\\.c$" "")
+    mixdown_add_decoder(${target} opus ${root} SOURCES ${sources} INCLUDES include celt silk silk/float
         DEFINITIONS OPUS_BUILD OPUS_EXPORT= VAR_ARRAYS HAVE_LRINTF ENABLE_HARDENING PACKAGE_VERSION="1.3.1")
-    target_include_directories(${target} SYSTEM PRIVATE ${root}/include)
+    target_include_directories(${target} SYSTEM PUBLIC ${root}/include)
 endfunction()
 
 function(mixdown_add_mpg123 target version)
@@ -76,17 +67,37 @@ function(mixdown_add_mpg123 target version)
     endif()
 endfunction()
 
-# Gives the static library `target` all three.
+function(mixdown_add_lame target)
+    mixdown_pinned_source(root lame)
+    # Each encoder that starts would fill the shared tables again, while others read them.
+    file(READ ${root}/libmp3lame/quantize_pvt.c text)
+    string(REPLACE "pow43[0] = 0.0;" "if (pow43[1] == 0) {" text "${text}")
+    string(REPLACE "huffman_init(gfc);" "} huffman_init(gfc);" text "${text}")
+    file(CONFIGURE OUTPUT ${root}/libmp3lame/quantize_once.c CONTENT "@text@" @ONLY)
+    set(sources VbrTag bitstream encoder fft gain_analysis id3tag lame newmdct presets psymodel quantize quantize_once
+        reservoir set_get tables takehiro util vbrquantize version)
+    list(TRANSFORM sources PREPEND libmp3lame/)
+    mixdown_add_decoder(${target} mp3lame ${root} SOURCES ${sources} INCLUDES include libmp3lame
+        DEFINITIONS STDC_HEADERS HAVE_STDINT_H HAVE_LIMITS_H HAVE_ERRNO_H USE_FAST_LOG TAKEHIRO_IEEE754_HACK
+            ieee754_float32_t=float NDEBUG)
+    target_compile_options(mixdown_mp3lame PRIVATE -fno-strict-aliasing)
+    target_include_directories(${target} SYSTEM PUBLIC ${root}/include)
+endfunction()
+
+# Gives the static library `target` all four.
 function(mixdown_add_decoders target)
     target_compile_definitions(${target} PRIVATE MPG123_ENUM_API MPG123_NO_LARGENAME
         MIXDOWN_OWN_DECODERS=$<NOT:$<BOOL:${MIXDOWN_SYSTEM_DECODERS}>>)
     if(MIXDOWN_SYSTEM_DECODERS)
         pkg_check_modules(decoders REQUIRED IMPORTED_TARGET GLOBAL vorbisfile vorbisenc vorbis opus libmpg123)
         set(mpg123_version ${decoders_libmpg123_VERSION})
-        target_link_libraries(${target} PUBLIC PkgConfig::decoders)
+        find_path(lame_headers lame.h PATH_SUFFIXES lame REQUIRED)
+        target_include_directories(${target} SYSTEM PUBLIC ${lame_headers})
+        target_link_libraries(${target} PUBLIC PkgConfig::decoders mp3lame)
     else()
         mixdown_add_vorbis(${target})
         mixdown_add_opus(${target})
+        mixdown_add_lame(${target})
         set(mpg123_version 1.31.2)
         mixdown_add_mpg123(${target} ${mpg123_version})
     endif()

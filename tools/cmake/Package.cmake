@@ -74,5 +74,5 @@ mixdown_install_notices(${licenses} LICENSE=mixdown /usr/share/common-licenses/L
     ${bundled}/libogg/COPYING=libogg ${bundled}/libsndfile/debian/copyright=libsndfile ${MIXDOWN_RUNTIME_NOTICES})
 
 # The LGPL asks for the libraries' source, and for the means to link the program again. tools/package adds our own.
-file(GLOB lesser_sources ${bundled}/libsndfile_* ${mixdown_cache}/mpg123-*.tar.bz2)
+file(GLOB lesser_sources ${bundled}/libsndfile_* ${mixdown_cache}/mpg123-*.tar.bz2 ${mixdown_cache}/lame-*.tar.gz)
 install(FILES ${lesser_sources} DESTINATION ${licenses}/source)

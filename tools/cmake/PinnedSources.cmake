@@ -1,11 +1,13 @@
 # The libraries whose exact source decides our bits. Each is named as apt names its source package.
-set(pinned_packages libvorbis opus mpg123)
+set(pinned_packages libvorbis opus mpg123 lame)
 set(libvorbis_url https://downloads.xiph.org/releases/vorbis/libvorbis-1.3.7.tar.gz)
 set(libvorbis_sha256 0e982409a9c3fc82ee06e08205b1355e5c6aa4c36bca58146ef399621b0ce5ab)
 set(opus_url https://downloads.xiph.org/releases/opus/opus-1.3.1.tar.gz)
 set(opus_sha256 65b58e1e25b2a114157014736a3d9dfeaad8d41be1c8179866f144a2fb44ff9d)
 set(mpg123_url https://www.mpg123.de/download/mpg123-1.31.2.tar.bz2)
 set(mpg123_sha256 b17f22905e31f43b6b401dfdf6a71ed11bb7d056f68db449d70b9f9ae839c7de)
+set(lame_url https://downloads.sourceforge.net/project/lame/lame/3.100/lame-3.100.tar.gz)
+set(lame_sha256 ddfe36cab873794038ae2c1210557ad34857a4b6bdc515785d1da9e175b1da1e)
 
 set(MIXDOWN_VORBIS_TARBALL "$ENV{MIXDOWN_VORBIS_TARBALL}" CACHE FILEPATH "A copy of libvorbis-1.3.7.tar.gz")
 include(Cache)

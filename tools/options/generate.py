@@ -53,12 +53,14 @@ def python_parameter(option: Option) -> str:
 
 def python(text: str) -> str:
     for function, command in [("render", "render"), ("hash", "hash"), ("check", "check"), ("plan", "plan"),
+                              ("measure", "measure"),
                               ("update_golden", "golden update"), ("check_golden", "golden check")]:
         signature = text[text.index(f"def {function}("):].split(" *,\n")[0] + " *,\n"
         parameters = [python_parameter(option) for option in offered("python", command)
                       if f" {option['name']}:" not in signature]
-        parameters += ["sounds: Mapping[str, Sound] | None = None", "progress: Progress | None = None",
-                       "cancel: threading.Event | None = None"]
+        if command != "measure":
+            parameters += ["sounds: Mapping[str, Sound] | None = None", "progress: Progress | None = None",
+                           "cancel: threading.Event | None = None"]
         unbroken = " ".join(parameter.replace(" ", "~") + "," for parameter in parameters)
         lines = textwrap.fill(unbroken, 120, initial_indent=" " * 4, subsequent_indent=" " * 4)
         text = replace(text, signature, ") ->", lines.replace("~", " ") + "\n")
@@ -70,6 +72,7 @@ def typescript(text: str) -> str:
     for interface, base, command, inherited in [("Check", "", "check", "none"), ("Hash", "Check", "hash", "check"),
                                                 ("Render", "Hash", "render", "hash"),
                                                 ("Plan", "Check", "plan", "check"),
+                                                ("Measure", "", "measure", "none"),
                                                 ("Golden", "", "golden check", "none")]:
         made += f"\nexport interface {interface}Options extends {base}Options {{\n"
         for option in offered("javascript", command):
@@ -77,6 +80,7 @@ def typescript(text: str) -> str:
                 continue
             kind = " | ".join(choices(option)) or TYPES[option["type"]][1]
             kind = "boolean | string" if option["name"] == "report" else kind
+            kind = "string | string[]" if option["name"] == "output" else kind
             made += f"  /** {option['help']}. */\n  {option['spelled']['javascript']}?: {kind};\n"
         made += "}\n"
     return replace(text, "// Made by tools/options/generate.py.\n", "// End of what is made.", made)

@@ -71,6 +71,11 @@ void taper(std::span<float> samples) {
     }
 }
 
+std::vector<LagPoint> clear_peaks(std::vector<LagPoint> windows) {
+    std::erase_if(windows, [](const LagPoint& peak) { return peak.weight < kLeastPeak; });
+    return windows;
+}
+
 /// The points within `tolerance` of the line, through any two of them, that has the most.
 std::vector<LagPoint> consensus(const std::vector<LagPoint>& points, Seconds tolerance) {
     const auto near = [&](LagLine line) {
@@ -90,6 +95,28 @@ std::vector<LagPoint> consensus(const std::vector<LagPoint>& points, Seconds tol
     return best.empty() ? best : near(fit_line(best));
 }
 
+/// Sound from another talker arrives by another path, which this allows for.
+constexpr Seconds kLongestPathDifference{0.015};
+
+/// A dropout leaves all the windows before or after it off the line. `windows` are in order, and include the unclear.
+std::optional<Mismatch> find_mismatch(const std::vector<LagPoint>& windows, LagLine line) {
+    const auto fits = [&](const LagPoint& window) {
+        return window.weight >= kLeastPeak &&
+               std::abs(window.lag - line.lag_at(window.at)) < kLongestPathDifference.value;
+    };
+    const std::vector head(windows.begin(), std::ranges::find_if(windows, fits));
+    const std::vector tail(std::find_if(windows.rbegin(), windows.rend(), fits).base(), windows.end());
+    const std::vector<LagPoint>& off = head.size() > tail.size() ? head : tail;
+    if (off.size() < 3) return std::nullopt;
+    Mismatch mismatch{{off.front().at}, {off.back().at}};
+    const std::vector<LagPoint> agreeing = consensus(clear_peaks(off), {0.0006});
+    if (agreeing.size() >= std::max<std::size_t>(3, off.size() / 3)) {
+        mismatch.shift = {agreeing.front().lag - line.lag_at(agreeing.front().at)};
+    }
+    return mismatch.shift || off.size() >= std::max<std::size_t>(5, windows.size() / 5) ? std::optional(mismatch)
+                                                                                        : std::nullopt;
+}
+
 class Aligner {
 public:
     Aligner(MappedSound own, MappedSound reference, int threads)
@@ -100,19 +127,19 @@ public:
           threads_(threads) {}
 
     [[nodiscard]] std::optional<Alignment> refine(LagLine line) const {
-        std::vector<LagPoint> peaks;
-        std::size_t windows = 0;
+        std::vector<LagPoint> windows;
         double share = 0;
         bool settled = false;
         for (const ComparePass& pass : kComparePasses) {
-            if (!settled) std::tie(peaks, windows) = compare(line, pass.window);
-            const std::vector<LagPoint> agreeing = consensus(peaks, pass.tolerance);
-            share = static_cast<double>(agreeing.size()) / static_cast<double>(std::max<std::size_t>(windows, 1));
+            if (!settled) windows = compare(line, pass.window);
+            const std::vector<LagPoint> agreeing = consensus(clear_peaks(windows), pass.tolerance);
+            share =
+                static_cast<double>(agreeing.size()) / static_cast<double>(std::max<std::size_t>(windows.size(), 1));
             if (agreeing.size() < pass.fewest || share < pass.least_share) return std::nullopt;
             const LagLine former = std::exchange(line, fit_line(agreeing));
             settled = &pass != &kComparePasses.front() && std::abs(line.slope - former.slope) < 5e-6;
         }
-        return Alignment{{line.offset}, 1 / (1 + line.slope) - 1, share};
+        return Alignment{{line.offset}, 1 / (1 + line.slope) - 1, share, find_mismatch(windows, line)};
     }
 
 private:
@@ -129,8 +156,8 @@ private:
         return dot_product(&own_map_.onsets[hops.begin], &reference_map_.onsets[hops.begin + lag], hops.size());
     }
 
-    /// The clear peaks, and how many windows were compared: the busiest one of each slice of the overlap.
-    [[nodiscard]] std::pair<std::vector<LagPoint>, std::size_t> compare(LagLine line, Seconds longest) const {
+    /// The peak of the busiest window in each slice of the overlap.
+    [[nodiscard]] std::vector<LagPoint> compare(LagLine line, Seconds longest) const {
         const double end = std::min(own_.length().value, (reference_.length().value - line.offset) / (1 + line.slope));
         const FrameRange overlap{math::ceil(std::max(-line.offset, 0.0) * kHopsPerSecond),
                                  math::floor(end * kHopsPerSecond)};
@@ -152,8 +179,7 @@ private:
             peaks[index] = peak_of(
                 {frame_of_hop(chosen[index].begin, kCompareRate), frame_of_hop(chosen[index].end, kCompareRate)}, line);
         });
-        std::erase_if(peaks, [](const LagPoint& peak) { return peak.weight < kLeastPeak; });
-        return {peaks, chosen.size()};
+        return peaks;
     }
 
     /// Its weight is the peak's height in standard deviations. Either polarity counts.

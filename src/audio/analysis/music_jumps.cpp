@@ -14,8 +14,9 @@ constexpr std::int64_t kAcrossCells = 3;
 /// beat tracker.
 constexpr std::int64_t kRivalHops = 69;
 constexpr float kRivalShare = 0.95F;
-/// Speech reaches about 0.35.
-constexpr float kLeastSimilarity = 0.45F;
+/// With a weaker rhythm than this, chance decides among the rivals.
+constexpr float kLeastRhythm = 0.45F;
+constexpr float kLeastSimilarity = 0.5F;
 /// Only lags within 200 s of 0 or of the whole length are searched, so that the time grows with the length, and not
 /// with its square. Several jumps make up any other.
 constexpr std::int64_t kSearchedHops = 8600;
@@ -70,7 +71,7 @@ private:
         const float before = rhythm_at(lag - 1, cell);
         const float here = rhythm_at(lag, cell);
         const float after = rhythm_at(lag + 1, cell);
-        if (here < 0.2F || here <= before || here < after) return 0;
+        if (here < kLeastRhythm || here <= before || here < after) return 0;
         const float peak = here + (after - before) * (after - before) / (8 * (2 * here - before - after));
         for (std::int64_t shift = -kRivalHops; shift <= kRivalHops; ++shift) {
             if (kRivalShare *

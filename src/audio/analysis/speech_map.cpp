@@ -27,6 +27,8 @@ constexpr float kQuietShare = 3.2e-5F;
 /// A floor that lies less than 8 dB under the speech may well be a part of it.
 constexpr double kLeastSpeechRise = 6.3;
 constexpr double kDeadLufs = -45;
+/// A dead microphone may have picked up this much of something as faint.
+constexpr Seconds kLongestRustle{0.8};
 
 /// How far a hop stands out.
 enum class Rise : std::uint8_t { none, faint, soft, loud };
@@ -90,7 +92,13 @@ public:
             rate_hops({index == 0 ? 0 : floor.hops.begin, last ? std::ssize(hops) : floor.hops.end}, thresholds);
             if (last) break;
             thresholds.lower_to(Thresholds(floors_[index + 1], rate));
-            rate_hops({floor.hops.end, floors_[index + 1].hops.begin}, thresholds);
+            const FrameRange between{floor.hops.end, floors_[index + 1].hops.begin};
+            rate_hops(between, thresholds);
+            if (floor.powers.total() > floors_[index + 1].powers.total()) {
+                follow_to_step(floor, between, 1, rate);
+            } else {
+                follow_to_step(floors_[index + 1], between, -1, rate);
+            }
         }
     }
 
@@ -119,14 +127,31 @@ private:
 
     void rate_hops(FrameRange range, const Thresholds& thresholds) {
         for (Hop hop = range.begin; hop < range.end; ++hop) {
-            const FrameRange three = FrameRange{hop - 1, hop + 2}.within({0, std::ssize(hops_)});
-            const BandPowers smoothed = mean_of(hops_.subspan(three.begin, three.size()));
+            const BandPowers smoothed = smoothed_at(hop);
             rises_[hop] = passes(hops_[hop], thresholds.loud)  ? Rise::loud
                           : passes(smoothed, thresholds.soft)  ? Rise::soft
                           : passes(smoothed, thresholds.faint) ? Rise::faint
                                                                : Rise::none;
             edges_[hop] = passes(hops_[hop], thresholds.edge);
         }
+    }
+
+    /// The louder of two floors is only known a while from the step between them. It holds from there for as long as
+    /// the sound stays like it.
+    void follow_to_step(const SteadyFloor& floor, FrameRange between, Hop step, SampleRate rate) {
+        const Thresholds thresholds(floor, rate);
+        for (Hop hop = step > 0 ? between.begin : between.end - 1; hop >= between.begin && hop < between.end;
+             hop += step) {
+            const BandPowers smoothed = smoothed_at(hop);
+            if (smoothed.total() < floor.powers.total() / 4) break;
+            rate_hops({hop, hop + 1}, thresholds);
+            if (rises_[hop] == Rise::loud && passes(smoothed, thresholds.loud)) break;
+        }
+    }
+
+    [[nodiscard]] BandPowers smoothed_at(Hop hop) const {
+        const FrameRange three = FrameRange{hop - 1, hop + 2}.within({0, std::ssize(hops_)});
+        return mean_of(hops_.subspan(three.begin, three.size()));
     }
 
     /// The last hop of speech in that direction. Chance lifts a hop or two, so a dip is only crossed to reach more.
@@ -160,7 +185,7 @@ float onset_at(std::span<const BandPowers> hops, Hop hop, const BandPowers& mean
 struct SectionMap {
     Spans speech;
     Spans unmuted;
-    std::vector<float> floors;  ///< One for each second that has one.
+    std::vector<FloorLevel> floors;
 };
 
 /// Fills in its share of the map's hops.
@@ -184,8 +209,9 @@ SectionMap map_section(const ClipPairs& sound, FrameRange section, SpeechMap& ma
     const SectionMapper mapper(hops, map.rate);
     SectionMap found{in_frames(mapper.speech()),
                      in_frames(runs_where(seen.size(), [&](Hop hop) { return !hops[hop].muted(); }))};
-    for (const SteadyFloor& floor : mapper.floors())
-        found.floors.insert(found.floors.end(), 1 + floor.hops.size() / kHopsPerSecond, floor.powers.total());
+    for (const SteadyFloor& floor : mapper.floors()) {
+        for (const FrameRange span : in_frames({floor.hops})) found.floors.push_back({span, floor.powers.total()});
+    }
     return found;
 }
 
@@ -193,6 +219,14 @@ double mean_power(const SpeechMap& map, const Spans& spans) {
     double energy = 0;
     for (const FrameRange span : spans) energy += map.energy(span);
     return energy / static_cast<double>(std::max<Frames>(total_frames(spans), 1));
+}
+
+/// Whether what was taken for speech has syllables: its tenths of a second differ by over 6 dB.
+bool has_syllables(const SpeechMap& map) {
+std::vector<double> energies;
+for (const FrameRange piece : excerpts(map.speech, map.rate.milliseconds(100), 600)) energies.push_back(map.energy(piece));
+std::ranges::sort(energies);
+return energies.size() < 10 || energies[energies.size() * 9 / 10] > 4 * energies[energies.size() / 10];
 }
 
 }  // namespace
@@ -216,16 +250,18 @@ SpeechMap map_speech(const ClipPairs& sound, int threads) {
         const Hop first = static_cast<Hop>(index) * kSectionHops;
         sections[index] = map_section(sound, {first, std::min(first + kSectionHops, hops)}, map);
     });
-    std::vector<float> floors;
     for (const SectionMap& section : sections) {
         std::ranges::copy(section.speech, std::back_inserter(map.speech));
         std::ranges::copy(section.unmuted, std::back_inserter(map.unmuted));
-        std::ranges::copy(section.floors, std::back_inserter(floors));
+        std::ranges::copy(section.floors, std::back_inserter(map.floors));
     }
     map.speech = merged(std::move(map.speech));
     map.unmuted = merged(std::move(map.unmuted));
 
-    if (!floors.empty()) {
+    if (!map.floors.empty()) {
+        std::vector<float> floors;  // One for each second.
+        for (const FloorLevel& level : map.floors)
+            floors.insert(floors.end(), 1 + level.frames.size() / rate.hz, level.power);
         std::ranges::sort(floors);
         const double floor = floors[floors.size() / 2];
         const bool stands_out = mean_power(map, map.speech) > kLeastSpeechRise * floors.front();
@@ -236,9 +272,13 @@ SpeechMap map_speech(const ClipPairs& sound, int threads) {
             map.speech = map.unmuted;
         }
     }
-    const double heard = mean_power(map, {{0, frames}}) * (channels == 1 ? 2 : 1);
+    map.speech_power = mean_power(map, map.speech);
+    const double faint = math::exp10((kDeadLufs + 0.691) / 10) / (channels == 1 ? 2 : 1);
     const bool is_noise = map.floor || map.unmuted.empty() || frames > rate.hz;
-    map.dead = map.speech.empty() && is_noise && heard < math::exp10((kDeadLufs + 0.691) / 10);
+    const bool only_rustles = map.floor &&
+                              total_frames(map.speech) < std::min(rate.frames(kLongestRustle), frames / 10) &&
+                              map.speech_power < faint;
+    map.dead = (map.speech.empty() || only_rustles || !has_syllables(map)) && is_noise && mean_power(map, {{0, frames}}) < faint;
     return map;
 }
 

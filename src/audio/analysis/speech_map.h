@@ -8,6 +8,11 @@
 
 namespace mixdown::audio {
 
+struct FloorLevel {
+    FrameRange frames;
+    float power = 0;  ///< K-weighted.
+};
+
 /// Spans are in the file's frames.
 struct SpeechMap {
     SampleRate rate;
@@ -16,7 +21,10 @@ struct SpeechMap {
     Spans unmuted;
     /// K-weighted, in dBFS. Nothing if the file has no steady floor that lies well under its speech.
     std::optional<Decibels> floor;
-    /// It holds nothing but steady noise under -45 LUFS.
+    /// Wherever one was seen, in order.
+    std::vector<FloorLevel> floors;
+    double speech_power = 0;  ///< K-weighted.
+                              /// It holds nothing but steady noise under -45 LUFS.
     bool dead = false;
 
     // For each hop.

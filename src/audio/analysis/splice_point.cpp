@@ -18,7 +18,7 @@ constexpr std::int64_t kLagSteps = 20;
 constexpr std::int64_t kPlaceSteps = 70;
 constexpr std::int64_t kStepsBeforeAttack = 9;
 /// An onset that far from the splice has half its say, since players do not keep one tempo.
-constexpr float kHalfWeightSteps = 200;
+constexpr float kHalfWeightSteps = 330;
 
 /// The spectral flux, less its mean, at each of `steps` to either side of `centre`.
 std::vector<float> fine_flux(const ClipPairs& sound, Frame centre, std::int64_t steps) {

@@ -14,6 +14,8 @@ constexpr std::int64_t kCellsPerSecond = kHopsPerSecond / kCellHops;
 /// The stretches of one floor lie within this factor of each other.
 constexpr float kSameFloor = 2;
 constexpr std::ptrdiff_t kStretchesPerFloor = 100;
+/// -42 dBFS.
+constexpr float kLoudestHum = 6.3e-5F;
 
 struct SteadyStretch {
     std::int64_t cell = 0;
@@ -32,6 +34,7 @@ public:
         for (std::size_t band = 0; band < kSpeechBands; ++band) {
             const double chance_db = 4.34 * chance_deviation(band, {0.05}, rate);
             widest_range_[band] = static_cast<float>(math::exp10((2 + 3.5 * chance_db) / 10));
+            steadiest_noise_[band] = static_cast<float>(0.4 * chance_deviation(band, {0.033}, rate));
         }
     }
 
@@ -40,7 +43,9 @@ public:
         for (std::int64_t cell = 0; cell + kStretchCells <= std::ssize(cells_); ++cell) {
             if (!is_steady(cell)) continue;
             const BandPowers powers = mean_of(std::span(cells_).subspan(cell, kStretchCells));
-            if (is_lowest(cell, powers.total())) found.push_back({cell, powers, deviations(cell, powers)});
+            if (!is_lowest(cell, powers.total())) continue;
+            if (const SteadyStretch stretch{cell, powers, deviations(cell, powers)}; !is_note(stretch))
+                found.push_back(stretch);
         }
         return found;
     }
@@ -87,6 +92,17 @@ private:
         return !swells_or_decays && (lowest_from(end - kFar) || lowest_from(cell));
     }
 
+    /// Too loud for a hum, and no noise: it is steadier than noise can be, or it has no hiss at all.
+[[nodiscard]] bool is_note(const SteadyStretch& stretch) const {
+constexpr std::size_t kHissBand = 4;
+const float total = stretch.powers.total();
+const bool hisses = stretch.powers[kHissBand] > 1e-5F * total;
+float tonal = 0;
+for (std::size_t band = 1; band + 1 < kSpeechBands; ++band) {
+if (!hisses || stretch.deviations[band] < steadiest_noise_[band]) tonal += stretch.powers[band];
+}
+return total > kLoudestHum && tonal > total / 3; }
+
     [[nodiscard]] BandPowers deviations(std::int64_t cell, const BandPowers& mean) const {
         constexpr Hop kReadings = kStretchCells * kCellHops - 2;
         BandPowers squares{};
@@ -106,6 +122,7 @@ private:
     std::vector<BandPowers> cells_;
     std::vector<float> totals_;  ///< 0 for a cell with a mute in it.
     BandPowers widest_range_{};
+    BandPowers steadiest_noise_{};
 };
 
 BandPowers medians(std::span<const SteadyStretch> stretches, BandPowers SteadyStretch::*figure) {

@@ -9,7 +9,9 @@ extern "C" {
 double mixdown_decoder_sin(double x) { return mixdown::math::sin_turns(x / (2 * std::numbers::pi)); }
 double mixdown_decoder_cos(double x) { return mixdown::math::cos_turns(x / (2 * std::numbers::pi)); }
 double mixdown_decoder_log(double x) { return mixdown::math::log(x); }
-double mixdown_decoder_pow(double base, double exponent) { return mixdown::math::pow(base, exponent); }
+
+/// The only power that they take of a negative number is its square.
+double mixdown_decoder_pow(double base, double exponent) { return mixdown::math::pow(std::abs(base), exponent); }
 
 /// A type 0 floor divides by a square root that a damaged packet can make 0.
 double mixdown_decoder_exp(double x) { return std::isnan(x) ? 0 : mixdown::math::exp(x); }

@@ -1,5 +1,5 @@
-// C, read before each source file of libvorbis, libopus and libmpg123. It sends their calls to our portable functions,
-// because C libraries differ in their last bits.
+// C, read before each source file of libvorbis, libopus, libmpg123 and LAME. It sends their calls to our portable
+// functions, because C libraries differ in their last bits.
 #pragma once
 
 #include <math.h>
@@ -17,4 +17,7 @@ double mixdown_decoder_pow(double base, double exponent);
 #define exp(x) mixdown_decoder_exp(x)
 #define log(x) mixdown_decoder_log(x)
 #define pow(base, exponent) mixdown_decoder_pow(base, exponent)
+#define log10(x) (log(x) * 0.4342944819032518)
+#define log10f(x) ((float)log10(x))
+#define powf(base, exponent) ((float)pow(base, exponent))
 #define acos(x) (2 * atan(sqrt((1.0 - (x)) / (1.0 + (x)))))

@@ -9,16 +9,6 @@
 namespace mixdown::audio {
 namespace {
 
-/// Taggers put ID3v2 in front of files of every format, and some pad it with more zeros than it counts.
-Bytes without_id3_tags(Bytes bytes) {
-    for (std::int64_t end = 0; (end = after_id3_tag(bytes, 0)) > 0;) {
-        bytes = bytes.part(end, bytes.size);
-        const std::size_t zeros = bytes.text(0, 4096).find_first_not_of('\0');
-        if (zeros != std::string::npos) bytes = bytes.part(static_cast<std::int64_t>(zeros), bytes.size);
-    }
-    return bytes;
-}
-
 /// Eleven ones, then a layer. ADTS, the framing of AAC, has the same ones and no layer.
 bool starts_mpeg_frame(const std::string& head) {
     const std::uint64_t bits = big_endian(head.substr(0, 2));
@@ -50,6 +40,15 @@ std::optional<Sound> open_chunked(const Bytes& bytes, const ChunkedFile& first) 
 }
 
 }  // namespace
+
+Bytes without_id3_tags(Bytes bytes) {
+    for (std::int64_t end = 0; (end = after_id3_tag(bytes, 0)) > 0;) {
+        bytes = bytes.part(end, bytes.size);
+        const std::size_t zeros = bytes.text(0, 4096).find_first_not_of('\0');
+        if (zeros != std::string::npos) bytes = bytes.part(static_cast<std::int64_t>(zeros), bytes.size);
+    }
+    return bytes;
+}
 
 std::optional<Sound> open_sound(const Bytes& bytes) {
     const Bytes content = without_id3_tags(bytes);

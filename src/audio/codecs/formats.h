@@ -9,6 +9,9 @@
 
 namespace mixdown::audio {
 
+/// Taggers put ID3v2 in front of files of every format, and some pad it with more zeros than it counts.
+Bytes without_id3_tags(Bytes bytes);
+
 /// Tells the format by the content, never by the name. Nothing if none of our own decoders knows it.
 std::optional<Sound> open_sound(const Bytes& bytes);
 

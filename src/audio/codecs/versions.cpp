@@ -1,6 +1,7 @@
 #include "audio/codecs/versions.h"
 
 #include <FLAC/format.h>
+#include <lame.h>
 #include <opus.h>
 #include <sndfile.h>
 #include <vorbis/codec.h>
@@ -22,7 +23,7 @@ std::vector<LibraryVersion> library_versions() {
                                          {"libvorbis", version_in(vorbis_version_string())},
                                          {"libFLAC", FLAC__VERSION_STRING},
                                          {"libopus", version_in(opus_get_version_string())},
-                                         {"libmpg123", MIXDOWN_MPG123_VERSION}};
+                                         {"libmpg123", MIXDOWN_MPG123_VERSION}, {"libmp3lame", get_lame_version()}};
 #ifndef MIXDOWN_BUNDLED
     versions.push_back({"libcrypto", OPENSSL_VERSION_STR});
 #endif

@@ -31,12 +31,9 @@ public:
         FfmpegCall call("ffmpeg");
         // A WAV header is the one way to give a layout that every version of ffmpeg takes.
         call.add({"-nostdin", "-y", "-f", "wav", "-ignore_length", "1", "-i", "pipe:0"});
-        if (const auto tags = settings.container->ffmpeg.tags; tags != FfmpegEncoding::Tags::id3_in_front) {
-            const auto style = tags == FfmpegEncoding::Tags::mp4 ? Tagging::Style::mp4 : Tagging::Style::ogg;
-            tagging_.emplace(call, 1, 0, settings.metadata, settings.rate, style);
-        }
+        tagging_.emplace(call, 1, 0, settings.metadata, settings.rate, Tagging::Style::mp4);
         call.add({"-map", "0:a"});
-        if (tagging_) tagging_->add_output_options(call);
+        tagging_->add_output_options(call);
         add_codec_options(call, settings);
         call.add({"file:" + call.share(file)});
 
@@ -96,16 +93,16 @@ void LossyFile::decode(FunctionRef<void(const AudioBlock&)> hear) const {
         heard += block.frames;
         hear(block);
     };
-    settings_.container->needs_ffmpeg() ? decode_with_ffmpeg(count) : decode_vorbis(count);
+    settings_.container->needs_ffmpeg() ? decode_with_ffmpeg(count) : decode_here(count);
     // ffmpeg's resampler may keep its last frames back.
     const SampleRate rate = settings_.encoded_rate();
-    const Frames slack = rate == settings_.rate ? 0 : rate.milliseconds(5);
+    const Frames slack = rate == settings_.rate || !settings_.container->needs_ffmpeg() ? 0 : rate.milliseconds(5);
     if (heard + slack >= encoded_frames() && !is_cut_short(bytes_of_scratch(file()))) return;
     fail_writing(file(), destination_,
                  fmt::format("the encoder left it unfinished, with {} of {} frames", heard, encoded_frames()));
 }
 
-void LossyFile::decode_vorbis(FunctionRef<void(const AudioBlock&)> hear) const {
+void LossyFile::decode_here(FunctionRef<void(const AudioBlock&)> hear) const {
     const std::optional<Sound> sound = open_sound(bytes_of_scratch(file()));
     if (!sound) destination_.fail("what was encoded cannot be decoded");
     const int channels = settings_.format.channels;
@@ -144,10 +141,6 @@ void LossyFile::decode_with_ffmpeg(FunctionRef<void(const AudioBlock&)> hear) co
         fail_writing(file(), destination_, "what was encoded cannot be decoded (ffmpeg: " + result.complaint + ")");
 }
 
-void LossyFile::copy_to(OutputFile& output) const {
-    if (settings_.container->ffmpeg.tags == FfmpegEncoding::Tags::id3_in_front)
-        output.write(id3_tag(settings_.metadata, settings_.rate));
-    copy_scratch(file(), output);
-}
+
 
 }  // namespace mixdown::audio

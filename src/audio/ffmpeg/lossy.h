@@ -1,4 +1,4 @@
-// Lossy files: encoding them as the mix comes, and hearing what came of it. All but Ogg Vorbis go through ffmpeg.
+// Lossy files: encoding them as the mix comes, and hearing what came of it. AAC goes through ffmpeg.
 #pragma once
 
 #include <memory>
@@ -12,7 +12,7 @@ namespace mixdown::audio {
 /// Throws InputError, which says what to install, unless ffmpeg can encode such a file rightly.
 void require_encoder(const SoundFileSettings& settings);
 
-/// One encoding of a mix, in a scratch file. ffmpeg works beside the caller, on what write() has given it.
+/// One encoding of a mix, in a scratch file. The encoder works beside the caller, on what write() has given it.
 class LossyFile {
 public:
     /// `settings.frames` is set. Failures name `destination`, which must outlive it.
@@ -26,14 +26,13 @@ public:
     /// After finish(). Gives the sound as a player would, at encoded_rate(), in a WAV file's order and unclamped.
     /// Throws OutputError unless all of it is there.
     void decode(FunctionRef<void(const AudioBlock&)> hear) const;
-    /// After finish(). All of the file but an MP3 file's tag.
+    /// After finish().
     [[nodiscard]] const platform::File& file() const { return scratch_.file(); }
-    /// After finish(). Writes the whole file.
-    void copy_to(OutputFile& output) const;
+    
 
 private:
     [[nodiscard]] Frames encoded_frames() const;
-    void decode_vorbis(FunctionRef<void(const AudioBlock&)> hear) const;
+    void decode_here(FunctionRef<void(const AudioBlock&)> hear) const;
     void decode_with_ffmpeg(FunctionRef<void(const AudioBlock&)> hear) const;
 
     SoundFileSettings settings_;

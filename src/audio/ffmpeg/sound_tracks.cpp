@@ -28,10 +28,7 @@ std::optional<std::int64_t> frames_in_gapless_tag(const std::string& tag) {
     return text && number > 0 ? std::optional(number) : std::nullopt;
 }
 
-/// Their packets are as long as the sound, so there is nothing to cut, and a rounded length would cut sound.
-bool has_no_padding(const std::string& codec) {
-    return codec.starts_with("pcm_") || codec == "alac" || codec == "flac";
-}
+
 
 }  // namespace
 
@@ -70,7 +67,8 @@ SoundTracks probe_sound_tracks(const Path& path) {
                          static_cast<std::int64_t>(probed_number(stream, "sample_rate").value_or(0)),
                          static_cast<std::int64_t>(probed_number(stream, "channels").value_or(0)), tick};
         const std::optional<double> duration = probed_number(stream, "duration_ts");
-        if (declares_length && !has_no_padding(track.codec) && start && duration)
+        // Lossless packets are as long as the sound, so there is nothing to cut, and a rounded length would cut sound.
+if (declares_length && !track.lossless() && start && duration)
             track.end = (*start + *duration) * tick;
         file.tracks.push_back(std::move(track));
     }

@@ -6,10 +6,7 @@ namespace mixdown::audio {
 
 Tagging::Tagging(FfmpegCall& call, int inputs, int before_cover, const Metadata& metadata, SampleRate rate, Style style)
     : inputs_(inputs) {
-    if (style == Style::ogg) {
-        add_comments(call, metadata, rate);
-        return;
-    }
+    
     for (const TagNames& tag : kTagNames) {
         const std::string& text = metadata.tags.*tag.text;
         if (!text.empty()) add({"-metadata", fmt::format("{}={}", tag.ffmpeg, text)});
@@ -47,16 +44,7 @@ void Tagging::add_chapters(FfmpegCall& call, const std::vector<Chapter>& chapter
     add({"-map_chapters", add_list(call, lines)});
 }
 
-/// Chapters go as comments too, since ffmpeg 5 rounds the seconds of those that it writes itself.
-void Tagging::add_comments(FfmpegCall& call, const Metadata& metadata, SampleRate rate) {
-    if (metadata.cover) {
-        // It is too long for an argument. Only the padding of its base64 has a meaning in a metadata file.
-        std::string comment = picture_comment(*metadata.cover);
-        for (std::size_t at = comment.size(); comment[--at] == '=';) comment.insert(at, "\\");
-        add({"-map_metadata:s:a:0", add_list(call, comment + "\n") + ":g"});
-    }
-    for (const std::string& comment : vorbis_comments(metadata, rate)) add({"-metadata:s:a:0", comment});
-}
+
 
 void Tagging::add_cover(FfmpegCall& call, const CoverArt& cover, int before_cover, Style style) {
     cover_.append(std::as_bytes(std::span(cover.bytes)));

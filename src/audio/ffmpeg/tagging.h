@@ -13,7 +13,7 @@ namespace mixdown::audio {
 /// ffmpeg's metadata files cannot hold a value that ends in a backslash.
 class Tagging {
 public:
-    enum class Style : std::uint8_t { mp4, matroska, ogg };
+    enum class Style : std::uint8_t { mp4, matroska };
 
     /// Adds its inputs to `call`, which has `inputs` already. The tagged sound is the output's first sound track.
     /// `before_cover` counts the output's streams of the cover's kind: video in MP4, and attachments in Matroska.
@@ -25,7 +25,7 @@ public:
 private:
     std::string add_list(FfmpegCall& call, const std::string& lines);
     void add_chapters(FfmpegCall& call, const std::vector<Chapter>& chapters, SampleRate rate);
-    void add_comments(FfmpegCall& call, const Metadata& metadata, SampleRate rate);
+    
     void add_cover(FfmpegCall& call, const CoverArt& cover, int before_cover, Style style);
     void add(std::initializer_list<std::string> more) { options_.insert(options_.end(), more); }
 

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 
 #include "audio/ffmpeg/container_size.h"
 #include "audio/ffmpeg/movie_header.h"
@@ -39,18 +40,33 @@ bool has_movie_field(std::string_view tag, VideoContainer container) {
 /// "copy", or the codec that it must become. Empty if the container cannot hold it.
 std::string subtitle_codec(const std::string& codec, VideoContainer container) {
     const bool text = is_among(codec, {"mov_text", "subrip", "ass", "ssa", "webvtt", "text"});
-    if (container != VideoContainer::matroska) return codec == "mov_text" ? "copy" : text ? "mov_text" : "";
+    if (container == VideoContainer::webm) return codec == "webvtt" ? "copy" : text ? "webvtt" : "";
+if (container != VideoContainer::matroska) return codec == "mov_text" ? "copy" : text ? "mov_text" : "";
     if (codec == "mov_text") return "srt";
     return text || is_among(codec, {"dvd_subtitle", "dvb_subtitle", "hdmv_pgs_subtitle"}) ? "copy" : "";
 }
 
-/// "copy", or a lossless codec that the container holds.
+/// "copy", or a codec that the container holds: a lossless one, if it has any.
 std::string old_sound_codec(const std::string& codec, VideoContainer container) {
     const bool disc = is_among(codec, {"pcm_bluray", "pcm_dvd", "s302m"});
-    if (container == VideoContainer::matroska) return disc ? "flac" : "copy";
+    if (container == VideoContainer::webm) return is_among(codec, {"opus", "vorbis"}) ? "copy" : "libopus";
+if (container == VideoContainer::matroska) return disc ? "flac" : "copy";
     const bool held = is_among(codec, {"aac", "alac", "ac3", "eac3", "mp2", "mp3", "dts"}) ||
                       (container == VideoContainer::mp4 ? codec == "opus" : codec.starts_with("pcm_") && !disc);
     return held ? "copy" : "alac";
+}
+
+/// Of the codecs that cameras, editors and browsers write. ffmpeg itself refuses any other that does not fit.
+bool holds_picture(VideoContainer container, const std::string& codec) {
+if (container == VideoContainer::webm) return is_among(codec, {"vp8", "vp9", "av1"});
+if (container == VideoContainer::mov) return !is_among(codec, {"vp8", "vp9", "av1", "theora"});
+return container == VideoContainer::matroska || !is_among(codec, {"vp8", "theora", "prores", "dnxhd", "dvvideo", "cfhd", "huffyuv", "qtrle", "rawvideo"});
+}
+
+std::string disposition_of(TrackRole role, bool first) {
+const std::string flag = std::array{"", "dub", "visual_impaired", "comment"}.at(static_cast<std::size_t>(role));
+if (flag.empty()) return first ? "default" : "0";
+return first ? "default+" + flag : flag;
 }
 
 /// ffprobe's name for each kind that changes how a picture is shown, and ours.
@@ -65,13 +81,14 @@ constexpr std::pair<const char*, const char*> kPictureMetadata[] = {
 class VideoMux {
 public:
     VideoMux(const VideoFacts& video, const VideoSound& sound, const VideoFormat& format)
-        : video_(video), sound_(sound), format_(format), container_(format.container), metadata_(sound.metadata) {
+        : video_(video), sound_(sound), format_(format), container_(format.container), metadata_(sound.metadata), rate_(sound.tracks.front().rate), sounds_(sound.tracks.size()) {
+metadata_.language.clear();
         // Matroska has no edit lists, so all else waits for the frames that one has hidden.
         if (matroska()) lead_ = video.hidden_before;
         for (Chapter& chapter : metadata_.chapters) {
-            chapter.frames = {chapter.frames.begin + lead_frames(), chapter.frames.end + lead_frames()};
+            chapter.frames = {chapter.frames.begin + lead_frames(rate_), chapter.frames.end + lead_frames(rate_)};
         }
-        if (metadata_.cover && container_ == VideoContainer::mov) {
+        if (metadata_.cover && (container_ == VideoContainer::mov || webm())) {
             metadata_.cover.reset();
             lacks_room("a cover");
         }
@@ -83,14 +100,18 @@ public:
             {"-nostdin", "-y", "-copyts", "-itsoffset", fmt::format("{:.6f}", (lead_ - video_.start).to_double())});
         call_.add({"-fflags", "+genpts"});
         call_.add_local_input(text_of(video_.path));
-        call_.add_local_input(call_.share(sound_.file));
+        for (const VideoTrack& track : sound_.tracks) {
+// Opus is only copied, so it cannot be given silence in front.
+if (webm()) call_.add({"-itsoffset", fmt::format("{:.6f}", lead_.to_double())});
+call_.add_local_input(call_.share(track.file));
+}
         const auto attachments = std::ranges::count(contents().streams, "attachment", &ProbedStream::type);
-        const Tagging tagging(call_, 2, matroska() ? static_cast<int>(attachments) : 1, metadata_, sound_.rate,
+        const Tagging tagging(call_, 1 + static_cast<int>(sound_.tracks.size()), matroska() ? static_cast<int>(attachments) : 1, metadata_, rate_,
                               matroska() ? Tagging::Style::matroska : Tagging::Style::mp4);
 
-        call_.add({"-map", fmt::format("0:{}", contents().picture), "-map", "1:a:0", "-c", "copy"});
+        call_.add({"-map", fmt::format("0:{}", contents().picture), "-c", "copy"});
         add_picture_options();
-        add_mix_options();
+for (std::size_t track = 0; track < sound_.tracks.size(); ++track) add_track(track);
         for (const ProbedStream& stream : contents().streams) keep(stream);
         add_container_options();
         tagging.add_output_options(call_);
@@ -108,8 +129,10 @@ public:
 
 private:
     [[nodiscard]] const VideoContents& contents() const { return video_.contents; }
-    [[nodiscard]] bool matroska() const { return container_ == VideoContainer::matroska; }
-    [[nodiscard]] Frames lead_frames() const { return (lead_ * sound_.rate.hz).nearest(); }
+    [[nodiscard]] bool webm() const { return container_ == VideoContainer::webm; }
+/// WebM is a part of it.
+[[nodiscard]] bool matroska() const { return container_ == VideoContainer::matroska || webm(); }
+[[nodiscard]] Frames lead_frames(SampleRate rate) const { return (lead_ * rate.hz).nearest(); }
 
     void lacks_room(std::string_view what) {
         warnings_.push_back(fmt::format("ffmpeg cannot put {} into {}, so that is left out", what, format_.a_file));
@@ -140,8 +163,9 @@ private:
             fail(fmt::format("it has {} of the picture's {} frames", written[0].packets, frames));
         // Matroska may not give the length of its last packet.
         constexpr double kLongestPacket = 0.2;
-        if (written[1].seconds + kLongestPacket < video_.duration.to_double())
-            fail(fmt::format("it has {:.3f} s of the mix's {:.3f} s", written[1].seconds, video_.duration.to_double()));
+        for (int track = 1; track <= std::ssize(sound_.tracks); ++track) {
+if (written[track].seconds + kLongestPacket < video_.duration.to_double()) fail(fmt::format("it has {:.3f} s of the mix's {:.3f} s", written[track].seconds, video_.duration.to_double()));
+}
     }
 
     void add_picture_options() {
@@ -153,17 +177,24 @@ private:
             call_.add({"-tag:v:0", picture.codec_tag.starts_with("dvh") ? "dvh1" : "hvc1"});
     }
 
-    void add_mix_options() {
-        call_.add({"-disposition:a:0", "default"});
-        if (!matroska()) return;
-        const PcmFormat format = sound_.format;
+    void add_track(std::size_t index) {
+const VideoTrack& track = sound_.tracks[index];
+const auto set = [&](std::string_view option, const std::string& value) { call_.add({fmt::format("-{}:a:{}", option, index), value}); };
+call_.add({"-map", fmt::format("{}:a:0", 1 + index)});
+set("disposition", disposition_of(track.role, index == 0));
+if (!track.language.empty()) set("metadata:s", "language=" + track.language);
+if (!track.title.empty()) set("metadata:s", "title=" + track.title);
+if (!track.title.empty() && !matroska()) set("metadata:s", "handler_name=" + track.title);
+if (container_ != VideoContainer::matroska) return;
+const PcmFormat format = track.format;
         // Matroska's PCM has no layout, and its FLAC has.
         const bool flac = format.channels > 2 && !format.floating();
         const std::string pcm = format.floating()                  ? "pcm_f32le"
                                 : format.encoding == Encoding::s16 ? "pcm_s16le"
                                                                    : "pcm_s24le";
-        if (flac || lead_frames() > 0) call_.add({"-c:a:0", flac ? "flac" : pcm});
-        if (lead_frames() > 0) call_.add({"-filter:a:0", fmt::format("adelay=delays={}S:all=1", lead_frames())});
+        const Frames lead = lead_frames(track.rate);
+if (flac || lead > 0) set("c", flac ? "flac" : pcm);
+if (lead > 0) set("filter", fmt::format("adelay=delays={}S:all=1", lead));
     }
 
     void keep(const ProbedStream& stream) {
@@ -177,8 +208,8 @@ private:
                 return warnings_.push_back(what + " is left out: ffmpeg does not know its codec");
             const std::string codec = old_sound_codec(stream.codec, container_);
             map();
-            ++sounds_;
-            call_.add({fmt::format("-c:a:{}", sounds_), codec, fmt::format("-disposition:a:{}", sounds_), "0"});
+call_.add({fmt::format("-c:a:{}", sounds_), codec, fmt::format("-disposition:a:{}", sounds_), "0"});
+++sounds_;
             if (codec != "copy")
                 warnings_.push_back(fmt::format("{} becomes {}, to fit {}", what, codec, format_.a_file));
         } else if (stream.type == "subtitle") {
@@ -192,7 +223,7 @@ private:
             has_old_cover_ = container_ == VideoContainer::mp4;
             has_old_cover_ ? map() : lacks_room("the video's cover");
         } else if (stream.type == "attachment") {
-            matroska() ? map() : lacks_room(what);
+            container_ == VideoContainer::matroska ? map() : lacks_room(what);
         } else if (!is_among(stream.codec_tag, {"tmcd", "text"})) {  // The timecode and the chapters are written anew.
             warnings_.push_back(what + " is left out");
         }
@@ -202,7 +233,7 @@ private:
         call_.add({"-fflags", "+bitexact", "-flags:a", "+bitexact"});
         if (metadata_.chapters.empty()) call_.add({"-map_chapters", "0"});
         if (contents().timecode) call_.add({"-metadata", "timecode=" + *contents().timecode});
-        bool free_keys = !metadata_.tags.track.empty() && !has_movie_field("track", container_);
+        bool free_keys = std::ranges::any_of(kTagNames, [&](const TagNames& tag) { return !(metadata_.tags.*tag.text).empty() && !has_movie_field(tag.ffmpeg, container_); });
         for (const auto& [tag, text] : contents().tags) {
             if (is_bookkeeping(tag) && tag != "timecode") call_.add({"-metadata", tag + "="});
             if (tag == "creation_time") call_.add({"-metadata", "creation_time=" + text});  // Or ffmpeg drops it.
@@ -214,12 +245,14 @@ private:
         free_keys &= !metadata_.cover && !has_old_cover_;
         const std::size_t chapters = metadata_.chapters.empty() ? contents().chapters : metadata_.chapters.size();
         call_.add({"-movflags", movie_flags(chapters) + (free_keys ? "+use_metadata_tags" : "")});
-        call_.add({"-movie_timescale", std::to_string(sound_.rate.hz)});
+        call_.add({"-movie_timescale", std::to_string(rate_.hz)});
     }
 
     void correct_header(const MovieHeader& header) const {
         if (video_.hidden_after) header.end_track(0, video_.duration);
-        if (!metadata_.language.empty()) header.set_language(1, metadata_.language);
+        for (std::size_t track = 0; track < sound_.tracks.size(); ++track) {
+if (!sound_.tracks[track].language.empty()) header.set_language(1 + track, sound_.tracks[track].language);
+}
     }
 
     void note_hidden_frames() {
@@ -248,7 +281,11 @@ private:
         }
         if (contents().timecode && !written.timecode) lacks_room("the picture's timecode");
         if (contents().chapters > 0 && written.chapters == 0) lacks_room("the video's chapters");
-        std::vector<std::string> lost;
+        for (const TagNames& tag : kTagNames) {
+// Matroska has another name for the track's number.
+if (!matroska() && !(metadata_.tags.*tag.text).empty() && !written.tags.contains(tag.ffmpeg)) lacks_room("the tag " + in_quotes(tag.ffmpeg));
+}
+std::vector<std::string> lost;
         for (const auto& [tag, text] : contents().tags) {
             if (!is_bookkeeping(tag) && !text.empty() && !written.tags.contains(tag)) lost.push_back(in_quotes(tag));
         }
@@ -261,9 +298,10 @@ private:
     const VideoFormat& format_;
     VideoContainer container_;
     Metadata metadata_;
-    Rational lead_;  ///< Seconds before the mix.
+SampleRate rate_;
+Rational lead_;  ///< Seconds before the mix.
     FfmpegCall call_{"ffmpeg"};
-    int sounds_ = 0;  ///< Beside the mix.
+    std::size_t sounds_;
     int subtitles_ = 0;
     bool has_old_cover_ = false;
     std::vector<std::string> warnings_;
@@ -282,8 +320,17 @@ std::string video_extensions_in_words() {
     return alternatives(extensions);
 }
 
+void require_muxer(const VideoFacts& video, const VideoFormat& format) {
 // Release 4 has no -movie_timescale, and starts the tracks that it keeps in Matroska 21 ms off.
-void require_muxer() { require_ffmpeg(5, "writing a video"); }
+require_ffmpeg(5, "writing a video");
+const std::string& codec = video.contents.streams[video.contents.picture].codec;
+if (holds_picture(format.container, codec)) return;
+std::vector<std::string_view> others;
+for (const VideoFormat& other : kVideoFormats) {
+if (holds_picture(other.container, codec)) others.push_back(other.extension);
+}
+throw InputError(fmt::format("the picture of {} is {}, which {} cannot hold, and mixdown only copies it: write {}", in_quotes(text_of(video.path)), printable(codec), format.a_file, alternatives(others)));
+}
 
 std::vector<std::string> mux_video(const VideoFacts& video, const VideoSound& sound, OutputFile& output) {
     const VideoFormat* format = video_format_for(output.path());

@@ -4,6 +4,7 @@
 
 #include "audio/output/sound_writer.h"
 #include "base/text.h"
+#include "audio/codecs/mpeg_frames.h"
 
 namespace mixdown::audio {
 namespace {
@@ -15,10 +16,8 @@ constexpr int kOpusRates[] = {48'000};
 
 /// Those of MPEG-1, of MPEG-2, and those that LAME has for MPEG-2.5.
 Bitrates mp3_bitrates(SampleRate rate, int /*channels*/) {
-    static constexpr int kFull[] = {32, 40, 48, 56, 64, 80, 96, 112, 128, 160, 192, 224, 256, 320};
-    static constexpr int kHalf[] = {8, 16, 24, 32, 40, 48, 56, 64, 80, 96, 112, 128, 144, 160};
-    const std::span<const int> listed =
-        rate.hz >= 32'000 ? kFull : std::span(kHalf).first(rate.hz >= 16'000 ? std::size(kHalf) : 8);
+    const std::span<const int> all = mpeg_bitrates(rate.hz >= 32'000, 3);
+const std::span<const int> listed = rate.hz >= 16'000 ? all : all.first(8);
     return {192'000, 1000 * listed.front(), 1000 * listed.back(), listed};
 }
 
@@ -29,14 +28,6 @@ Bitrates aac_bitrates(SampleRate rate, int channels) {
 
 Bitrates opus_bitrates(SampleRate /*rate*/, int channels) {
     return {64'000 * channels, 6'000 * channels, 256'000 * channels};
-}
-
-std::vector<std::string> mp3_options(const SoundFileSettings& /*settings*/) {
-    return {"-id3v2_version", "0", "-f", "mp3"};
-}
-
-std::vector<std::string> opus_options(const SoundFileSettings& settings) {
-    return {"-mapping_family", settings.format.channels > 2 ? "1" : "-1", "-f", "opus"};
 }
 
 /// Noise substitution adds peaks at random. In the default time scale, the length is rounded to milliseconds.
@@ -58,7 +49,7 @@ int aac_release(Layout layout) { return layout.channel_of(Speaker::side_left) ? 
 std::vector<std::string> m4a_options(const SoundFileSettings& settings) { return aac_options(settings, "M4A "); }
 std::vector<std::string> m4b_options(const SoundFileSettings& settings) { return aac_options(settings, "M4B "); }
 
-using Tagged = FfmpegEncoding::Tags;
+
 
 // clang-format off
 constexpr OutputFormat kRawFormat{.name = "bare PCM", .open = open_raw_writer};
@@ -66,14 +57,13 @@ constexpr OutputFormat kOutputFormats[] = {
     {.name = "WAV",        .extensions = ".wav .wave .bwf .rf64", .open = open_wav_writer},
     {.name = "FLAC",       .extensions = ".flac", .open = open_flac_writer, .takes_floats = false},
     {.name = "Ogg Vorbis", .extensions = ".ogg .oga", .open = open_ogg_writer, .lossy = true, .max_rate = 200'000},
-    {.name = "MP3",        .extensions = ".mp3", .ffmpeg = {"libmp3lame", "mp3", Tagged::id3_in_front, mp3_options},
+    {.name = "MP3",        .extensions = ".mp3", .open = open_mp3_writer,
      .lossy = true, .max_channels = 2, .rates = kMp3Rates, .bitrates = mp3_bitrates},
-    {.name = "AAC",        .extensions = ".m4a", .ffmpeg = {"aac", "mov", Tagged::mp4, m4a_options, aac_release},
+    {.name = "AAC",        .extensions = ".m4a", .ffmpeg = {"aac", "mov", m4a_options, aac_release},
      .lossy = true, .rates = kAacRates, .bitrates = aac_bitrates},
-    {.name = "AAC",        .extensions = ".m4b", .ffmpeg = {"aac", "mov", Tagged::mp4, m4b_options, aac_release},
+    {.name = "AAC",        .extensions = ".m4b", .ffmpeg = {"aac", "mov", m4b_options, aac_release},
      .lossy = true, .rates = kAacRates, .bitrates = aac_bitrates},
-    {.name = "Opus",       .extensions = ".opus",
-     .ffmpeg = {"libopus", "ogg", Tagged::vorbis_comments, opus_options},
+    {.name = "Opus",       .extensions = ".opus", .open = open_opus_writer,
      .lossy = true, .rates = kOpusRates, .bitrates = opus_bitrates},
 };
 // clang-format on

@@ -27,11 +27,11 @@ struct Bitrates {
 
 /// How ffmpeg writes a format.
 struct FfmpegEncoding {
-    enum class Tags : std::uint8_t { id3_in_front, mp4, vorbis_comments };
+    
 
     const char* encoder = nullptr;
     const char* container = nullptr;  ///< Its name for the file's format, to write and to read back.
-    Tags tags = Tags::mp4;
+    
     std::vector<std::string> (*options)(const SoundFileSettings&) = nullptr;
     int (*min_release)(Layout) = [](Layout) { return 4; };
 };

@@ -19,6 +19,11 @@ std::string big_endian_bytes(std::int64_t value, int width) {
     return bytes;
 }
 
+std::string little_endian_bytes(std::int64_t value, int width) {
+const std::string bytes = big_endian_bytes(value, width);
+return {bytes.rbegin(), bytes.rend()};
+}
+
 CoverArt CoverArt::read(const Path& path) {
     const Bytes file = Bytes::of_file(path);
     const std::string start = file.text(0, 8);

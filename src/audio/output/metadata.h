@@ -19,7 +19,10 @@ struct TextTags {
     std::string genre;
     std::string comment;
     std::string track;
-};
+std::string album_artist;
+std::string composer;
+std::string description;
+std::string copyright; };
 
 /// What each kind of container calls a tag.
 struct TagNames {
@@ -27,7 +30,7 @@ struct TagNames {
     const char* ffmpeg;
     const char* vorbis;
     const char* id3;
-    const char* riff;
+    const char* riff; ///< Null if it has none.
 };
 
 inline constexpr TagNames kTagNames[] = {
@@ -36,8 +39,12 @@ inline constexpr TagNames kTagNames[] = {
     {&TextTags::album, "album", "ALBUM", "TALB", "IPRD"},
     {&TextTags::date, "date", "DATE", "TDRC", "ICRD"},
     {&TextTags::genre, "genre", "GENRE", "TCON", "IGNR"},
-    {&TextTags::comment, "comment", "DESCRIPTION", "COMM", "ICMT"},
+    {&TextTags::comment, "comment", "COMMENT", "COMM", "ICMT"},
     {&TextTags::track, "track", "TRACKNUMBER", "TRCK", "ITRK"},
+{&TextTags::album_artist, "album_artist", "ALBUMARTIST", "TPE2", nullptr},
+{&TextTags::composer, "composer", "COMPOSER", "TCOM", "IMUS"},
+{&TextTags::description, "description", "DESCRIPTION", "TIT3", "ISBJ"},
+{&TextTags::copyright, "copyright", "COPYRIGHT", "TCOP", "ICOP"},
 };
 
 struct CoverArt {
@@ -71,5 +78,6 @@ std::string id3_tag(const Metadata& metadata, SampleRate rate);
 
 /// The lowest `width` bytes of `value`, the highest of them first.
 std::string big_endian_bytes(std::int64_t value, int width);
+std::string little_endian_bytes(std::int64_t value, int width);
 
 }  // namespace mixdown::audio

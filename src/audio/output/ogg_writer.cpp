@@ -7,27 +7,27 @@
 #include "audio/output/sound_writer.h"
 #include "base/audio_block.h"
 #include "base/owned.h"
+#include "audio/output/ogg_pages.h"
 
 namespace mixdown::audio {
 namespace {
 
 /// oggenc's -q 6: about 192 kbit/s for stereo.
 constexpr float kVorbisQuality = 0.6F;
-/// "mixd". Encoders usually draw this at random.
-constexpr int kOggSerial = 0x6d697864;
+
 /// libvorbis predicts the lead-in from its first input, so the size of the pieces that it gets affects the file.
 constexpr Frames kVorbisPieceFrames = 1024;
 
 class OggWriter final : public SoundWriter {
 public:
-    OggWriter(OutputFile& file, const SoundFileSettings& settings) : file_(file), format_(settings.format) {
+    OggWriter(OutputFile& file, const SoundFileSettings& settings) : pages_(file), format_(settings.format) {
         vorbis_info_init(&info_.value);
         if (vorbis_encode_init_vbr(&info_.value, format_.channels, settings.rate.hz, kVorbisQuality) != 0 ||
             vorbis_analysis_init(&state_.value, &info_.value) != 0) {
             file.fail("the Vorbis encoder does not take this rate");
         }
         vorbis_block_init(&state_.value, &block_.value);
-        ogg_stream_init(&stream_.value, kOggSerial);
+        
 
         Cleared<vorbis_comment, vorbis_comment_clear> tags;
         for (const std::string& comment : vorbis_comments(settings.metadata, settings.rate)) {
@@ -37,8 +37,8 @@ public:
             vorbis_comment_add(&tags.value, picture_comment(*cover).c_str());
         ogg_packet headers[3];
         vorbis_analysis_headerout(&state_.value, &tags.value, &headers[0], &headers[1], &headers[2]);
-        for (ogg_packet& header : headers) ogg_stream_packetin(&stream_.value, &header);
-        write_pages(ogg_stream_flush);
+        for (ogg_packet& header : headers) pages_.add(header);
+pages_.flush();
     }
 
     void write(std::span<const std::byte> bytes) override {
@@ -54,7 +54,7 @@ public:
     void finish() override {
         if (!piece_.empty()) encode_piece();
         encode_piece();  // An empty one marks the end.
-        write_pages(ogg_stream_flush);
+pages_.flush();
     }
 
 private:
@@ -70,26 +70,18 @@ private:
             vorbis_bitrate_addblock(&block_.value);
             ogg_packet packet;
             while (vorbis_bitrate_flushpacket(&state_.value, &packet) == 1)
-                ogg_stream_packetin(&stream_.value, &packet);
-            write_pages(ogg_stream_pageout);
+                pages_.add(packet);
+pages_.write_full_pages();
         }
     }
 
-    void write_pages(int (*next_page)(ogg_stream_state*, ogg_page*)) {
-        ogg_page page;
-        while (next_page(&stream_.value, &page) != 0) {
-            file_.write(std::as_bytes(std::span(page.header, page.header_len)));
-            file_.write(std::as_bytes(std::span(page.body, page.body_len)));
-        }
-    }
-
-    OutputFile& file_;
+    OggPageWriter pages_;
     PcmFormat format_;
     std::vector<std::byte> piece_;
     Cleared<vorbis_info, vorbis_info_clear> info_;
     Cleared<vorbis_dsp_state, vorbis_dsp_clear> state_;
     Cleared<vorbis_block, vorbis_block_clear> block_;
-    Cleared<ogg_stream_state, ogg_stream_clear> stream_;
+    
 };
 
 }  // namespace

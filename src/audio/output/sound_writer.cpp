@@ -33,7 +33,7 @@ void check_bitrate(const SoundFileSettings& settings, int asked) {
     if (container.bitrates == nullptr) {
         const std::string others =
             extensions_in_words([](const OutputFormat& other) { return other.bitrates != nullptr; });
-        throw InputError(fmt::format("--bitrate is for an output that ends in {}, and for an .mp4 video", others));
+        throw InputError(fmt::format("--bitrate is for an output that ends in {}, and for an .mp4 or .webm video", others));
     }
     const Bitrates offered = bitrates_of(settings);
     if (!offered.listed.empty() && (asked % 1000 != 0 || !std::ranges::binary_search(offered.listed, asked / 1000))) {
@@ -61,7 +61,7 @@ void check_settings(const SoundFileSettings& settings) {
                                      container.name, settings.format.channels,
                                      Layout::of(container.max_channels).key()));
     }
-    if (container.needs_ffmpeg() && settings.frames == 0)
+    if (container.bitrates != nullptr && settings.frames == 0)
         throw InputError(fmt::format("the mix is empty, and {} needs at least one frame", container.name));
     if (settings.bitrate) check_bitrate(settings, *settings.bitrate);
 }

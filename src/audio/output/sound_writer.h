@@ -31,8 +31,9 @@ struct SoundFileSettings {
     std::optional<Frame> time_reference;  ///< WAV only: the first frame's place after midnight, for a `bext` chunk.
     std::vector<CuePoint> cues;           ///< WAV only. Those that lie outside the file, or past 2^32, are left out.
     Metadata metadata;
-    std::optional<int> bitrate;  ///< In bits a second, for what ffmpeg encodes.
-    int min_default_bitrate = 0;
+    std::optional<int> bitrate;  ///< In bits a second.
+int min_default_bitrate = 0;
+int threads = 2; ///< That an encoder may keep busy. No value changes a byte.
 
     [[nodiscard]] SampleRate encoded_rate() const { return container->encoded_rate(rate); }
 };
@@ -58,6 +59,9 @@ std::unique_ptr<SoundWriter> open_raw_writer(OutputFile& file, const SoundFileSe
 std::unique_ptr<SoundWriter> open_wav_writer(OutputFile& file, const SoundFileSettings& settings);
 std::unique_ptr<SoundWriter> open_flac_writer(OutputFile& file, const SoundFileSettings& settings);
 std::unique_ptr<SoundWriter> open_ogg_writer(OutputFile& file, const SoundFileSettings& settings);
+
+std::unique_ptr<SoundWriter> open_mp3_writer(OutputFile& file, const SoundFileSettings& settings);
+std::unique_ptr<SoundWriter> open_opus_writer(OutputFile& file, const SoundFileSettings& settings);
 
 /// All that comes before the samples of a WAV file of `frames` frames; as RF64 if the file passes 4 GiB.
 /// Without settings.frames, its size is the same whatever `frames` is.

@@ -10,11 +10,7 @@ namespace {
 constexpr std::int64_t kSizeElsewhere = 0xffffffff;
 constexpr std::size_t kDs64Bytes = 28;
 
-std::string field(std::int64_t value, int width) {
-    std::string bytes;
-    for (int i = 0; i < width; ++i) bytes.push_back(static_cast<char>(value >> (8 * i)));
-    return bytes;
-}
+constexpr auto field = little_endian_bytes;
 
 std::string riff_chunk(const char* id, const std::string& body) {
     return id + field(std::ssize(body), 4) + body + std::string(body.size() % 2, '\0');
@@ -40,7 +36,7 @@ std::string tag_chunks(const SoundFileSettings& settings) {
     const Metadata& metadata = settings.metadata;
     std::string info;
     for (const TagNames& tag : kTagNames) {
-        if (const std::string& text = metadata.tags.*tag.text; !text.empty()) info += riff_chunk(tag.riff, text + '\0');
+        if (const std::string& text = metadata.tags.*tag.text; !text.empty() && tag.riff != nullptr) info += riff_chunk(tag.riff, text + '\0');
     }
     const std::string id3 = id3_tag({metadata.tags, metadata.language, metadata.cover}, settings.rate);
     return (info.empty() ? "" : riff_chunk("LIST", "INFO" + info)) + (id3.empty() ? "" : riff_chunk("id3 ", id3));

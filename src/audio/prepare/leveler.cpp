@@ -11,9 +11,6 @@ namespace {
 
 constexpr Seconds kRideMove{0.1};
 constexpr Seconds kRideLead{0.02};
-/// A sound that is shorter than this, and 15 dB under the speech, is taken for a breath.
-constexpr Seconds kLongestBreath{0.8};
-constexpr double kBreathShare = 0.03;
 
 class RideStream final : public dsp::SoundStream {
 public:
@@ -67,8 +64,9 @@ GainRide ride_phrases(const std::vector<Phrase>& phrases, Decibels range, Sample
     }
     GainRide ride;
     for (const Phrase& phrase : phrases) {
-        const double share = energy > 0 ? phrase.power() * static_cast<double>(frames) / energy : 0;
-        if (share <= 0 || (share < kBreathShare && phrase.frames.size() < rate.frames(kLongestBreath))) continue;
+        const double mean = energy / static_cast<double>(frames);
+        if (phrase.energy <= 0 || is_breath(phrase, mean, rate)) continue;
+        const double share = phrase.power() / mean;
         ride.push_back({phrase.frames, {std::clamp(-10 * math::log10(share), -range.value, range.value)}});
     }
     return ride;

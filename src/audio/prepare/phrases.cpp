@@ -7,8 +7,14 @@ namespace {
 constexpr Seconds kUnseenPause{0.04};
 /// No cut is made for less.
 constexpr Seconds kLeastPauseCut{0.03};
+constexpr Seconds kLongestBreath{0.8};
+constexpr double kBreathShare = 0.03;
 
 }  // namespace
+
+bool is_breath(const Phrase& phrase, double speech_power, SampleRate rate) {
+    return phrase.power() < kBreathShare * speech_power && phrase.frames.size() < rate.frames(kLongestBreath);
+}
 
 std::vector<Phrase> phrases_in(const SpeechMap& map, const TimeMap& time, ClockDrift drift) {
     const auto in_file = [&](FrameRange frames) {

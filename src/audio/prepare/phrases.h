@@ -16,6 +16,9 @@ struct Phrase {
     [[nodiscard]] double power() const { return energy / static_cast<double>(frames.size()); }
 };
 
+/// A short sound that lies 15 dB under speech of that power.
+bool is_breath(const Phrase& phrase, double speech_power, SampleRate rate);
+
 std::vector<Phrase> phrases_in(const SpeechMap& map, const TimeMap& time, ClockDrift drift = {});
 
 /// What has to go, of the `kept` frames of a file, for no pause within its `speech` to last over `longest`: the middle

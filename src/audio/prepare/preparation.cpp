@@ -152,7 +152,7 @@ private:
     void stretch_to(TimeScale scale) {
         if (scale.from == 0 || (scale.from == scale.to && asked_.transpose == 1)) return;
         recipe_.time.set_scale(scale);
-        recipe_.stages.emplace_back(stage::Tempo{asked_.method, asked_.transpose});
+        recipe_.stages.emplace_back(stage::Tempo{asked_.method, asked_.transpose, asked_.guide});
     }
 
     void play_once() {

@@ -38,6 +38,7 @@ struct Preparation {
     double tempo = 1;
     std::optional<FitSlot> fit;  ///< It takes the place of `tempo`.
     double transpose = 1;
+    std::optional<StretchGuide> guide;
     std::optional<LoudnessTarget> loudness;
 };
 

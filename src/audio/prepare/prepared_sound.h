@@ -29,6 +29,7 @@ public:
     [[nodiscard]] ClipPairs pairs() const;
 
     [[nodiscard]] const Recipe& recipe() const { return recipe_; }
+    [[nodiscard]] const ClipPairs& dry() const { return dry_; }
     [[nodiscard]] const mixer::ClipFormat& dry_format() const { return dry_.front()->format(); }
     [[nodiscard]] SampleRate rate() const { return dry_.front()->format().rate; }
     [[nodiscard]] Frames frames() const { return frames_; }

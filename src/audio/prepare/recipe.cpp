@@ -90,25 +90,6 @@ private:
     Frame position_ = 0;
 };
 
-/// With less than this of pauses, the quiet bands between a voice's harmonics have more to say about the noise.
-constexpr Seconds kEnoughPauses{2};
-constexpr Seconds kPauseMargin{0.08};
-
-/// The parts of a file to learn its noise from.
-Spans noise_excerpts(const SpeechMap& map) {
-    Spans spoken = map.speech;
-    for (FrameRange& span : spoken)
-        span = {span.begin - map.rate.frames(kPauseMargin), span.end + map.rate.frames(kPauseMargin)};
-    // A window at the edge of a mute has a part of it.
-    Spans unmuted = map.unmuted;
-    for (FrameRange& span : unmuted)
-        span = {span.begin + (span.begin > 0 ? map.rate.milliseconds(20) : 0), span.end - map.rate.milliseconds(20)};
-    unmuted = merged(std::move(unmuted));
-    const Spans pauses = without(unmuted, merged(std::move(spoken)));
-    const bool enough = map.floor && total_frames(pauses) >= map.rate.frames(kEnoughPauses);
-    return excerpts(enough ? pauses : unmuted, dsp::glimpse_frames(map.rate), dsp::kMostGlimpses);
-}
-
 /// Whether it leaves the phrases' levels as they stand to each other.
 bool keeps_levels(const RecipeStage& one) {
     const auto* chain = std::get_if<stage::Effects>(&one);
@@ -158,6 +139,11 @@ bool Recipe::seeks(const ClipPairs& dry) const {
            });
 }
 
+bool Recipe::can_guide() const {
+    const auto* tempo = stages.empty() ? nullptr : std::get_if<stage::Tempo>(&stages.back());
+    return tempo != nullptr && tempo->method == StretchMethod::speech && tempo->transpose == 1;
+}
+
 Frames seam_frames(SampleRate rate, FrameRange loop) { return std::min(rate.milliseconds(10), loop.size() / 2); }
 
 Stream RecipeRunner::open_stages(std::size_t count, Frame first) {
@@ -170,37 +156,55 @@ Stream RecipeRunner::open_stages(std::size_t count, Frame first) {
         } else if (std::holds_alternative<stage::Leveler>(next)) {
             stream = apply_ride(std::move(stream), ride_of(index), first, rate());
         } else if (const auto* tempo = std::get_if<stage::Tempo>(&next)) {
-            stream = stretch(std::move(stream), {tempo->method, time.scale().from, time.scale().to, tempo->transpose},
-                             rate());
+            stream = at_tempo(*tempo, std::move(stream));
         } else if (const auto* seam = std::get_if<stage::LoopSeam>(&next)) {
             stream = std::make_unique<SeamStream>(std::move(stream), seam->played, rate());
         } else {
-            stream = through_effects(index, std::move(stream));
+            stream = through_effects(index, std::move(stream), time);
         }
     }
     return stream;
 }
 
+Stream RecipeRunner::at_tempo(const stage::Tempo& tempo, Stream input) {
+    const TimeScale scale = recipe_.time.scale();
+    if (!tempo.guide) return stretch(std::move(input), {tempo.method, scale.from, scale.to, tempo.transpose}, rate());
+    const Recipe& theirs = *tempo.guide->recipe;
+    if (!guide_) guide_ = std::make_unique<RecipeRunner>(tempo.guide->dry, theirs);
+    auto leader =
+        std::make_unique<Wsola>(guide_->open_stages(theirs.stages.size() - 1, 0), theirs.time.scale(), guide_->rate());
+    return std::make_unique<GuidedWsola>(std::move(input), rate(), std::move(leader), tempo.guide->entry);
+}
+
 Stream RecipeRunner::open_reel(const TimeMap& reel, std::size_t stages) {
     Stream stream = std::make_unique<SplicedStream>(dry_, reel, ClockDrift{}, 0);
-    for (std::size_t index = 0; index < stages; ++index) stream = through_effects(index, std::move(stream));
+    for (std::size_t index = 0; index < stages; ++index) stream = through_effects(index, std::move(stream), reel);
     return stream;
 }
 
-Stream RecipeRunner::through_effects(std::size_t index, Stream input) {
+Stream RecipeRunner::through_effects(std::size_t index, Stream input, const TimeMap& time) {
     const RecipeStage& next = recipe_.stages[index];
     if (const auto* chain = std::get_if<stage::Effects>(&next))
         return effects::open_stream(chain->list, rate(), std::move(input));
-    if (const auto* denoise = std::get_if<stage::Denoise>(&next))
-        return dsp::denoise(std::move(input), noise_before(index), denoise->reduction, rate());
-    return input;
+    const auto* denoise = std::get_if<stage::Denoise>(&next);
+    if (denoise == nullptr) return input;
+    const auto noise_at = [noise = noise_before(index), &time](Frame spliced) -> const dsp::NoiseSpectra& {
+        Frame file = 0;
+        const Frame held = std::max<Frame>(std::min(spliced, time.spliced_frames() - 1), 0);
+        time.for_each_run({held, held + 1}, [&](FrameRange run, Frame /*at*/) { file = run.begin; });
+        return noise->spectra[noise->tones.tone_at(file)];
+    };
+    return dsp::denoise(std::move(input), noise_at, denoise->reduction, rate());
 }
 
-std::shared_ptr<const dsp::NoiseSpectra> RecipeRunner::noise_before(std::size_t index) {
+std::shared_ptr<const RecipeRunner::LearnedNoise> RecipeRunner::noise_before(std::size_t index) {
     if (const auto known = noises_.find(index); known != noises_.end()) return known->second;
-    const TimeMap reel(noise_excerpts(recipe_.analysis->speech()), 0);
-    dsp::NoiseSpectra noise = dsp::learn_noise_floor(open_reel(reel, index), reel.spliced_frames(), rate());
-    return noises_[index] = std::make_shared<const dsp::NoiseSpectra>(std::move(noise));
+    LearnedNoise noise{RoomTones(recipe_.analysis->speech())};
+    for (const Spans& excerpts : noise.tones.excerpts()) {
+        const TimeMap reel(excerpts, 0);
+        noise.spectra.push_back(dsp::learn_noise_floor(open_reel(reel, index), reel.spliced_frames(), rate()));
+    }
+    return noises_[index] = std::make_shared<const LearnedNoise>(std::move(noise));
 }
 
 std::shared_ptr<const GainRide> RecipeRunner::ride_of(std::size_t index) {

@@ -11,7 +11,9 @@
 #include "audio/analysis/analysis.h"
 #include "audio/clips/clip_pairs.h"
 #include "audio/prepare/clip_loudness.h"
+#include "audio/prepare/guided_wsola.h"
 #include "audio/prepare/leveler.h"
+#include "audio/prepare/room_tones.h"
 #include "audio/prepare/stretch.h"
 #include "audio/prepare/time_map.h"
 #include "dsp/noise_floor.h"
@@ -20,6 +22,17 @@
 #include "effects/settings.h"
 
 namespace mixdown::audio {
+
+struct Recipe;
+
+/// The sound that another is aligned to, and whose stretch that one copies.
+struct StretchGuide {
+    ClipPairs dry;
+    std::shared_ptr<const Recipe> recipe;
+    GuideEntry entry;
+
+    bool operator==(const StretchGuide&) const = default;
+};
 
 namespace stage {
 
@@ -53,6 +66,7 @@ struct Leveler {
 struct Tempo {
     StretchMethod method = StretchMethod::music;
     double transpose = 1;
+    std::optional<StretchGuide> guide;
     bool operator==(const Tempo&) const = default;
 };
 
@@ -91,6 +105,9 @@ struct Recipe {
     /// Whether any frame can be made without those before it, so that none needs to be stored.
     [[nodiscard]] bool seeks(const ClipPairs& dry) const;
 
+    /// Whether it ends in a stretch that can be a StretchGuide.
+    [[nodiscard]] bool can_guide() const;
+
     bool operator==(const Recipe&) const = default;
 };
 
@@ -112,18 +129,26 @@ public:
     std::shared_ptr<const GainRide> first_ride();
 
 private:
+    struct LearnedNoise {
+        RoomTones tones;
+        std::vector<dsp::NoiseSpectra> spectra;  ///< By tone.
+    };
+
     [[nodiscard]] SampleRate rate() const { return dry_.front()->format().rate; }
     std::unique_ptr<dsp::SoundStream> open_stages(std::size_t count, Frame first);
     std::unique_ptr<dsp::SoundStream> open_reel(const TimeMap& reel, std::size_t stages);
     /// Passes `input` on if the stage is no Effects or Denoise.
-    std::unique_ptr<dsp::SoundStream> through_effects(std::size_t index, std::unique_ptr<dsp::SoundStream> input);
-    std::shared_ptr<const dsp::NoiseSpectra> noise_before(std::size_t index);
+    std::unique_ptr<dsp::SoundStream> through_effects(std::size_t index, std::unique_ptr<dsp::SoundStream> input,
+                                                      const TimeMap& time);
+    std::unique_ptr<dsp::SoundStream> at_tempo(const stage::Tempo& tempo, std::unique_ptr<dsp::SoundStream> input);
+    std::shared_ptr<const LearnedNoise> noise_before(std::size_t index);
     std::shared_ptr<const GainRide> ride_of(std::size_t index);
 
     const ClipPairs& dry_;
     const Recipe& recipe_;
+    std::unique_ptr<RecipeRunner> guide_;
     // By the stage's index.
-    std::map<std::size_t, std::shared_ptr<const dsp::NoiseSpectra>> noises_;
+    std::map<std::size_t, std::shared_ptr<const LearnedNoise>> noises_;
     std::map<std::size_t, std::shared_ptr<const GainRide>> rides_;
 };
 

@@ -1,5 +1,7 @@
 #include "audio/prepare/speech_loudness.h"
 
+#include <algorithm>
+
 namespace mixdown::audio {
 namespace {
 
@@ -37,8 +39,12 @@ std::variant<ClipLoudness, Decibels> plan_loudness(const ClipPairs& dry, const R
     const SpeechMap& map = recipe.analysis->speech();
     if (map.dead) return Decibels{};
 
+    const std::vector<Phrase> phrases = phrases_in(map, recipe.time, recipe.drift);
+    const bool breathes =
+        std::ranges::all_of(phrases, [&](const Phrase& phrase) { return is_breath(phrase, map.speech_power, rate); });
+    if (breathes && !map.speech.empty()) return gain_of_file(dry, recipe, target, runner);
     Spans speech;
-    for (const Phrase& phrase : phrases_in(map, recipe.time, recipe.drift))
+    for (const Phrase& phrase : phrases)
         speech.push_back({recipe.time.played_at(phrase.frames.begin), recipe.time.played_at(phrase.frames.end)});
     const Frames spoken = total_frames(speech);
     if (map.speech.empty() || (spoken > 0 && recipe.tail_start() - spoken < rate.frames(kLeastPause))) return whole();

@@ -20,11 +20,12 @@ constexpr AttackHold kWsolaHold{.rise = {15}, .reach = {0.010}};
 Wsola::Wsola(std::unique_ptr<dsp::SoundStream> input, TimeScale scale, SampleRate rate)
     : HopStream(input->channels()),
       scale_(scale),
+      rate_(rate),
       hop_(rate.frames(kWsolaHop)),
       tolerance_(rate.frames(kWsolaTolerance)),
       map_(scale, kWsolaHold, rate),
       input_(std::move(input), map_.look_ahead() + 2 * scale.input_at(hop_) + 4 * (hop_ + tolerance_)),
-      rise_(hop_),
+      rise_(rise_over(hop_)),
       spliced_(channels(), hop_),
       fft_(dsp::fft_size_for(hop_ + 2 * tolerance_)),
       padded_(fft_.size()),
@@ -32,27 +33,36 @@ Wsola::Wsola(std::unique_ptr<dsp::SoundStream> input, TimeScale scale, SampleRat
       energies_(2 * tolerance_ + 1),
       wanted_(fft_.bins()),
       offered_(fft_.bins()),
-      cross_(fft_.bins()) {
-    for (Frame i = 0; i < hop_; ++i) {
-        const double turns = (static_cast<double>(i) + 0.5) / static_cast<double>(2 * hop_);
-        rise_[i] = static_cast<float>(0.5 - 0.5 * math::cos_turns(turns));
+      cross_(fft_.bins()) {}
+
+Buffer<float> Wsola::rise_over(Frames frames) {
+    Buffer<float> rise(frames + 1);
+    for (Frame i = 0; i < frames; ++i) {
+        const double turns = (static_cast<double>(i) + 0.5) / static_cast<double>(2 * frames);
+        rise[i] = static_cast<float>(0.5 - 0.5 * math::cos_turns(turns));
     }
+    rise[frames] = 1;
+    return rise;
+}
+
+Wsola::Step Wsola::next_step() {
+    const FrameRange places = allowed_places();
+    const bool in_time = output_place_ == 0 || (input_place_ >= places.begin && input_place_ < places.end);
+    const Match match = in_time ? Match{input_place_, 1} : best_match(places);
+    const Step step{{output_place_, output_place_ + hop_}, input_place_, match.place, match.likeness};
+    input_place_ = match.place + hop_;
+    output_place_ += hop_;
+    return step;
 }
 
 AudioBlock Wsola::next_hop() {
-    const FrameRange places = allowed_places();
-    const bool in_time = output_place_ == 0 || (input_place_ >= places.begin && input_place_ < places.end);
-    const Frame leaving_place = input_place_;
-    const Match match = in_time ? Match{input_place_, 1} : best_match(places);
-    input_place_ = match.place + hop_;
-    output_place_ += hop_;
-
-    const AudioBlock leaving = input_.at({leaving_place, leaving_place + hop_});
-    if (in_time) return leaving;
-    const AudioBlock entering = input_.at({match.place, match.place + hop_});
+    const Step step = next_step();
+    const AudioBlock leaving = input_.at({step.leaving, step.leaving + hop_});
+    if (step.entering == step.leaving) return leaving;
+    const AudioBlock entering = input_.at({step.entering, step.entering + hop_});
     const AudioBlock spliced = spliced_.block();
     for (int channel = 0; channel < channels(); ++channel) {
-        kernels::splice(leaving.planes[channel], entering.planes[channel], rise_.data(), match.likeness,
+        kernels::splice(leaving.planes[channel], entering.planes[channel], rise_.data(), step.likeness,
                         spliced.planes[channel], hop_);
     }
     return spliced;

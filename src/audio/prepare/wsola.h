@@ -13,6 +13,22 @@ class Wsola final : public dsp::HopStream {
 public:
     Wsola(std::unique_ptr<dsp::SoundStream> input, TimeScale scale, SampleRate rate);
 
+    /// One hop of the output.
+    struct Step {
+        FrameRange output;
+        Frame leaving = 0;   ///< The place in the input at which the last hop has ended...
+        Frame entering = 0;  ///< ...and the one to fade over to, if it is another.
+        float likeness = 1;
+    };
+
+    /// For one who wants the choices and not the sound.
+    Step next_step();
+    [[nodiscard]] Frames hop() const { return hop_; }
+    [[nodiscard]] SampleRate rate() const { return rate_; }
+
+    /// A raised cosine of that many frames, and a frame of 1.
+    static Buffer<float> rise_over(Frames frames);
+
 private:
     struct Match {
         Frame place = 0;
@@ -26,6 +42,7 @@ private:
     void transform(const float* samples, Frames frames, dsp::Spectrum& to);
 
     TimeScale scale_;
+    SampleRate rate_;
     Frames hop_;
     Frames tolerance_;
     AttackMap map_;

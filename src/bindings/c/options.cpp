@@ -38,7 +38,11 @@ std::vector<std::string> texts_for(const jobs::Option& option, const Json& value
             return texts;
         case Type::paths:
         case Type::texts:
-            expect(value.is_array(), "a list", value);
+if (option.name == "output" && !value.is_array()) {
+expect(value.is_string(), "a path, or a list of them", value);
+break;
+}
+expect(value.is_array(), "a list", value);
             for (const Json& item : value) {
                 expect(item.is_string(), "a list of text", item);
                 texts.push_back(item);
@@ -64,7 +68,7 @@ jobs::Options read_options(Json values, jobs::Commands command, jobs::Interface 
     jobs::Options options = std::move(reader).finish();
     jobs::RenderOutputs& outputs = options.outputs;
     outputs.report_json = !report.is_null() && report != false;
-    if (values.value("samples", Json()).is_null()) outputs.samples = outputs.mix.empty() && outputs.stems.empty();
+    if (values.value("samples", Json()).is_null()) outputs.samples = outputs.mixes.empty() && outputs.stems.empty();
     return options;
 }
 

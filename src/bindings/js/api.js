@@ -110,7 +110,8 @@ function runOn(engine, job, { signal, onProgress }) {
 /**
  * @param {() => Engine} makeEngine
  * @param {number} cores
- * @returns {Pick<typeof import("./index.js"), "render" | "hash" | "check" | "plan" | "updateGolden" | "checkGolden">}
+ * @returns {Pick<typeof import("./index.js"),
+ *   "render" | "hash" | "check" | "plan" | "measure" | "updateGolden" | "checkGolden">}
  */
 export function apiOver(makeEngine, cores) {
   const engines = new Engines(makeEngine, cores);
@@ -144,6 +145,10 @@ export function apiOver(makeEngine, cores) {
     },
     async plan(scene, options) {
       const { result, files } = await run("plan", scene, options);
+      return { ...JSON.parse(result), files };
+    },
+    async measure(file, options) {
+      const { result, files } = await run("measure", file, options);
       return { ...JSON.parse(result), files };
     },
     hash: async (scene, options) => (await run("hash", scene, options)).result,

@@ -28,4 +28,4 @@ function makeEngine() {
 }
 
 export * from "./errors.js";
-export const { render, hash, check, plan, updateGolden, checkGolden } = apiOver(makeEngine, 2);
+export const { render, hash, check, plan, measure, updateGolden, checkGolden } = apiOver(makeEngine, 2);

@@ -90,6 +90,8 @@ export interface RenderOptions extends HashOptions {
   report?: boolean | string;
   /** Draw the mix as FILE.svg, or as a page that plays it: FILE.html. */
   plot?: string;
+  /** Write the cues' texts and transcripts as FILE.srt or FILE.vtt. */
+  captions?: string;
   /** List the scene's inputs for Make or Ninja. */
   depfile?: string;
   /** Keep the video's sound tracks, after the mix. */
@@ -100,6 +102,11 @@ export interface RenderOptions extends HashOptions {
   solo?: string[];
   /** Leave out this bus and its sends. */
   mute?: string[];
+}
+
+export interface PlanOptions extends CheckOptions {
+  /** Write the cues' texts and transcripts as FILE.srt or FILE.vtt. */
+  captions?: string;
 }
 
 export interface GoldenOptions extends Options {
@@ -200,6 +207,36 @@ export function hash(scene: Scene | string, options?: HashOptions): Promise<stri
 export function check(scene: Scene | string, options?: CheckOptions): Promise<Fault[]>;
 /** When everything plays, as `mixdown plan` prints it. It mixes nothing. */
 export function plan(scene: Scene | string, options?: PlanOptions): Promise<Plan>;
+
+export interface Finding {
+  kind: "clipping" | "dc_offset" | "dropout" | "dead_channel" | "out_of_phase";
+  start_seconds: number;
+  message: string;
+}
+
+/** docs/measuring.md explains the fields. */
+export interface Measurement {
+  file: string;
+  rate: number;
+  channels: number;
+  frames: number;
+  lufs: number | null;
+  loudness_range: number | null;
+  true_peak_db: number | null;
+  rms_db: number | null;
+  noise_floor_db: number | null;
+  max_short_term: number | null;
+  max_momentary: number | null;
+  mono_loss: number | null;
+  head: number | null;
+  tail: number | null;
+  missed: string[];
+  findings: Finding[];
+  files: Plan["files"];
+}
+
+/** The levels of one sound or video file, as `mixdown measure --json` has them. A miss is listed, and not thrown. */
+export function measure(file: string, options?: MeasureOptions): Promise<Measurement>;
 /** Locks the sound of a scene's file. */
 export function updateGolden(scene: string, options?: GoldenOptions): Promise<GoldenUpdate>;
 /** Lines that explain how a scene's file differs from its golden. There are none if it matches. */

@@ -28,4 +28,5 @@ function makeEngine() {
 }
 
 export * from "./errors.js";
-export const { render, hash, check, plan, updateGolden, checkGolden } = apiOver(makeEngine, availableParallelism());
+export const { render, hash, check, plan, measure, updateGolden, checkGolden } =
+  apiOver(makeEngine, availableParallelism());

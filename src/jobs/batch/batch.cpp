@@ -202,7 +202,8 @@ void Batch::run(const Work& work, const Request& of_all, const RowObserver& obse
                 scene::Vars row_vars = vars(row);
                 request.video = path_of(scene::text_for_row(text_of(request.video), "--video", row_vars));
             }
-            result = work(request, row);
+            if (adjust) adjust(request, row);
+result = work(request, row);
         } catch (...) {
             result = [failure = std::current_exception()] { std::rethrow_exception(failure); };
         }

@@ -16,14 +16,18 @@
 namespace mixdown::jobs {
 namespace {
 
-constexpr std::pair<const char*, Path RenderOutputs::*> kNamedOutputs[] = {
-    {"-o", &RenderOutputs::mix},      {"--stems", &RenderOutputs::stems},     {"--report", &RenderOutputs::report},
-    {"--plot", &RenderOutputs::plot}, {"--depfile", &RenderOutputs::depfile}, {"--captions", &RenderOutputs::captions}};
+/// Each name of a file or a folder, with its option.
+std::vector<std::pair<const char*, Path*>> names_in(RenderOutputs& outputs) {
+std::vector<std::pair<const char*, Path*>> names;
+names.reserve(outputs.mixes.size());
+for (Path& mix : outputs.mixes) names.emplace_back("-o", &mix);
+names.insert(names.end(), {{"--stems", &outputs.stems}, {"--report", &outputs.report}, {"--plot", &outputs.plot}, {"--depfile", &outputs.depfile}, {"--captions", &outputs.captions}});
+return names;
+}
 
 RenderOutputs outputs_of_row(const Batch& batch, std::size_t row, RenderOutputs outputs) {
     scene::Vars vars = batch.vars(row);
-    for (const auto& [option, member] : kNamedOutputs) {
-        Path& name = outputs.*member;
+    for (const auto& [option, place] : names_in(outputs)) { Path& name = *place;
         if (name == "-") throw InputError(fmt::format("with --each, {} cannot go to standard output", option));
         if (!name.empty()) name = scene::name_for_row(name, option, vars);
     }
@@ -51,7 +55,7 @@ using Writers = std::unordered_map<std::string, std::size_t>;
 /// Only the identity of a place that has no file yet ends in a slash.
 bool exists_already(const Writers::value_type& writer) { return !writer.first.ends_with('/'); }
 
-Writers check_names(const Batch& batch, const RenderOutputs& patterns) {
+Writers check_names(const Batch& batch, RenderOutputs patterns) {
     constexpr std::size_t kMostFaults = 20;
     const scene::Table& table = batch.table();
     std::vector<Fault> faults;
@@ -70,12 +74,14 @@ Writers check_names(const Batch& batch, const RenderOutputs& patterns) {
             refuse(fault.file, fault.message);
             continue;
         }
-        for (const auto& [option, member] : kNamedOutputs) {
-            const Path& name = outputs.*member;
+        const auto names = names_in(outputs);
+for (std::size_t index = 0; index < names.size(); ++index) {
+const char* option = names[index].first;
+const Path& name = *names[index].second;
             const std::optional<std::string> identity = name.empty() ? std::nullopt : identity_of(name);
             const std::size_t first = identity ? writers.try_emplace(*identity, row).first->second : row;
             if (first == row) continue;
-            if (name == patterns.*member) {
+            if (name == *names_in(patterns)[index].second) {
                 throw InputError(
                     fmt::format("every row of {} would write to {}: give {} a name with a column in it, "
                                 "such as 'out/${{n}}{}', in single quotes",
@@ -140,11 +146,8 @@ void write_batch(const Batch& batch, const RenderOutputs& patterns,
     audio::OutputSet folders({});
     std::mutex folders_mutex;
     batch.run([&](const Request& request, std::size_t row) -> RowEnding {
-        const RenderOutputs outputs = outputs_of_row(batch, row, patterns);
-        check_output_names(request, outputs);
-        for (const auto& [option, member] : kNamedOutputs) {
-            const std::lock_guard lock(folders_mutex);
-            folders.make_folder((outputs.*member).parent_path());
+        RenderOutputs outputs = outputs_of_row(batch, row, patterns); check_output_names(request, outputs);
+        for (const auto& [option, name] : names_in(outputs)) { const std::lock_guard lock(folders_mutex); folders.make_folder(name->parent_path());
         }
         Job job(request);
         refuse_outputs_as_inputs(job, writers);

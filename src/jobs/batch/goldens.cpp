@@ -35,32 +35,43 @@ const Golden& first_golden(const GoldenFile& file) {
     return batch != nullptr ? batch->rows.front().golden : std::get<Golden>(file);
 }
 
-void take_kept_options(const golden::GoldenOptions& kept, scene::Overrides& overrides) {
-    if (!overrides.seed) overrides.seed = kept.seed;
-    if (!overrides.duration) overrides.duration = kept.duration;
+void take_kept_options(const golden::GoldenOptions& kept, Request& request) {
+scene::Overrides& overrides = request.overrides;
+const auto from_scene = [&](const std::string& path) { return (request.scene.file.parent_path() / path_of(path)).lexically_normal(); };
+if (request.video.empty() && !overrides.duration && !kept.video.empty()) request.video = from_scene(kept.video);
+if (overrides.media.empty()) std::ranges::transform(kept.media, std::back_inserter(overrides.media), from_scene);
+if (!overrides.loudness) overrides.loudness = kept.loudness;
+if (!overrides.seed) overrides.seed = kept.seed;
+    if (!overrides.duration && request.video.empty()) overrides.duration = kept.duration;
     if (!overrides.layout) overrides.layout = kept.layout;
     overrides.vars.insert(kept.vars.begin(), kept.vars.end());
+}
+
+std::string kept_path(const Request& request, const Path& path) {
+return path.empty() ? "" : golden::path_from(absolute(request.scene.file).parent_path(), absolute(path));
+}
+
+golden::GoldenOptions options_of(const Request& request) {
+const scene::Overrides& overrides = request.overrides;
+golden::GoldenOptions options{overrides.seed, overrides.duration, overrides.vars, overrides.layout, overrides.loudness, kept_path(request, request.video)};
+for (const Path& folder : overrides.media) options.media.push_back(kept_path(request, folder));
+return options;
 }
 
 FreshGolden render_one(const Request& request, std::uint32_t most_outlined_events) {
     Job job(request);
     job.waive_misses();
     const scene::Score& score = job.score();
-    const scene::Expectations& expect = score.delivery.expect;
-    std::optional<render::Meters> meters;
-    if (expect.of_levels()) meters.emplace(score.setup.rate, score.mastering.layout);
-    render::Meters* const listener = meters ? &*meters : nullptr;
     golden::Capture made = golden::capture(score, job.library(),
                                            {.folder = request.scene.file.parent_path(),
                                             .speed = request.speed,
-                                            .meters = listener,
+                                            
                                             .outline = score.event_count() <= most_outlined_events,
                                             .progress = request.progress});
-    const scene::Overrides& overrides = request.overrides;
-    made.golden.options = {overrides.seed, overrides.duration, overrides.vars, overrides.layout};
+    made.golden.options = options_of(request);
 
     FreshGolden fresh;
-    for (const Fault& miss : missed_expectations(score, made.golden.frames, listener))
+    for (const Fault& miss : missed_expectations(score, made.golden.frames, made.levels ? &*made.levels : nullptr))
         fresh.misses.push_back(miss.text());
     for (Path& file : job.files_read()) fresh.files_read.insert(std::move(file));
     fresh.file = std::move(made.golden);
@@ -76,7 +87,7 @@ FreshGolden render_rows(const Request& request, const std::shared_ptr<const scen
     const Batch batch(request, table, on_row);
     const Path& path = table->file.path;
     BatchGolden rows{
-        .table = path == "-" ? "-" : golden::path_from(absolute(request.scene.file).parent_path(), absolute(path))};
+        .table = path == "-" ? "-" : kept_path(request, path)};
     FreshGolden all;
     for (std::size_t row = 0; row < batch.rows(); ++row) all.failed_rows.insert(batch.key(row));
 
@@ -85,6 +96,7 @@ FreshGolden render_rows(const Request& request, const std::shared_ptr<const scen
     batch.run([&](const Request& of_row, std::size_t row) -> RowEnding {
         return [&, key = batch.key(row), fresh = render_one(of_row, most_events)] {
             rows.rows.push_back({key, std::get<Golden>(fresh.file)});
+rows.rows.back().golden.options = options_of(request);  // With a video's name as it was given.
             all.failed_rows.erase(key);
             all.files_read.insert(fresh.files_read.begin(), fresh.files_read.end());
             for (const std::string& miss : fresh.misses)
@@ -96,7 +108,7 @@ FreshGolden render_rows(const Request& request, const std::shared_ptr<const scen
 }
 
 FreshGolden render_golden(Request request, const GoldenRequest& goldens, const std::optional<GoldenFile>& kept) {
-    if (kept) take_kept_options(first_golden(*kept).options, request.overrides);
+    if (kept) take_kept_options(first_golden(*kept).options, request);
     if (goldens.table) return render_rows(request, goldens.table, goldens.on_row);
     const BatchGolden* batch = kept ? std::get_if<BatchGolden>(&*kept) : nullptr;
     if (batch == nullptr) return render_one(request, kMostOutlinedEvents);

@@ -9,47 +9,15 @@
 #include "jobs/deliver/scene_metadata.h"
 #include "render/cues.h"
 #include "report/ruler.h"
+#include "jobs/deliver/specification.h"
 
 namespace mixdown::jobs {
 namespace {
-
-std::optional<double> figure_of(std::optional<Decibels> level) {
-    return level ? std::optional(level->value) : std::nullopt;
-}
 
 class Inspection {
 public:
     Inspection(const scene::Score& score, Frames length)
         : score_(score), expect_(score.delivery.expect), length_(length) {}
-
-    void check_levels(const render::Meters& meters, SampleRate rate) {
-        const auto at = [&](const char* words, Frame frame) {
-            return Place{words + report::clock_text(frame, rate), score_.setup.rate.frames(rate.seconds(frame))};
-        };
-        const Place whole{"over the whole file"};
-        check_level("lufs", "LUFS", expect_.lufs, meters.loudness.integrated(), whole);
-        check_level("loudness_range", "LU", expect_.loudness_range, meters.loudness.loudness_range(), whole);
-        check_level("rms_db", "dB", expect_.rms_db, figure_of(meters.rms_db()), whole);
-        check_level("true_peak_db", "dBTP", expect_.true_peak_db, figure_of(meters.true_peak.peak()),
-                    at("at ", meters.true_peak_at()));
-        // Digital silence is as low as a floor can be.
-        if (!meters.noise_floor_db()) return;
-        check_level("noise_floor_db", "dB", expect_.noise_floor_db, figure_of(meters.noise_floor_db()),
-                    at("in the half second from ", meters.noise_floor_at()));
-    }
-
-    void check_duration() {
-        const std::optional<scene::ExpectedRange>& wanted = expect_.duration;
-        if (!wanted) return;
-        const Frames least = math::nearest(wanted->least.value_or(0));
-        const Frames most = math::nearest(wanted->most);
-        if (least <= length_ && length_ <= most) return;
-        miss(wanted->spot,
-             fmt::format("duration is {}, and must be from {} to {}: it is {} too {}", clock(length_), clock(least),
-                         clock(most), seconds(std::max(least - length_, length_ - most)),
-                         length_ < least ? "short" : "long"),
-             std::min(length_, most));
-    }
 
     void check_cues() {
         if (!expect_.of_cues()) return;
@@ -61,7 +29,7 @@ public:
     std::vector<Fault> misses() && {
         for (const auto& [spot, count] :
              {std::pair{&expect_.no_overlap.spot, overlaps_}, {&expect_.complete.spot, cuts_}}) {
-            if (count > kMostOfAKind) miss(*spot, fmt::format("and {} more of this kind", count - kMostOfAKind));
+            if (count > kMostOfAKind) misses_.push_back(fault_at(*spot, fmt::format("and {} more of this kind", count - kMostOfAKind), Severity::miss));
         }
         return std::move(misses_);
     }
@@ -69,25 +37,16 @@ public:
 private:
     static constexpr std::int64_t kMostOfAKind = 200;
 
-    /// Where a level was measured.
-    struct Place {
-        std::string words;
-        std::optional<Frame> frame;
-    };
+    
 
     [[nodiscard]] std::string clock(Frame frame) const { return report::clock_text(frame, score_.setup.rate); }
-    [[nodiscard]] std::string seconds(Frames frames) const {
-        const double value = score_.setup.rate.seconds(frames).value;
-        return value < 0.001 ? counted(frames, "frame") : fmt::format("{:.3f} s", value);
-    }
+    [[nodiscard]] std::string seconds(Frames frames) const { return length_in_words(frames, score_.setup.rate); }
     [[nodiscard]] std::string cue_name(std::uint32_t tag) const {
         const scene::VoiceLabel label = score_.label(tag);
         return in_quotes(label.id.empty() ? label.source : label.id);
     }
 
-    void miss(const scene::SceneSpot& spot, const std::string& message, std::optional<Frame> frame = {}) {
-        misses_.emplace_back(fault_at(spot, message, Severity::miss)).frame = frame;
-    }
+    
 
     void miss_at_event(std::uint32_t tag, Frame frame, std::string message) {
         Fault& miss = misses_.emplace_back(score_.fault_at(tag, std::move(message)));
@@ -95,21 +54,7 @@ private:
         miss.frame = frame;
     }
 
-    void check_level(const char* key, const char* unit, const std::optional<scene::ExpectedRange>& wanted,
-                     std::optional<double> measured, const Place& place) {
-        if (!wanted) return;
-        std::string found = "null, since the mix is too quiet or too short to have one";
-        if (measured) {
-            // What the report shows is what counts.
-            const double figure = static_cast<double>(math::nearest(*measured * 100)) / 100;
-            if (wanted->least.value_or(figure) <= figure && figure <= wanted->most) return;
-            found = fmt::format("{:.2f} {} {}", figure, unit, place.words);
-        }
-        const std::string limits = wanted->least ? fmt::format("from {} to {}", *wanted->least, wanted->most)
-                                                 : fmt::format("at most {}", wanted->most);
-        const std::string source = wanted->standard.empty() ? "" : " for " + wanted->standard;
-        miss(wanted->spot, fmt::format("{} is {}, and must be {}{}", key, found, limits, source), place.frame);
-    }
+    
 
     void check_overlaps(const std::vector<render::Cue>& cues, mixer::BusId bus) {
         const render::Cue* longest = nullptr;  // Of those so far, the one that ends last.
@@ -169,13 +114,13 @@ private:
 
 }  // namespace
 
-std::vector<Fault> missed_expectations(const scene::Score& score, Frames length, const render::Meters* meters,
-                                       std::optional<SampleRate> metered_rate) {
-    Inspection inspection(score, length);
-    if (meters != nullptr) inspection.check_levels(*meters, metered_rate.value_or(score.setup.rate));
-    inspection.check_duration();
-    inspection.check_cues();
-    return std::move(inspection).misses();
-}
+std::vector<Fault> missed_expectations(const scene::Score& score, Frames length, const mastering::Levels* levels) {
+const scene::Expectations& expect = score.delivery.expect;
+std::vector<Fault> misses = levels != nullptr ? missed_levels(expect, *levels, length, score.setup.rate) : std::vector<Fault>();
+std::ranges::move(missed_length_and_rate(expect, length, score.setup.rate), std::back_inserter(misses));
+Inspection inspection(score, length);
+inspection.check_cues();
+std::ranges::move(std::move(inspection).misses(), std::back_inserter(misses));
+return misses; }
 
 }  // namespace mixdown::jobs

@@ -8,12 +8,18 @@
 
 namespace mixdown::jobs {
 
-/// Hears a mix and encodes it, through a limiter of its own if it has one.
+/// What is done to a mix on its way to an encoder, to make up for what that does to it.
+struct Precorrection {
+Decibels gain;
+std::optional<mastering::LimiterSettings> limiter;
+};
+
+/// Hears a mix and encodes it.
 class LossyEncoding final : public render::SoundListener {
 public:
     /// The file holds the frames from `first` on. Failures name `destination`.
     LossyEncoding(const audio::SoundFileSettings& settings, const audio::OutputFile& destination, Frame first,
-                  std::optional<std::uint64_t> dither_seed, const std::optional<mastering::LimiterSettings>& limiter);
+                  std::optional<std::uint64_t> dither_seed, const Precorrection& correction);
 
     void hear(render::TileJob& job, Frame first, const AudioBlock& block) override;
     /// Waits for the encoder.

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <deque>
+#include <algorithm>
+#include <set>
 
 #include "audio/output/output_set.h"
 #include "base/random.h"
@@ -21,6 +23,8 @@
 #include "report/quoting.h"
 #include "report/report.h"
 #include "report/review_page.h"
+#include "jobs/deliver/specification.h"
+#include "render/scene_meters.h"
 
 namespace mixdown::jobs {
 namespace {
@@ -42,25 +46,27 @@ public:
         if (!ships_whole_mix()) job.waive_misses();
         if (score_.delivery.expect.any() && !ships_whole_mix() && !wanted.only_hash())
             job.note(R"("expect" is about the whole mix, so it is not tested on a range or an audition)");
-        if (!wanted.mix.empty()) mix_file_.emplace(job, wanted, mix_);
+        for (const Path& name : wanted.mixes) mix_files_.emplace_back(job, wanted, name, mix_);
         job.enforce_strictness();
 
         made_stem_folder_ = !wanted.stems.empty() && !platform::status_of(wanted.stems);
         if (!wanted.stems.empty()) files_.make_folder(wanted.stems);
-        audio::OutputFile* output = mix_file_ ? &add_shipped(wanted.mix) : nullptr;
+        std::vector<audio::OutputFile*> outputs;
+outputs.reserve(wanted.mixes.size());
+for (const Path& name : wanted.mixes) outputs.push_back(wanted.track != nullptr ? &wanted.track->sound : &add_shipped(name));
         if (!wanted.report.empty()) report_ = &files_.add(wanted.report);
         if (!wanted.plot.empty()) plot_ = &files_.add(wanted.plot);
         add_listeners();
         if (!wanted.stems.empty()) open_stems();
         if (!wanted.depfile.empty())
-            add_shipped(wanted.depfile).write(report::depfile_text(wanted.mix, job.files_read()));
+            add_shipped(wanted.depfile).write(report::depfile_text(wanted.mixes, job.files_read()));
         if (!wanted.captions.empty()) {
             add_shipped(wanted.captions)
                 .write(
                     captions_file(job, render::cues_of(score_, mix_.length, mix_.range), mix_.range, wanted.captions));
         }
         // Last, since a header that has gone down a pipe cannot be taken back.
-        if (mix_file_) mix_.mix.push_back(&mix_file_->start(*output, may_miss()));
+        for (std::size_t index = 0; index < outputs.size(); ++index) mix_.mix.push_back(&mix_files_[index].start(*outputs[index], may_miss() || outputs.size() > 1));
     }
 
     RenderResult run() {
@@ -70,11 +76,10 @@ public:
         if (stray_voices_) job_.warn({"voices that play directly on the master are in no stem"});
         for (render::SoundFile& file : stem_files_) file.finish();
         job_.enforce_strictness();
-        if (mix_file_) mix_file_->finish(reports() || inspects_levels());
-
-        if (inspects()) inspect();
+        for (MixFile& file : mix_files_) file.finish(reports() || inspects_levels(), ships_whole_mix() ? outcome.reached_lufs : std::nullopt);
+if (inspects()) inspect(outcome);
         job_.enforce_strictness();
-        if (mix_file_ && job_.misses().empty()) mix_file_->ship();
+        if (job_.misses().empty()) std::ranges::for_each(mix_files_, &MixFile::ship);
         sum_up(outcome);
         job_.enforce_strictness();
         job_.check_inputs_unchanged();
@@ -112,8 +117,11 @@ private:
     }
     [[nodiscard]] bool inspects_levels() const { return inspects() && score_.delivery.expect.of_levels(); }
 
-    /// Null unless the file has been measured.
-    [[nodiscard]] const render::Meters* delivered() const { return mix_file_ ? mix_file_->delivered() : nullptr; }
+    /// Of the first file that has been measured, or null.
+[[nodiscard]] const render::Meters* delivered() const {
+const auto measured = std::ranges::find_if(mix_files_, &MixFile::delivered);
+return measured != mix_files_.end() ? measured->delivered() : nullptr;
+}
 
     /// For a file that a miss holds back.
     audio::OutputFile& add_shipped(const Path& path) { return *shipped_.emplace_back(&files_.add(path)); }
@@ -129,11 +137,10 @@ private:
         if (wanted_.sha256 || reports()) mix_.mix.push_back(&hasher_.emplace(channels));
         // 24 bits with no dither move no level above -120 dB by a digit that `expect` looks at.
         const bool coarse = wanted_.format.dither || wanted_.format.encoding == audio::Encoding::s16;
-        render::SoundListener* rounded =
-            mix_file_ && coarse && inspects_levels() ? mix_file_->measure_rounded() : nullptr;
-        if (rounded != nullptr) mix_.mix.push_back(rounded);
-        if (plot_ != nullptr || reports() || inspects_levels())
-            mix_.mix.push_back(&meters_.emplace(score_.setup.rate, score_.mastering.layout));
+        for (MixFile& file : mix_files_) {
+if (render::SoundListener* rounded = coarse && inspects_levels() ? file.measure_rounded() : nullptr) mix_.mix.push_back(rounded);
+}
+if (plot_ != nullptr || reports() || inspects_levels()) meters_.emplace(score_, mix_, reports() || (inspects() && score_.delivery.expect.of_dialog()));
         if (wanted_.samples) {
             result_.samples.resize(array_size<float>(mix_.range.size() * channels));
             mix_.mix.push_back(&interleaver_.emplace(result_.samples, channels, mix_.range.begin));
@@ -156,15 +163,32 @@ private:
         }
     }
 
-    void inspect() {
-        const render::Meters* meters = delivered() != nullptr ? delivered() : meters_ ? &*meters_ : nullptr;
-        const SampleRate rate = delivered() != nullptr ? mix_file_->delivered_rate() : score_.setup.rate;
-        for (Fault& miss : missed_expectations(score_, mix_.length, meters, rate)) job_.add(std::move(miss));
-    }
+    /// Each file is judged as it is. A miss that several have in common is told once.
+void inspect(const render::MixOutcome& outcome) {
+const scene::Expectations& expect = score_.delivery.expect;
+std::set<std::string> told;
+const auto tell = [&](std::vector<Fault> misses, const Path& file) {
+for (Fault& miss : misses) {
+if (!told.insert(miss.text()).second) continue;
+if (mix_files_.size() > 1 && !file.empty()) miss.message += ", in " + in_quotes(text_of(file));
+job_.add(std::move(miss));
+}
+};
+const auto judge = [&](const render::Meters* heard, const Path& file) {
+if (!meters_ || !expect.of_levels()) return;
+tell(missed_levels(expect, meters_->levels(heard != nullptr ? *heard : meters_->mix(), outcome), mix_.length, score_.setup.rate), file);
+};
+if (mix_files_.empty()) judge(nullptr, {});
+for (const MixFile& file : mix_files_) {
+judge(file.delivered(), file.name());
+tell(missed_coding(expect, file.coding()), file.name());
+}
+tell(missed_expectations(score_, mix_.length, nullptr), {});
+}
 
     /// Leaves the report and the plot, which show what went wrong.
     [[noreturn]] void refuse() {
-        mix_file_.reset();
+        mix_files_.clear();
         stem_files_.clear();
         for (const audio::OutputFile* file : shipped_) files_.withdraw(*file);
         if (report_ != nullptr || plot_ != nullptr) files_.commit();
@@ -181,7 +205,7 @@ private:
         result_.loudness_gain = outcome.loudness_gain;
         result_.stems = mix_.stems.size();
         if (hasher_) result_.sha256 = hasher_->hex();
-        if (meters_) result_.lufs = meters_->loudness.integrated();
+        if (meters_) result_.lufs = meters_->mix().loudness.integrated();
         if (delivered() != nullptr) {
             result_.delivered_lufs = delivered()->loudness.integrated();
             result_.delivered_true_peak = delivered()->true_peak.peak();
@@ -191,13 +215,14 @@ private:
 
     [[nodiscard]] report::ReviewFiles review_files() const {
         report::ReviewFiles files{.page = wanted_.plot};
-        const std::optional<platform::FileStatus> mix = platform::status_of(wanted_.mix);
-        const bool piped = wanted_.mix == "-" || (mix && mix->kind != platform::FileStatus::Kind::regular);
-        if (!wanted_.mix.empty() && !piped && !wanted_.format.raw)
-            files.sound = {wanted_.mix, {-score_.setup.rate.seconds(mix_.range.begin).value}};
+        const Path name = wanted_.first_mix();
+const std::optional<platform::FileStatus> mix = platform::status_of(name);
+        const bool piped = name == "-" || (mix && mix->kind != platform::FileStatus::Kind::regular);
+        if (!name.empty() && !piped && !wanted_.format.raw)
+            files.sound = {name, {-score_.setup.rate.seconds(mix_.range.begin).value}};
         if (!job_.video()) return files;
         // A video that has the mix under it is the one file that has to go with the page.
-        const bool muxed = files.sound && audio::is_video_name(wanted_.mix) && job_.misses().empty();
+        const bool muxed = files.sound && audio::is_video_name(name) && job_.misses().empty();
         files.picture =
             muxed ? *files.sound : report::ReviewFiles::Medium{job_.video()->path, {job_.video()->start.to_double()}};
         return files;
@@ -205,9 +230,9 @@ private:
 
     void describe(const render::MixOutcome& outcome) {
         const std::vector<render::Cue> cues = render::cues_of(score_, mix_.length, mix_.range);
-        const report::RenderFacts facts{score_,      mix_.range,    outcome,
-                                        *meters_,    cues,          job_.faults(),
-                                        delivered(), job_.misses(), wanted_.audition.text()};
+        const mastering::Levels levels = meters_->levels(meters_->mix(), outcome);
+const report::RenderFacts facts{.score = score_, .range = mix_.range, .outcome = outcome, .meters = meters_->mix(), .levels = levels, .cues = cues, .faults = job_.faults(),
+.delivered = delivered() != nullptr ? std::optional(meters_->levels(*delivered(), outcome)) : std::nullopt, .misses = job_.misses(), .audition = wanted_.audition.text()};
         if (plot_ != nullptr) {
             const Path& scene = job_.request().scene.file;
             const std::string title = scene == "-" ? "standard input" : text_of(scene.filename());
@@ -232,13 +257,13 @@ private:
     audio::OutputFile* report_ = nullptr;
     audio::OutputFile* plot_ = nullptr;
     std::vector<audio::OutputFile*> shipped_;
-    std::optional<MixFile> mix_file_;
+    std::deque<MixFile> mix_files_;
     std::deque<render::SoundFile> stem_files_;
     bool made_stem_folder_ = false;
     bool stray_voices_ = false;
 
     std::optional<render::Hasher> hasher_;
-    std::optional<render::Meters> meters_;
+    std::optional<render::SceneMeters> meters_;
     std::optional<render::Interleaver> interleaver_;
     std::optional<report::Overview> overview_;
 };

@@ -12,10 +12,11 @@
 namespace mixdown::jobs {
 
 class Job;
+struct TrackFile;
 
 /// An empty path is an output that is not wanted.
 struct RenderOutputs {
-    Path mix;
+    std::vector<Path> mixes;
     Path stems;
     Path report;
     Path plot;
@@ -25,14 +26,16 @@ struct RenderOutputs {
     bool stems_limited = false;  ///< Each stem also takes the limiter's gain.
     bool keep_sound = false;     ///< A video's old sound tracks follow the mix.
     render::AuditionRequest audition;
+/// If set, the one mix is a video's, and its sound goes here to be put under the picture later.
+TrackFile* track = nullptr;
 
     // These ask for the parts of the RenderResult that have the same names.
     bool sha256 = false;
     bool samples = false;
     bool report_json = false;
 
-    [[nodiscard]] bool writes_nothing() const {
-        return mix.empty() && stems.empty() && report.empty() && plot.empty() && captions.empty();
+    [[nodiscard]] Path first_mix() const { return mixes.empty() ? Path() : mixes.front(); }
+[[nodiscard]] bool writes_nothing() const { return mixes.empty() && stems.empty() && report.empty() && plot.empty() && captions.empty();
     }
     [[nodiscard]] bool only_hash() const { return writes_nothing() && !samples && !report_json; }
 };

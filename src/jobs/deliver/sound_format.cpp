@@ -7,9 +7,12 @@
 
 namespace mixdown::jobs {
 
+bool is_language_code(std::string_view text) {
+return text.size() == 3 && std::ranges::all_of(text, [](char letter) { return letter >= 'a' && letter <= 'z'; });
+}
+
 audio::SoundFileSettings SoundFormat::settings(const scene::Score& score, const Path& path, FrameRange range) const {
-    const auto is_small_letter = [](char letter) { return letter >= 'a' && letter <= 'z'; };
-    if (!language.empty() && (language.size() != 3 || !std::ranges::all_of(language, is_small_letter))) {
+    if (!language.empty() && !is_language_code(language)) {
         throw InputError("--language takes three small letters of ISO 639-2, such as eng or deu, not " +
                          in_quotes(language));
     }

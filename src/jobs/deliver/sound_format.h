@@ -7,6 +7,9 @@
 
 namespace mixdown::jobs {
 
+/// Whether it has the form of a code of ISO 639-2.
+bool is_language_code(std::string_view text);
+
 /// How samples are stored.
 struct SoundFormat {
     std::optional<audio::Encoding> encoding;  ///< Unset: 24-bit, or 16-bit for integer arithmetic.

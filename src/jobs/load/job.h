@@ -21,8 +21,8 @@ public:
     [[nodiscard]] const scene::Score& score() const { return *score_; }
     [[nodiscard]] audio::ClipLibrary& library() const { return library_; }
 
-    /// What the request's video holds, if it has one.
-    [[nodiscard]] const std::optional<audio::VideoFacts>& video() const { return video_; }
+    /// What the request's video holds, or else the scene's.
+    [[nodiscard]] const std::optional<audio::VideoFacts>& video() const { return video_ ? video_ : score_->video; }
 
     [[nodiscard]] bool asks_for_range() const { return request_.range.from || request_.range.to; }
     /// The part that was asked for of a render of `length`. Throws InputError.

@@ -9,6 +9,7 @@
 
 #include "jobs/deliver/render.h"
 #include "jobs/live/live_session.h"
+#include "jobs/measure/measure.h"
 
 namespace mixdown::jobs {
 
@@ -17,9 +18,12 @@ struct Options {
     Request request;
     RenderOutputs outputs;
     LiveRequest live;
-    Path each;
+    MeasureRequest measure;
+Path each;
+Path tracks;
     Path goldens = "golden";
     Path junit;
+Path imported = "-";
     bool plays = false;
     bool watch = false;
     bool json = false;
@@ -39,6 +43,7 @@ inline constexpr Commands kImport = 1U << 5;
 inline constexpr Commands kDiff = 1U << 6;
 inline constexpr Commands kInfo = 1U << 7;
 inline constexpr Commands kPlan = 1U << 8;
+inline constexpr Commands kMeasure = 1U << 9;
 }  // namespace command
 
 enum class Interface : std::uint8_t { command_line, cpp, python, javascript };

@@ -4,6 +4,7 @@
 #include "jobs/options/option.h"
 #include "kernels/target.h"
 #include "scene/format/quantities.h"
+#include "scene/format/tables.h"
 
 namespace mixdown::jobs {
 namespace {
@@ -18,6 +19,7 @@ constexpr Commands kMixing = kRender | kHash | kGolden;
 constexpr Commands kScenes = kMixing | kCheck | kPlan;
 
 constexpr std::string_view kOutput = "Output";
+constexpr std::string_view kMeasuring = "Measuring";
 constexpr std::string_view kScene = "In place of the scene's";
 constexpr std::string_view kAudition = "Audition";
 constexpr std::string_view kLive = "Live";
@@ -59,6 +61,11 @@ bool set_layout(Options& to, Value value) {
     return to.request.overrides.layout.has_value();
 }
 
+bool set_loudness(Options& to, Value value) {
+const std::optional<double> lufs = to_number(value.text);
+return lufs && scene::kLoudnesses.holds(*lufs) && set(to.request.overrides.loudness, lufs);
+}
+
 bool set_var(Options& to, Value value) {
     const std::size_t equals = value.text.find('=');
     if (equals == 0 || equals == std::string::npos) return false;
@@ -82,12 +89,12 @@ bool set_simd(Options& /*to*/, Value value) {
 #define ADDS(field, value) [](Options& to, Value given) { return add(to.field, value); }
 
 constexpr Option kOptions[] = {
-    {.name = "output", .type = path, .value_name = "FILE", .commands = kRender, .group = kOutput,
+    {.name = "output", .type = paths, .value_name = "FILE", .commands = kRender, .group = kOutput,
      .help = "The mix, in the format that its extension names; - is standard output",
-     .apply = SETS(outputs.mix, given.path()), .flags = "-o --output"},
+     .apply = ADDS(outputs.mixes, given.path()), .flags = "-o --output"},
     {.name = "output", .type = path, .value_name = "FILE", .commands = kImport, .group = kOutput,
      .help = "The scene to write; by default, standard output",
-     .apply = SETS(outputs.mix, given.path()), .offer = Offer::command_line, .flags = "-o --output"},
+     .apply = SETS(imported, given.path()), .offer = Offer::command_line, .flags = "-o --output"},
     {.name = "format", .type = text, .value_name = "s16|s24|f32", .commands = kRender, .group = kOutput,
      .help = "The samples; by default s24, or s16 for an integer scene",
      .apply = set_encoding, .takes = "s16, s24 or f32"},
@@ -129,14 +136,28 @@ constexpr Option kOptions[] = {
      .apply = SETS(outputs.depfile, given.path()), .needs = "output"},
     {.name = "keep_sound", .type = flag, .commands = kRender, .group = kOutput,
      .help = "Keep the video's sound tracks, after the mix",
-     .apply = SETS(outputs.keep_sound, given.flag()), .needs = "video"},
+     .apply = SETS(outputs.keep_sound, given.flag())},
+    {.name = "tracks", .type = path, .value_name = "TABLE", .commands = kRender, .group = kOutput,
+     .help = "Make each row a sound track of the one video, with the columns as variables",
+     .apply = SETS(tracks, given.path()), .needs = "output", .excludes = "each live watch depfile solo mute language",
+     .offer = Offer::command_line},
     {.name = "keep_samples", .type = flag, .commands = kRender, .group = kOutput,
      .help = "Return the samples",
      .apply = SETS(outputs.samples, given.flag()), .offer = Offer::libraries, .script_name = "samples"},
     {.name = "no_sound", .type = flag, .commands = kImport, .group = kOutput,
      .help = "Take just a timeline's times, markers and shots",
      .apply = SETS(imports_sound, !given.flag()), .offer = Offer::command_line},
-    {.name = "video", .type = path, .value_name = "FILE", .commands = kRender | kCheck | kPlan | kHash,
+    {.name = "standard", .type = text, .value_name = "NAME", .commands = kMeasure, .group = kMeasuring,
+     .help = "Check against acx, r128, r128s1, a85 or podcast",
+     .apply = SETS(measure.standard, given.text), .excludes = "expect"},
+    {.name = "expect", .type = path, .value_name = "FILE", .commands = kMeasure, .group = kMeasuring,
+     .help = "Check against the \"expect\" object in this JSON file",
+     .apply = SETS(measure.expect, given.path())},
+    {.name = "plot", .type = path, .value_name = "FILE", .commands = kMeasure, .group = kMeasuring,
+     .help = "Write a sheet with each figure beside its limit, as FILE.html",
+     .apply = SETS(measure.sheet, given.path())},
+
+    {.name = "video", .type = path, .value_name = "FILE", .commands = kScenes,
      .group = kScene,
      .help = "Take the length, rate and timecode from this picture, which a video output copies",
      .apply = SETS(request.video, given.path()), .excludes = "duration"},
@@ -149,6 +170,9 @@ constexpr Option kOptions[] = {
     {.name = "channels", .type = layout, .value_name = "LAYOUT", .commands = kScenes, .group = kScene,
      .help = "The speakers: mono, stereo, 5.1 or 7.1",
      .apply = set_layout},
+    {.name = "loudness", .type = quantity, .value_name = "LUFS", .commands = kScenes | kImport, .group = kScene,
+     .help = "The master's loudness, such as -16",
+     .apply = set_loudness, .takes = "LUFS from -70 to 0, such as -16"},
     {.name = "vars", .type = vars, .value_name = "NAME=VALUE", .commands = kScenes, .group = kScene,
      .help = "The value of ${NAME}",
      .apply = set_var, .takes = "NAME=VALUE", .flags = "--var"},
@@ -197,7 +221,7 @@ constexpr Option kOptions[] = {
     {.name = "junit", .type = path, .value_name = "FILE", .commands = kGoldenCheck, .group = kGoldens,
      .help = "Write the results as JUnit XML",
      .apply = SETS(junit, given.path()), .offer = Offer::command_line},
-    {.name = "threads", .type = whole, .value_name = "N", .commands = kScenes, .group = kSpeed,
+    {.name = "threads", .type = whole, .value_name = "N", .commands = kScenes | kMeasure, .group = kSpeed,
      .help = "By default one for each core, up to 16",
      .apply = SETS(request.speed.threads, static_cast<int>(given.whole)), .min = 1, .max = render::kMostThreads},
     {.name = "block", .type = whole, .value_name = "N", .commands = kMixing, .group = kSpeed,
@@ -206,13 +230,13 @@ constexpr Option kOptions[] = {
     {.name = "simd", .type = text, .value_name = "NAME", .commands = kMixing, .group = kSpeed,
      .help = "A SIMD target that \"mixdown info\" lists",
      .apply = set_simd, .offer = Offer::command_line},
-    {.name = "strict", .type = flag, .commands = kScenes | kImport | kDiff, .group = kMessages,
+    {.name = "strict", .type = flag, .commands = kScenes | kMeasure | kImport | kDiff, .group = kMessages,
      .help = "Treat a warning as an error",
      .apply = SETS(request.strict, given.flag())},
-    {.name = "quiet", .type = flag, .commands = kScenes | kImport | kDiff, .group = kMessages,
+    {.name = "quiet", .type = flag, .commands = kScenes | kMeasure | kImport | kDiff, .group = kMessages,
      .help = "Show no message but errors and misses",
      .apply = SETS(quiet, given.flag()), .offer = Offer::command_line, .flags = "-q --quiet"},
-    {.name = "json", .type = flag, .commands = kCheck | kPlan | kInfo, .group = kMessages,
+    {.name = "json", .type = flag, .commands = kCheck | kPlan | kMeasure | kInfo, .group = kMessages,
      .help = "Print the result as JSON",
      .apply = SETS(json, given.flag()), .offer = Offer::command_line},
 };

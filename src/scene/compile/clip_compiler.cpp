@@ -89,7 +89,7 @@ std::shared_ptr<CompiledClip> ClipCompiler::of(const Object& voice, const ClipUs
     const Hearing hearing = hearing_of(voice);
     key_.assign({static_cast<char>(hearing.layout.channels()), static_cast<char>(hearing.target.panned_round),
                  static_cast<char>(usage.speech), static_cast<char>(usage.bare.in), static_cast<char>(usage.bare.out),
-                 static_cast<char>(usage.carried_on)});
+                 static_cast<char>(usage.carried_on), static_cast<char>(usage.leads_speech)});
     if (usage.fit)
         key_ +=
             fmt::format("{} {} {} {};", usage.fit->frames, usage.fit->spare, usage.fit->after_sync, usage.fit->pitch);
@@ -140,6 +140,11 @@ void ClipCompiler::note_levelled(const Object& voice, const audio::Input& input)
 }
 
 void ClipCompiler::check(const Object& voice) {
+    if (voice[Key::cut].node.is(Kind::list))
+        read_cuts(context_, files_, voice[Key::cut],
+                  {context_.clock.rate, 1, limits::kSeconds * context_.clock.rate.hz});
+    if (!voice[Key::cut].node.is(Kind::list)) static_cast<void>(voice[Key::cut].name());
+    static_cast<void>(voice[Key::transcript].name());
     read_clip_fields(context_, voice);
     read_effects(context_, voice[Key::effects], {files_, context_.clock.rate});
     const CutReader reader(context_, voice, {context_.clock.rate, 1, limits::kSeconds * context_.clock.rate.hz});
@@ -178,7 +183,9 @@ std::shared_ptr<CompiledClip> ClipCompiler::make(const Object& voice, const Clip
             if (fields.loudness && usage.speech) note_levelled(voice, *input);
             if (inputs.size() == 1) {
                 compiled->notes.transcript = transcript_of(voice[Key::transcript], *input);
-                if (needs_speech(fields, asked) || usage.reference) compiled->notes.analysis = input->analysis;
+                compiled->notes.by_speech = needs_speech(fields, asked) || usage.reference;
+// A sound in memory is not among the score's inputs.
+if (compiled->notes.by_speech || (usage.speech && input->path.empty())) compiled->notes.analysis = input->analysis;
             } else if (voice.has(Key::transcript)) {
                 voice[Key::transcript].refuse("a transcript is of one file, and this sound has several");
             }
@@ -201,7 +208,7 @@ audio::Preparation ClipCompiler::read_preparation(const Object& voice, const Cli
     const mixer::ClipFormat& format = input.clip()->format();
     ReadEffects effects = read_effects(context_, voice[Key::effects], {files_, format.rate});
     compiled.clips->pitch_shift = effects.pitch_shift;
-    const bool spoken = fields.stretcher ? fields.stretcher == Stretcher::speech : usage.speech;
+    const bool spoken = fields.stretcher ? fields.stretcher == Stretcher::speech : usage.speech || usage.leads_speech;
     audio::Preparation asked{.analysis = input.analysis,
                              .effects = std::move(effects.plan.list),
                              .method = spoken ? audio::StretchMethod::speech : audio::StretchMethod::music,

@@ -49,6 +49,7 @@ struct ClipUsage {
     bool replaces = false;        ///< The clips are for a `set` of a playing voice's effects...
     std::optional<double> tempo;  ///< ...which may have to keep the tempo that the voice has.
     mixer::Edges bare;            ///< Those that have no fade or envelope, and do not join another piece of the file.
+    bool leads_speech = false;    ///< A clip on `dialog` is aligned to it.
     bool carried_on = false;      ///< Another piece of the file follows it.
     std::shared_ptr<const CompiledClip> reference;               ///< The clip that it is aligned to.
     std::vector<std::shared_ptr<const audio::Input>> followers;  ///< The files of those that are aligned to it.

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "audio/prepare/playback.h"
+#include "audio/prepare/prepared_sound.h"
 #include "base/text.h"
 #include "scene/compile/clip_compiler.h"
 #include "scene/compile/cut_reader.h"
@@ -111,6 +112,20 @@ void ClipCompiler::follow(const Object& voice, const CompiledClip& reference, co
             text_of(input.path), text_of(leader.path)));
         return;
     }
+    if (const std::optional<audio::Mismatch>& mismatch = alignment->mismatch) {
+        const std::string where = fmt::format(R"(from {:.0f} s to {:.0f} s, "{}")", mismatch->from.value,
+                                              mismatch->to.value, text_of(input.path));
+        if (mismatch->shift) {
+            voice[Key::align].refuse(fmt::format(
+                R"({} matches "{}" at an offset that differs by {:.0f} ms: one of them has lost samples, so split it there)",
+                where, text_of(leader.path), 1000 * std::abs(mismatch->shift->value)));
+            return;
+        }
+        context_.faults.warning(
+            voice[Key::align].node,
+            fmt::format(R"({} does not match "{}": if one of them was paused or edited, that part is out of sync)",
+                        where, text_of(leader.path)));
+    }
     compiled.notes.alignment = alignment;
     const mixer::ClipFormat& format = input.clip()->format();
     asked.drift = audio::ClockDrift::of(alignment->drift, format.frames);
@@ -120,18 +135,27 @@ void ClipCompiler::follow(const Object& voice, const CompiledClip& reference, co
     // The joins are rounded where they play, so that the errors of thousands cannot add up.
     const double frames_a_place = playback.tempo() * format.rate.hz / context_.clock.rate.hz;
     audio::Spans parts;
+    Frame entry = 0;
     for (const audio::Playback::Part& part : playback.parts(static_cast<double>(kNever))) {
         const Frame first = format.rate.frames({part.from.value - alignment->offset.value});
         const Frame at = math::nearest(part.begin * frames_a_place);
         const FrameRange held = FrameRange{first, first + math::nearest(part.end * frames_a_place) - at}.within(
             {0, asked.drift.corrected(format.frames)});
         if (held.empty()) continue;
-        if (parts.empty())
-            compiled.late_by = math::nearest(static_cast<double>(at + held.begin - first) / frames_a_place);
+        if (parts.empty()) {
+            entry = at + held.begin - first;
+            compiled.late_by = math::nearest(static_cast<double>(entry) / frames_a_place);
+        }
         parts.push_back(held);
     }
     if (parts.empty())
         context_.faults.warning(voice[Key::align].node, "this file has nothing of what its reference plays");
+    const audio::PreparedSound* guide = audio::PreparedSound::of(reference.clips->views.front().clip());
+    if (guide != nullptr && guide->recipe().can_guide() && asked.transpose == 1) {
+        asked.guide = {guide->dry(),
+                       {guide->shared_from_this(), &guide->recipe()},
+                       {format.rate.seconds(entry), context_.clock.rate.seconds(compiled.late_by)}};
+    }
     asked.cut.part = asked.untrimmed = hull(parts, {});
     if (parts.size() > 1) asked.splices.emplace(parts, format.rate.frames(kCutCrossfade));
 }

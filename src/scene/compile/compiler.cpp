@@ -11,6 +11,7 @@
 #include "scene/compile/changes.h"
 #include "scene/compile/delivery_reader.h"
 #include "scene/compile/event_shapes.h"
+#include "scene/compile/followers.h"
 #include "scene/compile/joins.h"
 #include "scene/compile/lookahead_passes.h"
 #include "scene/compile/lost_cues.h"
@@ -54,6 +55,7 @@ public:
         read_listener();
         score_.delivery = read_delivery(context_, scene_, data_.folder);
         read_events();
+        ties_.tie();
         data_.schedule.finish();
         check_routing(data_, faults_);
         if (context_.declick > 0) join_pieces(data_, reader_);
@@ -82,6 +84,8 @@ private:
         if (scene_.has(Key::version) && !scene_[Key::version].whole()) faults_.throw_if_failed();
         scene_.check(use::kAny, "a scene");
         static_cast<void>(scene_[Key::schema].name());
+static_cast<void>(scene_[Key::video].name());
+score_.video = data_.video;
         const Overrides& overrides = data_.overrides;
         score_.seed = overrides.seed.value_or(scene_[Key::seed].seed().value_or(0));
         score_.mastering.layout = overrides.layout.value_or(read_layout(scene_[Key::channels]));
@@ -91,7 +95,8 @@ private:
         context_.integer = score_.setup.arithmetic == mixer::Arithmetic::int16;
         if (context_.integer && context_.layout.surround())
             scene_[Key::arithmetic].refuse("an int16 scene is mono or stereo");
-        data_.clock = read_clock(scene_, overrides.picture, context_);
+        if (context_.integer && overrides.loudness) scene_[Key::arithmetic].refuse("an int16 scene cannot be given a loudness");
+data_.clock = read_clock(scene_, overrides.picture, context_);
         data_.names = collect_names(data_.document, scene_, data_.clock);
         const Frames declick = read_frames(context_, scene_[Key::declick]).value_or(data_.clock.rate.milliseconds(3));
         score_.setup.declick = context_.declick = context_.integer ? 0 : declick;
@@ -143,7 +148,8 @@ private:
     std::optional<Frames> frames_needed() {
         const std::optional<std::string>& until = data_.overrides.needed_until;
         // A loudness depends on all of the mix.
-        if (!until || scene_[Key::master].node.find(Key::loudness)) return score_.duration;
+        const Node master = scene_[Key::master].node;
+if (!until || data_.overrides.loudness || master.find(Key::loudness) || master.find(Key::dialog_loudness)) return score_.duration;
         const std::optional<Rational> place = try_place(*until);
         // The limiter looks a little further.
         return place ? std::min(place->nearest() + data_.clock.rate.hz, score_.duration.value_or(kNever))
@@ -183,13 +189,14 @@ private:
             const bool master = bus == mixer::kMaster;
             Object object(buses[bus], event_form(), faults_);
             context_.check(object, master ? use::kMaster : use::kBus, master ? "the master" : "a bus");
-            if (master) read_mastering(context_, object, score_);
+            if (master) read_mastering(context_, object, data_.overrides.loudness, score_);
             reader_.check_defaults(object[Key::defaults]);
             if (object[Key::automix].flag() == true)
                 add_automix(static_cast<mixer::BusId>(bus), object[Key::automix].node);
             std::vector<mixer::Action> actions;
             Changes(context_, object, Changes::Occasion::set_up, files_, data_.store, actions)
                 .of_bus(static_cast<mixer::BusId>(bus));
+            ties_.note(actions, data_.tag_of_bus(bus), Phase::set_up, {});
             data_.schedule.add(actions, data_.tag_of_bus(bus), Phase::set_up);
         }
     }
@@ -230,29 +237,26 @@ private:
             if (!event.actions.empty() && std::holds_alternative<mixer::Start>(event.actions.front())) {
                 add_start(event, tag);
             } else {
-                pass_on_to_followers(event.actions);
+                ties_.note(event.actions, tag, event.live ? Phase::live : Phase::event, event.timing);
+                warn_if_held_back(event, node);
                 data_.schedule.add(event.actions, tag, event.live ? Phase::live : Phase::event, event.timing,
                                    event.seed.value_or(0));
             }
         }
     }
 
-    /// An aligned clip plays only while its reference does.
-    void pass_on_to_followers(std::vector<mixer::Action>& actions) const {
-        if (actions.empty()) return;
-        const auto pass_on = [&]<typename Action>(Action action) {
-            if constexpr (std::same_as<Action, mixer::Stop> || std::same_as<Action, mixer::Pause> ||
-                          std::same_as<Action, mixer::Resume>) {
-                const auto followers = data_.names.followers.find(action.target.index);
-                if (action.target.kind != mixer::CommandTarget::Kind::voice || followers == data_.names.followers.end())
-                    return;
-                for (const Follower& follower : followers->second) {
-                    action.target.index = follower.name;
-                    actions.emplace_back(action);
-                }
-            }
-        };
-        std::visit(pass_on, mixer::Action(actions.front()));
+    /// A `stop` does nothing to a voice that is yet to start.
+    void warn_if_held_back(const Event& event, Node node) {
+        const auto* stop = event.actions.empty() ? nullptr : std::get_if<mixer::Stop>(&event.actions.front());
+        if (stop == nullptr || stop->target.kind != mixer::CommandTarget::Kind::voice || reader_.turns().cues.empty())
+            return;
+        const Id& id = data_.names.ids[stop->target.index];
+        const QueuedCue* cue = id.starts == 1 ? reader_.turns().find(data_.document.event(id.event)) : nullptr;
+        const Frame at = event.timing.last().nearest();
+        if (cue == nullptr || cue->turns.empty() || at < cue->due || at >= cue->turns.front().frames.begin) return;
+        faults_.warning(
+            node,
+            R"(this "stop" comes while the queue holds its cue back, so the cue plays in full; time it from the cue's start)");
     }
 
     void add_start(Event& event, std::uint32_t tag) {
@@ -270,6 +274,7 @@ private:
             add_chapter(context_, title, std::max<Frame>(event.timing.first.nearest(), 0), score_.delivery);
         if (event.compiled && event.compiled->notes.any()) score_.notes.emplace(tag, event.compiled->notes);
         finish_start(event, start);
+        ties_.note(event.actions, tag, Phase::event, event.timing);
         if (queued != nullptr) return add_turns(event, *queued, start);
         if (event.compiled && event.compiled->overrun > 0 && data_.names.bus_facts[start.bus].speech) {
             const double pitch = start.pitch.constant * start.patch->pitch.constant * start.clips->pitch_shift;
@@ -352,6 +357,7 @@ private:
     Anchors anchors_;
     std::optional<Document> duration_;
     Bakery bakery_;
+    FollowerTies ties_{data_, faults_};
     std::vector<Overrun> overruns_;
 };
 

@@ -39,7 +39,7 @@ void read_tags(const Entry& entry, const Path& folder, DeliverySettings& deliver
                      .date = text(Key::date),
                      .genre = text(Key::genre),
                      .comment = text(Key::comment),
-                     .track = text(Key::track)};
+                     .track = text(Key::track), .album_artist = text(Key::album_artist), .composer = text(Key::composer), .description = text(Key::description), .copyright = text(Key::copyright)};
     if (const std::optional<std::string_view> cover = tags[Key::cover].name()) {
         delivery.cover = folder / path_of(*cover);
         delivery.cover_spot = entry.faults->place_of(tags[Key::cover].node);
@@ -75,21 +75,6 @@ std::vector<ChapterStart> read_chapters(const Context& context, const Entry& lis
 
 SceneSpot expectation_spot(const Entry& entry) { return entry.faults->place_of(entry.node); }
 
-Expectations levels_of_standard(const Entry& entry) {
-    const std::optional<std::size_t> word = entry.word();
-    if (!word) return {};
-    const auto range = [&](std::optional<double> least, double most) {
-        return ExpectedRange{least, most, expectation_spot(entry), folded(entry.node.text())};
-    };
-    switch (static_cast<LevelStandard>(*word)) {
-        case LevelStandard::acx:
-            return {.rms_db = range(-23, -18), .true_peak_db = range({}, -3), .noise_floor_db = range({}, -60)};
-        case LevelStandard::r128: return {.lufs = range(-23.5, -22.5), .true_peak_db = range({}, -1)};
-        case LevelStandard::a85: return {.lufs = range(-26, -22), .true_peak_db = range({}, -2)};
-    }
-    return {};
-}
-
 /// These two leave `expected` as it is if the entry is absent.
 void read_interval(const Entry& entry, FunctionRef<std::optional<double>(const Entry&)> read_end,
                    std::optional<ExpectedRange>& expected) {
@@ -107,8 +92,8 @@ void read_interval(const Entry& entry, FunctionRef<std::optional<double>(const E
     expected = ExpectedRange{ends[0], ends[1], expectation_spot(entry)};
 }
 
-void read_upper_limit(const Entry& entry, std::optional<ExpectedRange>& expected) {
-    if (const std::optional<double> most = entry.number()) expected = ExpectedRange{{}, *most, expectation_spot(entry)};
+void read_bound(const Entry& entry, bool upper, std::optional<ExpectedRange>& expected) {
+if (const std::optional<double> bound = entry.number()) expected = upper ? ExpectedRange{{}, bound, expectation_spot(entry)} : ExpectedRange{bound, {}, expectation_spot(entry)};
 }
 
 ExpectedBuses read_expected_buses(const Context& context, const Entry& list) {
@@ -132,15 +117,26 @@ ExpectedBuses read_expected_buses(const Context& context, const Entry& list) {
 Expectations read_expectations(const Context& context, const Entry& entry) {
     if (!entry) return {};
     const Object object(entry, "the expectations");
-    Expectations expect = levels_of_standard(object[Key::standard]);
-    const auto level = [](const Entry& end) { return end.number(); };
-    const auto length = [&](const Entry& end) -> std::optional<double> { return read_frames(context, end); };
-    read_interval(object[Key::lufs], level, expect.lufs);
-    read_interval(object[Key::rms_db], level, expect.rms_db);
-    read_interval(object[Key::loudness_range], level, expect.loudness_range);
-    read_interval(object[Key::duration], length, expect.duration);
-    read_upper_limit(object[Key::true_peak_db], expect.true_peak_db);
-    read_upper_limit(object[Key::noise_floor_db], expect.noise_floor_db);
+    Expectations expect;
+const Entry standard = object[Key::standard];
+if (const std::optional<std::size_t> word = standard.word()) expect.standard = {static_cast<LevelStandard>(*word), folded(standard.node.text()), expectation_spot(standard)};
+const auto level = [](const Entry& end) { return end.number(); };
+const auto length = [&](const Entry& end) -> std::optional<double> {
+const std::optional<Frames> frames = read_frames(context, end);
+return frames ? std::optional(context.clock.rate.seconds(*frames).value) : std::nullopt;
+};
+for (const mastering::LevelKind& kind : mastering::kLevelKinds) {
+using enum mastering::LevelKind::Limit;
+const Entry written = object[key_spelled(kind.key)];
+if (kind.limit != range) {
+read_bound(written, kind.limit == at_most, expect.levels[kind.level]);
+} else if (kind.unit == "s") {
+read_interval(written, length, expect.levels[kind.level]);
+} else {
+read_interval(written, level, expect.levels[kind.level]);
+}
+}
+read_interval(object[Key::duration], length, expect.duration);
     expect.no_overlap = read_expected_buses(context, object[Key::no_overlap]);
     expect.complete = read_expected_buses(context, object[Key::complete]);
     return expect;

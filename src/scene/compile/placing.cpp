@@ -192,6 +192,7 @@ EventTiming EventReader::written_timing(Node node) {
 }
 
 bool EventReader::syncs(Node node) const {
+    if (!document_->has_key(Key::sync)) return false;
     const Diagnostics::Trial muted(context_.faults);
     return voice_fields(node, EventHead(node, context_.sounds)).has(Key::sync);
 }

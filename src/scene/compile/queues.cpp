@@ -29,6 +29,7 @@ struct CueQueue {
     std::priority_queue<DueTurn, std::vector<DueTurn>, std::greater<>> due;
     std::optional<DueTurn> next;  ///< It goes before those that are due.
     Frame free_from = -kNever;
+    Frame reached = -kNever;  ///< The `at` of the last cue that has had its turn.
     std::size_t unknown = 0;  ///< Cues whose `at` is waiting for another cue.
     bool stalled = false;     ///< The length of `next` is.
     const QueuedCue* endless = nullptr;
@@ -52,6 +53,7 @@ public:
         collect(document);
         for (std::uint32_t bus = 0; bus < context_.names.buses.size(); ++bus)
             read_settings(static_cast<mixer::BusId>(bus));
+        read_end();
         std::vector<bool> started(context_.names.buses.size());
         for (std::size_t index = 0; index < turns_.cues.size(); ++index) {
             const QueuedCue& cue = turns_.cues[index];
@@ -68,10 +70,11 @@ public:
         for (const auto& [awaited, waiting] : waiting_) {
             for (const std::size_t index : waiting) {
                 const Node event = turns_.cues[index].event;
-                context_.faults.error(event, fmt::format("a cycle of references: a time of this cue depends on {}, "
-                                                         "which the queue on {} cannot place before it",
-                                                         cue_name(context_, awaited->event),
-                                                         in_quotes(context_.names.buses.name(awaited->queue))));
+                context_.faults.error(event,
+                                      fmt::format("a cycle of references: a time of this cue depends on {}, "
+                                                  "which the queue on {} cannot place before it; use a marker for both",
+                                                  cue_name(context_, awaited->event),
+                                                  in_quotes(context_.names.buses.name(awaited->queue))));
             }
         }
         turns_.settled = true;
@@ -125,6 +128,27 @@ private:
             entry.refuse("a queue's own times cannot depend on a queued cue");
     }
 
+    /// No cue borrows past the scene's end, unless that depends on the cues.
+    void read_end() {
+        const NamedPlace& end = context_.names.scene_end;
+        const Diagnostics::Trial muted(context_.faults);
+        const std::optional<Frames> frames =
+            end.anchor.state == Anchor::State::known
+                ? end.anchor.frames.nearest()
+                : read_frames(context_, {end.node, scene_form().find(Key::duration, use::kAny), &context_.faults});
+        if (std::exchange(turns_.awaited, nullptr) == nullptr) end_ = frames.value_or(kNever);
+    }
+
+    /// When the next cue that is due wants to start, which is before its `at` if it has a `sync`.
+    Frame next_start(const CueQueue& queue) {
+        if (queue.due.empty()) return kNever;
+        const Frame at = queue.due.top().at;
+        const QueuedCue& cue = turns_.cues[queue.due.top().cue];
+        if (!reader_.syncs(cue.event)) return at;
+        const Frames lead = reader_.extent_of(cue.event, cue.tag, {at}).lead;
+        return std::exchange(turns_.awaited, nullptr) == nullptr ? at - lead : at;
+    }
+
     /// True, with the cue put aside, if its last reading needed one that is yet to be placed.
     bool has_to_wait(std::size_t index) {
         if (turns_.awaited == nullptr) return false;
@@ -138,6 +162,10 @@ private:
         if (has_to_wait(index)) return;
         states_[index].timing = timing;
         cue.due = timing.first.nearest();
+        if (cue.due < queues_.at(cue.queue).reached)
+            context_.faults.error(
+                cue.event,
+                R"(a cycle of references: this cue's "at" depends on a cue that comes after it in the queue; use a marker for both)");
         --queues_.at(cue.queue).unknown;
         queues_.at(cue.queue).due.push({cue.due, index});
     }
@@ -172,12 +200,13 @@ private:
 
         Anchor::State end = Anchor::State::no_voices;
         if (timing.count > 0) {
-            const Frame next_at = std::min(again ? again->at : kNever, queue.due.empty() ? kNever : queue.due.top().at);
+            const Frame next_at = std::min(again ? again->at : kNever, next_start(queue));
             const auto [turn, length] =
-                measure(cue, {due.at, 0, queue.borrow, next_at - queue.gap}, queue.free_from, timed);
+                measure(cue, {due.at, 0, queue.borrow, std::min(next_at - queue.gap, end_)}, queue.free_from, timed);
             if ((queue.stalled = has_to_wait(due.cue))) return;
             check_turn(queue, cue, turn, timed);
             cue.turns.push_back(turn);
+            if (timed) queue.reached = due.at;
             queue.free_from = std::min(turn.frames.end + queue.gap, kNever / 2);
             end = length;
             if (end > Anchor::State::faulty) queue.endless = &cue;
@@ -241,6 +270,7 @@ private:
     std::map<mixer::BusId, CueQueue> queues_;
     std::map<const QueuedCue*, std::vector<std::size_t>> waiting_;
     std::int64_t count_ = 0;
+    Frame end_ = kNever;
 };
 
 }  // namespace

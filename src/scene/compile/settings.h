@@ -15,6 +15,6 @@ Layout read_layout(const Entry& entry);
 Ruler ruler_of(const TimeBase& clock);
 
 /// The master's loudness, limiter and soft limit.
-void read_mastering(const Context& context, const Object& master, Score& score);
+void read_mastering(const Context& context, const Object& master, std::optional<double> loudness, Score& score);
 
 }  // namespace mixdown::scene

@@ -130,13 +130,15 @@ ClipUsage EventReader::usage_of(const Object& voice, const EventHead& head, bool
     const auto name = head.id && !context_.names.followers.empty() && document_ != nullptr
                           ? context_.names.ids.find(head.id.text())
                           : std::nullopt;
-    if (name && context_.names.followers.contains(*name) && (voice.has(Key::trim) || voice.has(Key::max_pause))) {
+    if (name && context_.names.followers.contains(*name)) {
         const Diagnostics::Trial muted(context_.faults);
         for (const Follower& follower : context_.names.followers.at(*name)) {
             const Node event = document_->event(follower.event);
             const Object other = voice_fields(event, EventHead(event, context_.sounds));
-            if (auto input = clips_.input_of(other, context_.names.bus_facts[bus_of(other)].speech))
-                usage.followers.push_back(std::move(input));
+            const bool speech = context_.names.bus_facts[bus_of(other)].speech;
+            usage.leads_speech = usage.leads_speech || speech;
+            if (!voice.has(Key::trim) && !voice.has(Key::max_pause)) continue;
+            if (auto input = clips_.input_of(other, speech)) usage.followers.push_back(std::move(input));
         }
     }
     if (voice.has(Key::lasting) && voice.has(Key::fade_out))

@@ -16,7 +16,7 @@ constexpr std::string_view kBackwardSpan = "this span ends before it starts";
 /// Throws InputError.
 std::vector<TimedRow> rows_of_table(const Table& table, const TimeBase& clock, const mixer::ClipFormat& file,
                                     bool with_text) {
-    if (table.rows() == 0) return {};
+    if (table.rows() == 0 && table.columns().empty()) return {};
     const std::optional<std::size_t> start = table.column_named("start");
     const std::optional<std::size_t> end = table.column_named("end");
     const std::optional<std::size_t> extent = end ? end : table.column_named("length");

@@ -8,6 +8,11 @@
 
 namespace mixdown::scene {
 
+struct PictureClock {
+std::optional<std::string> start_timecode;
+std::optional<Rational> fps;
+};
+
 struct ComposeOptions {
     Path folder;  ///< The top file's. All paths in the result count from it.
     bool read_files = true;
@@ -15,9 +20,8 @@ struct ComposeOptions {
     std::function<bool(std::string_view)> is_in_memory;
     std::vector<Path> media;  ///< For timelines, before any folder that the scene names.
     int threads = 1;
-    // The picture's, for a scene that gives none.
-    std::optional<std::string> start_timecode;
-    std::optional<Rational> fps;
+    /// For a scene that gives no timecode or rate. It is told the scene's `video`, which is empty if there is none.
+std::function<PictureClock(std::string_view video)> picture_clock;
 };
 
 /// Declares the scene's vars in `vars`, and adds the files that it reads to `sources`. `top` may be a timeline, and

@@ -33,6 +33,8 @@ std::vector<Field> bus_fields() {
             "A true-peak limiter. Without the key overs are turned down, and with null they clip.", Inner(limiter_form())},
         {Key::loudness,   kMaster,                Type::number,
             "The integrated loudness to reach, in LUFS.", kLoudnesses},
+        {Key::dialog_loudness, kMaster,           Type::number,
+            "In place of that: the loudness to reach while dialog speaks.", kLoudnesses},
     };
     // clang-format on
 }

@@ -5,7 +5,7 @@
 
 namespace mixdown::scene {
 
-enum class LevelStandard : std::uint8_t { acx, r128, a85 };
+enum class LevelStandard : std::uint8_t { acx, r128, r128s1, a85, netflix, podcast };
 
 const Form& tags_form();
 const Form& chapter_form();

@@ -27,6 +27,8 @@ const Form& scene_form() {
             "The fade at each edge that the scene cuts into a voice (0.003).", {0, 1}},
         {Key::fps,            kAlways, Type::frame_rate,
             "Video frames a second: a number, or \"30000/1001\".", {1, 1000}},
+        {Key::video,          kAlways, Type::name,
+            "The picture, which gives the length, the frame rate and the timecode."},
         {Key::start_timecode, kAlways, Type::name,
             "The timecode of the timeline's start."},
         {Key::bpm,            kAlways, Type::number,

@@ -9,19 +9,20 @@ namespace mixdown::scene {
 
 // clang-format off
 #define MIXDOWN_SCENE_KEYS(X) \
-    X(album) X(align) X(amount) X(arithmetic) X(artist) X(at) X(attack) X(automix) X(azimuth) \
+    X(album) X(album_artist) X(align) X(amount) X(arithmetic) X(artist) X(at) X(attack) X(automix) X(azimuth) \
     X(beats_per_bar) X(borrow) X(bpm) X(bus) X(buses) X(by) \
     X(capacity) X(ceiling_db) X(channels) X(chapters) X(comment) X(complete) X(count) X(cover) X(crossfade) X(curve) \
-    X(chapter) X(cut) X(cut_tails) \
+    X(chapter) X(composer) X(copyright) X(cut) X(cut_tails) \
     X(date) X(decay) X(declick) X(defaults) X(depth_db) X(doppler) X(duck) X(duration) \
+    X(description) X(dialog_lead) X(dialog_loudness) X(dialog_lufs) \
     X(each) X(effects) X(enabled) X(end) X(envelope) X(events) X(every) X(expect) \
     X(fade) X(fade_in) X(fade_out) X(fade_shape) X(file) X(fit) X(format) X(fps) X(from) \
     X(gain) X(gain_jitter) X(gap) X(genre) \
-    X(highpass) X(hold) X(hz) \
+    X(head) X(highpass) X(hold) X(hz) \
     X(id) X(include) \
     X(lfe) X(limiter) X(listener) X(live) X(lookahead) X(loop) X(loudness) X(loudness_range) X(lowpass) X(lufs) \
     X(markers) X(master) X(max_distance) X(max_voices) X(media) X(min_distance) X(mode) X(music) X(mute) \
-    X(max_delay) X(max_pause) \
+    X(limiter_reduction_db) X(max_delay) X(max_momentary) X(max_pause) X(max_short_term) X(mono_loss) \
     X(no_overlap) X(noise_floor_db) X(note) \
     X(over) X(overflow) \
     X(pad) X(pan) X(parent) X(pause) X(pitch) X(pitch_jitter) X(play) X(position) X(priority) \
@@ -30,9 +31,9 @@ namespace mixdown::scene {
     X(seed) X(sends) X(set) X(shape) X(shots) X(soft_limit) X(sound) X(sounds) X(spread) X(standard) X(start) \
     X(start_timecode) X(steal) X(steal_fade) X(stop) X(stream) X(stretch) X(sustain) X(sync) \
     X(tags) X(take) X(tempo) X(tempo_range) X(threshold_db) X(title) X(to) X(tone) X(track) X(transpose) X(trim) \
-    X(text) X(transcript) X(true_peak_db) X(type) \
+    X(tail) X(text) X(transcript) X(true_peak_db) X(type) \
     X(underrun) X(units_per_metre) X(until) X(up) X(use_channels) \
-    X(vars) X(velocity) X(version)
+    X(vars) X(velocity) X(version) X(video)
 // clang-format on
 
 /// The values after `none` are the names of effects' parameters that have no enumerator. key_spelled() finds them.

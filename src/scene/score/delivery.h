@@ -9,6 +9,8 @@
 #include "base/fault.h"
 #include "base/paths.h"
 #include "mixer/commands.h"
+#include "mastering/levels.h"
+#include "scene/format/delivery_forms.h"
 
 namespace mixdown::scene {
 
@@ -24,7 +26,7 @@ struct ChapterStart {
 /// Both ends count as inside.
 struct ExpectedRange {
     std::optional<double> least;
-    double most = 0;
+    std::optional<double> most;
     SceneSpot spot;
     std::string standard;  ///< The word that it comes from, if any.
 };
@@ -34,18 +36,28 @@ struct ExpectedBuses {
     SceneSpot spot;
 };
 
-struct Expectations {
-    std::optional<ExpectedRange> lufs;
-    std::optional<ExpectedRange> rms_db;
-    std::optional<ExpectedRange> loudness_range;
-    std::optional<ExpectedRange> true_peak_db;
-    std::optional<ExpectedRange> noise_floor_db;
-    std::optional<ExpectedRange> duration;  ///< In frames.
-    ExpectedBuses no_overlap;
-    ExpectedBuses complete;
+using Limits = mastering::ByLevel<std::optional<ExpectedRange>>;
 
-    [[nodiscard]] bool of_levels() const { return lufs || rms_db || loudness_range || true_peak_db || noise_floor_db; }
-    [[nodiscard]] bool of_cues() const { return !no_overlap.buses.empty() || !complete.buses.empty(); }
+struct ExpectedStandard {
+LevelStandard which = LevelStandard::r128;
+std::string name;
+SceneSpot spot;
+};
+
+struct Expectations {
+std::optional<ExpectedStandard> standard;
+Limits levels; ///< Those that are written out.
+std::optional<ExpectedRange> duration; ///< In seconds.
+ExpectedBuses no_overlap;
+ExpectedBuses complete;
+
+[[nodiscard]] bool follows(LevelStandard which) const { return standard && standard->which == which; }
+/// With those of the standard, which may depend on what has been `measured` of a mix of that `length`.
+[[nodiscard]] Limits limits(const mastering::Levels& measured, Seconds length) const;
+
+[[nodiscard]] bool of_levels() const;
+[[nodiscard]] bool of_dialog() const;
+[[nodiscard]] bool of_cues() const { return !no_overlap.buses.empty() || !complete.buses.empty(); }
     [[nodiscard]] bool any() const { return of_levels() || of_cues() || duration; }
 };
 

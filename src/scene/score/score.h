@@ -18,6 +18,7 @@
 #include "scene/compose/sources.h"
 #include "scene/score/cue_notes.h"
 #include "scene/score/delivery.h"
+#include "audio/ffmpeg/picture.h"
 
 namespace mixdown::mixer {
 struct Overflow;
@@ -87,7 +88,9 @@ public:
     std::optional<Frames> duration;
     mastering::MasteringSettings mastering;  ///< With no gain yet. It holds the number of channels.
     std::optional<double> loudness;          ///< In LUFS.
-    SceneSpot loudness_spot;
+    bool loudness_is_of_dialog = false;
+SceneSpot loudness_spot;
+std::optional<audio::VideoFacts> video; ///< The one that the scene names, unless the caller has given a picture.
 
     std::vector<BusInfo> buses;  ///< By BusId: master, music, effects, dialog, then the rest by name.
     Ruler ruler;

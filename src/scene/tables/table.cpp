@@ -21,7 +21,7 @@ std::string loose_name(std::string_view name) {
     return loose;
 }
 
-constexpr std::string_view kSaveAsUtf8 = R"(save the file as UTF-8, which a spreadsheet calls "CSV UTF-8")";
+constexpr std::string_view kSaveAsUtf8 = R"(save the file as UTF-8 (in a spreadsheet, as "CSV UTF-8"))";
 
 /// Puts the text into `text`, as UTF-8. False if it is UTF-16 that breaks off.
 bool decode(std::string_view bytes, std::string& text) {

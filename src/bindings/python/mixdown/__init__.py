@@ -21,11 +21,12 @@ from numpy.typing import ArrayLike, NDArray
 
 from ._engine import Job, faults_in
 from ._errors import Cancelled, Error, ExpectationError, Fault, InputError, OutputError, SceneError, SceneWarning
+from ._measurement import Finding, Measurement
 from ._plan import Chapter, Cue, Marker, Part, Plan
 
-__all__ = ["Cancelled", "Chapter", "Cue", "Error", "ExpectationError", "Fault", "InputError", "Marker", "Mix",
-           "OutputError", "Part", "Plan", "SceneError", "SceneWarning", "check", "check_golden", "hash", "plan",
-           "render", "update_golden"]
+__all__ = ["Cancelled", "Chapter", "Cue", "Error", "ExpectationError", "Fault", "Finding", "InputError", "Marker",
+           "Measurement", "Mix", "OutputError", "Part", "Plan", "SceneError", "SceneWarning", "check", "check_golden",
+           "hash", "measure", "plan", "render", "update_golden"]
 
 PathName = str | os.PathLike[str]
 Scene = Mapping[str, Any] | PathName
@@ -54,19 +55,20 @@ class Mix:
 
 
 def _options(arguments: dict[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in arguments.items() if name != "scene"}
+    return {name: value for name, value in arguments.items() if name not in ("scene", "file")}
 
 
 def render(
-    scene: Scene, output: PathName | None = None, *,
+    scene: Scene, output: PathName | Sequence[PathName] | None = None, *,
     format: Literal["s16", "s24", "f32"] | None = None, dither: bool = False, raw: bool = False,
     bitrate: float | str | None = None, language: str | None = None, start: float | str | None = None,
     end: float | str | None = None, stems: PathName | None = None, stems_limited: bool = False,
-    report: PathName | bool = False, plot: PathName | None = None, depfile: PathName | None = None,
-    keep_sound: bool = False, samples: bool | None = None, video: PathName | None = None, seed: int | None = None,
-    duration: float | str | None = None, channels: Layout | None = None, vars: Mapping[str, Any] | None = None,
-    media: Sequence[PathName] | None = None, folder: PathName | None = None, solo: Sequence[str] | None = None,
-    mute: Sequence[str] | None = None, threads: int | None = None, block: int | None = None, strict: bool = False,
+    report: PathName | bool = False, plot: PathName | None = None, captions: PathName | None = None,
+    depfile: PathName | None = None, keep_sound: bool = False, samples: bool | None = None,
+    video: PathName | None = None, seed: int | None = None, duration: float | str | None = None,
+    channels: Layout | None = None, vars: Mapping[str, Any] | None = None, media: Sequence[PathName] | None = None,
+    folder: PathName | None = None, solo: Sequence[str] | None = None, mute: Sequence[str] | None = None,
+    threads: int | None = None, block: int | None = None, strict: bool = False,
     sounds: Mapping[str, Sound] | None = None, progress: Progress | None = None, cancel: threading.Event | None = None,
 ) -> Mix:
     """Mixes the scene to the file `output`, or else to an array. The files appear together, and only if it returns.
@@ -113,9 +115,21 @@ def check(
 
 def plan(
     scene: Scene, *,
+    captions: PathName | None = None, video: PathName | None = None, seed: int | None = None,
+    duration: float | str | None = None, channels: Layout | None = None, vars: Mapping[str, Any] | None = None,
+    media: Sequence[PathName] | None = None, folder: PathName | None = None, threads: int | None = None,
+    strict: bool = False, sounds: Mapping[str, Sound] | None = None, progress: Progress | None = None,
+    cancel: threading.Event | None = None,
 ) -> Plan:
     """When everything plays, as `mixdown plan` prints it. It mixes nothing."""
     return cast(Plan, json.loads(Job().run("plan", scene, _options(locals()))))
+
+
+def measure(
+    file: PathName, *,
+) -> Measurement:
+    """The levels of one sound or video file, as `mixdown measure --json` has them. A miss is listed, and not raised."""
+    return cast(Measurement, json.loads(Job().run("measure", file, _options(locals()))))
 
 
 def update_golden(

@@ -1,0 +1,34 @@
+// What `measure` has found in a file, and the forms in which that is shown.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "mastering/fault_finder.h"
+#include "scene/score/delivery.h"
+
+namespace mixdown::report {
+
+struct Measurement {
+std::string file;
+SampleRate rate;
+int channels = 0;
+Frames frames = 0;
+mastering::Levels levels;
+scene::Limits limits;
+bool judged = false; ///< It has been held against a specification.
+std::vector<Fault> misses;
+std::vector<mastering::Finding> findings;
+std::vector<std::string> warnings; ///< About reading it.
+std::vector<double> loudness; ///< The highest short-term loudness in each of some hundreds of equal parts.
+};
+
+/// One object.
+std::string measurement_json(const Measurement& measured);
+/// For a terminal, with a row for each file.
+std::string measurement_table(std::span<const Measurement> files);
+/// A page for a client, which needs no other file and no script.
+std::string measurement_sheet(std::span<const Measurement> files, std::span<const Fault> unreadable);
+
+}  // namespace mixdown::report
