@@ -98,9 +98,9 @@ def drum(seconds: float, high: float, low: float, decay: float, snap: float, nam
 class Tape:
     """A lead-in, and a loop of a bar for each chord. What rings past the loop's end is heard at its start."""
 
-    def __init__(self, lead_in: float) -> None:
+    def __init__(self, lead_in: float, bars: int = len(CHORDS)) -> None:
         self.start = round(lead_in * RATE)
-        self.length = round(len(CHORDS) * BAR * RATE)
+        self.length = round(bars * BAR * RATE)
         self.ring = np.zeros((self.length, 2))
 
     def add(self, at: float, sound: Sound, gain: float, pan: float = 0) -> None:
@@ -134,12 +134,12 @@ def calm() -> Tape:
     return tape
 
 
-def chase() -> Tape:
-    tape = Tape(lead_in=BEAT)
+def chase(bars: int = len(CHORDS)) -> Tape:
+    tape = Tape(BEAT, bars)
     kick, tom = drum(0.45, 150, 48, 0.14, 0.15, "kick"), drum(0.4, 210, 98, 0.12, 0.4, "tom")
     snare = drum(0.3, 260, 185, 0.06, 0, "") + edged(noise(round(0.3 * RATE), "snare") * np.exp(-clock(0.3) * 20)) / 2
     hat = edged(filtered(noise(round(0.08 * RATE), "hat"), "highpass", 7000) * np.exp(-clock(0.08) * 70), 0.001)
-    for bar, (bass, chord) in enumerate(CHORDS):
+    for bar, (bass, chord) in enumerate(CHORDS[:bars]):
         tape.add_chord(bar * BAR, chord, 1800, 0.12)
         for step in range(16):
             at, accent = bar * BAR + step * BEAT / 4, step in (0, 3, 6, 8, 11, 14)
@@ -286,6 +286,29 @@ def interview() -> Sound:
     return recording
 
 
+def theme() -> Sound:
+    """Two bars of the chase six times over, and a last hit, for an edit that has an ending to keep."""
+    return peaking_at(np.concatenate([*[chase(bars=2).ring] * 6, np.outer(boom(), [1.5, 1.5])]), -3)
+
+
+def write_conversation() -> None:
+    """Three people in one room. Each microphone hears the others, and has a recorder of its own."""
+    rate = 11_025
+    turns = (("ana", 1.2, "en-gb+f3", "Welcome back. Today we ask who keeps the time."),
+             ("ben", 5.0, "en-us+m2", "Nobody does. Each recorder has a clock of its own."),
+             ("cleo", 10.6, "en-us+f4", "Then let the mixer listen, and work it out."))
+    voices = {}
+    for name, at, voice, words in turns:
+        line = speech(voice, words, rate)
+        voices[name] = np.pad(line, (round(at * rate), round((15 - at) * rate) - len(line)))[: 15 * rate - 1]
+    room = sum(voices.values())
+    for name, gain, late, drift in (("ana", 0.5, 0, 0), ("ben", 0.2, 0.4, 2e-4), ("cleo", 0.3, 0.7, -1e-4)):
+        heard = (gain * (voices[name] + 0.12 * (room - voices[name])))[round(late * rate):]
+        heard = signal.resample(heard, round(len(heard) * (1 + drift)))
+        write(f"room/{name}.flac", heard + 0.0002 * noise(len(heard), name), rate)
+    write("room/camera.flac", 0.1 * room + 0.001 * noise(15 * rate - 1, "camera"), rate)
+
+
 def write_rooms() -> None:
     write("hall.flac", hall(), 22_050)
     write("interview.flac", interview(), 22_050)
@@ -294,6 +317,7 @@ def write_rooms() -> None:
 def main() -> None:
     calm().write("calm.ogg")
     chase().write("chase.ogg")
+    write_ogg("theme.ogg", theme())
     write_ogg("riser.ogg", riser())
     write("boom.flac", boom())
     write("hit.wav", peaking_at(drum(0.7, 190, 55, 0.17, 0.7, "hit"), -2))
@@ -308,6 +332,7 @@ def main() -> None:
         write(f"{name}.flac", speech(voice, words), 22_050)
     write_formats()
     write_rooms()
+    write_conversation()
 
 
 if __name__ == "__main__":

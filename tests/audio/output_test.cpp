@@ -246,7 +246,7 @@ TEST_CASE("a mix goes under an untouched picture") {
     OutputFile wav(platform::File::scratch());
     wav.write(wav_bytes(stereo, 2, kRate, WavSamples::s16));
     OutputFile output(folder / "out.mkv");
-    CHECK(audio::mux_video(timing, {wav.file(), {audio::Encoding::s16, 2}, SampleRate{48'000}, {}}, output).empty());
+    CHECK(audio::mux_video(timing, {{{wav.file(), {audio::Encoding::s16, 2}, SampleRate{48'000}}}}, output).empty());
     output.commit();
     ffmpeg(folder,
            "-i @in.mp4 -i @out.mkv -map 0:v -c copy -f md5 @in.md5 -map 1:v -c copy -f md5 @out.md5 -map 1:a -f f32le "

@@ -1,5 +1,6 @@
 """The review page, opened from a file in headless Chromium."""
 
+import base64
 import json
 import os
 import shutil
@@ -283,3 +284,11 @@ def test_an_hour_of_5000_cues_takes_no_more_drawing_than_the_window_has_pixels(p
         page.press("+", "+")
     page.press("/", *"line4321", "Enter")
     assert page.text("#time") == "51:51.120" and page.value("review.timeline.isInView(3111.12)")
+
+
+@pytest.mark.parametrize("name", ["a.mp3", "a.opus"])
+def test_chromium_plays_a_lossy_file_at_its_exact_length(page, studio, name):
+    studio.run(studio.scene([{"tone": "sine", "gain": 0.1}], duration="1500001smp", channels=1), "-o", name)
+    data = f"Uint8Array.from(atob('{base64.b64encode(studio.bytes(name)).decode()}'), (byte) => byte.charCodeAt(0))"
+    assert page.value(f"new OfflineAudioContext(1, 1, {RATE}).decodeAudioData({data}.buffer)"
+                      ".then((sound) => sound.length)") == 1_500_001

@@ -107,6 +107,12 @@ def test_the_readmes_job_runs(studio):
     assert abs(lufs + 16) < 1 and peak <= -0.9
 
 
+@pytest.mark.parametrize("page, made", [("timing", "advert-60.wav"), ("measuring", "sheet.html"), ("cli", "start.json")])
+def test_a_pages_commands_run(studio, page, made):
+    run_examples(studio, ROOT / "docs" / f"{page}.md")
+    assert studio.exists(made)
+
+
 def test_the_recipes_run(studio):
     studio.ffmpeg("-f", "lavfi", "-i", "color=s=32x32:r=24:d=30", "-timecode", "01:00:00:00", "picture.mp4")
     assert run_examples(studio, ROOT / "docs" / "recipes.md") == {"sh", "make", "ninja"}

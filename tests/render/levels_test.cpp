@@ -7,8 +7,6 @@
 namespace mixdown::test {
 namespace {
 
-using enum mastering::Level;
-
 TEST_CASE("The meters find the level, the quietest half second and the highest peak, however the sound is cut") {
     constexpr Frames kLength = 96'000;
     AudioBuffer buffer(6, kLength);
@@ -17,9 +15,10 @@ TEST_CASE("The meters find the level, the quietest half second and the highest p
     all.planes[3][30'000] = 0.9F;
     render::Meters whole({}, Layout::of(6));
     whole.add(all);
-    CHECK(whole.levels()[rms_db].value.value_or(0) == Approx(10 * std::log10((720 + 0.024 + 0.81) / 6 / kLength)));
-    CHECK(whole.levels()[noise_floor_db].value.value_or(0) == Approx(10 * std::log10(1e-6 / 6)));
-    CHECK(whole.levels()[noise_floor_db].at.value_or(Seconds{}).value == 1);
+    CHECK(whole.levels()[mastering::Level::rms_db].value.value_or(0) ==
+          Approx(10 * std::log10((720 + 0.024 + 0.81) / 6 / kLength)));
+    CHECK(whole.levels()[mastering::Level::noise_floor_db].value.value_or(0) == Approx(10 * std::log10(1e-6 / 6)));
+    CHECK(whole.levels()[mastering::Level::noise_floor_db].at.value_or(Seconds{}).value == 1);
     CHECK(std::abs(whole.true_peak.peak_at() - 30'000) <= 16);
 
     std::mt19937 dice(1);
@@ -29,8 +28,9 @@ TEST_CASE("The meters find the level, the quietest half second and the highest p
         cut.add(all.part(at, frames));
         at += frames;
     }
-    for (const mastering::LevelKind& kind : mastering::kLevelKinds) CHECK(cut.levels()[kind.level].value == whole.levels()[kind.level].value);
-CHECK(cut.true_peak.peak_at() == whole.true_peak.peak_at());
+    for (const mastering::LevelKind& kind : mastering::kLevelKinds)
+        CHECK(cut.levels()[kind.level].value == whole.levels()[kind.level].value);
+    CHECK(cut.true_peak.peak_at() == whole.true_peak.peak_at());
     CHECK(cut.loudness.ungated() == whole.loudness.ungated());
 }
 
@@ -39,7 +39,8 @@ TEST_CASE("A short tone has an ungated loudness, and silence has no level") {
     const AudioBlock tone = buffer.block();
     render::Meters quiet({}, Layout::of(1));
     quiet.add(tone);
-    CHECK(!(quiet.levels()[rms_db].value || quiet.levels()[noise_floor_db].value || quiet.loudness.ungated()));
+    CHECK(!(quiet.levels()[mastering::Level::rms_db].value || quiet.levels()[mastering::Level::noise_floor_db].value ||
+            quiet.loudness.ungated()));
 
     for (Frame i = 0; i < tone.frames; ++i)
         tone.planes[0][i] = static_cast<float>(std::sin(0.1305 * static_cast<double>(i)));
@@ -47,7 +48,7 @@ TEST_CASE("A short tone has an ungated loudness, and silence has no level") {
     meters.add(tone);
     CHECK(!meters.loudness.integrated());
     CHECK(meters.loudness.ungated().value_or(0) == Approx(-3.01).margin(0.05));
-    CHECK(meters.levels()[rms_db].value.value_or(0) == Approx(-3.01).margin(0.02));
+    CHECK(meters.levels()[mastering::Level::rms_db].value.value_or(0) == Approx(-3.01).margin(0.02));
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "audio/codecs/formats.h"
+#include "audio/codecs/ogg_links.h"
 #include "audio/codecs/vorbis_order.h"
 #include "audio/ffmpeg/container_size.h"
 #include "audio/ffmpeg/tagging.h"
@@ -102,6 +103,14 @@ void LossyFile::decode(FunctionRef<void(const AudioBlock&)> hear) const {
                  fmt::format("the encoder left it unfinished, with {} of {} frames", heard, encoded_frames()));
 }
 
+void LossyFile::check() const {
+    const Bytes bytes = bytes_of_scratch(file());
+    if (bytes.text(0, 4) != "OggS") return decode([](const AudioBlock& /*block*/) {});
+    const std::vector<OggLink> links = scan_ogg(bytes);
+    if (links.size() != 1 || links.front().truncated || links.front().frames < encoded_frames())
+        fail_writing(file(), destination_, "the encoder left it unfinished");
+}
+
 void LossyFile::decode_here(FunctionRef<void(const AudioBlock&)> hear) const {
     const std::optional<Sound> sound = open_sound(bytes_of_scratch(file()));
     if (!sound) destination_.fail("what was encoded cannot be decoded");
@@ -140,7 +149,5 @@ void LossyFile::decode_with_ffmpeg(FunctionRef<void(const AudioBlock&)> hear) co
     if (!result.succeeded)
         fail_writing(file(), destination_, "what was encoded cannot be decoded (ffmpeg: " + result.complaint + ")");
 }
-
-
 
 }  // namespace mixdown::audio

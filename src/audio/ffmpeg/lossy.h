@@ -26,9 +26,11 @@ public:
     /// After finish(). Gives the sound as a player would, at encoded_rate(), in a WAV file's order and unclamped.
     /// Throws OutputError unless all of it is there.
     void decode(FunctionRef<void(const AudioBlock&)> hear) const;
+    /// The same check, for one who does not need the sound. The pages of Ogg have checksums, so it is not decoded.
+    void check() const;
+
     /// After finish().
     [[nodiscard]] const platform::File& file() const { return scratch_.file(); }
-    
 
 private:
     [[nodiscard]] Frames encoded_frames() const;

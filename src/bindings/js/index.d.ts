@@ -48,6 +48,8 @@ export interface CheckOptions extends Options {
   duration?: number | string;
   /** The speakers: mono, stereo, 5.1 or 7.1. */
   channels?: Layout;
+  /** The master's loudness, such as -16. */
+  loudness?: number | string;
   /** The value of ${NAME}. */
   vars?: Record<string, unknown>;
   /** Look here for a timeline's sound files. */
@@ -71,7 +73,7 @@ export interface HashOptions extends CheckOptions {
 
 export interface RenderOptions extends HashOptions {
   /** The mix, in the format that its extension names; - is standard output. */
-  output?: string;
+  output?: string | string[];
   /** The samples; by default s24, or s16 for an integer scene. */
   format?: "s16" | "s24" | "f32";
   /** Add seeded TPDF dither to integer samples. */
@@ -109,13 +111,30 @@ export interface PlanOptions extends CheckOptions {
   captions?: string;
 }
 
+export interface MeasureOptions extends Options {
+  /** Check against acx, r128, r128s1, a85 or podcast. */
+  standard?: string;
+  /** Check against the "expect" object in this JSON file. */
+  expect?: string;
+  /** Write a sheet with each figure beside its limit, as FILE.html. */
+  plot?: string;
+  /** By default one for each core, up to 16. */
+  threads?: number;
+  /** Treat a warning as an error. */
+  strict?: boolean;
+}
+
 export interface GoldenOptions extends Options {
+  /** Take the length, rate and timecode from this picture, which a video output copies. */
+  video?: string;
   /** The seed of all noise, jitter and dither. */
   seed?: number;
   /** The exact length, such as 30s or 720f. */
   duration?: number | string;
   /** The speakers: mono, stereo, 5.1 or 7.1. */
   channels?: Layout;
+  /** The master's loudness, such as -16. */
+  loudness?: number | string;
   /** The value of ${NAME}. */
   vars?: Record<string, unknown>;
   /** Look here for a timeline's sound files. */

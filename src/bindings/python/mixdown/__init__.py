@@ -66,9 +66,9 @@ def render(
     report: PathName | bool = False, plot: PathName | None = None, captions: PathName | None = None,
     depfile: PathName | None = None, keep_sound: bool = False, samples: bool | None = None,
     video: PathName | None = None, seed: int | None = None, duration: float | str | None = None,
-    channels: Layout | None = None, vars: Mapping[str, Any] | None = None, media: Sequence[PathName] | None = None,
-    folder: PathName | None = None, solo: Sequence[str] | None = None, mute: Sequence[str] | None = None,
-    threads: int | None = None, block: int | None = None, strict: bool = False,
+    channels: Layout | None = None, loudness: float | str | None = None, vars: Mapping[str, Any] | None = None,
+    media: Sequence[PathName] | None = None, folder: PathName | None = None, solo: Sequence[str] | None = None,
+    mute: Sequence[str] | None = None, threads: int | None = None, block: int | None = None, strict: bool = False,
     sounds: Mapping[str, Sound] | None = None, progress: Progress | None = None, cancel: threading.Event | None = None,
 ) -> Mix:
     """Mixes the scene to the file `output`, or else to an array. The files appear together, and only if it returns.
@@ -94,8 +94,8 @@ def hash(
     scene: Scene, *,
     start: float | str | None = None, end: float | str | None = None, video: PathName | None = None,
     seed: int | None = None, duration: float | str | None = None, channels: Layout | None = None,
-    vars: Mapping[str, Any] | None = None, media: Sequence[PathName] | None = None, folder: PathName | None = None,
-    threads: int | None = None, block: int | None = None, strict: bool = False,
+    loudness: float | str | None = None, vars: Mapping[str, Any] | None = None, media: Sequence[PathName] | None = None,
+    folder: PathName | None = None, threads: int | None = None, block: int | None = None, strict: bool = False,
     sounds: Mapping[str, Sound] | None = None, progress: Progress | None = None, cancel: threading.Event | None = None,
 ) -> str:
     """The SHA-256 of the mix's samples, as `mixdown hash` prints it. render() explains the options."""
@@ -105,9 +105,10 @@ def hash(
 def check(
     scene: Scene, *,
     video: PathName | None = None, seed: int | None = None, duration: float | str | None = None,
-    channels: Layout | None = None, vars: Mapping[str, Any] | None = None, media: Sequence[PathName] | None = None,
-    folder: PathName | None = None, threads: int | None = None, strict: bool = False,
-    sounds: Mapping[str, Sound] | None = None, progress: Progress | None = None, cancel: threading.Event | None = None,
+    channels: Layout | None = None, loudness: float | str | None = None, vars: Mapping[str, Any] | None = None,
+    media: Sequence[PathName] | None = None, folder: PathName | None = None, threads: int | None = None,
+    strict: bool = False, sounds: Mapping[str, Sound] | None = None, progress: Progress | None = None,
+    cancel: threading.Event | None = None,
 ) -> list[Fault]:
     """Every fault in the scene and its files. It can be rendered if none of them is an error or a miss."""
     return faults_in(Job().run("check", scene, _options(locals())))
@@ -116,10 +117,10 @@ def check(
 def plan(
     scene: Scene, *,
     captions: PathName | None = None, video: PathName | None = None, seed: int | None = None,
-    duration: float | str | None = None, channels: Layout | None = None, vars: Mapping[str, Any] | None = None,
-    media: Sequence[PathName] | None = None, folder: PathName | None = None, threads: int | None = None,
-    strict: bool = False, sounds: Mapping[str, Sound] | None = None, progress: Progress | None = None,
-    cancel: threading.Event | None = None,
+    duration: float | str | None = None, channels: Layout | None = None, loudness: float | str | None = None,
+    vars: Mapping[str, Any] | None = None, media: Sequence[PathName] | None = None, folder: PathName | None = None,
+    threads: int | None = None, strict: bool = False, sounds: Mapping[str, Sound] | None = None,
+    progress: Progress | None = None, cancel: threading.Event | None = None,
 ) -> Plan:
     """When everything plays, as `mixdown plan` prints it. It mixes nothing."""
     return cast(Plan, json.loads(Job().run("plan", scene, _options(locals()))))
@@ -127,6 +128,8 @@ def plan(
 
 def measure(
     file: PathName, *,
+    standard: str | None = None, expect: PathName | None = None, plot: PathName | None = None,
+    threads: int | None = None, strict: bool = False,
 ) -> Measurement:
     """The levels of one sound or video file, as `mixdown measure --json` has them. A miss is listed, and not raised."""
     return cast(Measurement, json.loads(Job().run("measure", file, _options(locals()))))
@@ -134,10 +137,10 @@ def measure(
 
 def update_golden(
     scene: PathName, goldens: PathName = "golden", *,
-    seed: int | None = None, duration: float | str | None = None, channels: Layout | None = None,
-    vars: Mapping[str, Any] | None = None, media: Sequence[PathName] | None = None, threads: int | None = None,
-    block: int | None = None, strict: bool = False, sounds: Mapping[str, Sound] | None = None,
-    progress: Progress | None = None, cancel: threading.Event | None = None,
+    video: PathName | None = None, seed: int | None = None, duration: float | str | None = None,
+    channels: Layout | None = None, loudness: float | str | None = None, vars: Mapping[str, Any] | None = None,
+    media: Sequence[PathName] | None = None, threads: int | None = None, block: int | None = None, strict: bool = False,
+    sounds: Mapping[str, Sound] | None = None, progress: Progress | None = None, cancel: threading.Event | None = None,
 ) -> Literal["new", "same", "changed"]:
     """Locks the scene's sound in the folder `goldens`, and says how its golden compares with the one before."""
     return cast(Literal["new", "same", "changed"], Job().run("updateGolden", scene, _options(locals())))
@@ -145,10 +148,10 @@ def update_golden(
 
 def check_golden(
     scene: PathName, goldens: PathName = "golden", *,
-    seed: int | None = None, duration: float | str | None = None, channels: Layout | None = None,
-    vars: Mapping[str, Any] | None = None, media: Sequence[PathName] | None = None, threads: int | None = None,
-    block: int | None = None, strict: bool = False, sounds: Mapping[str, Sound] | None = None,
-    progress: Progress | None = None, cancel: threading.Event | None = None,
+    video: PathName | None = None, seed: int | None = None, duration: float | str | None = None,
+    channels: Layout | None = None, loudness: float | str | None = None, vars: Mapping[str, Any] | None = None,
+    media: Sequence[PathName] | None = None, threads: int | None = None, block: int | None = None, strict: bool = False,
+    sounds: Mapping[str, Sound] | None = None, progress: Progress | None = None, cancel: threading.Event | None = None,
 ) -> list[str]:
     """Lines that explain how the scene differs from its golden. There are none if it matches."""
     return cast("list[str]", Job().run("checkGolden", scene, _options(locals())))
