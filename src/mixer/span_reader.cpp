@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "base/limits.h"
+#include "dsp/pitch_band.h"
 
 namespace mixdown::mixer {
 namespace {

@@ -68,6 +68,12 @@ class CommandTests:
             assert done.returncode == 0, done.stdout + done.stderr
             assert sorted(line.split()[1] for line in done.stdout.splitlines()) == scenes_of(home)
 
+    def test_encoded_files_have_the_same_bytes(self, command, tmp_path):
+        [home] = copy_goldens(tmp_path)
+        for digest, scene, name, *options in map(str.split, (home / "golden/encoded.txt").read_text().splitlines()):
+            subprocess.run([*command, scene, "-o", name, *options], cwd=home, check=True)
+            assert hashlib.sha256((home / name).read_bytes()).hexdigest() == digest, name
+
     def test_names_in_any_script_reach_every_output(self, command, tmp_path):
         studio = self.studio(command, tmp_path)
         samples = studio.clip(f"{FOREIGN}/{FOREIGN}.wav", noise(0.1))

@@ -164,8 +164,17 @@ class TestBrowser:
             return [Object.keys(files).sort(), frames, samples[0][1212].toFixed(4), Object.keys(golden.files)];
         """) == [["a.svg", "a.wav"], 960_000, "0.5000", ["golden/a.golden.json"]]
 
+    def test_it_encodes_in_chunks_and_measures(self, page):
+        assert page("""
+            const output = ["a.mp3", "a.opus"];
+            const { files } = await mixdown.render(api.TONE, { output, duration: 61, channels: 1 });
+            const lengths = [];
+            for (const name of output) lengths.push((await mixdown.measure(name, { files })).frames);
+            return lengths;
+        """) == [61 * 48_000] * 2
+
     def test_it_says_that_it_has_no_ffmpeg(self, page):
-        message = page('return (await api.failureOf(mixdown.render(api.TONE, {output: "a.mp3"}))).message')
+        message = page('return (await api.failureOf(mixdown.render(api.TONE, {output: "a.m4a"}))).message')
         assert "needs ffmpeg, which a browser cannot run" in message
 
 

@@ -41,6 +41,9 @@ else()
 endif()
 add_goldens_at_each_speed(scalar scalar)
 
+add_test(NAME encoded_bytes WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/encoded_bytes.sh ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:mixdown>)
+
 if(MIXDOWN_SANITIZE)
     return()
 endif()

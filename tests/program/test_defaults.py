@@ -81,7 +81,8 @@ def test_complete_sees_a_start_that_sync_cuts_off(studio):
 
 
 def test_expect_hears_the_dither(studio):
-    scene = studio.scene([BED], duration=3, expect={"noise_floor_db": -110})
+    studio.clip("faint.wav", np.resize([1, -1], RATE) / 32768)
+    scene = studio.scene([{"play": "faint.wav"}], expect={"noise_floor_db": -90})
     studio.run(scene, "-o", "out.wav", "--format", "s16")
     studio.run(scene, "-o", "out.wav", "--format", "s16", "--dither", status=1)
     assert "expect" in studio.report([BED], "--to", 0.5, expect={"lufs": [-2, -1]})["notes"][0]

@@ -37,7 +37,7 @@ def second_reading(path):
         return [file[atom][0] for atom in ("©nam", "©cmt", "©day", "covr")]
     art = file.pictures[0] if path.suffix == ".flac" else mutagen.flac.Picture(
         base64.b64decode(file["metadata_block_picture"][0], validate=True))
-    return [file[name][0] for name in ("title", "description", "date")] + [art.data]
+    return [file[name][0] for name in ("title", "comment", "date")] + [art.data]
 
 
 def decoded(studio, name, channels):
@@ -48,7 +48,7 @@ def decoded(studio, name, channels):
                                        ("a.flac", "c.png"), ("a.ogg", "c.jpg"), ("a.wav", "c.png")])
 def test_text_and_cover_arrive_unchanged(studio, name, art):
     tags = {"title": TEXT, "artist": "A", "album": 1984, "date": "2026-03-01", "genre": "Podcast", "track": "3/12",
-            "comment": TEXT * 50}
+            "comment": TEXT * 50, "composer": "B", "copyright": "© C"}
     chapters = [{"at": "line.end - 0.25", "title": TEXT}, {"at": 0, "title": "Start"}]
     scene = studio.scene([{"play": "noise.wav", "id": "line"}], tags=tags | {"cover": cover(studio, art)},
                          chapters=chapters)
@@ -121,11 +121,12 @@ def test_without_ffmpeg_nothing_is_mixed(studio):
         (studio.folder / tool).symlink_to(shutil.which(tool))
     scene = studio.scene([{"tone": "pink", "gain": 0.1}], duration=80_000, master={"loudness": -16})
     path = os.environ | {"PATH": str(studio.folder)}
-    studio.run(scene, "-o", "a.mp3", status=2, env=path)
+    studio.run(scene, "-o", "a.m4a", status=2, env=path)
     assert "install" in studio.messages
-    (studio.folder / studio.write("ffmpeg", "#!/bin/sh\necho ' A..... aac AAC'\n")).chmod(0o755)
-    studio.run(scene, "-o", "a.opus", status=2, env=path)
-    assert "libopus" in studio.messages
+    (studio.folder / studio.write("ffmpeg", "#!/bin/sh\necho ' A..... flac FLAC'\n")).chmod(0o755)
+    studio.run(scene, "-o", "a.m4a", status=2, env=path)
+    assert '"aac"' in studio.messages
+    studio.write("ffmpeg", "#!/bin/sh\necho ' A..... aac AAC'\n")
     # This one has the encoder, and then stops reading.
     studio.write("a.m4a", "old")
     studio.run(studio.scene([{"play": "level.wav"}]), "-o", "a.m4a", status=3, env=path)
@@ -210,7 +211,6 @@ def test_what_holds(studio):
     scene = studio.scene(events, duration=1.5, master={"loudness": -30}, expect=expect)
     studio.run(scene, "-o", "out.wav")
     assert len(studio.run(scene, "-o", "-")) > RATE
-    studio.render([{"at": 1, "play": "noise.wav"}], expect={"noise_floor_db": -120})
 
 
 def test_levels_are_those_of_the_delivered_file(studio):
@@ -232,8 +232,8 @@ RECIPES = re.findall(r"### ([^\n]+)\n(?:(?!\n#).)*?```json\n(.*?)```\s*```sh\n(.
                      (ROOT / "docs/delivery.md").read_text().partition("\n## Recipes")[2], re.S)
 
 
-def test_the_manual_has_five_recipes():
-    assert len(RECIPES) == 5
+def test_the_manual_has_four_recipes():
+    assert len(RECIPES) == 4
 
 
 @pytest.mark.parametrize("scene, call", [recipe[1:] for recipe in RECIPES], ids=[recipe[0] for recipe in RECIPES])

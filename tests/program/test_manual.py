@@ -49,7 +49,7 @@ def test_every_scene_is_sound(studio, text):
     (studio.folder / "sounds").symlink_to(ROOT / "scenes" / "sounds")
     studio.clip("speech.wav", noise(4))
     named = text.replace("${n}", "1") + text.replace("${n}", "2")
-    for name in re.findall(r'"([^"$]+\.(?:wav|flac|ogg|mp3))"', named):
+    for name in re.findall(r'"([^"$*]+\.(?:wav|flac|ogg|mp3))"', named):
         if not studio.exists(name):
             studio.write(name, studio.bytes("speech.wav"))
     if "cover.jpg" in text:

@@ -144,14 +144,14 @@ def test_a_caption_stays_text(studio):
     assert captions(studio, events) == [(0, 1, "a <b> & c\n00:00:01,000 -> 2")]
 
 
-@pytest.mark.parametrize("seconds", [15, 19, 30, 60])
-def test_an_edit_jumps_by_whole_bars_and_keeps_the_ending(studio, seconds):
+@pytest.mark.parametrize("seconds, unit", [(15, 2), (19, 2), (60, 2), (30, 0.5)])
+def test_an_edit_jumps_by_bars_or_else_beats_and_keeps_the_ending(studio, seconds, unit):
     (cue,) = plan(studio, [{"music": THEME, "fit": seconds, "stretch": "edit"}])["cues"]
     parts = cue["parts"]
     assert cue["end"] == seconds * RATE and abs(cue["tempo"] - 1) <= 0.0301
     assert parts[0]["from"] == 0 and parts[0]["to"] >= 1 and parts[-1]["from"] <= 23 and parts[-1]["to"] == 27
-    bars = np.array([one["to"] - other["from"] for one, other in zip(parts, parts[1:])]) / 2
-    near(bars, np.round(bars), 0.005)
+    jumps = np.array([one["to"] - other["from"] for one, other in zip(parts, parts[1:])]) / unit
+    near(jumps, np.round(jumps), 0.005)
 
 
 def test_speech_cannot_be_edited(studio):

@@ -28,7 +28,7 @@ def fails_and_keeps(studio, name, status, *options, events=HISS, env=None, **fie
     return studio.messages
 
 
-@pytest.mark.parametrize("name", ["out.mp3", "out.opus", "out.m4a", "out.mp4", "out.mkv"])
+@pytest.mark.parametrize("name", ["out.m4a", "out.mp4", "out.mkv"])
 def test_a_file_that_ffmpeg_cuts_short_replaces_nothing(studio, name):
     studio.ffmpeg(*PICTURE, "cut.mp4")
     step = "cut.mp4" if name in ("out.mp4", "out.mkv") else "pipe:0"
@@ -52,7 +52,7 @@ def test_a_video_that_was_half_copied_is_an_error(studio, name, options):
 
 def test_an_input_that_is_replaced_during_the_render_is_an_error(studio):
     swaps = 'case "$*" in *pipe:0*) cp level.wav new.wav; mv new.wav noise.wav ;; esac; exec "$real" "$@"'
-    said = fails_and_keeps(studio, "out.mp3", 2, events=[{"play": "noise.wav"}], env=with_ffmpeg(studio, swaps))
+    said = fails_and_keeps(studio, "out.m4a", 2, events=[{"play": "noise.wav"}], env=with_ffmpeg(studio, swaps))
     assert "noise.wav" in said and "changed" in said
 
 

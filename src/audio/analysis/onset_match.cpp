@@ -120,10 +120,10 @@ std::vector<LagLine> match_onsets(std::span<const float> own, std::span<const fl
     std::vector<LagLine> lines;
     while (!points.empty() && lines.size() < kMostLines) {
         const LagPoint best = std::ranges::max(points, {}, support);
-        const auto agreeing =
-            std::ranges::stable_partition(points, [&](const LagPoint& other) { return !agree(best, other); });
-        lines.push_back(fit_line(agreeing));
-        points.erase(agreeing.begin(), agreeing.end());
+        const auto agreeing = std::stable_partition(points.begin(), points.end(),
+                                                    [&](const LagPoint& other) { return !agree(best, other); });
+        lines.push_back(fit_line({agreeing, points.end()}));
+        points.erase(agreeing, points.end());
     }
     return lines;
 }

@@ -41,7 +41,7 @@ public:
                std::string(mapping_.begin(), mapping_.begin() + channels_);
     }
 
-    ChunkEncoder::Packets encode(const Chunk& chunk) {
+    ChunkEncoder::Packets encode(const SoundChunk& chunk) {
         const Frames needed = chunk.frames.end + (chunk.last ? pre_skip_ : 0);
         const Frame end = (needed + kOpusPacketFrames - 1) / kOpusPacketFrames * kOpusPacketFrames;
         std::vector<float> samples(kOpusPacketFrames * channels_);
@@ -87,10 +87,10 @@ public:
         : pages_(file),
           chunks_(
               settings, kOpusGrid,
-              [channels = settings.format.channels, bitrate = bitrate_of(settings)](const Chunk& chunk) {
+              [channels = settings.format.channels, bitrate = bitrate_of(settings)](const SoundChunk& chunk) {
                   return OpusPacketEncoder(channels, bitrate).encode(chunk);
               },
-              [this](const Chunk& chunk, ChunkEncoder::Packets packets) { take(chunk, packets); }) {
+              [this](const SoundChunk& chunk, ChunkEncoder::Packets packets) { take(chunk, packets); }) {
         const OpusPacketEncoder encoder(settings.format.channels, bitrate_of(settings));
         pre_skip_ = encoder.pre_skip();
         for (std::string header : {encoder.identification(settings.rate), opus_tags(settings)}) {
@@ -107,7 +107,7 @@ public:
     }
 
 private:
-    void take(const Chunk& chunk, ChunkEncoder::Packets& packets) {
+    void take(const SoundChunk& chunk, ChunkEncoder::Packets& packets) {
         for (std::string& packet : packets) {
             // The last position says how much of the last packet is padding.
             const bool last = chunk.last && &packet == &packets.back();

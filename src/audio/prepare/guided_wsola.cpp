@@ -1,6 +1,7 @@
 #include "audio/prepare/guided_wsola.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "kernels/correlation.h"
 #include "kernels/spectral.h"

@@ -2,20 +2,23 @@
 
 #include <fmt/format.h>
 
-#include <deque>
 #include <algorithm>
+#include <deque>
 #include <set>
 
 #include "audio/output/output_set.h"
 #include "base/random.h"
+#include "base/text.h"
 #include "jobs/deliver/expectations.h"
 #include "jobs/deliver/mix_file.h"
 #include "jobs/deliver/plan.h"
 #include "jobs/deliver/scene_metadata.h"
+#include "jobs/deliver/specification.h"
 #include "jobs/load/job.h"
 #include "render/hasher.h"
 #include "render/interleaver.h"
 #include "render/length.h"
+#include "render/scene_meters.h"
 #include "render/sound_file.h"
 #include "render/wiring.h"
 #include "report/depfile.h"
@@ -23,8 +26,6 @@
 #include "report/quoting.h"
 #include "report/report.h"
 #include "report/review_page.h"
-#include "jobs/deliver/specification.h"
-#include "render/scene_meters.h"
 
 namespace mixdown::jobs {
 namespace {
@@ -52,8 +53,9 @@ public:
         made_stem_folder_ = !wanted.stems.empty() && !platform::status_of(wanted.stems);
         if (!wanted.stems.empty()) files_.make_folder(wanted.stems);
         std::vector<audio::OutputFile*> outputs;
-outputs.reserve(wanted.mixes.size());
-for (const Path& name : wanted.mixes) outputs.push_back(wanted.track != nullptr ? &wanted.track->sound : &add_shipped(name));
+        outputs.reserve(wanted.mixes.size());
+        for (const Path& name : wanted.mixes)
+            outputs.push_back(wanted.track != nullptr ? &wanted.track->sound : &add_shipped(name));
         if (!wanted.report.empty()) report_ = &files_.add(wanted.report);
         if (!wanted.plot.empty()) plot_ = &files_.add(wanted.plot);
         add_listeners();
@@ -66,7 +68,8 @@ for (const Path& name : wanted.mixes) outputs.push_back(wanted.track != nullptr 
                     captions_file(job, render::cues_of(score_, mix_.length, mix_.range), mix_.range, wanted.captions));
         }
         // Last, since a header that has gone down a pipe cannot be taken back.
-        for (std::size_t index = 0; index < outputs.size(); ++index) mix_.mix.push_back(&mix_files_[index].start(*outputs[index], may_miss() || outputs.size() > 1));
+        for (std::size_t index = 0; index < outputs.size(); ++index)
+            mix_.mix.push_back(&mix_files_[index].start(*outputs[index], may_miss() || outputs.size() > 1));
     }
 
     RenderResult run() {
@@ -76,8 +79,9 @@ for (const Path& name : wanted.mixes) outputs.push_back(wanted.track != nullptr 
         if (stray_voices_) job_.warn({"voices that play directly on the master are in no stem"});
         for (render::SoundFile& file : stem_files_) file.finish();
         job_.enforce_strictness();
-        for (MixFile& file : mix_files_) file.finish(reports() || inspects_levels(), ships_whole_mix() ? outcome.reached_lufs : std::nullopt);
-if (inspects()) inspect(outcome);
+        for (MixFile& file : mix_files_)
+            file.finish(reports() || inspects_levels(), ships_whole_mix() ? outcome.reached_lufs : std::nullopt);
+        if (inspects()) inspect(outcome);
         job_.enforce_strictness();
         if (job_.misses().empty()) std::ranges::for_each(mix_files_, &MixFile::ship);
         sum_up(outcome);
@@ -118,10 +122,10 @@ private:
     [[nodiscard]] bool inspects_levels() const { return inspects() && score_.delivery.expect.of_levels(); }
 
     /// Of the first file that has been measured, or null.
-[[nodiscard]] const render::Meters* delivered() const {
-const auto measured = std::ranges::find_if(mix_files_, &MixFile::delivered);
-return measured != mix_files_.end() ? measured->delivered() : nullptr;
-}
+    [[nodiscard]] const render::Meters* delivered() const {
+        const auto measured = std::ranges::find_if(mix_files_, &MixFile::delivered);
+        return measured != mix_files_.end() ? measured->delivered() : nullptr;
+    }
 
     /// For a file that a miss holds back.
     audio::OutputFile& add_shipped(const Path& path) { return *shipped_.emplace_back(&files_.add(path)); }
@@ -138,9 +142,11 @@ return measured != mix_files_.end() ? measured->delivered() : nullptr;
         // 24 bits with no dither move no level above -120 dB by a digit that `expect` looks at.
         const bool coarse = wanted_.format.dither || wanted_.format.encoding == audio::Encoding::s16;
         for (MixFile& file : mix_files_) {
-if (render::SoundListener* rounded = coarse && inspects_levels() ? file.measure_rounded() : nullptr) mix_.mix.push_back(rounded);
-}
-if (plot_ != nullptr || reports() || inspects_levels()) meters_.emplace(score_, mix_, reports() || (inspects() && score_.delivery.expect.of_dialog()));
+            if (render::SoundListener* rounded = coarse && inspects_levels() ? file.measure_rounded() : nullptr)
+                mix_.mix.push_back(rounded);
+        }
+        if (plot_ != nullptr || reports() || inspects_levels())
+            meters_.emplace(score_, mix_, reports() || (inspects() && score_.delivery.expect.of_dialog()));
         if (wanted_.samples) {
             result_.samples.resize(array_size<float>(mix_.range.size() * channels));
             mix_.mix.push_back(&interleaver_.emplace(result_.samples, channels, mix_.range.begin));
@@ -164,27 +170,29 @@ if (plot_ != nullptr || reports() || inspects_levels()) meters_.emplace(score_, 
     }
 
     /// Each file is judged as it is. A miss that several have in common is told once.
-void inspect(const render::MixOutcome& outcome) {
-const scene::Expectations& expect = score_.delivery.expect;
-std::set<std::string> told;
-const auto tell = [&](std::vector<Fault> misses, const Path& file) {
-for (Fault& miss : misses) {
-if (!told.insert(miss.text()).second) continue;
-if (mix_files_.size() > 1 && !file.empty()) miss.message += ", in " + in_quotes(text_of(file));
-job_.add(std::move(miss));
-}
-};
-const auto judge = [&](const render::Meters* heard, const Path& file) {
-if (!meters_ || !expect.of_levels()) return;
-tell(missed_levels(expect, meters_->levels(heard != nullptr ? *heard : meters_->mix(), outcome), mix_.length, score_.setup.rate), file);
-};
-if (mix_files_.empty()) judge(nullptr, {});
-for (const MixFile& file : mix_files_) {
-judge(file.delivered(), file.name());
-tell(missed_coding(expect, file.coding()), file.name());
-}
-tell(missed_expectations(score_, mix_.length, nullptr), {});
-}
+    void inspect(const render::MixOutcome& outcome) {
+        const scene::Expectations& expect = score_.delivery.expect;
+        std::set<std::string> told;
+        const auto tell = [&](std::vector<Fault> misses, const Path& file) {
+            for (Fault& miss : misses) {
+                if (!told.insert(miss.text()).second) continue;
+                if (mix_files_.size() > 1 && !file.empty()) miss.message += ", in " + in_quotes(text_of(file));
+                job_.add(std::move(miss));
+            }
+        };
+        const auto judge = [&](const render::Meters* heard, const Path& file) {
+            if (!meters_ || !expect.of_levels()) return;
+            tell(missed_levels(expect, meters_->levels(heard != nullptr ? *heard : meters_->mix(), outcome),
+                               mix_.length, score_.setup.rate),
+                 file);
+        };
+        if (mix_files_.empty()) judge(nullptr, {});
+        for (const MixFile& file : mix_files_) {
+            judge(file.delivered(), file.name());
+            tell(missed_coding(expect, file.coding()), file.name());
+        }
+        tell(missed_expectations(score_, mix_.length, nullptr), {});
+    }
 
     /// Leaves the report and the plot, which show what went wrong.
     [[noreturn]] void refuse() {
@@ -216,7 +224,7 @@ tell(missed_expectations(score_, mix_.length, nullptr), {});
     [[nodiscard]] report::ReviewFiles review_files() const {
         report::ReviewFiles files{.page = wanted_.plot};
         const Path name = wanted_.first_mix();
-const std::optional<platform::FileStatus> mix = platform::status_of(name);
+        const std::optional<platform::FileStatus> mix = platform::status_of(name);
         const bool piped = name == "-" || (mix && mix->kind != platform::FileStatus::Kind::regular);
         if (!name.empty() && !piped && !wanted_.format.raw)
             files.sound = {name, {-score_.setup.rate.seconds(mix_.range.begin).value}};
@@ -231,8 +239,17 @@ const std::optional<platform::FileStatus> mix = platform::status_of(name);
     void describe(const render::MixOutcome& outcome) {
         const std::vector<render::Cue> cues = render::cues_of(score_, mix_.length, mix_.range);
         const mastering::Levels levels = meters_->levels(meters_->mix(), outcome);
-const report::RenderFacts facts{.score = score_, .range = mix_.range, .outcome = outcome, .meters = meters_->mix(), .levels = levels, .cues = cues, .faults = job_.faults(),
-.delivered = delivered() != nullptr ? std::optional(meters_->levels(*delivered(), outcome)) : std::nullopt, .misses = job_.misses(), .audition = wanted_.audition.text()};
+        const report::RenderFacts facts{
+            .score = score_,
+            .range = mix_.range,
+            .outcome = outcome,
+            .meters = meters_->mix(),
+            .levels = levels,
+            .cues = cues,
+            .faults = job_.faults(),
+            .delivered = delivered() != nullptr ? std::optional(meters_->levels(*delivered(), outcome)) : std::nullopt,
+            .misses = job_.misses(),
+            .audition = wanted_.audition.text()};
         if (plot_ != nullptr) {
             const Path& scene = job_.request().scene.file;
             const std::string title = scene == "-" ? "standard input" : text_of(scene.filename());

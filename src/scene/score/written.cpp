@@ -5,6 +5,8 @@
 
 #include "base/text.h"
 #include "scene/format/quantities.h"
+#include "scene/score/score.h"
+#include "scene/score/score_data.h"
 
 namespace mixdown::scene {
 namespace {

@@ -1,5 +1,6 @@
 // Tables whose rows are JSON objects.
 #include <map>
+#include <utility>
 
 #include "base/text.h"
 #include "scene/tables/readers.h"
