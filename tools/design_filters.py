@@ -25,7 +25,7 @@ def minimax(rows: Array, targets: Array, tolerances: Array, exact: Array, exact_
 
 def polynomial_spectra(frequencies: Array, degree: int) -> Array:
     """Of the terms of a six-tap interpolator: each power of the offset from the middle, on each pair of taps."""
-    offsets, weights = np.polynomial.legendre.leggauss(48)
+    offsets, weights = np.polynomial.legendre.leggauss(48)  # type: ignore[no-untyped-call]
     offsets, weights = offsets / 2, weights / 2
     return np.stack([2 * np.cos(2 * np.pi * np.outer(frequencies, pair + 0.5 - offsets)) @ (weights * offsets**power)
                      for power in range(degree + 1) for pair in range(3)], axis=1)

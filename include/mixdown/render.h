@@ -97,7 +97,7 @@ struct RenderOptions {
     std::vector<std::string> mute;
     int block = 0;                   ///< Frames mixed at a time; 0 leaves it to the renderer. No value changes a bit.
     std::filesystem::path captions;  ///< As --captions.
-std::vector<std::filesystem::path> more_outputs; ///< As further uses of -o.
+    std::vector<std::filesystem::path> more_outputs;  ///< As further uses of -o.
 };
 
 /// The fields of these two mean what they do in RenderOptions.

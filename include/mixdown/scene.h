@@ -54,7 +54,7 @@ struct Scene {
     std::map<std::string, std::string> vars;   ///< A value that reads as JSON has that type; any other is a string.
     std::optional<std::string> channels;       ///< "mono", "stereo", "5.1" or "7.1".
     std::vector<std::filesystem::path> media;  ///< Where a timeline's sound files are looked for.
-std::optional<double> loudness; ///< The master's, in LUFS.
+    std::optional<double> loudness;            ///< The master's, in LUFS.
 };
 
 struct Rendering {

@@ -14,7 +14,7 @@ public:
         if (scene.seed) give("seed", std::to_string(*scene.seed));
         give("duration", scene.duration);
         give("channels", scene.channels);
-if (scene.loudness) give("loudness", fmt::format("{}", *scene.loudness));
+        if (scene.loudness) give("loudness", fmt::format("{}", *scene.loudness));
         for (const auto& [name, value] : scene.vars) give("vars", std::string(name).append("=").append(value));
         for (const Path& folder : scene.media) give("media", text_of(folder));
         if (scene.file.empty()) give_path("folder", scene.folder);
@@ -71,7 +71,7 @@ jobs::Options options_for(const Scene& scene, const RenderOptions& options) {
     fields.give("from", options.from);
     fields.give("to", options.to);
     fields.give_path("output", options.output);
-for (const Path& output : options.more_outputs) fields.give("output", text_of(output));
+    for (const Path& output : options.more_outputs) fields.give("output", text_of(output));
     fields.give_path("stems", options.stems);
     fields.give_path("report", options.report);
     fields.give_path("plot", options.plot);

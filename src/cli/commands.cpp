@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <memory>
 
-#include "jobs/options/option_reader.h"
 #include "jobs/load/sound_files.h"
+#include "jobs/options/option_reader.h"
 #include "platform/file.h"
 
 namespace mixdown::cli {
@@ -27,11 +27,12 @@ CLI::Option* declare(CLI::App& command, const jobs::Option& option) {
 }  // namespace
 
 jobs::SceneSource source_of(const std::vector<std::string>& operands) {
-jobs::SceneSource source{.file = path_of(operands.front())};
-if (operands.size() > 1 && !jobs::is_sound_file(source.file) && (source.file == "-" || platform::status_of(source.file)))
-throw InputError(fmt::format("\"{}\" is one argument too many; the output goes after -o", operands[1]));
-for (const std::string& operand : std::span(operands).subspan(1)) source.more_sounds.push_back(path_of(operand));
-return source;
+    jobs::SceneSource source{.file = path_of(operands.front())};
+    if (operands.size() > 1 && !jobs::is_sound_file(source.file) &&
+        (source.file == "-" || platform::status_of(source.file)))
+        throw InputError(fmt::format("\"{}\" is one argument too many; the output goes after -o", operands[1]));
+    for (const std::string& operand : std::span(operands).subspan(1)) source.more_sounds.push_back(path_of(operand));
+    return source;
 }
 
 CLI::App& Call::add(CLI::App& parent, const std::string& name, const std::string& help, jobs::Commands which,

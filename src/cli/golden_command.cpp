@@ -103,12 +103,14 @@ Exit check_goldens(const Arguments& options, Console& console) {
         outputs.commit();
     }
     console.say(fmt::format("{} of {} passed", passed, counted(std::ssize(verdicts), "scene")));
-if (status == Exit::bad_input) return status;
-std::vector<Fault> orphans;
-for (const Path& orphan : golden::orphaned_goldens(options.operands, options.goldens))
-console.show(orphans.emplace_back(Fault{.file = text_of(orphan), .message = "this golden's scene is gone: delete it, or move it to the scene's new name"}));
-if (console.strict) jobs::refuse_warnings(orphans);
-return status;
+    if (status == Exit::bad_input) return status;
+    std::vector<Fault> orphans;
+    for (const Path& orphan : golden::orphaned_goldens(options.operands, options.goldens))
+        console.show(orphans.emplace_back(
+            Fault{.file = text_of(orphan),
+                  .message = "this golden's scene is gone: delete it, or move it to the scene's new name"}));
+    if (console.strict) jobs::refuse_warnings(orphans);
+    return status;
 }
 
 }  // namespace

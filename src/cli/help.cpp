@@ -33,7 +33,8 @@ public:
 
 std::string explain_extra(const CLI::App& command, const std::string& argument) {
     if (argument.size() < 2 || argument.front() != '-') {
-        return fmt::format("\"{}\" is one argument too many", argument); }
+        return fmt::format("\"{}\" is one argument too many", argument);
+    }
     const std::string name = argument.substr(0, argument.find('='));
     NearMiss meant(name);
     for (const CLI::Option* option : command.get_options()) meant.consider(option->get_name());

@@ -7,11 +7,11 @@
 #include "cli/live_command.h"
 #include "cli/watch_console.h"
 #include "jobs/batch/batch_render.h"
+#include "jobs/batch/tracks.h"
 #include "jobs/deliver/render.h"
 #include "jobs/watch/watch.h"
 #include "platform/threads.h"
 #include "report/ruler.h"
-#include "jobs/batch/tracks.h"
 
 namespace mixdown::cli {
 namespace {
@@ -31,7 +31,7 @@ std::string summary(const Arguments& call, const jobs::RenderResult& result, Sec
                             result.delivered_true_peak->value);
     }
     if (call.outputs.mixes.size() > 1) line += ", " + counted(std::ssize(call.outputs.mixes), "file");
-if (result.stems > 0) line += ", " + counted(static_cast<std::int64_t>(result.stems), "stem");
+    if (result.stems > 0) line += ", " + counted(static_cast<std::int64_t>(result.stems), "stem");
     line +=
         took.value < 1 ? fmt::format(", in {:.0f} ms", 1000 * took.value) : fmt::format(", in {:.1f} s", took.value);
     const double speed = result.rate.seconds(result.range.size()).value / took.value;
@@ -77,11 +77,12 @@ Exit render_rows(const Arguments& call, Console& console) {
 }
 
 Exit render_video_tracks(const Arguments& call, Console& console) {
-BatchConsole rows(console);
-const bool written = jobs::render_tracks(console.connect(call.request), call.tracks, call.outputs, rows.observer());
-const Exit status = rows.finish();
-console.say(rows.summary("rendered") + (written ? ", as the tracks of " : ", so there is no new ") + text_of(call.outputs.first_mix()));
-return status;
+    BatchConsole rows(console);
+    const bool written = jobs::render_tracks(console.connect(call.request), call.tracks, call.outputs, rows.observer());
+    const Exit status = rows.finish();
+    console.say(rows.summary("rendered") + (written ? ", as the tracks of " : ", so there is no new ") +
+                text_of(call.outputs.first_mix()));
+    return status;
 }
 
 Exit render_or_play(const Arguments& arguments, Console& console) {
@@ -90,7 +91,7 @@ Exit render_or_play(const Arguments& arguments, Console& console) {
     if (!call.plays && call.outputs.writes_nothing())
         throw InputError("there is nothing to write: give -o OUT.wav, or --live to listen");
     if (!call.tracks.empty()) return render_video_tracks(call, console);
-if (!call.each.empty()) return render_rows(call, console);
+    if (!call.each.empty()) return render_rows(call, console);
     if (!call.plays) return (call.watch ? watch_files : render_files)(call, console);
     if (!platform::kCanPlayLive)
         throw InputError("--live does not work in Node: use the Debian package, or the one for Windows");

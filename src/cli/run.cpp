@@ -47,8 +47,8 @@ Exit parse_and_run(std::vector<std::string> arguments, Console& console) {
         "Exit status: 0 done; 1 no match; 2 the call or an input is at fault;\n3 the output or the device failed.");
 
     Call call{console};
-    for (const auto add :
-         {add_render, add_check, add_plan, add_measure, add_hash, add_golden, add_import, add_diff, add_schema, add_info})
+    for (const auto add : {add_render, add_check, add_plan, add_measure, add_hash, add_golden, add_import, add_diff,
+                           add_schema, add_info})
         add(app, call);
     supply_command(app, arguments);
     std::reverse(arguments.begin(), arguments.end());  // As CLI11 takes them.

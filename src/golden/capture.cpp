@@ -170,7 +170,7 @@ Capture capture(const scene::Score& score, audio::ClipLibrary& library, const Ca
                        .mix = {&hasher, &digester},
                        .progress = options.progress};
     std::optional<render::SceneMeters> meters;
-if (score.delivery.expect.of_levels()) meters.emplace(score, job, score.delivery.expect.of_dialog());
+    if (score.delivery.expect.of_levels()) meters.emplace(score, job, score.delivery.expect.of_dialog());
     const render::MixOutcome outcome = render::run_mix(score, job);
 
     Golden golden;

@@ -2,15 +2,15 @@
 
 #include "base/paths.h"
 #include "golden/golden.h"
-#include "render/mix_job.h"
 #include "mastering/levels.h"
+#include "render/mix_job.h"
 
 namespace mixdown::golden {
 
 struct CaptureOptions {
     Path folder;  ///< The scene's. The golden's paths count from it.
     render::SpeedOptions speed;
-    
+
     bool outline = true;
     render::Progress progress;
 };
@@ -18,7 +18,7 @@ struct CaptureOptions {
 struct Capture {
     Golden golden;  ///< With no options.
     render::MixOutcome outcome;
-std::optional<mastering::Levels> levels; ///< If the scene expects any.
+    std::optional<mastering::Levels> levels;  ///< If the scene expects any.
 };
 
 /// Renders a score that was loaded with `library`. Throws InputError.

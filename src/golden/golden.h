@@ -25,10 +25,10 @@ struct GoldenOptions {
     std::optional<std::string> duration;
     std::map<std::string, std::string> vars;
     std::optional<Layout> layout;
-std::optional<double> loudness;
-// From the scene's folder.
-std::string video;
-std::vector<std::string> media;
+    std::optional<double> loudness;
+    // From the scene's folder.
+    std::string video;
+    std::vector<std::string> media;
     bool operator==(const GoldenOptions&) const = default;
 };
 

@@ -25,12 +25,12 @@ class EventsFinder final : public nlohmann::json::json_sax_t {
 public:
     [[nodiscard]] bool only_includes_scenes() const { return includes_ && !foreign_; }
 
-bool key(std::string& name) override {
-if (depth_ != 1) return true;
-includes_ = includes_ || name == "include";
-foreign_ = foreign_ || scene::scene_form().find(scene::key_spelled(name), scene::use::kAny) == nullptr;
-return name != "events";
-}
+    bool key(std::string& name) override {
+        if (depth_ != 1) return true;
+        includes_ = includes_ || name == "include";
+        foreign_ = foreign_ || scene::scene_form().find(scene::key_spelled(name), scene::use::kAny) == nullptr;
+        return name != "events";
+    }
     bool start_object(std::size_t /*size*/) override { return nest(1); }
     bool end_object() override { return nest(-1); }
     bool start_array(std::size_t /*size*/) override { return nest(1); }
@@ -54,8 +54,8 @@ private:
     }
 
     std::int64_t depth_ = 0;
-bool includes_ = false;
-bool foreign_ = false;
+    bool includes_ = false;
+    bool foreign_ = false;
 };
 
 bool may_be_scene(const Path& path) {
@@ -63,7 +63,8 @@ bool may_be_scene(const Path& path) {
     if (!name.ends_with(".json") || name.ends_with(kGoldenEnding)) return false;
     std::ifstream file(path, std::ios::binary);
     EventsFinder finder;
-    return !nlohmann::json::sax_parse(file, &finder, nlohmann::json::input_format_t::json, true, true) || finder.only_includes_scenes();
+    return !nlohmann::json::sax_parse(file, &finder, nlohmann::json::input_format_t::json, true, true) ||
+           finder.only_includes_scenes();
 }
 
 /// With the links in its folders followed, but not one that it is itself.
@@ -123,19 +124,20 @@ Path golden_path(const Path& scene, const Path& folder) try {
 }
 
 std::vector<Path> orphaned_goldens(const std::vector<std::string>& scenes_or_folders, const Path& goldens) {
-std::set<Path> orphans;
-std::error_code absent;
-for (const std::string& place : scenes_or_folders) {
-if (!fs::is_directory(path_of(place), absent)) continue;
-const Path kept = golden_path(path_of(place) / "scene", goldens).parent_path();
-for (fs::recursive_directory_iterator entry(kept, absent), end; entry != end; entry.increment(absent)) {
-const std::string name = text_of(path_of(place) / entry->path().lexically_relative(kept));
-if (!name.ends_with(kGoldenEnding)) continue;
-const std::string scene = name.substr(0, name.size() - kGoldenEnding.size());
-if (!fs::is_regular_file(path_of(scene), absent) && !fs::exists(path_of(scene + ".json"), absent)) orphans.insert(entry->path());
-}
-}
-return {orphans.begin(), orphans.end()};
+    std::set<Path> orphans;
+    std::error_code absent;
+    for (const std::string& place : scenes_or_folders) {
+        if (!fs::is_directory(path_of(place), absent)) continue;
+        const Path kept = golden_path(path_of(place) / "scene", goldens).parent_path();
+        for (fs::recursive_directory_iterator entry(kept, absent), end; entry != end; entry.increment(absent)) {
+            const std::string name = text_of(path_of(place) / entry->path().lexically_relative(kept));
+            if (!name.ends_with(kGoldenEnding)) continue;
+            const std::string scene = name.substr(0, name.size() - kGoldenEnding.size());
+            if (!fs::is_regular_file(path_of(scene), absent) && !fs::exists(path_of(scene + ".json"), absent))
+                orphans.insert(entry->path());
+        }
+    }
+    return {orphans.begin(), orphans.end()};
 }
 
 std::optional<GoldenFile> read_golden(const Path& path) {

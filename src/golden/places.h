@@ -11,8 +11,8 @@
 namespace mixdown::golden {
 
 /// A file stands for itself. A folder stands for its .json files, however deep, that have "events", or
-/// "include" and only a scene's keys, or that do not parse; hidden ones and goldens are passed over. Each scene comes once. Throws InputError for a folder that has
-/// none.
+/// "include" and only a scene's keys, or that do not parse; hidden ones and goldens are passed over. Each scene comes
+/// once. Throws InputError for a folder that has none.
 std::vector<Path> find_scenes(const std::vector<std::string>& scenes_or_folders);
 
 /// The scene's path from the parent of `folder`, inside `folder`. Throws InputError if it does not lie under that

@@ -149,10 +149,10 @@ private:
         if (options.contains("duration")) golden.options.duration = options["duration"].get<std::string>();
         if (options.contains("vars")) options["vars"].get_to(golden.options.vars);
         if (options.contains("channels")) golden.options.layout = layout(options);
-if (options.contains("loudness")) golden.options.loudness = options["loudness"].get<double>();
-if (!scene::kLoudnesses.holds(golden.options.loudness.value_or(0))) refuse("its loudness is out of range");
-if (options.contains("video")) options["video"].get_to(golden.options.video);
-if (options.contains("media")) options["media"].get_to(golden.options.media);
+        if (options.contains("loudness")) golden.options.loudness = options["loudness"].get<double>();
+        if (!scene::kLoudnesses.holds(golden.options.loudness.value_or(0))) refuse("its loudness is out of range");
+        if (options.contains("video")) options["video"].get_to(golden.options.video);
+        if (options.contains("media")) options["media"].get_to(golden.options.media);
         golden.rate.hz = static_cast<std::int32_t>(whole(json, "rate", 8'000, 384'000));
         golden.layout = layout(json);
         golden.frames = static_cast<Frames>(whole(json, "frames", 0, limits::kSeconds * golden.rate.hz));

@@ -51,10 +51,10 @@ Json options_as_json(const GoldenOptions& options) {
     if (options.duration) json["duration"] = *options.duration;
     if (!options.vars.empty()) json["vars"] = options.vars;
     if (options.layout) json["channels"] = options.layout->channels();
-if (options.loudness) json["loudness"] = *options.loudness;
-if (!options.video.empty()) json["video"] = options.video;
-if (!options.media.empty()) json["media"] = options.media;
-return json;
+    if (options.loudness) json["loudness"] = *options.loudness;
+    if (!options.video.empty()) json["video"] = options.video;
+    if (!options.media.empty()) json["media"] = options.media;
+    return json;
 }
 
 Json item_as_json(const OutlineItem& item) {

@@ -12,18 +12,30 @@
 namespace mixdown::mastering {
 
 enum class Level : std::uint8_t {
-lufs, loudness_range, true_peak_db, rms_db, noise_floor_db, max_short_term, max_momentary, mono_loss, head, tail,
-dialog_lufs, dialog_lead, limiter_reduction_db };
+    lufs,
+    loudness_range,
+    true_peak_db,
+    rms_db,
+    noise_floor_db,
+    max_short_term,
+    max_momentary,
+    mono_loss,
+    head,
+    tail,
+    dialog_lufs,
+    dialog_lead,
+    limiter_reduction_db
+};
 
 struct LevelKind {
-enum class Limit : std::uint8_t { range, at_most, at_least };
+    enum class Limit : std::uint8_t { range, at_most, at_least };
 
-Level level;
-std::string_view key;
-std::string_view unit;
-std::string_view title;
-Limit limit;
-bool needs_scene = false; ///< A finished file cannot show it.
+    Level level;
+    std::string_view key;
+    std::string_view unit;
+    std::string_view title;
+    Limit limit;
+    bool needs_scene = false;  ///< A finished file cannot show it.
 };
 
 // clang-format off
@@ -46,20 +58,20 @@ inline constexpr std::array<LevelKind, 13> kLevelKinds{{
 
 template <typename Value>
 struct ByLevel {
-std::array<Value, kLevelKinds.size()> values{};
+    std::array<Value, kLevelKinds.size()> values{};
 
-Value& operator[](Level level) { return values[static_cast<std::size_t>(level)]; }
-const Value& operator[](Level level) const { return values[static_cast<std::size_t>(level)]; }
+    Value& operator[](Level level) { return values[static_cast<std::size_t>(level)]; }
+    const Value& operator[](Level level) const { return values[static_cast<std::size_t>(level)]; }
 };
 
 struct Reading {
-std::optional<double> value; ///< Nothing if it cannot be measured.
-std::optional<Seconds> at; ///< Where it was found, unless it is of the whole.
-std::string line; ///< The line of dialog that it is about.
+    std::optional<double> value;  ///< Nothing if it cannot be measured.
+    std::optional<Seconds> at;    ///< Where it was found, unless it is of the whole.
+    std::string line;             ///< The line of dialog that it is about.
 };
 
 struct Levels : ByLevel<Reading> {
-double speech_share = 0; ///< Of the time, in a scene.
+    double speech_share = 0;  ///< Of the time, in a scene.
 };
 
 }  // namespace mixdown::mastering

@@ -75,15 +75,20 @@ std::optional<double> integrated_loudness(std::span<const double> powers, Decibe
 }
 
 std::vector<double> powers_in(std::span<const double> powers, std::span<const FrameRange> steps) {
-std::vector<double> kept;
-for (const FrameRange span : steps) {
-const FrameRange held = span.within({0, std::ssize(powers)});
-if (!held.empty()) kept.insert(kept.end(), powers.begin() + held.begin, powers.begin() + held.end);
-}
-return kept;
+    std::vector<double> kept;
+    for (const FrameRange span : steps) {
+        const FrameRange held = span.within({0, std::ssize(powers)});
+        if (!held.empty()) kept.insert(kept.end(), powers.begin() + held.begin, powers.begin() + held.end);
+    }
+    return kept;
 }
 
-LoudnessMeter::LoudnessMeter(SampleRate rate, Layout layout, Detail detail) : rate_(rate), detailed_(detail == Detail::full), step_(rate.milliseconds(100)), loudest_moment_(kMomentarySteps), loudest_short_term_(kShortTermSteps) {
+LoudnessMeter::LoudnessMeter(SampleRate rate, Layout layout, Detail detail)
+    : rate_(rate),
+      detailed_(detail == Detail::full),
+      step_(rate.milliseconds(100)),
+      loudest_moment_(kMomentarySteps),
+      loudest_short_term_(kShortTermSteps) {
     const dsp::Cascade weighting(k_weighting(rate));
     const auto add_pair = [&](int left, int right, double weight) {
         pairs_.push_back({left, right, left == right ? weight / 2 : weight, weighting});
@@ -106,46 +111,51 @@ void LoudnessMeter::add(const AudioBlock& block) {
         done += part.frames;
         frame_ += part.frames;
         if (frame_ % step_ == 0) close_step();
-} }
+    }
+}
 
 void LoudnessMeter::close_step() {
-powers_.push_back(open_energy() / static_cast<double>(step_));
-for (ChannelPair& pair : pairs_) pair.energies = {};
-if (!detailed_) return;
-loudest_moment_.add(ticks_);
-loudest_short_term_.add(std::exchange(ticks_, {}));
-mid_powers_.push_back(std::accumulate(mid_energies_.begin(), mid_energies_.end(), 0.0) / static_cast<double>(step_));
-mid_energies_ = {};
+    powers_.push_back(open_energy() / static_cast<double>(step_));
+    for (ChannelPair& pair : pairs_) pair.energies = {};
+    if (!detailed_) return;
+    loudest_moment_.add(ticks_);
+    loudest_short_term_.add(std::exchange(ticks_, {}));
+    mid_powers_.push_back(std::accumulate(mid_energies_.begin(), mid_energies_.end(), 0.0) /
+                          static_cast<double>(step_));
+    mid_energies_ = {};
 }
 
 void LoudnessMeter::add_in_detail(ChannelPair& pair, StereoBlock weighted, Frames into_step) {
-for (std::size_t tick = 0; tick < ticks_.size(); ++tick) {
-const FrameRange whole{tick == 0 ? 0 : end_of_tick(tick - 1), end_of_tick(tick)};
-const FrameRange part = whole.within({into_step, into_step + weighted.frames});
-if (part.empty()) continue;
-kernels::add_squares(weighted.part(part.begin - into_step, part.size()), pair.energies);
-if (part.end == whole.end) ticks_[tick] += pair.weight * std::accumulate(pair.energies.begin(), pair.energies.end(), 0.0);
-}
-if (pairs_.size() > 1) return;
-// The weighting is linear, so the weighted sides give the weighted sum.
-kernels::trim_block({.mono = true}, weighted, weighted);
-kernels::add_squares(weighted, mid_energies_);
+    for (std::size_t tick = 0; tick < ticks_.size(); ++tick) {
+        const FrameRange whole{tick == 0 ? 0 : end_of_tick(tick - 1), end_of_tick(tick)};
+        const FrameRange part = whole.within({into_step, into_step + weighted.frames});
+        if (part.empty()) continue;
+        kernels::add_squares(weighted.part(part.begin - into_step, part.size()), pair.energies);
+        if (part.end == whole.end)
+            ticks_[tick] += pair.weight * std::accumulate(pair.energies.begin(), pair.energies.end(), 0.0);
+    }
+    if (pairs_.size() > 1) return;
+    // The weighting is linear, so the weighted sides give the weighted sum.
+    kernels::trim_block({.mono = true}, weighted, weighted);
+    kernels::add_squares(weighted, mid_energies_);
 }
 
 Reading LoudnessMeter::highest(LoudestWindow window) const {
-if (powers_.size() < window.steps()) return {};
-LoudestWindow::Step last = ticks_;
-for (std::size_t tick = 0; tick < last.size(); ++tick) {
-if (end_of_tick(tick) > frame_ % step_) last[tick] = open_energy();
-}
-window.add(last);
-if (window.energy() <= 0) return {};
-return {lufs_of(window.energy() / static_cast<double>(step_) / static_cast<double>(window.steps())), rate_.seconds(window.first_tick() * step_ / std::ssize(last))};
+    if (powers_.size() < window.steps()) return {};
+    LoudestWindow::Step last = ticks_;
+    for (std::size_t tick = 0; tick < last.size(); ++tick) {
+        if (end_of_tick(tick) > frame_ % step_) last[tick] = open_energy();
+    }
+    window.add(last);
+    if (window.energy() <= 0) return {};
+    return {lufs_of(window.energy() / static_cast<double>(step_) / static_cast<double>(window.steps())),
+            rate_.seconds(window.first_tick() * step_ / std::ssize(last))};
 }
 
 std::optional<double> LoudnessMeter::mono_loss() const {
-const std::optional<double> stereo = integrated();
-return stereo ? std::optional(*stereo - integrated_loudness(mid_powers_).value_or(kAbsoluteGateLufs)) : std::nullopt;
+    const std::optional<double> stereo = integrated();
+    return stereo ? std::optional(*stereo - integrated_loudness(mid_powers_).value_or(kAbsoluteGateLufs))
+                  : std::nullopt;
 }
 
 void LoudnessMeter::add_to(ChannelPair& pair, StereoBlock block, Frame first) {
@@ -158,7 +168,7 @@ void LoudnessMeter::add_to(ChannelPair& pair, StereoBlock block, Frame first) {
     dsp::for_each_piece(block, first, weighted_.frames(), [&](StereoBlock piece, Frame start) {
         const StereoBlock weighted = weighted_.first(piece.frames);
         pair.weighting.process(piece, weighted, start);
-detailed_ ? add_in_detail(pair, weighted, start % step_) : kernels::add_squares(weighted, pair.energies);
+        detailed_ ? add_in_detail(pair, weighted, start % step_) : kernels::add_squares(weighted, pair.energies);
     });
 }
 

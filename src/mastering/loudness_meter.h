@@ -18,10 +18,10 @@ std::optional<double> integrated_loudness(std::span<const double> powers, Decibe
 /// The powers of those steps alone, end to end.
 std::vector<double> powers_in(std::span<const double> powers, std::span<const FrameRange> steps);
 
-class LoudnessMeter { public:
-/// Only a full meter has the highest levels and the loss in mono.
-enum class Detail : std::uint8_t { plain, full };
-
+class LoudnessMeter {
+public:
+    /// Only a full meter has the highest levels and the loss in mono.
+    enum class Detail : std::uint8_t { plain, full };
 
     /// In mono, only the first plane counts.
     LoudnessMeter(SampleRate rate, Layout layout, Detail detail = Detail::plain);
@@ -37,12 +37,12 @@ enum class Detail : std::uint8_t { plain, full };
     [[nodiscard]] std::optional<double> loudness_range() const;
 
     /// Each with the start of its window. Nothing for silence, or for a signal that is shorter than the window.
-[[nodiscard]] Reading max_momentary() const { return highest(loudest_moment_); }
-[[nodiscard]] Reading max_short_term() const { return highest(loudest_short_term_); }
-/// For stereo: by how many LU the mean of the sides, played on both, is quieter.
-[[nodiscard]] std::optional<double> mono_loss() const;
+    [[nodiscard]] Reading max_momentary() const { return highest(loudest_moment_); }
+    [[nodiscard]] Reading max_short_term() const { return highest(loudest_short_term_); }
+    /// For stereo: by how many LU the mean of the sides, played on both, is quieter.
+    [[nodiscard]] std::optional<double> mono_loss() const;
 
-/// Entry i is the loudness in LUFS of the 400 ms, or the 3 s, that end at frame (i + 1) x step().
+    /// Entry i is the loudness in LUFS of the 400 ms, or the 3 s, that end at frame (i + 1) x step().
     /// Silence comes before the signal, and reads as -infinity.
     [[nodiscard]] std::vector<double> momentary() const;
     [[nodiscard]] std::vector<double> short_term() const;
@@ -64,22 +64,25 @@ private:
 
     void add_to(ChannelPair& pair, StereoBlock block, Frame first);
     void add_in_detail(ChannelPair& pair, StereoBlock weighted, Frames into_step);
-void close_step();
-[[nodiscard]] double open_energy() const;
-[[nodiscard]] Reading highest(LoudestWindow window) const;
-[[nodiscard]] Frames end_of_tick(std::size_t tick) const { return step_ * static_cast<Frames>(tick + 1) / static_cast<Frames>(LoudestWindow::kTicks); }
+    void close_step();
+    [[nodiscard]] double open_energy() const;
+    [[nodiscard]] Reading highest(LoudestWindow window) const;
+    [[nodiscard]] Frames end_of_tick(std::size_t tick) const {
+        return step_ * static_cast<Frames>(tick + 1) / static_cast<Frames>(LoudestWindow::kTicks);
+    }
 
-SampleRate rate_;
-bool detailed_;
-Frames step_;
+    SampleRate rate_;
+    bool detailed_;
+    Frames step_;
     std::vector<ChannelPair> pairs_;
     StereoBuffer weighted_{1024};
     Frame frame_ = 0;
     std::vector<double> powers_;
-LoudestWindow::Step ticks_{};
-LoudestWindow loudest_moment_;
-LoudestWindow loudest_short_term_;
-kernels::PartialSums mid_energies_{};
-std::vector<double> mid_powers_; };
+    LoudestWindow::Step ticks_{};
+    LoudestWindow loudest_moment_;
+    LoudestWindow loudest_short_term_;
+    kernels::PartialSums mid_energies_{};
+    std::vector<double> mid_powers_;
+};
 
 }  // namespace mixdown::mastering

@@ -58,7 +58,10 @@ std::vector<double> deepest_limiting(std::span<const double> peaks, const Limite
 
 }  // namespace
 
-LoudnessSearch::LoudnessSearch(double target_lufs, const MasteringSettings& settings, SampleRate rate, std::vector<FrameRange> steps) : target_(target_lufs), steps_(std::move(steps)),
+LoudnessSearch::LoudnessSearch(double target_lufs, const MasteringSettings& settings, SampleRate rate,
+                               std::vector<FrameRange> steps)
+    : target_(target_lufs),
+      steps_(std::move(steps)),
       settings_(settings),
       rate_(rate),
       meter_(rate, settings.layout),

@@ -25,7 +25,8 @@ public:
     using Replay = FunctionRef<void(FunctionRef<void(const AudioBlock&)>)>;
 
     /// The gain in `settings` is ignored. With `steps`, only those of the meter's count toward the loudness.
-LoudnessSearch(double target_lufs, const MasteringSettings& settings, SampleRate rate, std::vector<FrameRange> steps = {{0, kNever}});
+    LoudnessSearch(double target_lufs, const MasteringSettings& settings, SampleRate rate,
+                   std::vector<FrameRange> steps = {{0, kNever}});
 
     /// Takes the next block of the unmastered mix, and leaves it as it is.
     void add(const AudioBlock& block);
@@ -42,10 +43,12 @@ private:
     [[nodiscard]] Result judged(Decibels gain, std::optional<double> lufs) const;
     [[nodiscard]] Result push_from(Decibels plain, Replay replay) const;
 
-    [[nodiscard]] std::optional<double> loudness_of(std::span<const double> powers, Decibels gain = {}) const { return integrated_loudness(powers_in(powers, steps_), gain); }
+    [[nodiscard]] std::optional<double> loudness_of(std::span<const double> powers, Decibels gain = {}) const {
+        return integrated_loudness(powers_in(powers, steps_), gain);
+    }
 
-double target_;
-std::vector<FrameRange> steps_;
+    double target_;
+    std::vector<FrameRange> steps_;
     MasteringSettings settings_;
     SampleRate rate_;
     LoudnessMeter meter_;

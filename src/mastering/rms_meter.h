@@ -21,32 +21,32 @@ public:
 
     [[nodiscard]] std::optional<Decibels> rms() const;
     /// Of the quietest half second that starts on a multiple of 10 ms and has no digital silence in it, or of the
-/// whole of a shorter signal.
+    /// whole of a shorter signal.
     [[nodiscard]] std::optional<Decibels> noise_floor() const;
     /// Where that starts, counted from the first frame that was added.
     [[nodiscard]] Frame noise_floor_at() const { return quietest_at_; }
 
-/// From the first to the last sound that stands out from the floor. Nothing for silence.
-[[nodiscard]] std::optional<FrameRange> sounding() const;
-[[nodiscard]] Frames frames() const { return frame_; }
+    /// From the first to the last sound that stands out from the floor. Nothing for silence.
+    [[nodiscard]] std::optional<FrameRange> sounding() const;
+    [[nodiscard]] Frames frames() const { return frame_; }
 
 private:
-/// The least power of three steps in a row, so that a click counts for nothing.
-struct Held {
-FrameRange frames;
-double power = 0;
-};
+    /// The least power of three steps in a row, so that a click counts for nothing.
+    struct Held {
+        FrameRange frames;
+        double power = 0;
+    };
 
-static constexpr std::int64_t kStepsInASecond = 100;
+    static constexpr std::int64_t kStepsInASecond = 100;
     static constexpr std::int64_t kWindowSteps = kStepsInASecond / 2;
 
     [[nodiscard]] Frame start_of(std::int64_t step) const { return step * rate_.hz / kStepsInASecond; }
     [[nodiscard]] double open_energy() const;
     void close_step();
-void note_held_level();
+    void note_held_level();
 
-SampleRate rate_;
-SilenceFinder silences_;
+    SampleRate rate_;
+    SilenceFinder silences_;
     Frame frame_ = 0;
     std::int64_t steps_ = 0;
     /// Of the open step, for each pair of channels.
@@ -56,9 +56,9 @@ SilenceFinder silences_;
     double energy_ = 0;                          ///< Of all whole steps.
     std::optional<double> least_power_;
     Frame quietest_at_ = 0;
-// The floor is known only at the end, so these keep every level that could then prove to be the first or the last.
-std::vector<Held> above_all_before_;
-std::vector<Held> above_all_after_;
+    // The floor is known only at the end, so these keep every level that could then prove to be the first or the last.
+    std::vector<Held> above_all_before_;
+    std::vector<Held> above_all_after_;
 };
 
 }  // namespace mixdown::mastering

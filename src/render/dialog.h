@@ -15,27 +15,27 @@ audio::Spans spoken_in(const CueTiming& timing, const audio::SpeechMap& map, Sam
 /// Frames count from the start of the range that it was made for.
 class Dialog {
 public:
-/// A voice on `dialog` or its children. One that is no recording speaks throughout.
-struct Line {
-std::uint32_t tag = 0;
-audio::Spans spoken;
-};
+    /// A voice on `dialog` or its children. One that is no recording speaks throughout.
+    struct Line {
+        std::uint32_t tag = 0;
+        audio::Spans spoken;
+    };
 
-/// It analyses each of the lines' files.
-Dialog(const scene::Score& score, Frames length, FrameRange range, int threads);
+    /// It analyses each of the lines' files.
+    Dialog(const scene::Score& score, Frames length, FrameRange range, int threads);
 
-[[nodiscard]] const std::vector<Line>& lines() const { return lines_; }
-[[nodiscard]] const audio::Spans& spoken() const { return spoken_; }
+    [[nodiscard]] const std::vector<Line>& lines() const { return lines_; }
+    [[nodiscard]] const audio::Spans& spoken() const { return spoken_; }
 
-/// The steps of a loudness meter at `rate` whose middles lie in `spans`.
-[[nodiscard]] audio::Spans steps(const audio::Spans& spans, SampleRate rate) const;
-/// That of all that the meter has heard, over the times of speech.
-[[nodiscard]] std::optional<double> loudness(const mastering::LoudnessMeter& meter, SampleRate rate) const;
+    /// The steps of a loudness meter at `rate` whose middles lie in `spans`.
+    [[nodiscard]] audio::Spans steps(const audio::Spans& spans, SampleRate rate) const;
+    /// That of all that the meter has heard, over the times of speech.
+    [[nodiscard]] std::optional<double> loudness(const mastering::LoudnessMeter& meter, SampleRate rate) const;
 
 private:
-SampleRate rate_;
-std::vector<Line> lines_;
-audio::Spans spoken_;
+    SampleRate rate_;
+    std::vector<Line> lines_;
+    audio::Spans spoken_;
 };
 
 }  // namespace mixdown::render

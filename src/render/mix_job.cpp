@@ -12,9 +12,9 @@
 #include "kernels/dynamics.h"
 #include "mastering/loudness_search.h"
 #include "mixer/stem_stage.h"
+#include "render/dialog.h"
 #include "render/finisher.h"
 #include "render/premix.h"
-#include "render/dialog.h"
 
 namespace mixdown::render {
 namespace {
@@ -30,11 +30,11 @@ void tell(const Progress& progress, std::string_view pass, Frame reached, Frame 
 /// The first pass of a score with a loudness.
 MixOutcome measure(const scene::Score& score, const MixJob& mix, Premix& premix) {
     audio::Spans steps{{0, kNever}};
-if (score.loudness_is_of_dialog) {
-const Dialog dialog(score, mix.length, {0, mix.length}, premix.speed().threads);
-steps = dialog.steps(dialog.spoken(), score.setup.rate);
-}
-mastering::LoudnessSearch search(*score.loudness, score.mastering, score.setup.rate, std::move(steps));
+    if (score.loudness_is_of_dialog) {
+        const Dialog dialog(score, mix.length, {0, mix.length}, premix.speed().threads);
+        steps = dialog.steps(dialog.spoken(), score.setup.rate);
+    }
+    mastering::LoudnessSearch search(*score.loudness, score.mastering, score.setup.rate, std::move(steps));
     OrderedStage measuring;
     premix.make_and_keep(mix.buses, mix.range, [&](TileJob& job, const Tracks& tracks) {
         job.in_order(measuring, [&] {
@@ -53,14 +53,14 @@ mastering::LoudnessSearch search(*score.loudness, score.mastering, score.setup.r
     });
 
     MixOutcome outcome{.loudness_gain = result.gain, .reached_lufs = result.reached ? score.loudness : result.lufs};
-const auto miss = [&](const std::string& message) {
-Fault& fault = outcome.misses.emplace_back(score.loudness_spot);
-fault.message += message;
-fault.severity = Severity::miss;
-};
-if (!result.lufs && score.loudness_is_of_dialog) {
-miss(R"(there is no speech on the bus "dialog" to bring to this level; give the master a "loudness" instead)");
-} else if (!result.lufs) {
+    const auto miss = [&](const std::string& message) {
+        Fault& fault = outcome.misses.emplace_back(score.loudness_spot);
+        fault.message += message;
+        fault.severity = Severity::miss;
+    };
+    if (!result.lufs && score.loudness_is_of_dialog) {
+        miss(R"(there is no speech on the bus "dialog" to bring to this level; give the master a "loudness" instead)");
+    } else if (!result.lufs) {
         outcome.warnings.push_back(fmt::format(
             "the mix cannot be brought to {} LUFS: it is too quiet, or shorter than 400 ms, to have a loudness",
             *score.loudness));

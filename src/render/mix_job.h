@@ -44,7 +44,7 @@ struct MixOutcome {
     std::optional<std::string> over_warning;  ///< It is among the warnings too.
     std::optional<Frame> first_over;
     std::vector<Fault> misses;
-std::optional<double> reached_lufs; ///< For a score with a loudness: its target, or the nearest that it comes.
+    std::optional<double> reached_lufs;  ///< For a score with a loudness: its target, or the nearest that it comes.
 };
 
 MixOutcome run_mix(const scene::Score& score, const MixJob& mix);

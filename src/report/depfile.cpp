@@ -7,7 +7,7 @@ namespace mixdown::report {
 // Each input is a target too, so that Make does not stop when one has been taken out of the scene and deleted.
 std::string depfile_text(const std::vector<Path>& targets, const std::vector<Path>& inputs) {
     std::string rule;
-for (const Path& target : targets) rule += make_word(target) + (&target == &targets.back() ? ":" : " ");
+    for (const Path& target : targets) rule += make_word(target) + (&target == &targets.back() ? ":" : " ");
     std::string empty_rules;
     for (const Path& input : inputs) {
         if (input == "-") continue;

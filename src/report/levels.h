@@ -3,7 +3,6 @@
 
 #include <string>
 
-
 #include "scene/score/delivery.h"
 
 namespace mixdown::report {

@@ -11,17 +11,17 @@
 namespace mixdown::report {
 
 struct Measurement {
-std::string file;
-SampleRate rate;
-int channels = 0;
-Frames frames = 0;
-mastering::Levels levels;
-scene::Limits limits;
-bool judged = false; ///< It has been held against a specification.
-std::vector<Fault> misses;
-std::vector<mastering::Finding> findings;
-std::vector<std::string> warnings; ///< About reading it.
-std::vector<double> loudness; ///< The highest short-term loudness in each of some hundreds of equal parts.
+    std::string file;
+    SampleRate rate;
+    int channels = 0;
+    Frames frames = 0;
+    mastering::Levels levels;
+    scene::Limits limits;
+    bool judged = false;  ///< It has been held against a specification.
+    std::vector<Fault> misses;
+    std::vector<mastering::Finding> findings;
+    std::vector<std::string> warnings;  ///< About reading it.
+    std::vector<double> loudness;       ///< The highest short-term loudness in each of some hundreds of equal parts.
 };
 
 /// One object.

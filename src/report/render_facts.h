@@ -14,12 +14,12 @@ struct RenderFacts {
     FrameRange range;
     const render::MixOutcome& outcome;
     const render::Meters& meters;
-const mastering::Levels& levels;
+    const mastering::Levels& levels;
     std::span<const render::Cue> cues;
-    std::span<const Fault> faults;              ///< The warnings and notes.
-    std::optional<mastering::Levels> delivered; ///< Of the first file that has been decoded and measured.
-    std::span<const Fault> misses;              ///< Of the scene's `expect`.
-    std::string audition;                       ///< Such as "solo music"; empty for the full mix.
+    std::span<const Fault> faults;               ///< The warnings and notes.
+    std::optional<mastering::Levels> delivered;  ///< Of the first file that has been decoded and measured.
+    std::span<const Fault> misses;               ///< Of the scene's `expect`.
+    std::string audition;                        ///< Such as "solo music"; empty for the full mix.
 };
 
 }  // namespace mixdown::report

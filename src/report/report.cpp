@@ -6,9 +6,9 @@
 #include <utility>
 
 #include "audio/bytes/sha256.h"
+#include "report/levels.h"
 #include "report/quoting.h"
 #include "report/treatment.h"
-#include "report/levels.h"
 
 namespace mixdown::report {
 namespace {
@@ -22,8 +22,6 @@ std::vector<std::string> texts_of(std::span<const Fault> faults, Severity severi
     }
     return texts;
 }
-
-
 
 std::vector<std::string> listed_inputs(const scene::Score& score) {
     std::vector<std::string> inputs;
@@ -47,7 +45,8 @@ std::string treatment_text(const scene::Score& score, const render::Cue& cue) {
     const Treatment done = treatment_of(score, cue);
     std::string text;
     if (done.analysed)
-        text += fmt::format(R"(, "speech": {}, "noise_floor_db": {})", spans_text(done.speech), decibel_text(done.floor));
+        text +=
+            fmt::format(R"(, "speech": {}, "noise_floor_db": {})", spans_text(done.speech), decibel_text(done.floor));
     if (done.analysed || done.spliced) text += R"(, "removed": )" + spans_text(done.removed);
     if (done.ride) {
         text += R"(, "leveler": )" + inline_list(*done.ride, [](const Treatment::Gain& phrase) {
@@ -62,16 +61,17 @@ std::string treatment_text(const scene::Score& score, const render::Cue& cue) {
 
 void write_report(TextSink write, const RenderFacts& facts, const std::string& sha256) {
     const scene::Score& score = facts.score;
-    
+
     JsonWriter report(write);
     report.field("frames", facts.range.size());
     report.field("first_frame", facts.range.begin);
     report.field("rate", score.setup.rate.hz);
     report.field("channels", score.mastering.layout.channels());
     report.field("sha256", json_string(sha256));
-    for (const mastering::LevelKind& kind : mastering::kLevelKinds) report.field(kind.key, level_text(facts.levels[kind.level].value));
-report.field("loudness_gain_db", decibel_text(facts.outcome.loudness_gain));
-    
+    for (const mastering::LevelKind& kind : mastering::kLevelKinds)
+        report.field(kind.key, level_text(facts.levels[kind.level].value));
+    report.field("loudness_gain_db", decibel_text(facts.outcome.loudness_gain));
+
     report.field("clipped_samples", facts.outcome.clipped_samples);
     if (facts.delivered) report.field("delivered", '{' + level_fields(*facts.delivered, true) + '}');
     report.list("inputs", listed_inputs(score), std::identity());

@@ -31,61 +31,84 @@ svg { width: 100%; margin-top: .8rem; font-size: 11px }
 std::string verdict_cell(bool met) { return met ? R"(<td class="met">met)" : R"(<td class="miss">missed)"; }
 
 std::string level_rows(const Measurement& measured) {
-std::string rows;
-for (const mastering::LevelKind& kind : mastering::kLevelKinds) {
-if (kind.needs_scene) continue;
-const mastering::Reading& reading = measured.levels[kind.level];
-const std::optional<scene::ExpectedRange>& limit = measured.limits[kind.level];
-rows += fmt::format("<tr><th>{}<td>{}<td>{}<td>{}{}\n", kind.title, reading.value ? fmt::format("{} {}", level_text(reading.value), kind.unit) : "none",
-reading.at ? clock_text(measured.rate.frames(*reading.at), measured.rate, 1) : "", limit ? limit_in_words(*limit) : "", limit ? verdict_cell(meets(kind.level, reading, *limit)) : "<td>");
-}
-return rows;
+    std::string rows;
+    for (const mastering::LevelKind& kind : mastering::kLevelKinds) {
+        if (kind.needs_scene) continue;
+        const mastering::Reading& reading = measured.levels[kind.level];
+        const std::optional<scene::ExpectedRange>& limit = measured.limits[kind.level];
+        rows += fmt::format("<tr><th>{}<td>{}<td>{}<td>{}{}\n", kind.title,
+                            reading.value ? fmt::format("{} {}", level_text(reading.value), kind.unit) : "none",
+                            reading.at ? clock_text(measured.rate.frames(*reading.at), measured.rate, 1) : "",
+                            limit ? limit_in_words(*limit) : "",
+                            limit ? verdict_cell(meets(kind.level, reading, *limit)) : "<td>");
+    }
+    return rows;
 }
 
 /// The short-term loudness, with a line at each miss and each finding that has a time.
 std::string loudness_chart(const Measurement& measured) {
-constexpr double kLeft = 30;
-constexpr double kWidth = 680;
-const auto y = [](double lufs) { return 8 - 2 * std::clamp(lufs, -60.0, 0.0); };
-if (measured.loudness.size() < 2) return "";
-std::string chart = R"(<svg viewBox="0 0 720 148" role="img" aria-label="Short-term loudness">)";
-for (int lufs = 0; lufs >= -60; lufs -= 20)
-chart += fmt::format(R"(<path d="M{} {}h{}" stroke="#d8dee4"/><text x="24" y="{}" text-anchor="end">{}</text>)", kLeft, y(lufs), kWidth, y(lufs) + 4, lufs);
-chart += R"(<polyline fill="none" stroke="#0b5cad" points=")";
-for (std::size_t point = 0; point < measured.loudness.size(); ++point)
-chart += fmt::format("{:.1f},{:.1f} ", kLeft + kWidth * static_cast<double>(point) / static_cast<double>(measured.loudness.size() - 1), y(measured.loudness[point]));
-chart += R"("/>)";
-const auto mark = [&](Frame frame, std::string_view colour) {
-if (frame > 0) chart += fmt::format(R"(<path d="M{:.1f} 8v120" stroke="{}"/>)", kLeft + kWidth * static_cast<double>(frame) / static_cast<double>(measured.frames), colour);
-};
-for (const mastering::Finding& finding : measured.findings) mark(measured.rate.frames(finding.start), "#bf8700");
-for (const Fault& miss : measured.misses) mark(miss.frame.value_or(0), "#b3261e");
-return chart + fmt::format(R"(<text x="{}" y="143">Short-term loudness, in LUFS</text><text x="{}" y="143" text-anchor="end">{}</text></svg>)", kLeft, kLeft + kWidth, clock_text(measured.frames, measured.rate, 0));
+    constexpr double kLeft = 30;
+    constexpr double kWidth = 680;
+    const auto y = [](double lufs) { return 8 - 2 * std::clamp(lufs, -60.0, 0.0); };
+    if (measured.loudness.size() < 2) return "";
+    std::string chart = R"(<svg viewBox="0 0 720 148" role="img" aria-label="Short-term loudness">)";
+    for (int lufs = 0; lufs >= -60; lufs -= 20)
+        chart += fmt::format(R"(<path d="M{} {}h{}" stroke="#d8dee4"/><text x="24" y="{}" text-anchor="end">{}</text>)",
+                             kLeft, y(lufs), kWidth, y(lufs) + 4, lufs);
+    chart += R"(<polyline fill="none" stroke="#0b5cad" points=")";
+    for (std::size_t point = 0; point < measured.loudness.size(); ++point)
+        chart +=
+            fmt::format("{:.1f},{:.1f} ",
+                        kLeft + kWidth * static_cast<double>(point) / static_cast<double>(measured.loudness.size() - 1),
+                        y(measured.loudness[point]));
+    chart += R"("/>)";
+    const auto mark = [&](Frame frame, std::string_view colour) {
+        if (frame > 0)
+            chart +=
+                fmt::format(R"(<path d="M{:.1f} 8v120" stroke="{}"/>)",
+                            kLeft + kWidth * static_cast<double>(frame) / static_cast<double>(measured.frames), colour);
+    };
+    for (const mastering::Finding& finding : measured.findings) mark(measured.rate.frames(finding.start), "#bf8700");
+    for (const Fault& miss : measured.misses) mark(miss.frame.value_or(0), "#b3261e");
+    return chart +
+           fmt::format(
+               R"(<text x="{}" y="143">Short-term loudness, in LUFS</text><text x="{}" y="143" text-anchor="end">{}</text></svg>)",
+               kLeft, kLeft + kWidth, clock_text(measured.frames, measured.rate, 0));
 }
 
 std::string section_of(const Measurement& measured) {
-std::string remarks;
-for (const Fault& miss : measured.misses) remarks += fmt::format("<li><span class=\"miss\">Missed:</span> {}\n", xml_text(miss.message));
-for (const mastering::Finding& finding : measured.findings)
-remarks += fmt::format("<li>At {}: {}\n", clock_text(measured.rate.frames(finding.start), measured.rate), xml_text(finding.message));
-const char* verdict = !measured.judged ? "" : measured.misses.empty() ? R"( &middot; <span class="met">passes</span>)" : R"( &middot; <span class="miss">does not pass</span>)";
-return fmt::format("<section><h2>{}</h2>\n<p>{} &middot; {} Hz &middot; {}{}</p>\n<table><thead><tr><th>Level<th>Measured<th>At<th>Limit<th></thead>\n{}</table>\n{}\n<ul>{}</ul></section>\n",
-xml_text(measured.file), clock_text(measured.frames, measured.rate), measured.rate.hz, counted(measured.channels, "channel"), verdict, level_rows(measured), loudness_chart(measured), remarks);
+    std::string remarks;
+    for (const Fault& miss : measured.misses)
+        remarks += fmt::format("<li><span class=\"miss\">Missed:</span> {}\n", xml_text(miss.message));
+    for (const mastering::Finding& finding : measured.findings)
+        remarks += fmt::format("<li>At {}: {}\n", clock_text(measured.rate.frames(finding.start), measured.rate),
+                               xml_text(finding.message));
+    const char* verdict = !measured.judged          ? ""
+                          : measured.misses.empty() ? R"( &middot; <span class="met">passes</span>)"
+                                                    : R"( &middot; <span class="miss">does not pass</span>)";
+    return fmt::format(
+        "<section><h2>{}</h2>\n<p>{} &middot; {} Hz &middot; "
+        "{}{}</p>\n<table><thead><tr><th>Level<th>Measured<th>At<th>Limit<th></thead>\n{}</table>\n{}\n<ul>{}</ul></"
+        "section>\n",
+        xml_text(measured.file), clock_text(measured.frames, measured.rate), measured.rate.hz,
+        counted(measured.channels, "channel"), verdict, level_rows(measured), loudness_chart(measured), remarks);
 }
 
 }  // namespace
 
 std::string measurement_sheet(std::span<const Measurement> files, std::span<const Fault> unreadable) {
-std::string page(kSheetHead);
-page += "<p>Loudness and true peak follow ITU-R BS.1770-4, and EBU Tech 3341 and 3342.";
-if (std::ranges::any_of(files, &Measurement::judged)) {
-const auto passed = std::ranges::count_if(files, [](const Measurement& one) { return one.misses.empty(); });
-page += fmt::format(" Within the limits: {} of {}.", passed, counted(std::ssize(files) + std::ssize(unreadable), "file"));
-}
-page += "</p>\n";
-for (const Fault& error : unreadable) page += fmt::format("<p><span class=\"miss\">Not measured:</span> {}</p>\n", xml_text(error.message));
-for (const Measurement& measured : files) page += section_of(measured);
-return page;
+    std::string page(kSheetHead);
+    page += "<p>Loudness and true peak follow ITU-R BS.1770-4, and EBU Tech 3341 and 3342.";
+    if (std::ranges::any_of(files, &Measurement::judged)) {
+        const auto passed = std::ranges::count_if(files, [](const Measurement& one) { return one.misses.empty(); });
+        page += fmt::format(" Within the limits: {} of {}.", passed,
+                            counted(std::ssize(files) + std::ssize(unreadable), "file"));
+    }
+    page += "</p>\n";
+    for (const Fault& error : unreadable)
+        page += fmt::format("<p><span class=\"miss\">Not measured:</span> {}</p>\n", xml_text(error.message));
+    for (const Measurement& measured : files) page += section_of(measured);
+    return page;
 }
 
 }  // namespace mixdown::report

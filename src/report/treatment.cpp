@@ -45,7 +45,7 @@ Treatment treatment_of(const scene::Score& score, const render::Cue& cue) {
     done.floor = map.floor;
     done.speech = in_seconds(audio::merged(audio::shared(audio::merged(played), map.speech), pause), file.rate);
     done.spoken = render::spoken_in(timing, map, score.setup.rate);
-if (const auto ride = cue.prepared != nullptr ? cue.prepared->ride() : nullptr)
+    if (const auto ride = cue.prepared != nullptr ? cue.prepared->ride() : nullptr)
         done.ride = gains_in_file(*cue.prepared, *ride);
     return done;
 }

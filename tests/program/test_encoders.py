@@ -63,8 +63,8 @@ def test_a_lossy_file_lands_on_its_loudness(studio, name, bitrate):
 
 def test_options_go_to_the_outputs_that_take_them(studio):
     studio.run("noise.wav", "-o", "a.wav", "-o", "a.flac", "-o", "a.mp3", "--format", "f32", "--bitrate", "64k")
-    streams = [studio.probe(name)["streams"][0] for name in ("a.wav", "a.flac", "a.mp3")]
-    assert [streams[0]["codec_name"], streams[1]["bits_per_raw_sample"], streams[2]["bit_rate"]] == ["pcm_f32le", "24", "64000"]
+    wav, flac, mp3 = [studio.probe(name)["streams"][0] for name in ("a.wav", "a.flac", "a.mp3")]
+    assert [wav["codec_name"], flac["bits_per_raw_sample"], mp3["bit_rate"]] == ["pcm_f32le", "24", "64000"]
     studio.run("noise.wav", "-o", "b.wav", "-o", "b.flac", "--bitrate", "64k", status=2)
 
 

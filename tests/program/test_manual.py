@@ -107,7 +107,8 @@ def test_the_readmes_job_runs(studio):
     assert abs(lufs + 16) < 1 and peak <= -0.9
 
 
-@pytest.mark.parametrize("page, made", [("timing", "advert-60.wav"), ("measuring", "sheet.html"), ("cli", "start.json")])
+@pytest.mark.parametrize("page, made", [("timing", "advert-60.wav"), ("measuring", "sheet.html"),
+                                        ("cli", "start.json")])
 def test_a_pages_commands_run(studio, page, made):
     run_examples(studio, ROOT / "docs" / f"{page}.md")
     assert studio.exists(made)

@@ -63,7 +63,8 @@ def test_trim_keeps_held_notes(studio):
 
 
 def gain_of(studio, **fields):
-    return studio.report([{"play": "talk.wav", "bus": "dialog", "loudness": -20, **fields}])["cues"][0]["loudness_gain_db"]
+    report = studio.report([{"play": "talk.wav", "bus": "dialog", "loudness": -20, **fields}])
+    return report["cues"][0]["loudness_gain_db"]
 
 
 def test_loudness_counts_the_speech_and_a_pause_takes_the_files_gain(studio):
@@ -106,7 +107,8 @@ def test_max_pause_shortens_the_pauses_and_keeps_the_words(studio):
     studio.clip("talk.wav", samples + hiss(len(samples), -50))
     (cue,) = cues(studio, [{"play": "talk.wav", "max_pause": 0.7}])
     near(cue["end_seconds"], len(samples) / RATE - 2 * 1.3, 0.2)
-    assert all(part["from"] < start and end < part["to"] for part, (start, end) in zip(cue["parts"], times, strict=True))
+    assert all(part["from"] < start and end < part["to"]
+               for part, (start, end) in zip(cue["parts"], times, strict=True))
 
 
 def test_automix_opens_the_talker_and_keeps_the_noise_steady(studio):
@@ -115,7 +117,8 @@ def test_automix_opens_the_talker_and_keeps_the_noise_steady(studio):
     studio.clip("b.wav", other + 0.2 * one + hiss(len(one), -60, 2))
     events = [{"play": "a.wav", "bus": "a", "pan": -1}, {"play": "b.wav", "bus": "b", "pan": 1}]
     buses = {"dialog": {"automix": True}, "a": {"parent": "dialog"}, "b": {"parent": "dialog"}}
-    mixed, plain = studio.same_everywhere(events, live=False, buses=buses), studio.render(events, buses=buses | {"dialog": {}})
+    mixed = studio.same_everywhere(events, live=False, buses=buses)
+    plain = studio.render(events, buses=buses | {"dialog": {}})
 
     def change(start, end, side):
         return level_db(between(mixed, start, end)[:, side]) - level_db(between(plain, start, end)[:, side])
@@ -143,7 +146,8 @@ def test_align_finds_the_offset_and_the_drift(studio, ppm):
     near(cue["drift_ppm"], ppm, 10)
 
 
-@pytest.mark.parametrize("fields", [{"cut": [[3, 4.5]], "from": 0.5}, {"tempo": 1.2}, {"fit": 22, "tempo_range": [0.5, 1]}])
+@pytest.mark.parametrize("fields", [{"cut": [[3, 4.5]], "from": 0.5}, {"tempo": 1.2},
+                                    {"fit": 22, "tempo_range": [0.5, 1]}])
 def test_aligned_clips_stay_in_phase(studio, fields):
     cam, rec = recorders(studio, ppm=100)[1]
     left, right = studio.same_everywhere([cam | fields, rec], live=False)[2 * RATE:].T

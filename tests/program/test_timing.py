@@ -63,7 +63,8 @@ def test_a_line_borrows_is_then_sped_up_and_then_pushes(studio, next_at, expecte
 
 def test_borrowing_stops_at_the_end_and_at_the_lead_of_a_sync(studio):
     assert spans(studio, [line(studio, 3, fit="end")], duration=2.5) == [(0, 2.5)]
-    assert spans(studio, [line(studio, 3, at=0, fit=2), line(studio, 2, at=3.5, sync=1.25)]) == [(0, 2.25), (2.25, 4.25)]
+    synced = line(studio, 2, at=3.5, sync=1.25)
+    assert spans(studio, [line(studio, 3, at=0, fit=2), synced]) == [(0, 2.25), (2.25, 4.25)]
 
 
 def test_a_cue_that_is_held_too_long_and_an_overrun_are_misses(studio):

@@ -9,7 +9,7 @@ int main() try {
     using namespace mixdown::jobs;
     constexpr std::array kTypes{"flag", "whole", "path", "text", "quantity", "layout", "paths", "texts", "vars"};
     constexpr std::array kCommands{"render", "check", "hash", "golden update", "golden check",
-                                   "import", "diff",  "info", "plan", "measure"};
+                                   "import", "diff",  "info", "plan",          "measure"};
     constexpr std::array kInterfaces{"command", "cpp", "python", "javascript"};
 
     nlohmann::json listing;

@@ -223,10 +223,11 @@ double mean_power(const SpeechMap& map, const Spans& spans) {
 
 /// Whether what was taken for speech has syllables: its tenths of a second differ by over 6 dB.
 bool has_syllables(const SpeechMap& map) {
-std::vector<double> energies;
-for (const FrameRange piece : excerpts(map.speech, map.rate.milliseconds(100), 600)) energies.push_back(map.energy(piece));
-std::ranges::sort(energies);
-return energies.size() < 10 || energies[energies.size() * 9 / 10] > 4 * energies[energies.size() / 10];
+    std::vector<double> energies;
+    for (const FrameRange piece : excerpts(map.speech, map.rate.milliseconds(100), 600))
+        energies.push_back(map.energy(piece));
+    std::ranges::sort(energies);
+    return energies.size() < 10 || energies[energies.size() * 9 / 10] > 4 * energies[energies.size() / 10];
 }
 
 }  // namespace
@@ -278,7 +279,8 @@ SpeechMap map_speech(const ClipPairs& sound, int threads) {
     const bool only_rustles = map.floor &&
                               total_frames(map.speech) < std::min(rate.frames(kLongestRustle), frames / 10) &&
                               map.speech_power < faint;
-    map.dead = (map.speech.empty() || only_rustles || !has_syllables(map)) && is_noise && mean_power(map, {{0, frames}}) < faint;
+    map.dead = (map.speech.empty() || only_rustles || !has_syllables(map)) && is_noise &&
+               mean_power(map, {{0, frames}}) < faint;
     return map;
 }
 

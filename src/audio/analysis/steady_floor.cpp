@@ -93,15 +93,16 @@ private:
     }
 
     /// Too loud for a hum, and no noise: it is steadier than noise can be, or it has no hiss at all.
-[[nodiscard]] bool is_note(const SteadyStretch& stretch) const {
-constexpr std::size_t kHissBand = 4;
-const float total = stretch.powers.total();
-const bool hisses = stretch.powers[kHissBand] > 1e-5F * total;
-float tonal = 0;
-for (std::size_t band = 1; band + 1 < kSpeechBands; ++band) {
-if (!hisses || stretch.deviations[band] < steadiest_noise_[band]) tonal += stretch.powers[band];
-}
-return total > kLoudestHum && tonal > total / 3; }
+    [[nodiscard]] bool is_note(const SteadyStretch& stretch) const {
+        constexpr std::size_t kHissBand = 4;
+        const float total = stretch.powers.total();
+        const bool hisses = stretch.powers[kHissBand] > 1e-5F * total;
+        float tonal = 0;
+        for (std::size_t band = 1; band + 1 < kSpeechBands; ++band) {
+            if (!hisses || stretch.deviations[band] < steadiest_noise_[band]) tonal += stretch.powers[band];
+        }
+        return total > kLoudestHum && tonal > total / 3;
+    }
 
     [[nodiscard]] BandPowers deviations(std::int64_t cell, const BandPowers& mean) const {
         constexpr Hop kReadings = kStretchCells * kCellHops - 2;

@@ -1,29 +1,31 @@
 // The frame headers of MPEG audio, as ISO/IEC 11172-3 and 13818-3 lay them out.
 #pragma once
 
-#include <vector>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "audio/bytes/bytes.h"
 
 namespace mixdown::audio {
 
 struct MpegFrame {
-int layer = 0;
-int hz = 0;
-bool mono = false;
-int kilobits = 0;
-std::int64_t bytes = 0; ///< 0 in the free format, which does not say.
-bool is_info = false; ///< It describes the frames that follow, and holds no sound.
+    int layer = 0;
+    int hz = 0;
+    bool mono = false;
+    int kilobits = 0;
+    std::int64_t bytes = 0;  ///< 0 in the free format, which does not say.
+    bool is_info = false;    ///< It describes the frames that follow, and holds no sound.
 
-/// From its first bytes. Nothing if they are no header.
-static std::optional<MpegFrame> parse(std::string_view head);
+    /// From its first bytes. Nothing if they are no header.
+    static std::optional<MpegFrame> parse(std::string_view head);
 
-[[nodiscard]] bool mpeg1() const { return hz >= 32'000; }
-/// Of the header and the side information of layer III, with no checksum.
-[[nodiscard]] std::size_t head_bytes() const { return 4 + (mpeg1() ? (mono ? 17 : 32) : (mono ? 9 : 17)); }
-[[nodiscard]] bool has_format_of(const MpegFrame& other) const { return layer == other.layer && hz == other.hz && mono == other.mono; }
+    [[nodiscard]] bool mpeg1() const { return hz >= 32'000; }
+    /// Of the header and the side information of layer III, with no checksum.
+    [[nodiscard]] std::size_t head_bytes() const { return 4 + (mpeg1() ? (mono ? 17 : 32) : (mono ? 9 : 17)); }
+    [[nodiscard]] bool has_format_of(const MpegFrame& other) const {
+        return layer == other.layer && hz == other.hz && mono == other.mono;
+    }
 };
 
 /// In kbit/s, for the header's indices from 1.

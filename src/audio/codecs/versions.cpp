@@ -23,7 +23,8 @@ std::vector<LibraryVersion> library_versions() {
                                          {"libvorbis", version_in(vorbis_version_string())},
                                          {"libFLAC", FLAC__VERSION_STRING},
                                          {"libopus", version_in(opus_get_version_string())},
-                                         {"libmpg123", MIXDOWN_MPG123_VERSION}, {"libmp3lame", get_lame_version()}};
+                                         {"libmpg123", MIXDOWN_MPG123_VERSION},
+                                         {"libmp3lame", get_lame_version()}};
 #ifndef MIXDOWN_BUNDLED
     versions.push_back({"libcrypto", OPENSSL_VERSION_STR});
 #endif

@@ -28,8 +28,6 @@ std::optional<std::int64_t> frames_in_gapless_tag(const std::string& tag) {
     return text && number > 0 ? std::optional(number) : std::nullopt;
 }
 
-
-
 }  // namespace
 
 SoundTracks probe_sound_tracks(const Path& path) {
@@ -68,8 +66,7 @@ SoundTracks probe_sound_tracks(const Path& path) {
                          static_cast<std::int64_t>(probed_number(stream, "channels").value_or(0)), tick};
         const std::optional<double> duration = probed_number(stream, "duration_ts");
         // Lossless packets are as long as the sound, so there is nothing to cut, and a rounded length would cut sound.
-if (declares_length && !track.lossless() && start && duration)
-            track.end = (*start + *duration) * tick;
+        if (declares_length && !track.lossless() && start && duration) track.end = (*start + *duration) * tick;
         file.tracks.push_back(std::move(track));
     }
     return file;

@@ -16,9 +16,9 @@ struct SoundTrack {
     std::int64_t hz = 0;
     std::int64_t channels = 0;
     double tick = 0;            ///< What its timestamps are rounded to.
-    std::optional<double> end; ///< Where the container says that the encoder's padding begins.
+    std::optional<double> end;  ///< Where the container says that the encoder's padding begins.
 
-[[nodiscard]] bool lossless() const { return codec.starts_with("pcm_") || codec == "alac" || codec == "flac"; }
+    [[nodiscard]] bool lossless() const { return codec.starts_with("pcm_") || codec == "alac" || codec == "flac"; }
 };
 
 struct SoundTracks {

@@ -6,7 +6,6 @@ namespace mixdown::audio {
 
 Tagging::Tagging(FfmpegCall& call, int inputs, int before_cover, const Metadata& metadata, SampleRate rate, Style style)
     : inputs_(inputs) {
-    
     for (const TagNames& tag : kTagNames) {
         const std::string& text = metadata.tags.*tag.text;
         if (!text.empty()) add({"-metadata", fmt::format("{}={}", tag.ffmpeg, text)});
@@ -43,8 +42,6 @@ void Tagging::add_chapters(FfmpegCall& call, const std::vector<Chapter>& chapter
     }
     add({"-map_chapters", add_list(call, lines)});
 }
-
-
 
 void Tagging::add_cover(FfmpegCall& call, const CoverArt& cover, int before_cover, Style style) {
     cover_.append(std::as_bytes(std::span(cover.bytes)));

@@ -25,7 +25,7 @@ public:
 private:
     std::string add_list(FfmpegCall& call, const std::string& lines);
     void add_chapters(FfmpegCall& call, const std::vector<Chapter>& chapters, SampleRate rate);
-    
+
     void add_cover(FfmpegCall& call, const CoverArt& cover, int before_cover, Style style);
     void add(std::initializer_list<std::string> more) { options_.insert(options_.end(), more); }
 

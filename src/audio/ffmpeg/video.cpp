@@ -41,7 +41,7 @@ bool has_movie_field(std::string_view tag, VideoContainer container) {
 std::string subtitle_codec(const std::string& codec, VideoContainer container) {
     const bool text = is_among(codec, {"mov_text", "subrip", "ass", "ssa", "webvtt", "text"});
     if (container == VideoContainer::webm) return codec == "webvtt" ? "copy" : text ? "webvtt" : "";
-if (container != VideoContainer::matroska) return codec == "mov_text" ? "copy" : text ? "mov_text" : "";
+    if (container != VideoContainer::matroska) return codec == "mov_text" ? "copy" : text ? "mov_text" : "";
     if (codec == "mov_text") return "srt";
     return text || is_among(codec, {"dvd_subtitle", "dvb_subtitle", "hdmv_pgs_subtitle"}) ? "copy" : "";
 }
@@ -50,7 +50,7 @@ if (container != VideoContainer::matroska) return codec == "mov_text" ? "copy" :
 std::string old_sound_codec(const std::string& codec, VideoContainer container) {
     const bool disc = is_among(codec, {"pcm_bluray", "pcm_dvd", "s302m"});
     if (container == VideoContainer::webm) return is_among(codec, {"opus", "vorbis"}) ? "copy" : "libopus";
-if (container == VideoContainer::matroska) return disc ? "flac" : "copy";
+    if (container == VideoContainer::matroska) return disc ? "flac" : "copy";
     const bool held = is_among(codec, {"aac", "alac", "ac3", "eac3", "mp2", "mp3", "dts"}) ||
                       (container == VideoContainer::mp4 ? codec == "opus" : codec.starts_with("pcm_") && !disc);
     return held ? "copy" : "alac";
@@ -58,15 +58,16 @@ if (container == VideoContainer::matroska) return disc ? "flac" : "copy";
 
 /// Of the codecs that cameras, editors and browsers write. ffmpeg itself refuses any other that does not fit.
 bool holds_picture(VideoContainer container, const std::string& codec) {
-if (container == VideoContainer::webm) return is_among(codec, {"vp8", "vp9", "av1"});
-if (container == VideoContainer::mov) return !is_among(codec, {"vp8", "vp9", "av1", "theora"});
-return container == VideoContainer::matroska || !is_among(codec, {"vp8", "theora", "prores", "dnxhd", "dvvideo", "cfhd", "huffyuv", "qtrle", "rawvideo"});
+    if (container == VideoContainer::webm) return is_among(codec, {"vp8", "vp9", "av1"});
+    if (container == VideoContainer::mov) return !is_among(codec, {"vp8", "vp9", "av1", "theora"});
+    return container == VideoContainer::matroska ||
+           !is_among(codec, {"vp8", "theora", "prores", "dnxhd", "dvvideo", "cfhd", "huffyuv", "qtrle", "rawvideo"});
 }
 
 std::string disposition_of(TrackRole role, bool first) {
-const std::string flag = std::array{"", "dub", "visual_impaired", "comment"}.at(static_cast<std::size_t>(role));
-if (flag.empty()) return first ? "default" : "0";
-return first ? "default+" + flag : flag;
+    const std::string flag = std::array{"", "dub", "visual_impaired", "comment"}.at(static_cast<std::size_t>(role));
+    if (flag.empty()) return first ? "default" : "0";
+    return first ? "default+" + flag : flag;
 }
 
 /// ffprobe's name for each kind that changes how a picture is shown, and ours.
@@ -81,8 +82,14 @@ constexpr std::pair<const char*, const char*> kPictureMetadata[] = {
 class VideoMux {
 public:
     VideoMux(const VideoFacts& video, const VideoSound& sound, const VideoFormat& format)
-        : video_(video), sound_(sound), format_(format), container_(format.container), metadata_(sound.metadata), rate_(sound.tracks.front().rate), sounds_(sound.tracks.size()) {
-metadata_.language.clear();
+        : video_(video),
+          sound_(sound),
+          format_(format),
+          container_(format.container),
+          metadata_(sound.metadata),
+          rate_(sound.tracks.front().rate),
+          sounds_(sound.tracks.size()) {
+        metadata_.language.clear();
         // Matroska has no edit lists, so all else waits for the frames that one has hidden.
         if (matroska()) lead_ = video.hidden_before;
         for (Chapter& chapter : metadata_.chapters) {
@@ -101,17 +108,18 @@ metadata_.language.clear();
         call_.add({"-fflags", "+genpts"});
         call_.add_local_input(text_of(video_.path));
         for (const VideoTrack& track : sound_.tracks) {
-// Opus is only copied, so it cannot be given silence in front.
-if (webm()) call_.add({"-itsoffset", fmt::format("{:.6f}", lead_.to_double())});
-call_.add_local_input(call_.share(track.file));
-}
+            // Opus is only copied, so it cannot be given silence in front.
+            if (webm()) call_.add({"-itsoffset", fmt::format("{:.6f}", lead_.to_double())});
+            call_.add_local_input(call_.share(track.file));
+        }
         const auto attachments = std::ranges::count(contents().streams, "attachment", &ProbedStream::type);
-        const Tagging tagging(call_, 1 + static_cast<int>(sound_.tracks.size()), matroska() ? static_cast<int>(attachments) : 1, metadata_, rate_,
+        const Tagging tagging(call_, 1 + static_cast<int>(sound_.tracks.size()),
+                              matroska() ? static_cast<int>(attachments) : 1, metadata_, rate_,
                               matroska() ? Tagging::Style::matroska : Tagging::Style::mp4);
 
         call_.add({"-map", fmt::format("0:{}", contents().picture), "-c", "copy"});
         add_picture_options();
-for (std::size_t track = 0; track < sound_.tracks.size(); ++track) add_track(track);
+        for (std::size_t track = 0; track < sound_.tracks.size(); ++track) add_track(track);
         for (const ProbedStream& stream : contents().streams) keep(stream);
         add_container_options();
         tagging.add_output_options(call_);
@@ -130,9 +138,9 @@ for (std::size_t track = 0; track < sound_.tracks.size(); ++track) add_track(tra
 private:
     [[nodiscard]] const VideoContents& contents() const { return video_.contents; }
     [[nodiscard]] bool webm() const { return container_ == VideoContainer::webm; }
-/// WebM is a part of it.
-[[nodiscard]] bool matroska() const { return container_ == VideoContainer::matroska || webm(); }
-[[nodiscard]] Frames lead_frames(SampleRate rate) const { return (lead_ * rate.hz).nearest(); }
+    /// WebM is a part of it.
+    [[nodiscard]] bool matroska() const { return container_ == VideoContainer::matroska || webm(); }
+    [[nodiscard]] Frames lead_frames(SampleRate rate) const { return (lead_ * rate.hz).nearest(); }
 
     void lacks_room(std::string_view what) {
         warnings_.push_back(fmt::format("ffmpeg cannot put {} into {}, so that is left out", what, format_.a_file));
@@ -164,8 +172,10 @@ private:
         // Matroska may not give the length of its last packet.
         constexpr double kLongestPacket = 0.2;
         for (int track = 1; track <= std::ssize(sound_.tracks); ++track) {
-if (written[track].seconds + kLongestPacket < video_.duration.to_double()) fail(fmt::format("it has {:.3f} s of the mix's {:.3f} s", written[track].seconds, video_.duration.to_double()));
-}
+            if (written[track].seconds + kLongestPacket < video_.duration.to_double())
+                fail(fmt::format("it has {:.3f} s of the mix's {:.3f} s", written[track].seconds,
+                                 video_.duration.to_double()));
+        }
     }
 
     void add_picture_options() {
@@ -178,23 +188,25 @@ if (written[track].seconds + kLongestPacket < video_.duration.to_double()) fail(
     }
 
     void add_track(std::size_t index) {
-const VideoTrack& track = sound_.tracks[index];
-const auto set = [&](std::string_view option, const std::string& value) { call_.add({fmt::format("-{}:a:{}", option, index), value}); };
-call_.add({"-map", fmt::format("{}:a:0", 1 + index)});
-set("disposition", disposition_of(track.role, index == 0));
-if (!track.language.empty()) set("metadata:s", "language=" + track.language);
-if (!track.title.empty()) set("metadata:s", "title=" + track.title);
-if (!track.title.empty() && !matroska()) set("metadata:s", "handler_name=" + track.title);
-if (container_ != VideoContainer::matroska) return;
-const PcmFormat format = track.format;
+        const VideoTrack& track = sound_.tracks[index];
+        const auto set = [&](std::string_view option, const std::string& value) {
+            call_.add({fmt::format("-{}:a:{}", option, index), value});
+        };
+        call_.add({"-map", fmt::format("{}:a:0", 1 + index)});
+        set("disposition", disposition_of(track.role, index == 0));
+        if (!track.language.empty()) set("metadata:s", "language=" + track.language);
+        if (!track.title.empty()) set("metadata:s", "title=" + track.title);
+        if (!track.title.empty() && !matroska()) set("metadata:s", "handler_name=" + track.title);
+        if (container_ != VideoContainer::matroska) return;
+        const PcmFormat format = track.format;
         // Matroska's PCM has no layout, and its FLAC has.
         const bool flac = format.channels > 2 && !format.floating();
         const std::string pcm = format.floating()                  ? "pcm_f32le"
                                 : format.encoding == Encoding::s16 ? "pcm_s16le"
                                                                    : "pcm_s24le";
         const Frames lead = lead_frames(track.rate);
-if (flac || lead > 0) set("c", flac ? "flac" : pcm);
-if (lead > 0) set("filter", fmt::format("adelay=delays={}S:all=1", lead));
+        if (flac || lead > 0) set("c", flac ? "flac" : pcm);
+        if (lead > 0) set("filter", fmt::format("adelay=delays={}S:all=1", lead));
     }
 
     void keep(const ProbedStream& stream) {
@@ -208,8 +220,8 @@ if (lead > 0) set("filter", fmt::format("adelay=delays={}S:all=1", lead));
                 return warnings_.push_back(what + " is left out: ffmpeg does not know its codec");
             const std::string codec = old_sound_codec(stream.codec, container_);
             map();
-call_.add({fmt::format("-c:a:{}", sounds_), codec, fmt::format("-disposition:a:{}", sounds_), "0"});
-++sounds_;
+            call_.add({fmt::format("-c:a:{}", sounds_), codec, fmt::format("-disposition:a:{}", sounds_), "0"});
+            ++sounds_;
             if (codec != "copy")
                 warnings_.push_back(fmt::format("{} becomes {}, to fit {}", what, codec, format_.a_file));
         } else if (stream.type == "subtitle") {
@@ -233,7 +245,9 @@ call_.add({fmt::format("-c:a:{}", sounds_), codec, fmt::format("-disposition:a:{
         call_.add({"-fflags", "+bitexact", "-flags:a", "+bitexact"});
         if (metadata_.chapters.empty()) call_.add({"-map_chapters", "0"});
         if (contents().timecode) call_.add({"-metadata", "timecode=" + *contents().timecode});
-        bool free_keys = std::ranges::any_of(kTagNames, [&](const TagNames& tag) { return !(metadata_.tags.*tag.text).empty() && !has_movie_field(tag.ffmpeg, container_); });
+        bool free_keys = std::ranges::any_of(kTagNames, [&](const TagNames& tag) {
+            return !(metadata_.tags.*tag.text).empty() && !has_movie_field(tag.ffmpeg, container_);
+        });
         for (const auto& [tag, text] : contents().tags) {
             if (is_bookkeeping(tag) && tag != "timecode") call_.add({"-metadata", tag + "="});
             if (tag == "creation_time") call_.add({"-metadata", "creation_time=" + text});  // Or ffmpeg drops it.
@@ -251,8 +265,8 @@ call_.add({fmt::format("-c:a:{}", sounds_), codec, fmt::format("-disposition:a:{
     void correct_header(const MovieHeader& header) const {
         if (video_.hidden_after) header.end_track(0, video_.duration);
         for (std::size_t track = 0; track < sound_.tracks.size(); ++track) {
-if (!sound_.tracks[track].language.empty()) header.set_language(1 + track, sound_.tracks[track].language);
-}
+            if (!sound_.tracks[track].language.empty()) header.set_language(1 + track, sound_.tracks[track].language);
+        }
     }
 
     void note_hidden_frames() {
@@ -282,10 +296,11 @@ if (!sound_.tracks[track].language.empty()) header.set_language(1 + track, sound
         if (contents().timecode && !written.timecode) lacks_room("the picture's timecode");
         if (contents().chapters > 0 && written.chapters == 0) lacks_room("the video's chapters");
         for (const TagNames& tag : kTagNames) {
-// Matroska has another name for the track's number.
-if (!matroska() && !(metadata_.tags.*tag.text).empty() && !written.tags.contains(tag.ffmpeg)) lacks_room("the tag " + in_quotes(tag.ffmpeg));
-}
-std::vector<std::string> lost;
+            // Matroska has another name for the track's number.
+            if (!matroska() && !(metadata_.tags.*tag.text).empty() && !written.tags.contains(tag.ffmpeg))
+                lacks_room("the tag " + in_quotes(tag.ffmpeg));
+        }
+        std::vector<std::string> lost;
         for (const auto& [tag, text] : contents().tags) {
             if (!is_bookkeeping(tag) && !text.empty() && !written.tags.contains(tag)) lost.push_back(in_quotes(tag));
         }
@@ -298,8 +313,8 @@ std::vector<std::string> lost;
     const VideoFormat& format_;
     VideoContainer container_;
     Metadata metadata_;
-SampleRate rate_;
-Rational lead_;  ///< Seconds before the mix.
+    SampleRate rate_;
+    Rational lead_;  ///< Seconds before the mix.
     FfmpegCall call_{"ffmpeg"};
     std::size_t sounds_;
     int subtitles_ = 0;
@@ -321,15 +336,17 @@ std::string video_extensions_in_words() {
 }
 
 void require_muxer(const VideoFacts& video, const VideoFormat& format) {
-// Release 4 has no -movie_timescale, and starts the tracks that it keeps in Matroska 21 ms off.
-require_ffmpeg(5, "writing a video");
-const std::string& codec = video.contents.streams[video.contents.picture].codec;
-if (holds_picture(format.container, codec)) return;
-std::vector<std::string_view> others;
-for (const VideoFormat& other : kVideoFormats) {
-if (holds_picture(other.container, codec)) others.push_back(other.extension);
-}
-throw InputError(fmt::format("the picture of {} is {}, which {} cannot hold, and mixdown only copies it: write {}", in_quotes(text_of(video.path)), printable(codec), format.a_file, alternatives(others)));
+    // Release 4 has no -movie_timescale, and starts the tracks that it keeps in Matroska 21 ms off.
+    require_ffmpeg(5, "writing a video");
+    const std::string& codec = video.contents.streams[video.contents.picture].codec;
+    if (holds_picture(format.container, codec)) return;
+    std::vector<std::string_view> others;
+    for (const VideoFormat& other : kVideoFormats) {
+        if (holds_picture(other.container, codec)) others.push_back(other.extension);
+    }
+    throw InputError(fmt::format("the picture of {} is {}, which {} cannot hold, and mixdown only copies it: write {}",
+                                 in_quotes(text_of(video.path)), printable(codec), format.a_file,
+                                 alternatives(others)));
 }
 
 std::vector<std::string> mux_video(const VideoFacts& video, const VideoSound& sound, OutputFile& output) {

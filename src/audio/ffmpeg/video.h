@@ -17,14 +17,14 @@ struct VideoFormat {
     const char* a_file;  ///< For messages.
     const char* muxer;
     std::string_view sound;  ///< The extension of the format in which it takes the mix.
-int least_usual_bitrate = 0;
+    int least_usual_bitrate = 0;
 };
 
 inline constexpr VideoFormat kVideoFormats[] = {
     {VideoContainer::mp4, ".mp4", "an MP4 file", "mp4", ".m4a", 320'000},
     {VideoContainer::mov, ".mov", "a QuickTime file", "mov", ".wav"},
     {VideoContainer::matroska, ".mkv", "a Matroska file", "matroska", ".wav"},
-{VideoContainer::webm, ".webm", "a WebM file", "webm", ".opus"},
+    {VideoContainer::webm, ".webm", "a WebM file", "webm", ".opus"},
 };
 
 /// By the extension, in either case. Null if it is no video's.
@@ -37,18 +37,18 @@ enum class TrackRole : std::uint8_t { main, dub, description, commentary };
 
 /// A mix, as a video takes it.
 struct VideoTrack {
-const platform::File& file; ///< In the VideoFormat's `sound`.
-PcmFormat format;
-SampleRate rate;
-std::string language;
-std::string title;
-TrackRole role = TrackRole::main;
+    const platform::File& file;  ///< In the VideoFormat's `sound`.
+    PcmFormat format;
+    SampleRate rate;
+    std::string language;
+    std::string title;
+    TrackRole role = TrackRole::main;
 };
 
 struct VideoSound {
-std::vector<VideoTrack> tracks; ///< The first is the default.
-Metadata metadata; ///< What it has replaces the video's own. Its frames are the first track's.
-bool keep_old_sound = false;
+    std::vector<VideoTrack> tracks;  ///< The first is the default.
+    Metadata metadata;               ///< What it has replaces the video's own. Its frames are the first track's.
+    bool keep_old_sound = false;
 };
 
 /// Throws InputError unless ffmpeg can put that picture into that container, and do so rightly.

@@ -8,8 +8,8 @@
 namespace mixdown::audio {
 
 struct Coding {
-bool lossless = true;
-std::optional<int> mp3_bitrate; ///< If it is MP3, and that is constant.
+    bool lossless = true;
+    std::optional<int> mp3_bitrate;  ///< If it is MP3, and that is constant.
 };
 
 /// By its content. Throws InputError.

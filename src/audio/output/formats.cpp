@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "audio/codecs/mpeg_frames.h"
 #include "audio/output/sound_writer.h"
 #include "base/text.h"
-#include "audio/codecs/mpeg_frames.h"
 
 namespace mixdown::audio {
 namespace {
@@ -17,7 +17,7 @@ constexpr int kOpusRates[] = {48'000};
 /// Those of MPEG-1, of MPEG-2, and those that LAME has for MPEG-2.5.
 Bitrates mp3_bitrates(SampleRate rate, int /*channels*/) {
     const std::span<const int> all = mpeg_bitrates(rate.hz >= 32'000, 3);
-const std::span<const int> listed = rate.hz >= 16'000 ? all : all.first(8);
+    const std::span<const int> listed = rate.hz >= 16'000 ? all : all.first(8);
     return {192'000, 1000 * listed.front(), 1000 * listed.back(), listed};
 }
 
@@ -48,8 +48,6 @@ int aac_release(Layout layout) { return layout.channel_of(Speaker::side_left) ? 
 
 std::vector<std::string> m4a_options(const SoundFileSettings& settings) { return aac_options(settings, "M4A "); }
 std::vector<std::string> m4b_options(const SoundFileSettings& settings) { return aac_options(settings, "M4B "); }
-
-
 
 // clang-format off
 constexpr OutputFormat kRawFormat{.name = "bare PCM", .open = open_raw_writer};

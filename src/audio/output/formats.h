@@ -27,11 +27,9 @@ struct Bitrates {
 
 /// How ffmpeg writes a format.
 struct FfmpegEncoding {
-    
-
     const char* encoder = nullptr;
     const char* container = nullptr;  ///< Its name for the file's format, to write and to read back.
-    
+
     std::vector<std::string> (*options)(const SoundFileSettings&) = nullptr;
     int (*min_release)(Layout) = [](Layout) { return 4; };
 };

@@ -20,8 +20,8 @@ std::string big_endian_bytes(std::int64_t value, int width) {
 }
 
 std::string little_endian_bytes(std::int64_t value, int width) {
-const std::string bytes = big_endian_bytes(value, width);
-return {bytes.rbegin(), bytes.rend()};
+    const std::string bytes = big_endian_bytes(value, width);
+    return {bytes.rbegin(), bytes.rend()};
 }
 
 CoverArt CoverArt::read(const Path& path) {

@@ -19,10 +19,11 @@ struct TextTags {
     std::string genre;
     std::string comment;
     std::string track;
-std::string album_artist;
-std::string composer;
-std::string description;
-std::string copyright; };
+    std::string album_artist;
+    std::string composer;
+    std::string description;
+    std::string copyright;
+};
 
 /// What each kind of container calls a tag.
 struct TagNames {
@@ -30,7 +31,7 @@ struct TagNames {
     const char* ffmpeg;
     const char* vorbis;
     const char* id3;
-    const char* riff; ///< Null if it has none.
+    const char* riff;  ///< Null if it has none.
 };
 
 inline constexpr TagNames kTagNames[] = {
@@ -41,10 +42,10 @@ inline constexpr TagNames kTagNames[] = {
     {&TextTags::genre, "genre", "GENRE", "TCON", "IGNR"},
     {&TextTags::comment, "comment", "COMMENT", "COMM", "ICMT"},
     {&TextTags::track, "track", "TRACKNUMBER", "TRCK", "ITRK"},
-{&TextTags::album_artist, "album_artist", "ALBUMARTIST", "TPE2", nullptr},
-{&TextTags::composer, "composer", "COMPOSER", "TCOM", "IMUS"},
-{&TextTags::description, "description", "DESCRIPTION", "TIT3", "ISBJ"},
-{&TextTags::copyright, "copyright", "COPYRIGHT", "TCOP", "ICOP"},
+    {&TextTags::album_artist, "album_artist", "ALBUMARTIST", "TPE2", nullptr},
+    {&TextTags::composer, "composer", "COMPOSER", "TCOM", "IMUS"},
+    {&TextTags::description, "description", "DESCRIPTION", "TIT3", "ISBJ"},
+    {&TextTags::copyright, "copyright", "COPYRIGHT", "TCOP", "ICOP"},
 };
 
 struct CoverArt {

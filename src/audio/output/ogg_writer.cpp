@@ -4,10 +4,10 @@
 #include <vector>
 
 #include "audio/codecs/vorbis_order.h"
+#include "audio/output/ogg_pages.h"
 #include "audio/output/sound_writer.h"
 #include "base/audio_block.h"
 #include "base/owned.h"
-#include "audio/output/ogg_pages.h"
 
 namespace mixdown::audio {
 namespace {
@@ -27,7 +27,6 @@ public:
             file.fail("the Vorbis encoder does not take this rate");
         }
         vorbis_block_init(&state_.value, &block_.value);
-        
 
         Cleared<vorbis_comment, vorbis_comment_clear> tags;
         for (const std::string& comment : vorbis_comments(settings.metadata, settings.rate)) {
@@ -38,7 +37,7 @@ public:
         ogg_packet headers[3];
         vorbis_analysis_headerout(&state_.value, &tags.value, &headers[0], &headers[1], &headers[2]);
         for (ogg_packet& header : headers) pages_.add(header);
-pages_.flush();
+        pages_.flush();
     }
 
     void write(std::span<const std::byte> bytes) override {
@@ -54,7 +53,7 @@ pages_.flush();
     void finish() override {
         if (!piece_.empty()) encode_piece();
         encode_piece();  // An empty one marks the end.
-pages_.flush();
+        pages_.flush();
     }
 
 private:
@@ -69,9 +68,8 @@ private:
             vorbis_analysis(&block_.value, nullptr);
             vorbis_bitrate_addblock(&block_.value);
             ogg_packet packet;
-            while (vorbis_bitrate_flushpacket(&state_.value, &packet) == 1)
-                pages_.add(packet);
-pages_.write_full_pages();
+            while (vorbis_bitrate_flushpacket(&state_.value, &packet) == 1) pages_.add(packet);
+            pages_.write_full_pages();
         }
     }
 
@@ -81,7 +79,6 @@ pages_.write_full_pages();
     Cleared<vorbis_info, vorbis_info_clear> info_;
     Cleared<vorbis_dsp_state, vorbis_dsp_clear> state_;
     Cleared<vorbis_block, vorbis_block_clear> block_;
-    
 };
 
 }  // namespace

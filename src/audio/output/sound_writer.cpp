@@ -33,7 +33,8 @@ void check_bitrate(const SoundFileSettings& settings, int asked) {
     if (container.bitrates == nullptr) {
         const std::string others =
             extensions_in_words([](const OutputFormat& other) { return other.bitrates != nullptr; });
-        throw InputError(fmt::format("--bitrate is for an output that ends in {}, and for an .mp4 or .webm video", others));
+        throw InputError(
+            fmt::format("--bitrate is for an output that ends in {}, and for an .mp4 or .webm video", others));
     }
     const Bitrates offered = bitrates_of(settings);
     if (!offered.listed.empty() && (asked % 1000 != 0 || !std::ranges::binary_search(offered.listed, asked / 1000))) {

@@ -32,8 +32,8 @@ struct SoundFileSettings {
     std::vector<CuePoint> cues;           ///< WAV only. Those that lie outside the file, or past 2^32, are left out.
     Metadata metadata;
     std::optional<int> bitrate;  ///< In bits a second.
-int min_default_bitrate = 0;
-int threads = 2; ///< That an encoder may keep busy. No value changes a byte.
+    int min_default_bitrate = 0;
+    int threads = 2;  ///< That an encoder may keep busy. No value changes a byte.
 
     [[nodiscard]] SampleRate encoded_rate() const { return container->encoded_rate(rate); }
 };

@@ -36,7 +36,8 @@ std::string tag_chunks(const SoundFileSettings& settings) {
     const Metadata& metadata = settings.metadata;
     std::string info;
     for (const TagNames& tag : kTagNames) {
-        if (const std::string& text = metadata.tags.*tag.text; !text.empty() && tag.riff != nullptr) info += riff_chunk(tag.riff, text + '\0');
+        if (const std::string& text = metadata.tags.*tag.text; !text.empty() && tag.riff != nullptr)
+            info += riff_chunk(tag.riff, text + '\0');
     }
     const std::string id3 = id3_tag({metadata.tags, metadata.language, metadata.cover}, settings.rate);
     return (info.empty() ? "" : riff_chunk("LIST", "INFO" + info)) + (id3.empty() ? "" : riff_chunk("id3 ", id3));

@@ -34,13 +34,14 @@ Json render(const jobs::RenderOutputs& outputs, JobCall& call, std::vector<float
 }
 
 Json measure(const jobs::MeasureRequest& wanted, JobCall& call) {
-const Path& file = call.request.scene.file;
-if (std::error_code absent; file.empty() || is_directory(file, absent)) throw InputError("measure takes the path of one file");
-const jobs::Measurements measured = jobs::measure({file}, wanted, call.request.speed.threads);
-if (!measured.errors.empty()) throw InputError(measured.errors.front().message);
-for (const std::string& warning : measured.files.front().warnings) call.warnings.push_back({.message = warning});
-if (call.request.strict) jobs::refuse_warnings(jobs::warnings_of(measured.files.front()));
-return report::measurement_json(measured.files.front());
+    const Path& file = call.request.scene.file;
+    if (std::error_code absent; file.empty() || is_directory(file, absent))
+        throw InputError("measure takes the path of one file");
+    const jobs::Measurements measured = jobs::measure({file}, wanted, call.request.speed.threads);
+    if (!measured.errors.empty()) throw InputError(measured.errors.front().message);
+    for (const std::string& warning : measured.files.front().warnings) call.warnings.push_back({.message = warning});
+    if (call.request.strict) jobs::refuse_warnings(jobs::warnings_of(measured.files.front()));
+    return report::measurement_json(measured.files.front());
 }
 
 jobs::GoldenRequest goldens_in(const Path& folder, const JobCall& call) {
@@ -64,7 +65,8 @@ jobs::Commands command_named(const std::string& name) {
     for (const auto& [known, command] : {std::pair("render", kRender),
                                          {"hash", kHash},
                                          {"check", kCheck},
-                                         {"plan", kPlan}, {"measure", kMeasure},
+                                         {"plan", kPlan},
+                                         {"measure", kMeasure},
                                          {"updateGolden", kGoldenUpdate},
                                          {"checkGolden", kGoldenCheck}}) {
         if (name == known) return command;
@@ -121,7 +123,7 @@ Json run_command(const Json& request, const void* const* sounds, JobCall& call, 
     if (command == kCheck) return call.describe(jobs::list_faults(call.request));
     if (command == kPlan) return jobs::plan_scene(call.request, options.outputs.captions);
     if (command == kMeasure) return measure(options.measure, call);
-if (command == kGoldenUpdate) return update_golden(options.goldens, call);
+    if (command == kGoldenUpdate) return update_golden(options.goldens, call);
     return jobs::check_golden(call.request, goldens_in(options.goldens, call)).differences;
 }
 

@@ -38,11 +38,11 @@ std::vector<std::string> texts_for(const jobs::Option& option, const Json& value
             return texts;
         case Type::paths:
         case Type::texts:
-if (option.name == "output" && !value.is_array()) {
-expect(value.is_string(), "a path, or a list of them", value);
-break;
-}
-expect(value.is_array(), "a list", value);
+            if (option.name == "output" && !value.is_array()) {
+                expect(value.is_string(), "a path, or a list of them", value);
+                break;
+            }
+            expect(value.is_array(), "a list", value);
             for (const Json& item : value) {
                 expect(item.is_string(), "a list of text", item);
                 texts.push_back(item);

@@ -203,7 +203,7 @@ void Batch::run(const Work& work, const Request& of_all, const RowObserver& obse
                 request.video = path_of(scene::text_for_row(text_of(request.video), "--video", row_vars));
             }
             if (adjust) adjust(request, row);
-result = work(request, row);
+            result = work(request, row);
         } catch (...) {
             result = [failure = std::current_exception()] { std::rethrow_exception(failure); };
         }

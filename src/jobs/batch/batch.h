@@ -37,10 +37,11 @@ public:
     /// The same, but it tells nobody of progress, warnings or rows that fail, and reads no stream.
     void survey(const Work& work) const;
 
-/// Changes a row's request before its scene is loaded.
-std::function<void(Request&, std::size_t row)> adjust;
+    /// Changes a row's request before its scene is loaded.
+    std::function<void(Request&, std::size_t row)> adjust;
 
-private: void run(const Work& work, const Request& of_all, const RowObserver& observer) const;
+private:
+    void run(const Work& work, const Request& of_all, const RowObserver& observer) const;
 
     Request request_;
     std::shared_ptr<const scene::TableFile> table_;

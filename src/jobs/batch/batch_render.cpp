@@ -18,16 +18,21 @@ namespace {
 
 /// Each name of a file or a folder, with its option.
 std::vector<std::pair<const char*, Path*>> names_in(RenderOutputs& outputs) {
-std::vector<std::pair<const char*, Path*>> names;
-names.reserve(outputs.mixes.size());
-for (Path& mix : outputs.mixes) names.emplace_back("-o", &mix);
-names.insert(names.end(), {{"--stems", &outputs.stems}, {"--report", &outputs.report}, {"--plot", &outputs.plot}, {"--depfile", &outputs.depfile}, {"--captions", &outputs.captions}});
-return names;
+    std::vector<std::pair<const char*, Path*>> names;
+    names.reserve(outputs.mixes.size());
+    for (Path& mix : outputs.mixes) names.emplace_back("-o", &mix);
+    names.insert(names.end(), {{"--stems", &outputs.stems},
+                               {"--report", &outputs.report},
+                               {"--plot", &outputs.plot},
+                               {"--depfile", &outputs.depfile},
+                               {"--captions", &outputs.captions}});
+    return names;
 }
 
 RenderOutputs outputs_of_row(const Batch& batch, std::size_t row, RenderOutputs outputs) {
     scene::Vars vars = batch.vars(row);
-    for (const auto& [option, place] : names_in(outputs)) { Path& name = *place;
+    for (const auto& [option, place] : names_in(outputs)) {
+        Path& name = *place;
         if (name == "-") throw InputError(fmt::format("with --each, {} cannot go to standard output", option));
         if (!name.empty()) name = scene::name_for_row(name, option, vars);
     }
@@ -75,9 +80,9 @@ Writers check_names(const Batch& batch, RenderOutputs patterns) {
             continue;
         }
         const auto names = names_in(outputs);
-for (std::size_t index = 0; index < names.size(); ++index) {
-const char* option = names[index].first;
-const Path& name = *names[index].second;
+        for (std::size_t index = 0; index < names.size(); ++index) {
+            const char* option = names[index].first;
+            const Path& name = *names[index].second;
             const std::optional<std::string> identity = name.empty() ? std::nullopt : identity_of(name);
             const std::size_t first = identity ? writers.try_emplace(*identity, row).first->second : row;
             if (first == row) continue;
@@ -146,8 +151,11 @@ void write_batch(const Batch& batch, const RenderOutputs& patterns,
     audio::OutputSet folders({});
     std::mutex folders_mutex;
     batch.run([&](const Request& request, std::size_t row) -> RowEnding {
-        RenderOutputs outputs = outputs_of_row(batch, row, patterns); check_output_names(request, outputs);
-        for (const auto& [option, name] : names_in(outputs)) { const std::lock_guard lock(folders_mutex); folders.make_folder(name->parent_path());
+        RenderOutputs outputs = outputs_of_row(batch, row, patterns);
+        check_output_names(request, outputs);
+        for (const auto& [option, name] : names_in(outputs)) {
+            const std::lock_guard lock(folders_mutex);
+            folders.make_folder(name->parent_path());
         }
         Job job(request);
         refuse_outputs_as_inputs(job, writers);

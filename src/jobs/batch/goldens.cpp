@@ -36,26 +36,29 @@ const Golden& first_golden(const GoldenFile& file) {
 }
 
 void take_kept_options(const golden::GoldenOptions& kept, Request& request) {
-scene::Overrides& overrides = request.overrides;
-const auto from_scene = [&](const std::string& path) { return (request.scene.file.parent_path() / path_of(path)).lexically_normal(); };
-if (request.video.empty() && !overrides.duration && !kept.video.empty()) request.video = from_scene(kept.video);
-if (overrides.media.empty()) std::ranges::transform(kept.media, std::back_inserter(overrides.media), from_scene);
-if (!overrides.loudness) overrides.loudness = kept.loudness;
-if (!overrides.seed) overrides.seed = kept.seed;
+    scene::Overrides& overrides = request.overrides;
+    const auto from_scene = [&](const std::string& path) {
+        return (request.scene.file.parent_path() / path_of(path)).lexically_normal();
+    };
+    if (request.video.empty() && !overrides.duration && !kept.video.empty()) request.video = from_scene(kept.video);
+    if (overrides.media.empty()) std::ranges::transform(kept.media, std::back_inserter(overrides.media), from_scene);
+    if (!overrides.loudness) overrides.loudness = kept.loudness;
+    if (!overrides.seed) overrides.seed = kept.seed;
     if (!overrides.duration && request.video.empty()) overrides.duration = kept.duration;
     if (!overrides.layout) overrides.layout = kept.layout;
     overrides.vars.insert(kept.vars.begin(), kept.vars.end());
 }
 
 std::string kept_path(const Request& request, const Path& path) {
-return path.empty() ? "" : golden::path_from(absolute(request.scene.file).parent_path(), absolute(path));
+    return path.empty() ? "" : golden::path_from(absolute(request.scene.file).parent_path(), absolute(path));
 }
 
 golden::GoldenOptions options_of(const Request& request) {
-const scene::Overrides& overrides = request.overrides;
-golden::GoldenOptions options{overrides.seed, overrides.duration, overrides.vars, overrides.layout, overrides.loudness, kept_path(request, request.video)};
-for (const Path& folder : overrides.media) options.media.push_back(kept_path(request, folder));
-return options;
+    const scene::Overrides& overrides = request.overrides;
+    golden::GoldenOptions options{overrides.seed,   overrides.duration, overrides.vars,
+                                  overrides.layout, overrides.loudness, kept_path(request, request.video)};
+    for (const Path& folder : overrides.media) options.media.push_back(kept_path(request, folder));
+    return options;
 }
 
 FreshGolden render_one(const Request& request, std::uint32_t most_outlined_events) {
@@ -65,7 +68,7 @@ FreshGolden render_one(const Request& request, std::uint32_t most_outlined_event
     golden::Capture made = golden::capture(score, job.library(),
                                            {.folder = request.scene.file.parent_path(),
                                             .speed = request.speed,
-                                            
+
                                             .outline = score.event_count() <= most_outlined_events,
                                             .progress = request.progress});
     made.golden.options = options_of(request);
@@ -86,8 +89,7 @@ FreshGolden render_rows(const Request& request, const std::shared_ptr<const scen
                         const RowObserver& on_row) {
     const Batch batch(request, table, on_row);
     const Path& path = table->file.path;
-    BatchGolden rows{
-        .table = path == "-" ? "-" : kept_path(request, path)};
+    BatchGolden rows{.table = path == "-" ? "-" : kept_path(request, path)};
     FreshGolden all;
     for (std::size_t row = 0; row < batch.rows(); ++row) all.failed_rows.insert(batch.key(row));
 
@@ -96,7 +98,7 @@ FreshGolden render_rows(const Request& request, const std::shared_ptr<const scen
     batch.run([&](const Request& of_row, std::size_t row) -> RowEnding {
         return [&, key = batch.key(row), fresh = render_one(of_row, most_events)] {
             rows.rows.push_back({key, std::get<Golden>(fresh.file)});
-rows.rows.back().golden.options = options_of(request);  // With a video's name as it was given.
+            rows.rows.back().golden.options = options_of(request);  // With a video's name as it was given.
             all.failed_rows.erase(key);
             all.files_read.insert(fresh.files_read.begin(), fresh.files_read.end());
             for (const std::string& miss : fresh.misses)

@@ -7,9 +7,9 @@
 
 #include "base/text.h"
 #include "jobs/deliver/scene_metadata.h"
+#include "jobs/deliver/specification.h"
 #include "render/cues.h"
 #include "report/ruler.h"
-#include "jobs/deliver/specification.h"
 
 namespace mixdown::jobs {
 namespace {
@@ -29,15 +29,15 @@ public:
     std::vector<Fault> misses() && {
         for (const auto& [spot, count] :
              {std::pair{&expect_.no_overlap.spot, overlaps_}, {&expect_.complete.spot, cuts_}}) {
-            if (count > kMostOfAKind) misses_.push_back(fault_at(*spot, fmt::format("and {} more of this kind", count - kMostOfAKind), Severity::miss));
+            if (count > kMostOfAKind)
+                misses_.push_back(
+                    fault_at(*spot, fmt::format("and {} more of this kind", count - kMostOfAKind), Severity::miss));
         }
         return std::move(misses_);
     }
 
 private:
     static constexpr std::int64_t kMostOfAKind = 200;
-
-    
 
     [[nodiscard]] std::string clock(Frame frame) const { return report::clock_text(frame, score_.setup.rate); }
     [[nodiscard]] std::string seconds(Frames frames) const { return length_in_words(frames, score_.setup.rate); }
@@ -46,15 +46,11 @@ private:
         return in_quotes(label.id.empty() ? label.source : label.id);
     }
 
-    
-
     void miss_at_event(std::uint32_t tag, Frame frame, std::string message) {
         Fault& miss = misses_.emplace_back(score_.fault_at(tag, std::move(message)));
         miss.severity = Severity::miss;
         miss.frame = frame;
     }
-
-    
 
     void check_overlaps(const std::vector<render::Cue>& cues, mixer::BusId bus) {
         const render::Cue* longest = nullptr;  // Of those so far, the one that ends last.
@@ -115,12 +111,14 @@ private:
 }  // namespace
 
 std::vector<Fault> missed_expectations(const scene::Score& score, Frames length, const mastering::Levels* levels) {
-const scene::Expectations& expect = score.delivery.expect;
-std::vector<Fault> misses = levels != nullptr ? missed_levels(expect, *levels, length, score.setup.rate) : std::vector<Fault>();
-std::ranges::move(missed_length_and_rate(expect, length, score.setup.rate), std::back_inserter(misses));
-Inspection inspection(score, length);
-inspection.check_cues();
-std::ranges::move(std::move(inspection).misses(), std::back_inserter(misses));
-return misses; }
+    const scene::Expectations& expect = score.delivery.expect;
+    std::vector<Fault> misses =
+        levels != nullptr ? missed_levels(expect, *levels, length, score.setup.rate) : std::vector<Fault>();
+    std::ranges::move(missed_length_and_rate(expect, length, score.setup.rate), std::back_inserter(misses));
+    Inspection inspection(score, length);
+    inspection.check_cues();
+    std::ranges::move(std::move(inspection).misses(), std::back_inserter(misses));
+    return misses;
+}
 
 }  // namespace mixdown::jobs

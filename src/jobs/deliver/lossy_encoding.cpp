@@ -5,11 +5,12 @@
 namespace mixdown::jobs {
 
 LossyEncoding::LossyEncoding(const audio::SoundFileSettings& settings, const audio::OutputFile& destination,
-                             Frame first, std::optional<std::uint64_t> dither_seed,
-                             const Precorrection& correction)
+                             Frame first, std::optional<std::uint64_t> dither_seed, const Precorrection& correction)
     : file_(settings, destination),
       encoder_(settings.format, dither_seed),
-      mastering_({.layout = Layout::of(settings.format.channels), .gain = correction.gain, .limiter = correction.limiter}, settings.rate),
+      mastering_(
+          {.layout = Layout::of(settings.format.channels), .gain = correction.gain, .limiter = correction.limiter},
+          settings.rate),
       range_{first, first + settings.frames.value_or(0)},
       next_(first),
       buffer_(std::max(settings.format.channels, 2), kPiece),

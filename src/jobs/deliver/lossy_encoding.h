@@ -10,8 +10,8 @@ namespace mixdown::jobs {
 
 /// What is done to a mix on its way to an encoder, to make up for what that does to it.
 struct Precorrection {
-Decibels gain;
-std::optional<mastering::LimiterSettings> limiter;
+    Decibels gain;
+    std::optional<mastering::LimiterSettings> limiter;
 };
 
 /// Hears a mix and encodes it.

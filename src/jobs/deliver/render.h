@@ -26,8 +26,8 @@ struct RenderOutputs {
     bool stems_limited = false;  ///< Each stem also takes the limiter's gain.
     bool keep_sound = false;     ///< A video's old sound tracks follow the mix.
     render::AuditionRequest audition;
-/// If set, the one mix is a video's, and its sound goes here to be put under the picture later.
-TrackFile* track = nullptr;
+    /// If set, the one mix is a video's, and its sound goes here to be put under the picture later.
+    TrackFile* track = nullptr;
 
     // These ask for the parts of the RenderResult that have the same names.
     bool sha256 = false;
@@ -35,7 +35,8 @@ TrackFile* track = nullptr;
     bool report_json = false;
 
     [[nodiscard]] Path first_mix() const { return mixes.empty() ? Path() : mixes.front(); }
-[[nodiscard]] bool writes_nothing() const { return mixes.empty() && stems.empty() && report.empty() && plot.empty() && captions.empty();
+    [[nodiscard]] bool writes_nothing() const {
+        return mixes.empty() && stems.empty() && report.empty() && plot.empty() && captions.empty();
     }
     [[nodiscard]] bool only_hash() const { return writes_nothing() && !samples && !report_json; }
 };

@@ -8,7 +8,7 @@
 namespace mixdown::jobs {
 
 bool is_language_code(std::string_view text) {
-return text.size() == 3 && std::ranges::all_of(text, [](char letter) { return letter >= 'a' && letter <= 'z'; });
+    return text.size() == 3 && std::ranges::all_of(text, [](char letter) { return letter >= 'a' && letter <= 'z'; });
 }
 
 audio::SoundFileSettings SoundFormat::settings(const scene::Score& score, const Path& path, FrameRange range) const {

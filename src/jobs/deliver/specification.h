@@ -11,7 +11,8 @@ namespace mixdown::jobs {
 
 // Each returns a miss for every rule that is broken. A miss's frame is at `rate`.
 
-std::vector<Fault> missed_levels(const scene::Expectations& expect, const mastering::Levels& levels, Frames length, SampleRate rate);
+std::vector<Fault> missed_levels(const scene::Expectations& expect, const mastering::Levels& levels, Frames length,
+                                 SampleRate rate);
 std::vector<Fault> missed_length_and_rate(const scene::Expectations& expect, Frames length, SampleRate rate);
 std::vector<Fault> missed_coding(const scene::Expectations& expect, const audio::Coding& coding);
 

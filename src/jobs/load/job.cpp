@@ -6,26 +6,27 @@
 #include <utility>
 
 #include "base/text.h"
+#include "jobs/load/sound_files.h"
 #include "platform/threads.h"
 #include "report/ruler.h"
-#include "jobs/load/sound_files.h"
 
 namespace mixdown::jobs {
 namespace {
 
 /// The user has never seen that scene's text, so no message points into it.
-std::unique_ptr<const scene::Score> load_sounds(std::string text, const scene::Overrides& overrides, audio::ClipLibrary& library) {
-const auto unplaced = [](std::vector<Fault> faults) {
-for (Fault& fault : faults) fault = {.message = fault.message, .severity = fault.severity};
-return faults;
-};
-try {
-std::unique_ptr<scene::Score> score = scene::load_text(std::move(text), kSceneInMemory, {}, overrides, library);
-score->messages = unplaced(score->messages);
-return score;
-} catch (const SceneError& error) {
-throw SceneError(unplaced(error.faults()));
-}
+std::unique_ptr<const scene::Score> load_sounds(std::string text, const scene::Overrides& overrides,
+                                                audio::ClipLibrary& library) {
+    const auto unplaced = [](std::vector<Fault> faults) {
+        for (Fault& fault : faults) fault = {.message = fault.message, .severity = fault.severity};
+        return faults;
+    };
+    try {
+        std::unique_ptr<scene::Score> score = scene::load_text(std::move(text), kSceneInMemory, {}, overrides, library);
+        score->messages = unplaced(score->messages);
+        return score;
+    } catch (const SceneError& error) {
+        throw SceneError(unplaced(error.faults()));
+    }
 }
 
 std::unique_ptr<const scene::Score> load_source(const Request& request, const std::optional<audio::VideoFacts>& video,
@@ -40,8 +41,10 @@ std::unique_ptr<const scene::Score> load_source(const Request& request, const st
     const SceneSource& source = request.scene;
     if (!source.file.empty() && !source.folder.empty())
         throw InputError(R"("folder" is for a scene in memory: a file's paths count from its own folder)");
-    if (std::string text = scene_of_sounds(source, {}); !text.empty()) return load_sounds(std::move(text), overrides, library);
-if (source.file_text) return scene::load_text(*source.file_text, scene::name_of_source(source.file), source.file.parent_path(),
+    if (std::string text = scene_of_sounds(source, {}); !text.empty())
+        return load_sounds(std::move(text), overrides, library);
+    if (source.file_text)
+        return scene::load_text(*source.file_text, scene::name_of_source(source.file), source.file.parent_path(),
                                 overrides, library);
     return source.file.empty() ? scene::load_text(source.json, kSceneInMemory, source.folder, overrides, library)
                                : scene::load(source.file, overrides, library);

@@ -21,7 +21,7 @@ struct SceneSource {
     std::string json;
     Path folder;                                   ///< Where the paths in `json` count from.
     std::shared_ptr<const std::string> file_text;  ///< Set if `file` has been read already.
-std::vector<Path> more_sounds; ///< To be mixed with `file`, which is then a sound file too.
+    std::vector<Path> more_sounds;                 ///< To be mixed with `file`, which is then a sound file too.
 };
 
 /// Times, as a scene would write them.

@@ -10,14 +10,14 @@
 namespace mixdown::jobs {
 
 struct MeasureRequest {
-std::string standard;
-Path expect;
-Path sheet;
+    std::string standard;
+    Path expect;
+    Path sheet;
 };
 
 struct Measurements {
-std::vector<report::Measurement> files;
-std::vector<Fault> errors; ///< One for each file that could not be measured.
+    std::vector<report::Measurement> files;
+    std::vector<Fault> errors;  ///< One for each file that could not be measured.
 };
 
 /// A folder stands for the sound and video files in it. It writes the sheet. Throws InputError for a fault in the

@@ -19,11 +19,11 @@ struct Options {
     RenderOutputs outputs;
     LiveRequest live;
     MeasureRequest measure;
-Path each;
-Path tracks;
+    Path each;
+    Path tracks;
     Path goldens = "golden";
     Path junit;
-Path imported = "-";
+    Path imported = "-";
     bool plays = false;
     bool watch = false;
     bool json = false;

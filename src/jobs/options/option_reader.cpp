@@ -22,8 +22,8 @@ bool read_whole(const Option& option, OptionValue& value) {
 
 void check_watched_outputs(const RenderOutputs& outputs) {
     std::vector names{outputs.report, outputs.plot, outputs.depfile};
-names.insert(names.end(), outputs.mixes.begin(), outputs.mixes.end());
-for (const Path& output : names) {
+    names.insert(names.end(), outputs.mixes.begin(), outputs.mixes.end());
+    for (const Path& output : names) {
         if (output == "-") throw InputError("--watch replaces its outputs, so none can go to standard output");
     }
 }
@@ -81,11 +81,13 @@ Options OptionReader::finish() && {
         }
     }
     check_name(options_.imported, "a scene", ".json");
-check_name(options_.measure.sheet, "a sheet", ".html .htm");
-if (options_.json && options_.measure.sheet == "-") throw InputError("only one output can go to standard output");
-if (options_.plays && options_.outputs.mixes.size() > 1) throw InputError("--live takes one -o");
+    check_name(options_.measure.sheet, "a sheet", ".html .htm");
+    if (options_.json && options_.measure.sheet == "-") throw InputError("only one output can go to standard output");
+    if (options_.plays && options_.outputs.mixes.size() > 1) throw InputError("--live takes one -o");
     // A batch's names are patterns, which it checks once they are filled in.
-    if ((command_ == command::kRender || command_ == command::kPlan) && options_.each.empty() && options_.tracks.empty()) check_output_names(options_.request, options_.outputs);
+    if ((command_ == command::kRender || command_ == command::kPlan) && options_.each.empty() &&
+        options_.tracks.empty())
+        check_output_names(options_.request, options_.outputs);
     if (options_.watch && !options_.plays) check_watched_outputs(options_.outputs);
     check_name(options_.live.record, "a record", ".json");
     check_name(options_.junit, "JUnit's results", ".xml");

@@ -62,8 +62,8 @@ bool set_layout(Options& to, Value value) {
 }
 
 bool set_loudness(Options& to, Value value) {
-const std::optional<double> lufs = to_number(value.text);
-return lufs && scene::kLoudnesses.holds(*lufs) && set(to.request.overrides.loudness, lufs);
+    const std::optional<double> lufs = to_number(value.text);
+    return lufs && scene::kLoudnesses.holds(*lufs) && set(to.request.overrides.loudness, lufs);
 }
 
 bool set_var(Options& to, Value value) {

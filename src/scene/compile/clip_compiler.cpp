@@ -184,8 +184,9 @@ std::shared_ptr<CompiledClip> ClipCompiler::make(const Object& voice, const Clip
             if (inputs.size() == 1) {
                 compiled->notes.transcript = transcript_of(voice[Key::transcript], *input);
                 compiled->notes.by_speech = needs_speech(fields, asked) || usage.reference;
-// A sound in memory is not among the score's inputs.
-if (compiled->notes.by_speech || (usage.speech && input->path.empty())) compiled->notes.analysis = input->analysis;
+                // A sound in memory is not among the score's inputs.
+                if (compiled->notes.by_speech || (usage.speech && input->path.empty()))
+                    compiled->notes.analysis = input->analysis;
             } else if (voice.has(Key::transcript)) {
                 voice[Key::transcript].refuse("a transcript is of one file, and this sound has several");
             }

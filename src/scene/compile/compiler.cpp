@@ -84,8 +84,8 @@ private:
         if (scene_.has(Key::version) && !scene_[Key::version].whole()) faults_.throw_if_failed();
         scene_.check(use::kAny, "a scene");
         static_cast<void>(scene_[Key::schema].name());
-static_cast<void>(scene_[Key::video].name());
-score_.video = data_.video;
+        static_cast<void>(scene_[Key::video].name());
+        score_.video = data_.video;
         const Overrides& overrides = data_.overrides;
         score_.seed = overrides.seed.value_or(scene_[Key::seed].seed().value_or(0));
         score_.mastering.layout = overrides.layout.value_or(read_layout(scene_[Key::channels]));
@@ -95,8 +95,9 @@ score_.video = data_.video;
         context_.integer = score_.setup.arithmetic == mixer::Arithmetic::int16;
         if (context_.integer && context_.layout.surround())
             scene_[Key::arithmetic].refuse("an int16 scene is mono or stereo");
-        if (context_.integer && overrides.loudness) scene_[Key::arithmetic].refuse("an int16 scene cannot be given a loudness");
-data_.clock = read_clock(scene_, overrides.picture, context_);
+        if (context_.integer && overrides.loudness)
+            scene_[Key::arithmetic].refuse("an int16 scene cannot be given a loudness");
+        data_.clock = read_clock(scene_, overrides.picture, context_);
         data_.names = collect_names(data_.document, scene_, data_.clock);
         const Frames declick = read_frames(context_, scene_[Key::declick]).value_or(data_.clock.rate.milliseconds(3));
         score_.setup.declick = context_.declick = context_.integer ? 0 : declick;
@@ -149,7 +150,8 @@ data_.clock = read_clock(scene_, overrides.picture, context_);
         const std::optional<std::string>& until = data_.overrides.needed_until;
         // A loudness depends on all of the mix.
         const Node master = scene_[Key::master].node;
-if (!until || data_.overrides.loudness || master.find(Key::loudness) || master.find(Key::dialog_loudness)) return score_.duration;
+        if (!until || data_.overrides.loudness || master.find(Key::loudness) || master.find(Key::dialog_loudness))
+            return score_.duration;
         const std::optional<Rational> place = try_place(*until);
         // The limiter looks a little further.
         return place ? std::min(place->nearest() + data_.clock.rate.hz, score_.duration.value_or(kNever))

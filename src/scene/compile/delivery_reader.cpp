@@ -39,7 +39,11 @@ void read_tags(const Entry& entry, const Path& folder, DeliverySettings& deliver
                      .date = text(Key::date),
                      .genre = text(Key::genre),
                      .comment = text(Key::comment),
-                     .track = text(Key::track), .album_artist = text(Key::album_artist), .composer = text(Key::composer), .description = text(Key::description), .copyright = text(Key::copyright)};
+                     .track = text(Key::track),
+                     .album_artist = text(Key::album_artist),
+                     .composer = text(Key::composer),
+                     .description = text(Key::description),
+                     .copyright = text(Key::copyright)};
     if (const std::optional<std::string_view> cover = tags[Key::cover].name()) {
         delivery.cover = folder / path_of(*cover);
         delivery.cover_spot = entry.faults->place_of(tags[Key::cover].node);
@@ -93,7 +97,9 @@ void read_interval(const Entry& entry, FunctionRef<std::optional<double>(const E
 }
 
 void read_bound(const Entry& entry, bool upper, std::optional<ExpectedRange>& expected) {
-if (const std::optional<double> bound = entry.number()) expected = upper ? ExpectedRange{{}, bound, expectation_spot(entry)} : ExpectedRange{bound, {}, expectation_spot(entry)};
+    if (const std::optional<double> bound = entry.number())
+        expected = upper ? ExpectedRange{{}, bound, expectation_spot(entry)}
+                         : ExpectedRange{bound, {}, expectation_spot(entry)};
 }
 
 ExpectedBuses read_expected_buses(const Context& context, const Entry& list) {
@@ -118,25 +124,26 @@ Expectations read_expectations(const Context& context, const Entry& entry) {
     if (!entry) return {};
     const Object object(entry, "the expectations");
     Expectations expect;
-const Entry standard = object[Key::standard];
-if (const std::optional<std::size_t> word = standard.word()) expect.standard = {static_cast<LevelStandard>(*word), folded(standard.node.text()), expectation_spot(standard)};
-const auto level = [](const Entry& end) { return end.number(); };
-const auto length = [&](const Entry& end) -> std::optional<double> {
-const std::optional<Frames> frames = read_frames(context, end);
-return frames ? std::optional(context.clock.rate.seconds(*frames).value) : std::nullopt;
-};
-for (const mastering::LevelKind& kind : mastering::kLevelKinds) {
-using enum mastering::LevelKind::Limit;
-const Entry written = object[key_spelled(kind.key)];
-if (kind.limit != range) {
-read_bound(written, kind.limit == at_most, expect.levels[kind.level]);
-} else if (kind.unit == "s") {
-read_interval(written, length, expect.levels[kind.level]);
-} else {
-read_interval(written, level, expect.levels[kind.level]);
-}
-}
-read_interval(object[Key::duration], length, expect.duration);
+    const Entry standard = object[Key::standard];
+    if (const std::optional<std::size_t> word = standard.word())
+        expect.standard = {static_cast<LevelStandard>(*word), folded(standard.node.text()), expectation_spot(standard)};
+    const auto level = [](const Entry& end) { return end.number(); };
+    const auto length = [&](const Entry& end) -> std::optional<double> {
+        const std::optional<Frames> frames = read_frames(context, end);
+        return frames ? std::optional(context.clock.rate.seconds(*frames).value) : std::nullopt;
+    };
+    for (const mastering::LevelKind& kind : mastering::kLevelKinds) {
+        using enum mastering::LevelKind::Limit;
+        const Entry written = object[key_spelled(kind.key)];
+        if (kind.limit != range) {
+            read_bound(written, kind.limit == at_most, expect.levels[kind.level]);
+        } else if (kind.unit == "s") {
+            read_interval(written, length, expect.levels[kind.level]);
+        } else {
+            read_interval(written, level, expect.levels[kind.level]);
+        }
+    }
+    read_interval(object[Key::duration], length, expect.duration);
     expect.no_overlap = read_expected_buses(context, object[Key::no_overlap]);
     expect.complete = read_expected_buses(context, object[Key::complete]);
     return expect;

@@ -101,12 +101,14 @@ Ruler ruler_of(const TimeBase& clock) {
 }
 
 void read_mastering(const Context& context, const Object& master, std::optional<double> loudness, Score& score) {
-    if (master.has(Key::loudness) && master.has(Key::dialog_loudness)) master[Key::dialog_loudness].refuse(R"("dialog_loudness" takes the place of "loudness": give only one of them)");
-const Entry target = master[master.has(Key::dialog_loudness) ? Key::dialog_loudness : Key::loudness];
-score.loudness = target.number();
-score.loudness_is_of_dialog = master.has(Key::dialog_loudness) && !loudness;
-if (score.loudness && !loudness) score.loudness_spot = context.faults.place_of(target.node);
-if (loudness) score.loudness = loudness;
+    if (master.has(Key::loudness) && master.has(Key::dialog_loudness))
+        master[Key::dialog_loudness].refuse(
+            R"("dialog_loudness" takes the place of "loudness": give only one of them)");
+    const Entry target = master[master.has(Key::dialog_loudness) ? Key::dialog_loudness : Key::loudness];
+    score.loudness = target.number();
+    score.loudness_is_of_dialog = master.has(Key::dialog_loudness) && !loudness;
+    if (score.loudness && !loudness) score.loudness_spot = context.faults.place_of(target.node);
+    if (loudness) score.loudness = loudness;
     score.mastering.soft_limit = master[Key::soft_limit].number();
 
     const Entry entry = master[Key::limiter];

@@ -62,16 +62,18 @@ private:
             const Node member = part.document.root().find(key);
             if (!member) continue;
             out_.read_from(part);
-const Diagnostics::Trial muted(out_.faults()); const Document value = out_.evaluate(member, scene_form().find(key, use::kAny));
-            if (value.root().is(Kind::string) || value.root().is(Kind::number)) text = value.root().text(); }
-out_.read_from(parts_.back());
-return text;
+            const Diagnostics::Trial muted(out_.faults());
+            const Document value = out_.evaluate(member, scene_form().find(key, use::kAny));
+            if (value.root().is(Kind::string) || value.root().is(Kind::number)) text = value.root().text();
+        }
+        out_.read_from(parts_.back());
+        return text;
     }
 
     /// The start timecode as a clock shows it, since that is what a subtitle's times are written in.
     Rational subtitle_origin() {
         const PictureClock picture = options_.picture_clock(setting(Key::video).value_or(""));
-std::string timecode = folded(setting(Key::start_timecode).value_or(picture.start_timecode.value_or("")));
+        std::string timecode = folded(setting(Key::start_timecode).value_or(picture.start_timecode.value_or("")));
         const std::optional<std::string> written_fps = setting(Key::fps);
         const std::optional<Rational> fps = written_fps ? frame_rate_in(folded(*written_fps)) : picture.fps;
         if (timecode.empty() || !fps || *fps < Rational(1) || Rational(1000) < *fps) return {};

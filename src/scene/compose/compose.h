@@ -9,8 +9,8 @@
 namespace mixdown::scene {
 
 struct PictureClock {
-std::optional<std::string> start_timecode;
-std::optional<Rational> fps;
+    std::optional<std::string> start_timecode;
+    std::optional<Rational> fps;
 };
 
 struct ComposeOptions {
@@ -21,7 +21,7 @@ struct ComposeOptions {
     std::vector<Path> media;  ///< For timelines, before any folder that the scene names.
     int threads = 1;
     /// For a scene that gives no timecode or rate. It is told the scene's `video`, which is empty if there is none.
-std::function<PictureClock(std::string_view video)> picture_clock;
+    std::function<PictureClock(std::string_view video)> picture_clock;
 };
 
 /// Declares the scene's vars in `vars`, and adds the files that it reads to `sources`. `top` may be a timeline, and

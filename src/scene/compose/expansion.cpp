@@ -165,8 +165,9 @@ void Expansion::add_cell(const Vars::Value& value, const Field* field) {
 void Expansion::add_scalar(Kind kind, std::string_view text, const Field* field) {
     const Key key = field != nullptr && kind == Kind::string && !part_->folder.empty() ? field->key : Key::none;
     const bool plays = key == Key::play || key == Key::music;
-    const bool path = key == Key::file || key == Key::cover || key == Key::video || key == Key::cut || key == Key::transcript ||
-                      (key == Key::stream && text != "-") || (plays && !surroundings_.is_sound(text));
+    const bool path = key == Key::file || key == Key::cover || key == Key::video || key == Key::cut ||
+                      key == Key::transcript || (key == Key::stream && text != "-") ||
+                      (plays && !surroundings_.is_sound(text));
     if (!path || text.empty()) return builder_.scalar(kind, text);
     const std::string moved = text_of(part_->folder / path_of(text));
     builder_.scalar(kind, plays && surroundings_.is_sound(moved) ? "./" + moved : moved);

@@ -51,8 +51,10 @@ public:
             if (nested_note || edits.contains(child.key())) continue;
             const bool names_table = (child.key() == Key::cut || child.key() == Key::transcript) &&
                                      node.key() != Key::markers && node.key() != Key::sends && node.key() != Key::note;
-            const bool path = child.is(Kind::string) &&
-                              (names_table || (has_paths && (child.key() == Key::file || child.key() == Key::cover || child.key() == Key::video)));
+            const bool path =
+                child.is(Kind::string) &&
+                (names_table ||
+                 (has_paths && (child.key() == Key::file || child.key() == Key::cover || child.key() == Key::video)));
             const bool holds_paths = (node.key() == Key::effects && node.is(Kind::list)) || child.key() == Key::tags;
             const std::string value = path ? file(child) : json_of(child, {}, ", ", holds_paths);
             append_item(items, (node.is(Kind::object) ? literal_text(child.name()) + ": " : "") + value, separator);

@@ -19,8 +19,8 @@ struct TimedRow {
 
 struct CueNotes {
     std::shared_ptr<const std::vector<TimedRow>> transcript;  ///< In order of start.
-    std::shared_ptr<const audio::Analysis> analysis;          
-bool by_speech = false; ///< It is prepared by where its speech is.
+    std::shared_ptr<const audio::Analysis> analysis;
+    bool by_speech = false;  ///< It is prepared by where its speech is.
     std::optional<audio::Alignment> alignment;
 
     [[nodiscard]] bool any() const { return transcript || analysis || alignment; }

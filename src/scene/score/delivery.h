@@ -8,8 +8,8 @@
 #include "audio/output/metadata.h"
 #include "base/fault.h"
 #include "base/paths.h"
-#include "mixer/commands.h"
 #include "mastering/levels.h"
+#include "mixer/commands.h"
 #include "scene/format/delivery_forms.h"
 
 namespace mixdown::scene {
@@ -39,25 +39,25 @@ struct ExpectedBuses {
 using Limits = mastering::ByLevel<std::optional<ExpectedRange>>;
 
 struct ExpectedStandard {
-LevelStandard which = LevelStandard::r128;
-std::string name;
-SceneSpot spot;
+    LevelStandard which = LevelStandard::r128;
+    std::string name;
+    SceneSpot spot;
 };
 
 struct Expectations {
-std::optional<ExpectedStandard> standard;
-Limits levels; ///< Those that are written out.
-std::optional<ExpectedRange> duration; ///< In seconds.
-ExpectedBuses no_overlap;
-ExpectedBuses complete;
+    std::optional<ExpectedStandard> standard;
+    Limits levels;                          ///< Those that are written out.
+    std::optional<ExpectedRange> duration;  ///< In seconds.
+    ExpectedBuses no_overlap;
+    ExpectedBuses complete;
 
-[[nodiscard]] bool follows(LevelStandard which) const { return standard && standard->which == which; }
-/// With those of the standard, which may depend on what has been `measured` of a mix of that `length`.
-[[nodiscard]] Limits limits(const mastering::Levels& measured, Seconds length) const;
+    [[nodiscard]] bool follows(LevelStandard which) const { return standard && standard->which == which; }
+    /// With those of the standard, which may depend on what has been `measured` of a mix of that `length`.
+    [[nodiscard]] Limits limits(const mastering::Levels& measured, Seconds length) const;
 
-[[nodiscard]] bool of_levels() const;
-[[nodiscard]] bool of_dialog() const;
-[[nodiscard]] bool of_cues() const { return !no_overlap.buses.empty() || !complete.buses.empty(); }
+    [[nodiscard]] bool of_levels() const;
+    [[nodiscard]] bool of_dialog() const;
+    [[nodiscard]] bool of_cues() const { return !no_overlap.buses.empty() || !complete.buses.empty(); }
     [[nodiscard]] bool any() const { return of_levels() || of_cues() || duration; }
 };
 

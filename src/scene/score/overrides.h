@@ -51,7 +51,7 @@ struct Overrides {
     std::map<std::string, std::string> vars;  ///< A value that reads as JSON has that type; any other is a string.
     std::optional<TableRow> row;              ///< Of a batch. Its cells are vars too.
     std::optional<Layout> layout;
-std::optional<double> loudness;
+    std::optional<double> loudness;
     /// It gives the length, and the frame rate and the timecode where the scene has none.
     std::optional<Picture> picture;
     /// A time. Nothing after it will be asked for, so streams need not be read any further.

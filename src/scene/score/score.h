@@ -9,6 +9,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "audio/ffmpeg/picture.h"
 #include "audio/library/library.h"
 #include "base/fault.h"
 #include "base/paths.h"
@@ -18,7 +19,6 @@
 #include "scene/compose/sources.h"
 #include "scene/score/cue_notes.h"
 #include "scene/score/delivery.h"
-#include "audio/ffmpeg/picture.h"
 
 namespace mixdown::mixer {
 struct Overflow;
@@ -89,8 +89,8 @@ public:
     mastering::MasteringSettings mastering;  ///< With no gain yet. It holds the number of channels.
     std::optional<double> loudness;          ///< In LUFS.
     bool loudness_is_of_dialog = false;
-SceneSpot loudness_spot;
-std::optional<audio::VideoFacts> video; ///< The one that the scene names, unless the caller has given a picture.
+    SceneSpot loudness_spot;
+    std::optional<audio::VideoFacts> video;  ///< The one that the scene names, unless the caller has given a picture.
 
     std::vector<BusInfo> buses;  ///< By BusId: master, music, effects, dialog, then the rest by name.
     Ruler ruler;

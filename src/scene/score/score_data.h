@@ -1,14 +1,14 @@
 // What a Score keeps to itself.
 #pragma once
 
+#include "audio/ffmpeg/picture.h"
+#include "scene/compose/compose.h"
 #include "scene/compose/vars.h"
 #include "scene/score/overrides.h"
 #include "scene/score/prepared_uses.h"
 #include "scene/score/schedule.h"
 #include "scene/score/score.h"
 #include "scene/score/store.h"
-#include "scene/compose/compose.h"
-#include "audio/ffmpeg/picture.h"
 
 namespace mixdown::scene {
 
@@ -18,7 +18,7 @@ struct ScoreData {
 
     Overrides overrides;
     Path folder;
-std::optional<audio::VideoFacts> video;
+    std::optional<audio::VideoFacts> video;
     Vars vars;
     std::vector<SourceFile> sources;
     std::vector<Fault> reading_messages;  ///< From its tables, its timelines and its migration.
@@ -39,12 +39,13 @@ std::optional<audio::VideoFacts> video;
     [[nodiscard]] Node node_of(std::uint32_t tag) const {
         if (tag < document.event_count()) return document.event(tag);
         const Node bus = tag < tag_of_listener() ? names.buses[tag - document.event_count()] : Node();
-        return bus ? bus : document.root(); }
+        return bus ? bus : document.root();
+    }
 
 private:
-/// Takes the picture from the scene's `video`, unless there is one. Throws InputError.
-void open_video(std::string_view written);
-PictureClock picture_clock(std::string_view written);
+    /// Takes the picture from the scene's `video`, unless there is one. Throws InputError.
+    void open_video(std::string_view written);
+    PictureClock picture_clock(std::string_view written);
 };
 
 VoiceLabel label_of(Node event, const Sounds& sounds);
