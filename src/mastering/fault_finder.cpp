@@ -13,6 +13,8 @@ namespace {
 
 constexpr float kClipLevel = 0.9999F;
 constexpr Frames kShortestClip = 3;
+/// The crest of a low sine is flat too, but comes up by a step or two of 16 bits.
+constexpr float kGentlestClip = 2e-4F;
 /// Zeros between samples under -60 dB are a fade's last steps.
 constexpr float kSoundLevel = 0.001F;
 /// -50 dB.
@@ -71,14 +73,19 @@ void FaultFinder::add(const AudioBlock& block) {
 void FaultFinder::find_clipping(const AudioBlock& piece) {
     const auto within = [&](const float* plane) { return kernels::all_within(plane, piece.frames, kClipLevel); };
     if (std::ranges::all_of(piece.used(), within)) {
-        for (Channel& channel : channels_) channel.flat = 0;
+        for (int index = 0; index < piece.channels; ++index) {
+            channels_[index].flat = 0;
+            channels_[index].last = piece.planes[index][piece.frames - 1];
+        }
         return;
     }
     for (Frame at = 0; at < piece.frames; ++at) {
         for (int index = 0; index < piece.channels; ++index) {
             Channel& channel = channels_[index];
             const float sample = piece.planes[index][at];
-            channel.flat = std::abs(sample) <= kClipLevel ? 0 : sample == channel.last ? channel.flat + 1 : 1;
+            const bool stays = channel.flat > 0 && sample == channel.last;
+            const bool runs_in = std::abs(sample) > kClipLevel && std::abs(sample - channel.last) > kGentlestClip;
+            channel.flat = stays ? channel.flat + 1 : runs_in ? 1 : 0;
             channel.last = sample;
             const Frame end = frame_ + at + 1;
             if (channel.flat >= kShortestClip)

@@ -31,7 +31,7 @@ private:
         double sum = 0;
         double energy = 0;
         float last = 0;
-        Frames flat = 0;  ///< For how many samples it has stayed at full scale.
+        Frames flat = 0;  ///< For how many samples it has stayed at full scale, since it ran into that.
     };
 
     /// Faults of one kind. Those that lie close together are one, and only the first few are kept.

@@ -68,8 +68,8 @@ mastering::Reading DialogLeadMeter::worst() const {
         const audio::Spans steps = dialog_.steps(line.spoken, score_.setup.rate);
         const double speech = energy_in(speech_meter_, steps);
         const double rest = energy_in(rest_meter_, steps);
-        if (speech <= 0 || rest <= kInaudibleShare * speech) continue;
-        const double lead = 10 * math::log10(speech / rest);
+        if (rest <= kInaudibleShare * speech) continue;
+        const double lead = 10 * math::log10(std::max(speech / rest, kInaudibleShare));
         if (worst.value && *worst.value <= lead) continue;
         const scene::VoiceLabel label = score_.label(line.tag);
         worst = {lead, score_.setup.rate.seconds(line.spoken.front().begin),

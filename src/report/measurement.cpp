@@ -16,11 +16,12 @@ std::string measurement_json(const Measurement& measured) {
         return fmt::format(R"({{"kind": "{}", "start_seconds": {:.3f}, "message": {}}})", finding.kind,
                            finding.start.value, json_string(finding.message));
     };
-    return fmt::format(R"({{"file": {}, "rate": {}, "channels": {}, "frames": {}, {}, "missed": {}, "findings": {}}})",
-                       json_string(measured.file), measured.rate.hz, measured.channels, measured.frames,
-                       level_fields(measured.levels, false),
-                       inline_list(measured.misses, [](const Fault& miss) { return json_string(miss.message); }),
-                       inline_list(measured.findings, finding_json));
+    return fmt::format(
+        R"({{"file": {}, "track": {}, "rate": {}, "channels": {}, "frames": {}, {}, "missed": {}, "findings": {}}})",
+        json_string(measured.file), measured.track, measured.rate.hz, measured.channels, measured.frames,
+        level_fields(measured.levels, false),
+        inline_list(measured.misses, [](const Fault& miss) { return json_string(miss.message); }),
+        inline_list(measured.findings, finding_json));
 }
 
 std::string measurement_table(std::span<const Measurement> files) {
@@ -36,7 +37,7 @@ std::string measurement_table(std::span<const Measurement> files) {
         }
         const char* verdict = !measured.judged ? "" : measured.misses.empty() ? ": passes" : ": MISSES";
         text += fmt::format("{:>12}{:>7}{:>3}  {}{}\n", clock_text(measured.frames, measured.rate, 2), measured.rate.hz,
-                            measured.channels, printable(measured.file), verdict);
+                            measured.channels, printable(measured.name()), verdict);
     }
     return text;
 }

@@ -12,6 +12,8 @@ namespace mixdown::report {
 
 struct Measurement {
     std::string file;
+    int track = 0;
+    int tracks = 1;  ///< That the file has.
     SampleRate rate;
     int channels = 0;
     Frames frames = 0;
@@ -22,6 +24,10 @@ struct Measurement {
     std::vector<mastering::Finding> findings;
     std::vector<std::string> warnings;  ///< About reading it.
     std::vector<double> loudness;       ///< The highest short-term loudness in each of some hundreds of equal parts.
+
+    [[nodiscard]] std::string name() const {
+        return tracks > 1 ? file + " (track " + std::to_string(track) + ')' : file;
+    }
 };
 
 /// One object.

@@ -90,7 +90,7 @@ std::string section_of(const Measurement& measured) {
         "<section><h2>{}</h2>\n<p>{} &middot; {} Hz &middot; "
         "{}{}</p>\n<table><thead><tr><th>Level<th>Measured<th>At<th>Limit<th></thead>\n{}</table>\n{}\n<ul>{}</ul></"
         "section>\n",
-        xml_text(measured.file), clock_text(measured.frames, measured.rate), measured.rate.hz,
+        xml_text(measured.name()), clock_text(measured.frames, measured.rate), measured.rate.hz,
         counted(measured.channels, "channel"), verdict, level_rows(measured), loudness_chart(measured), remarks);
 }
 

@@ -100,3 +100,21 @@ def test_tracks_with_their_languages_and_captions(studio, name, codec):
     near(np.abs(np.fft.rfft(decoded(studio, name, 1, track=1)[:RATE, 0])).argmax(), 700, 1)
     studio.run("scene.json", "--tracks", studio.write("bad.csv", "role,hz\nlead,300\n"), "-o", name, status=2)
     assert "commentary" in studio.messages
+
+
+def test_webm_keeps_the_sound_with_the_picture_and_loses_no_words(studio):
+    studio.ffmpeg("-f", "lavfi", "-i", "color=s=32x32:r=25:d=2", "-c:v", "libvpx", "cut.webm")
+    studio.run("noise.wav", "--video", "cut.webm", "-o", "film.webm", "--strict")
+    firsts = {}
+    for frame in studio.probe("film.webm", "-show_frames")["frames"]:
+        firsts.setdefault(frame["media_type"], float(frame["pts_time"]))
+    near(firsts["audio"], firsts["video"], 0.002)
+    studio.run("level.wav", "--video", "cut.webm", "-o", "cut-off.webm", status=1)
+    assert "2.000 s before" in studio.messages
+
+
+def test_tracks_may_differ_by_their_own_columns_alone(studio):
+    studio.ffmpeg("-f", "lavfi", "-i", "color=s=32x32:r=25:d=1", "cut.mkv")
+    studio.run(studio.scene([{"play": "noise.wav"}], video="cut.mkv"), "-o", "film.mkv", "--strict", "--tracks",
+               studio.write("rows.csv", "channels\nstereo\nmono\n"))
+    assert [stream["channels"] for stream in studio.probe("film.mkv")["streams"][1:]] == [2, 1]

@@ -88,7 +88,23 @@ def test_a_file_with_fewer_speakers_than_a_layout(studio):
     assert found["findings"] == []
 
 
+def test_each_track_of_a_file_is_measured(studio):
+    studio.ffmpeg("-i", "noise.wav", "-filter_complex", "asplit[a][b];[b]volume=-6dB,pan=4.0|c3=c0[c]", "-map", "[a]",
+                  "-map", "[c]", "-c:a", "flac", "two.mka")
+    first, second = measure(studio, "two.mka")
+    assert (first["track"], second["track"], second["channels"]) == (0, 1, 4)
+    near(first["lufs"] - second["lufs"], 6, 0.05)
+
+
+def test_dialog_that_is_not_heard_has_no_lead(studio):
+    for line in ({"bus": "dialog", "gain": 0}, {}):
+        events = [{"play": "noise.wav", **line}, {"play": "noise.wav", "bus": "music"}]
+        studio.run(studio.scene(events, expect={"dialog_lead": 10}), "-o", "out.wav", status=1)
+        assert "dialog_lead" in studio.messages
+
+
 def test_findings(studio):
+    assert measured(studio, sine(30, 2, 0.99999), subtype="PCM_16")["findings"] == []
     sound = noise(4, 0.3, channels=2)
     assert measured(studio, np.pad(sound, ((RATE, RATE), (0, 0))))["findings"] == []
     faulty = np.column_stack([sound[:, 0] + 0.01, -sound[:, 0]])

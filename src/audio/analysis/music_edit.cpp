@@ -69,9 +69,8 @@ private:
 
     /// Notes the step if it may be the last. Each splice is yet to be refined, which can move it a little.
     void try_ending(const Step& step, int jumps) {
-        const auto off =
-            static_cast<double>(std::abs(part_ + step.added - wanted_) + jumps * rate_.frames(kMostLagChange) / 3);
-        const double change = off / static_cast<double>(wanted_) / MusicEditor::kMostTempoChange;
+        const Frames off = std::abs(part_ + step.added - wanted_) + jumps * rate_.frames(kMostLagChange) / 3;
+        const double change = static_cast<double>(off) / static_cast<double>(wanted_) / MusicEditor::kMostTempoChange;
         const double cost = step.cost + kTempoCost * change * change;
         if (change > 1 || cost >= best_cost_) return;
         best_cost_ = cost;

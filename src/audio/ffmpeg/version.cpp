@@ -27,19 +27,23 @@ std::string word_after(const std::string& text, std::string_view label) {
     return word;
 }
 
+/// A build from git has no release's number, but its libavformat has one: 58 in release 4, and one more in each since.
+bool is_at_least(const std::string& version, int release) {
+    constexpr int kLibraryAhead = 54;
+    const std::string library = word_after(version, "\nlibavformat ");
+    return to_number(library.substr(0, library.find('.'))).value_or(release + kLibraryAhead) >= release + kLibraryAhead;
+}
+
 }  // namespace
+
+bool ffmpeg_is_at_least(int release) { return is_at_least(answer_to("-version"), release); }
 
 void require_ffmpeg(int release, std::string_view task, std::string_view otherwise) {
     const std::string text = answer_to("-version");
     if (text.empty())
         throw InputError(
             fmt::format(R"({} needs ffmpeg on the PATH: install the package "ffmpeg"{})", task, otherwise));
-    // A build from git has no release's number, but its libavformat has one: 58 in release 4, and one more in each
-    // since.
-    constexpr int kLibraryAhead = 54;
-    const std::string library = word_after(text, "\nlibavformat ");
-    if (to_number(library.substr(0, library.find('.'))).value_or(release + kLibraryAhead) >= release + kLibraryAhead)
-        return;
+    if (is_at_least(text, release)) return;
     throw InputError(fmt::format("{} needs ffmpeg {} or later, and the one on the PATH is {}: install a newer one{}",
                                  task, release, printable(word_after(text, "version ")), otherwise));
 }

@@ -10,6 +10,7 @@ namespace mixdown::audio {
 /// `otherwise` follows its advice.
 void require_ffmpeg(int release, std::string_view task, std::string_view otherwise = "");
 
+bool ffmpeg_is_at_least(int release);
 bool ffmpeg_has_encoder(std::string_view encoder);
 bool ffmpeg_decodes(std::string_view codec);
 

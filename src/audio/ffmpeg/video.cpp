@@ -107,9 +107,11 @@ public:
             {"-nostdin", "-y", "-copyts", "-itsoffset", fmt::format("{:.6f}", (lead_ - video_.start).to_double())});
         call_.add({"-fflags", "+genpts"});
         call_.add_local_input(text_of(video_.path));
-        for (const VideoTrack& track : sound_.tracks) {
-            // Opus is only copied, so it cannot be given silence in front.
-            if (webm()) call_.add({"-itsoffset", fmt::format("{:.6f}", lead_.to_double())});
+        // Before release 6, ffmpeg makes room for Opus's pre-skip by moving the picture.
+        constexpr double kOpusPreSkip = 0.0065;
+        const double offset = lead_.to_double() + (webm() && !ffmpeg_is_at_least(6) ? kOpusPreSkip : 0);
+        for (const VideoTrack& track : sound_.tracks) {  // Opus is only copied, so it cannot be given silence in front.
+            if (webm()) call_.add({"-itsoffset", fmt::format("{:.6f}", offset)});
             call_.add_local_input(call_.share(track.file));
         }
         const auto attachments = std::ranges::count(contents().streams, "attachment", &ProbedStream::type);
@@ -194,6 +196,8 @@ private:
         };
         call_.add({"-map", fmt::format("{}:a:0", 1 + index)});
         set("disposition", disposition_of(track.role, index == 0));
+        if (track.role != TrackRole::main && (container_ == VideoContainer::mov || webm()))
+            lacks_room(fmt::format("the role of track {}", index + 1));
         if (!track.language.empty()) set("metadata:s", "language=" + track.language);
         if (!track.title.empty()) set("metadata:s", "title=" + track.title);
         if (!track.title.empty() && !matroska()) set("metadata:s", "handler_name=" + track.title);

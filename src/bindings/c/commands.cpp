@@ -40,6 +40,9 @@ Json measure(const jobs::MeasureRequest& wanted, JobCall& call) {
     const jobs::Measurements measured = jobs::measure({file}, wanted, call.request.speed.threads);
     if (!measured.errors.empty()) throw InputError(measured.errors.front().message);
     for (const std::string& warning : measured.files.front().warnings) call.warnings.push_back({.message = warning});
+    if (measured.files.size() > 1)
+        call.warnings.push_back(
+            {.message = in_quotes(text_of(file)) + " has several sound tracks, and this is the first"});
     if (call.request.strict) jobs::refuse_warnings(jobs::warnings_of(measured.files.front()));
     return report::measurement_json(measured.files.front());
 }

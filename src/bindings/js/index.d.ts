@@ -236,6 +236,7 @@ export interface Finding {
 /** docs/measuring.md explains the fields. */
 export interface Measurement {
   file: string;
+  track: number;
   rate: number;
   channels: number;
   frames: number;

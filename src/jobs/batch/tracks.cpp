@@ -58,6 +58,8 @@ bool render_tracks(const Request& request, const Path& table, const RenderOutput
                    const RowObserver& observer) {
     if (outputs.mixes.size() != 1 || !audio::is_video_name(outputs.first_mix()))
         throw InputError("--tracks needs one -o, with a name that ends in " + audio::video_extensions_in_words());
+    if (text_of(outputs.first_mix()).find("${") != std::string::npos)
+        throw InputError("--tracks writes one video, so -o takes no column; --each writes one for each row");
     check_output_names(request, outputs);
     Batch batch(request, read_batch_table(table), observer);
     if (batch.rows() > kMostTracks)
@@ -65,6 +67,7 @@ bool render_tracks(const Request& request, const Path& table, const RenderOutput
     std::vector<TrackRow> rows(batch.rows());
     for (std::size_t row = 0; row < rows.size(); ++row) rows[row] = read_track_row(batch.table(), row);
     batch.adjust = [&](Request& of_row, std::size_t row) {
+        if (of_row.overrides.row) of_row.overrides.row->is_read_by_caller = true;
         if (rows[row].layout) of_row.overrides.layout = rows[row].layout;
     };
 

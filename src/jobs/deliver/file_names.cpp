@@ -22,6 +22,9 @@ void check_mix_name(const Request& request, const RenderOutputs& outputs, const 
         if (!request.range.from && !request.range.to && !outputs.format.raw) return;
         throw InputError("--from, --to and --raw cannot go into a video: give -o the name of a sound file");
     }
+    if (outputs.format.raw && outputs.mixes.size() > 1 && audio::format_with_extension(extension_of(mix)) != nullptr)
+        throw InputError("--raw would put bare samples into " + in_quotes(text_of(mix)) +
+                         " too: write that file by itself");
     if (outputs.format.raw) return;
 
     if (!names_a_format(mix) || audio::format_with_extension(extension_of(mix)) != nullptr) return;

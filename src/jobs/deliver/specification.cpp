@@ -25,11 +25,12 @@ Fault miss_at(const scene::SceneSpot& spot, const std::string& message, std::opt
 std::string reading_in_words(const mastering::LevelKind& kind, const mastering::Reading& reading, SampleRate rate) {
     using enum mastering::Level;
     if (!reading.value) {
-        return kind.level == dialog_lufs      ? "null, since the mix has too little dialog to have one"
+        return kind.needs_scene               ? R"(null, since there is too little speech on the bus "dialog")"
                : kind.level == noise_floor_db ? "null, since no half second is free of digital silence"
-                                              : "null, since the mix is too quiet or too short to have one";
+                                              : "null, since the sound is too quiet or too short to have one";
     }
     const std::string figure = fmt::format("{:.2f} {}", *reading.value, kind.unit);
+    if (kind.level == dialog_lufs) return figure + " while dialog speaks";
     if (!reading.at) return kind.unit == "s" ? figure : figure + " over the whole file";
     const std::string time = report::clock_text(rate.frames(*reading.at), rate);
     if (!reading.line.empty()) return fmt::format("{} for {} at {}", figure, in_quotes(reading.line), time);
@@ -50,7 +51,8 @@ std::vector<Fault> missed_levels(const scene::Expectations& expect, const master
     for (const mastering::LevelKind& kind : mastering::kLevelKinds) {
         const std::optional<scene::ExpectedRange>& limit = limits[kind.level];
         const mastering::Reading& reading = levels[kind.level];
-        if (!limit || report::meets(kind.level, reading, *limit)) continue;
+        const bool lacks_lines = kind.level == mastering::Level::dialog_lead && levels.speech_share == 0;
+        if (!limit || (report::meets(kind.level, reading, *limit) && !lacks_lines)) continue;
         misses.push_back(miss_at(
             limit->spot,
             fmt::format("{} is {}, and must be {}{}", kind.key, reading_in_words(kind, reading, rate),

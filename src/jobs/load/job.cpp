@@ -23,6 +23,19 @@ std::unique_ptr<const scene::Score> load_sounds(std::string text, const scene::O
     try {
         std::unique_ptr<scene::Score> score = scene::load_text(std::move(text), kSceneInMemory, {}, overrides, library);
         score->messages = unplaced(score->messages);
+        for (const auto& input : score->inputs) {
+            constexpr Seconds kUnheardLoss{0.05};
+            const mixer::ClipFormat& format = input->clip()->format();
+            const double lost = overrides.picture
+                                    ? format.rate.seconds(format.frames).value - overrides.picture->seconds.to_double()
+                                    : 0;
+            if (lost > kUnheardLoss.value)
+                score->messages.push_back(
+                    {.message = fmt::format(
+                         R"(the picture ends {:.3f} s before {} does; to cut it on purpose, write a scene with "mixdown import")",
+                         lost, in_quotes(text_of(input->path))),
+                     .severity = Severity::miss});
+        }
         return score;
     } catch (const SceneError& error) {
         throw SceneError(unplaced(error.faults()));

@@ -29,6 +29,13 @@ std::optional<Seating> seat_in(Layout layout, audio::Speakers speakers) {
         std::ranges::replace(speakers, side_left, back_left);
         std::ranges::replace(speakers, side_right, back_right);
     }
+    // BS.1770 gives every speaker but those at the sides one weight, so in 7.1 a free one can stand for any other.
+    for (Speaker& speaker : speakers) {
+        if (layout.channel_of(speaker) || !layout.channel_of(side_left) || speaker == none) continue;
+        for (const Speaker spare : {centre, back_left, back_right}) {
+            if (std::ranges::count(speakers, spare) == 0 && !layout.channel_of(speaker)) speaker = spare;
+        }
+    }
     Seating seating{layout};
     for (const Speaker speaker : speakers) {
         const std::optional<int> seat = layout.channel_of(speaker);
@@ -46,14 +53,17 @@ Seating seat(const audio::Sound& sound) {
         speakers.clear();
         for (const Layout::Channel& channel : usual->speakers()) speakers.push_back(channel.speaker);
     }
+    if (speakers.empty() && sound.channels < 6) {
+        speakers = {Speaker::left, Speaker::right};
+        if (sound.channels % 2 == 1) speakers.push_back(Speaker::centre);
+        if (sound.channels > 3) speakers.insert(speakers.end(), {Speaker::back_left, Speaker::back_right});
+    }
     for (const Layout layout : Layout::all()) {
         if (std::optional<Seating> seating = seat_in(layout, speakers); seating && !speakers.empty())
             return std::move(*seating);
     }
     throw InputError(audio::about(
-        sound.name,
-        fmt::format("has {} channels that are not among the speakers of 7.1, so its loudness is not defined",
-                    sound.channels)));
+        sound.name, fmt::format("has {} channels, in a layout that does not fit into 7.1", sound.channels)));
 }
 
 std::vector<Speaker> speakers_present(const Seating& seating) {
@@ -85,15 +95,19 @@ std::vector<double> highest_in_parts(const std::vector<double>& series) {
 
 }  // namespace
 
-report::Measurement meter_file(const Path& path, int threads) {
+report::Measurement meter_file(const Path& path, int track, int threads) {
     const audio::Sound sound =
-        audio::open_sound_file(path, audio::Bytes::of_file(path), std::make_shared<audio::ScratchFile>());
+        audio::open_sound_file(path, audio::Bytes::of_file(path), std::make_shared<audio::ScratchFile>(), track);
     const Seating seating = seat(sound);
     const std::unique_ptr<audio::Decoder> decoder = sound.decoder();
     render::Meters meters(sound.rate, seating.layout);
     mastering::FaultFinder finder(sound.rate, speakers_present(seating));
-    report::Measurement measured{
-        .file = text_of(path), .rate = sound.rate, .channels = sound.channels, .warnings = sound.warnings};
+    report::Measurement measured{.file = text_of(path),
+                                 .track = track,
+                                 .tracks = sound.tracks,
+                                 .rate = sound.rate,
+                                 .channels = sound.channels,
+                                 .warnings = sound.warnings};
 
     std::vector<AudioBuffer> buffers(threads);
     for (AudioBuffer& buffer : buffers) buffer = AudioBuffer(seating.layout.channels(), kMeteredFrames);

@@ -7,6 +7,6 @@
 namespace mixdown::jobs {
 
 /// With no limits and no misses. Throws InputError, also for a file that is damaged.
-report::Measurement meter_file(const Path& path, int threads);
+report::Measurement meter_file(const Path& path, int track, int threads);
 
 }  // namespace mixdown::jobs

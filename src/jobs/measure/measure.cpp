@@ -31,6 +31,7 @@ void add_media_in(const Path& folder, std::vector<Path>& files) {
 std::vector<Path> media_files(const std::vector<Path>& files_or_folders) {
     std::vector<Path> files;
     for (const Path& place : files_or_folders) {
+        if (place == "-") throw InputError("measure reads files, and no pipe");
         std::error_code absent;
         const std::size_t before = files.size();
         std::filesystem::is_directory(place, absent) ? add_media_in(place, files) : files.push_back(place);
@@ -78,7 +79,7 @@ void judge(report::Measurement& measured, const Path& path, const scene::Expecta
           missed_length_and_rate(expect, measured.frames, measured.rate), missed_coding(expect, coding)}) {
         for (const Fault& miss : misses)
             measured.misses.push_back(
-                {.file = measured.file, .message = miss.message, .severity = Severity::miss, .frame = miss.frame});
+                {.file = measured.name(), .message = miss.message, .severity = Severity::miss, .frame = miss.frame});
     }
 }
 
@@ -96,12 +97,15 @@ Measurements measure(const std::vector<Path>& files_or_folders, const MeasureReq
     constexpr int kMostThreadsOfAFile = 5;
     const int cores = threads > 0 ? threads : platform::usable_cores();
     const int share = std::clamp(cores / static_cast<int>(paths.size()), 1, kMostThreadsOfAFile);
-    std::vector<report::Measurement> results(paths.size());
+    std::vector<std::vector<report::Measurement>> results(paths.size());
     std::vector<std::string> failures(paths.size());
     platform::parallel_for(paths.size(), cores, [&](std::size_t index) {
         try {
-            results[index] = meter_file(paths[index], share);
-            if (expect.any()) judge(results[index], paths[index], expect);
+            std::vector<report::Measurement>& tracks = results[index];
+            for (int track = 0; track == 0 || track < tracks.front().tracks; ++track) {
+                tracks.push_back(meter_file(paths[index], track, share));
+                if (expect.any()) judge(tracks.back(), paths[index], expect);
+            }
         } catch (const InputError& error) {
             failures[index] = error.what();
         }
@@ -110,7 +114,7 @@ Measurements measure(const std::vector<Path>& files_or_folders, const MeasureReq
     Measurements all;
     for (std::size_t index = 0; index < paths.size(); ++index) {
         if (failures[index].empty()) {
-            all.files.push_back(std::move(results[index]));
+            std::ranges::move(results[index], std::back_inserter(all.files));
         } else {
             all.errors.push_back({.message = failures[index], .severity = Severity::error});
         }
@@ -131,7 +135,7 @@ std::vector<Fault> warnings_of(const report::Measurement& measured) {
                                      ? " at " + report::clock_text(measured.rate.frames(finding.start), measured.rate)
                                      : "";
         warnings.push_back(
-            {.file = measured.file, .message = fmt::format("{}{}: {}", finding.kind, time, finding.message)});
+            {.file = measured.name(), .message = fmt::format("{}{}: {}", finding.kind, time, finding.message)});
     }
     return warnings;
 }

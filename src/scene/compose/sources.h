@@ -41,7 +41,8 @@ bool names_a_pattern(const Path& folder, const Path& path);
 
 struct TableRow {
     std::shared_ptr<const TableFile> source;
-    std::size_t index = 0;  ///< From 0.
+    std::size_t index = 0;           ///< From 0.
+    bool is_read_by_caller = false;  ///< So the scene need use none of its columns.
 
     [[nodiscard]] const Table& table() const { return source->table; }
 };

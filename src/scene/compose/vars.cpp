@@ -107,7 +107,7 @@ std::vector<Fault> Vars::unused(const std::string& file) const {
         warnings.push_back(
             {file, 0, "", "the scene has no variable " + in_quotes(name) + " to replace" + near.advice()});
     }
-    if (row_ && !row_used_) {
+    if (row_ && !row_used_ && !row_->is_read_by_caller) {
         warnings.push_back(
             {file, 0, "", "the scene uses no column, so every row sounds the same; " + list_of_columns(row_->table())});
     }

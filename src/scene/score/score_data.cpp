@@ -31,6 +31,7 @@ ScoreData::ScoreData(Document parsed, Path scene_folder, Overrides options)
 
 void ScoreData::open_video(std::string_view written) {
     if (overrides.picture || written.empty() || written.find('\0') != std::string_view::npos) return;
+    if (overrides.duration) throw InputError("--duration cannot go with a video, which gives the length");
     if (!overrides.read_files) throw InputError("this scene may read no file");
     video = audio::probe_video(folder / path_of(written));
     overrides.picture = {video->frame_rate, video->duration, video->contents.timecode};

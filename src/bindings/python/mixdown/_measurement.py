@@ -13,6 +13,7 @@ class Finding(TypedDict):
 
 class Measurement(TypedDict):
     file: str
+    track: int
     rate: int
     channels: int
     frames: int
