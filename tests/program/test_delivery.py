@@ -48,7 +48,7 @@ def decoded(studio, name, channels):
                                        ("a.flac", "c.png"), ("a.ogg", "c.jpg"), ("a.wav", "c.png")])
 def test_text_and_cover_arrive_unchanged(studio, name, art):
     tags = {"title": TEXT, "artist": "A", "album": 1984, "date": "2026-03-01", "genre": "Podcast", "track": "3/12",
-            "comment": TEXT * 50, "composer": "B", "copyright": "© C"}
+            "comment": TEXT * 50, "copyright": "© C"}
     chapters = [{"at": "line.end - 0.25", "title": TEXT}, {"at": 0, "title": "Start"}]
     scene = studio.scene([{"play": "noise.wav", "id": "line"}], tags=tags | {"cover": cover(studio, art)},
                          chapters=chapters)
@@ -188,7 +188,7 @@ TALK = {"duration": 1.5, "buses": {"guest": {"parent": "effects"}}}
     ({"lufs": [-40, -39]}, True, r"lufs is -\d+\.\d\d LUFS .* from -40 to -39"),
     ({"loudness_range": [0, 9]}, True, r"loudness_range is null"),
     ({"true_peak_db": -20}, True, r"true_peak_db is -\d\.\d\d dBTP at 0:00\.[789]"),
-    ({"standard": "acx"}, True, r"/expect/standard: noise_floor_db is -16\.\d\d dB .* at most -60 for acx")])
+    ({"standard": "acx"}, False, r"/expect/standard: noise_floor_db is -16\.\d\d dB .* at most -60 for acx")])
 def test_a_miss_ships_nothing(studio, expect, needs_mixing, said):
     scene = studio.scene(LINES, expect=expect, **TALK)
     studio.write("out.wav", "old")

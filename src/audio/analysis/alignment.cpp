@@ -62,7 +62,7 @@ private:
 
 /// Raised-cosine ends, since two hard edges would match each other.
 void taper(std::span<float> samples) {
-    const Frames edge = std::min(kCompareRate.milliseconds(20), std::ssize(samples) / 2);
+    const Frames edge = std::min<Frames>(kCompareRate.milliseconds(20), std::ssize(samples) / 2);
     for (Frame at = 0; at < edge; ++at) {
         const auto gain =
             static_cast<float>(0.5 - 0.5 * math::cos_turns(0.5 * static_cast<double>(at) / static_cast<double>(edge)));

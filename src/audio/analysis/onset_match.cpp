@@ -32,8 +32,8 @@ std::vector<float> centred(std::span<const float> onsets, Hop margin) {
 
 /// For each of some pieces of `shorter`, where in `longer` it fits best, weighted by its correlation squared.
 std::vector<LagPoint> place_probes(std::span<const float> shorter, std::span<const float> longer) {
-    const Hop length = std::min(std::ssize(shorter),
-                                std::clamp<Hop>(std::ssize(shorter) / 6, 3 * kHopsPerSecond, 20 * kHopsPerSecond));
+    const Hop length = std::min<Hop>(std::ssize(shorter),
+                                     std::clamp<Hop>(std::ssize(shorter) / 6, 3 * kHopsPerSecond, 20 * kHopsPerSecond));
     if (length == 0) return {};
     const std::vector<float> probed = centred(shorter, 0);
     const std::vector<float> searched = centred(longer, length / 2);

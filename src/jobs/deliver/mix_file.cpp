@@ -14,7 +14,7 @@
 namespace mixdown::jobs {
 namespace {
 
-constexpr int kMostReencodings = 8;
+constexpr int kMostReencodings = 12;
 /// Half of the last digit that the report shows.
 constexpr Decibels kCeilingTolerance{0.005};
 /// An encoder's overshoot differs from one try to the next, so each try aims this much further below the last miss.
@@ -162,14 +162,20 @@ void MixFile::hold_levels(std::optional<double> aim) {
     };
 
     Precorrection correction{.limiter = limiter};
+    constexpr double kLeastYield = 0.3;
+    double yield = 1;
     int overshoots = 0;
     for (int tries = 0; tries < kMostReencodings; ++tries) {
         const bool overshot = excess() > kCeilingTolerance.value;
         if (!overshot && std::abs(shortfall()) <= kCloseLoudness) break;
         if (overshot && correction.limiter)
             correction.limiter->ceiling.value -= excess() + ++overshoots * kCeilingMargin.value;
-        correction.gain.value += shortfall();
+        // The secant method: under a limiter, a decibel buys less than a unit of loudness.
+        const double lacking = shortfall();
+        const double step = lacking / yield;
+        correction.gain.value += step;
         encode_again(correction);
+        if (std::abs(lacking) > kCloseLoudness) yield = std::clamp((lacking - shortfall()) / step, kLeastYield, 1.0);
     }
 
     const auto complaint = [&](const std::string& what) {
