@@ -1,21 +1,26 @@
-"""Runs the manual's examples, straight from its pages."""
+"""Runs the manual's examples, straight from its pages, and holds its keys to the schema."""
 
 import json
 import os
 import re
 import shlex
+import shutil
 import subprocess
 
+import mutagen
+import numpy as np
 import pytest
+import soundfile
 from schema_coverage import parse_scene
 from studio import PROGRAM, ROOT, noise
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-def blocks(page):
+def blocks(page, section=None):
     """Each block's language and text, and the name under which the sentence before it has it saved."""
-    for before, language, text in re.findall(r"([^\n]*)\n\n```(\w+)\n(.*?)```", page.read_text(), re.S):
+    source = page.read_text().split(f"\n## {section}\n")[1].split("\n## ")[0] if section else page.read_text()
+    for before, language, text in re.findall(r"([^\n]*)\n\n```(\w+)\n(.*?)```", source, re.S):
         saved = re.search(r"[Ss]ave this as `(.+?)`", before)
         yield language, text, saved and saved[1]
 
@@ -38,7 +43,7 @@ def scene_in(text):
     return {"events": [{"tone": "sine", "for": 1} | value], "markers": {"logo": 3}}
 
 
-SCENES = [pytest.param(text, id=f"{page.name}-{number}") for page in PAGES if page.name not in ("goldens.md", "live.md")
+SCENES = [pytest.param(text, id=f"{page.name}-{number}") for page in PAGES if page.name not in ("recipes.md", "live.md")
           for number, (language, text, _) in enumerate(blocks(page)) if language.startswith("json")]
 
 
@@ -77,16 +82,39 @@ def test_every_link_leads_somewhere(page):
         assert target.exists() and (not anchor or anchor in anchors(target)), (path, anchor)
 
 
-def run_examples(studio, page):
+def keys_in(schema):
+    if isinstance(schema, dict):
+        yield from schema.get("properties", {})
+    if isinstance(schema, (dict, list)):
+        for inner in schema.values() if isinstance(schema, dict) else schema:
+            yield from keys_in(inner)
+
+
+def test_every_key_of_the_schema_is_in_the_manual(studio):
+    quoted = " ".join(code for page in PAGES for code in re.findall(r"`([^`]+)`", prose_of(page)))
+    assert set(keys_in(json.loads(studio.run("schema")))) - set(re.findall(r"[$\w]+", quoted)) == set()
+
+
+def test_every_key_in_the_manuals_tables_is_in_the_schema(studio):
+    """A table of a scene's keys has one of these headings over its first column."""
+    tables = [rows for page in PAGES
+              for rows in re.findall(r"^\| (?:Key|Parameter|Level|Verb)\b.*\n((?:\|.*\n)+)", prose_of(page), re.M)]
+    cells = [row.split("|")[1] for rows in tables for row in rows.splitlines()]
+    listed = {key for cell in cells for key in re.findall(r'`"?([$\w]+)[^`]*`', cell)}
+    assert len(listed) > 100 and listed - set(keys_in(json.loads(studio.run("schema")))) == set()
+
+
+def run_examples(studio, page, section=None):
     """Saves the page's files and runs its commands, in order. Returns the languages of those that ran."""
-    (studio.folder / "scenes").symlink_to(ROOT / "scenes")
+    if not studio.exists("scenes"):
+        (studio.folder / "scenes").symlink_to(ROOT / "scenes")
     studio.write("bin/mixdown", f'#!/bin/sh\nexec {shlex.join(PROGRAM)} "$@"\n')
     (studio.folder / "bin/mixdown").chmod(0o755)
     environment = os.environ | {"PATH": f"{studio.folder}/bin:{os.environ['PATH']}", "HOME": str(studio.folder)}
-    commands = {"sh": ["bash", "-euo", "pipefail"], "make": ["make", "-B", "-f"], "ninja": ["ninja", "-f"]}
+    commands = {"sh": ["bash", "-euo", "pipefail"], "make": ["make", "-B", "-f"]}
 
     ran = set()
-    for language, text, saved in blocks(page):
+    for language, text, saved in blocks(page, section):
         name = studio.write(saved or "example", text)
         if language in commands:
             done = subprocess.run([*commands[language], name], cwd=studio.folder, env=environment, capture_output=True)
@@ -107,15 +135,97 @@ def test_the_readmes_job_runs(studio):
     assert abs(lufs + 16) < 1 and peak <= -0.9
 
 
-@pytest.mark.parametrize("page, made", [("timing", "advert-60.wav"), ("measuring", "sheet.html"),
-                                        ("cli", "start.json")])
+@pytest.mark.parametrize("page, made", [("timing", "talk.vtt"), ("measuring", "sheet.html"), ("cli", "start.json"),
+                                        ("many", "out/fr-clean.mp3"), ("surround", "cinema-stereo.wav")])
 def test_a_pages_commands_run(studio, page, made):
     run_examples(studio, ROOT / "docs" / f"{page}.md")
     assert studio.exists(made)
 
 
-def test_the_recipes_run(studio):
-    studio.ffmpeg("-f", "lavfi", "-i", "color=s=32x32:r=24:d=30", "-timecode", "01:00:00:00", "picture.mp4")
-    assert run_examples(studio, ROOT / "docs" / "recipes.md") == {"sh", "make", "ninja"}
-    assert len(list((studio.folder / "versions").iterdir())) == 4
-    assert studio.read("cinema-5.1.wav").shape[1] == 6 and studio.read("cinema-stereo.wav").shape[1] == 2
+RECIPES = ROOT / "docs" / "recipes.md"
+SOUNDS = ROOT / "scenes" / "sounds"
+
+
+def bring(studio, name, source):
+    """One of the example sounds, as the user's file."""
+    studio.clip(name, *soundfile.read(SOUNDS / source), subtype="PCM_16")
+
+
+def chapters_in(studio, name):
+    return [chapter["tags"]["title"] for chapter in studio.probe(name)["chapters"]]
+
+
+def test_the_podcast_recipe_and_its_makefile(studio):
+    for name in ("ana.flac", "ben.flac", "cleo.flac"):
+        bring(studio, name, f"room/{name}")
+    studio.write("cuts.csv", "start,end\n3.9,5.2\n")
+    studio.write("talk.srt", (ROOT / "scenes/tables/interview.srt").read_text())
+    run_examples(studio, RECIPES, "A podcast from three tracks")
+    assert chapters_in(studio, "episode.mp3") == ["Welcome", "The interview"]
+    assert studio.bytes("episode.vtt").count(b"-->") == 2 and abs(studio.loudness("episode.mp3")[0] + 16) < 1
+    assert run_examples(studio, RECIPES, "Make or Ninja") == {"make"} and b"cuts.csv" in studio.bytes("episode.flac.d")
+
+
+def test_the_audiobook_recipe(studio):
+    names = ["Chapter 2", "Chapter 10"]
+    for seed, (name, line) in enumerate(zip(names, ["world", "timeline"])):
+        speech, rate = soundfile.read(SOUNDS / "en" / f"{line}.flac")
+        reading = np.concatenate([np.zeros(6 * rate), *[speech, np.zeros(rate // 2)] * 4, np.zeros(6 * rate)])
+        hiss = np.random.default_rng(seed).normal(0, 0.001, len(reading))
+        studio.clip(f"chapters/{name}.wav", 0.3 * reading + hiss, rate)
+    run_examples(studio, RECIPES, "An audiobook")
+    assert len(json.loads(studio.run("measure", "acx", "--standard", "acx", "--json"))) == 2
+    assert mutagen.File(studio.folder / "acx/Chapter 10.mp3")["TRCK"] == "2"
+    assert chapters_in(studio, "book.m4b") == names
+
+
+def test_the_dub_recipe(studio):
+    languages = ["eng", "fra", "deu"]
+    for language, takes in zip(languages, ["en", "fr", "en"]):
+        studio.write(f"{language}.srt", (ROOT / "scenes/tables/tight.srt").read_text())
+        bring(studio, f"{language}/1.wav", f"{takes}/world.flac")
+        bring(studio, f"{language}/2.wav", f"{takes}/timeline.flac")
+    bring(studio, "me.wav", "calm.ogg")
+    studio.ffmpeg("-f", "lavfi", "-i", "color=s=32x32:r=24:d=6", "film.mp4")
+    run_examples(studio, RECIPES, "A dub in three languages")
+    tracks = [stream for stream in studio.probe("dubbed.mp4")["streams"] if stream["codec_type"] == "audio"]
+    assert [track["tags"]["language"] for track in tracks] == languages
+    assert all(studio.bytes(f"captions/{language}.srt").count(b"-->") == 2 for language in languages)
+
+
+def test_the_trailer_recipe(studio):
+    shutil.copy(SOUNDS / "theme.ogg", studio.folder)
+    for name, source in [("opening.wav", "en/world.flac"), ("title.wav", "en/title.flac"), ("hit.wav", "hit.wav")]:
+        bring(studio, name, source)
+    run_examples(studio, RECIPES, "A trailer in three lengths, with stems")
+    for seconds, layout, channels in [(60, "5.1", 6), (60, "stereo", 2), (30, "stereo", 2), (15, "stereo", 2)]:
+        name = f"{seconds}-{layout}"
+        mix = studio.read(f"trailer/{name}.wav")
+        stems = sum(studio.read(f"trailer/{name}/{bus}.wav") for bus in ("dialog", "music", "effects"))
+        assert mix.shape == (seconds * 48_000, channels) and np.abs(mix - stems).max() < 1e-5
+
+
+# The npm package takes a build of its own, which tests/packages tests. Here its functions call the program.
+PACKAGE = """import { execFileSync } from "node:child_process";
+export const plan = async (scene) => JSON.parse(execFileSync("mixdown", ["plan", scene]));
+export const render = async (scene, options) =>
+  execFileSync("mixdown", [scene, ...Object.entries(options).flatMap(([name, value]) => [`--${name}`, value])]);
+"""
+
+
+@pytest.mark.skipif(not shutil.which("node"), reason="needs Node")
+def test_the_explainer_recipe(studio):
+    studio.write("node_modules/mixdown/package.json", '{"type": "module", "exports": "./index.js"}')
+    studio.write("node_modules/mixdown/index.js", PACKAGE)
+    (studio.folder / studio.write("bin/npx", '#!/bin/sh\n[ "$1" = --no ] && shift && exec "$@"\n')).chmod(0o755)
+    bring(studio, "opening.wav", "en/world.flac")
+    bring(studio, "title.wav", "en/title.flac")
+    run_examples(studio, RECIPES, "An explainer from Node")
+    assert studio.bytes("explainer.vtt").count(b"-->") == 2 and studio.exists("golden/explainer.golden.json")
+
+
+def test_the_checking_recipe(studio):
+    (studio.folder / "masters").mkdir()
+    studio.run(SOUNDS / "interview.flac", "-o", "masters/talk.wav", "-o", "masters/talk.flac", "--loudness", -23)
+    run_examples(studio, RECIPES, "Checking someone else's files")
+    assert b"talk.wav" in studio.bytes("sheet.html") and b"talk.flac" in studio.bytes("sheet.html")
