@@ -2,9 +2,12 @@
 
 #include <cmath>
 
+#include "audio/output/output_set.h"
 #include "cli/commands.h"
 #include "golden/difference.h"
+#include "jobs/deliver/file_names.h"
 #include "jobs/load/job.h"
+#include "report/comparison_page.h"
 #include "report/ruler.h"
 
 namespace mixdown::cli {
@@ -42,10 +45,23 @@ std::string differences_text(const Difference& found) {
 }
 
 Exit diff_files(const Arguments& options, Console& console) {
-    const Difference found = golden::compare_files(path_of(options.operands[0]), path_of(options.operands[1]));
+    const Path a = path_of(options.operands[0]);
+    const Path b = path_of(options.operands[1]);
+    const Path& plot = options.outputs.plot;
+    if (plot == "-") throw InputError("--plot needs a file: the differences go to standard output");
+    jobs::check_name(plot, "a comparison", ".html .htm");
+    audio::OutputSet outputs({a, b});
+    audio::OutputFile* page = plot.empty() ? nullptr : &outputs.add(plot);
+
+    report::Comparison comparison;
+    const Difference found = golden::compare_files(a, b, page != nullptr ? &comparison : nullptr);
     std::vector<Fault> warnings;
     for (const std::string& warning : found.warnings) console.show(warnings.emplace_back(Fault{.message = warning}));
     if (console.strict) jobs::refuse_warnings(warnings);
+    if (page != nullptr) {
+        page->write(report::comparison_page(comparison, a, b, plot));
+        outputs.commit();
+    }
     if (!found.none()) {
         console.print(differences_text(found));
         return Exit::mismatch;

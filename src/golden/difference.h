@@ -8,6 +8,10 @@
 #include "base/paths.h"
 #include "base/units.h"
 
+namespace mixdown::report {
+class Comparison;
+}
+
 namespace mixdown::golden {
 
 struct Difference {
@@ -35,7 +39,8 @@ struct Difference {
     [[nodiscard]] bool none() const { return a == b && !first; }
 };
 
-/// Values are compared, not formats: a 16-bit file can equal a float one. Throws InputError.
-Difference compare_files(const Path& a, const Path& b);
+/// Values are compared, not formats: a 16-bit file can equal a float one. All that is read is also added to
+/// `comparison`, if there is one. Throws InputError.
+Difference compare_files(const Path& a, const Path& b, report::Comparison* comparison = nullptr);
 
 }  // namespace mixdown::golden

@@ -1,16 +1,12 @@
-// page/data.d.ts describes the data that this writes.
 #include "report/review_page.h"
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "base/base64.h"
-#include "page_sources.h"
-#include "report/fault_places.h"
+#include "report/page_findings.h"
+#include "report/page_parts.h"
 #include "report/plot.h"
-#include "report/quoting.h"
 #include "report/treatment.h"
 
 namespace mixdown::report {
@@ -22,41 +18,26 @@ constexpr std::size_t kMostPageCues = 100'000;
 constexpr double kDeepestPageDip = 60;
 constexpr double kPageLoudnessFloor = -60;
 
-double hundredths(double value) { return static_cast<double>(math::nearest(value * 100)) / 100; }
-
-/// A byte for each item, in base 64. Empty if all are 0.
-template <typename ByteOf>
-std::string packed(std::size_t items, const ByteOf& byte_of) {
-    std::string bytes(items, '\0');
-    for (std::size_t i = 0; i < items; ++i)
-        bytes[i] = static_cast<char>(math::nearest(std::clamp<double>(byte_of(i), 0, 255)));
-    return bytes.find_first_not_of('\0') == std::string::npos ? "" : base64(bytes);
-}
-
-/// The square root keeps the quiet parts' detail in one byte.
-double companded(double share) { return 255 * std::sqrt(std::max(share, 0.0)); }
-
 std::string packed_dips(const Overview::Lane& lane) {
     return packed(lane.size(), [&](std::size_t i) {
         return lane[i].duck > 0 ? companded(-Decibels::from_gain(lane[i].duck).value / kDeepestPageDip) : 255;
     });
 }
 
-/// "scene.json:14"
-std::string origin_of(const Fault& fault) {
-    if (fault.about_the_mix || fault.line <= 0) return "";
-    return text_of(path_of(fault.file).filename()) + ':' + std::to_string(fault.line);
-}
-
-Json medium_data(const std::optional<ReviewFiles::Medium>& medium, const Path& page) {
-    if (!medium) return nullptr;
-    // A browser follows ".." in the address that it was given, and knows nothing of links.
-    const auto whole = [](const Path& path) { return std::filesystem::absolute(path).lexically_normal(); };
-    const Path way = whole(medium->path).lexically_proximate(whole(page).parent_path());
-    Json urls{relative_url(way)};
-    // Files that are sent to someone tend to end up in one folder.
-    if (way != way.filename()) urls.push_back(relative_url(way.filename()));
-    return {{"name", text_of(way.filename())}, {"urls", urls}, {"offset", medium->offset.value}};
+/// By the name of each sound that has any. Several have commas between them.
+std::map<std::string, std::string> files_of_sounds(const scene::Score& score) {
+    std::map<std::string, std::string> files;
+    for (const scene::WrittenObject& object : score.written_objects()) {
+        for (const auto& [key, value] : object.fields) {
+            if (object.kind != "sound" || key != "file") continue;
+            const Json list = Json::parse(value, nullptr, false);
+            std::string& names = files[object.name];
+            for (const Json& name : list.is_array() ? list : Json::array({value})) {
+                if (name.is_string()) names.append(names.empty() ? "" : ", ").append(name.get<std::string>());
+            }
+        }
+    }
+    return files;
 }
 
 class PageData {
@@ -69,19 +50,23 @@ public:
           full_scale_(overview.full_scale(gain_)) {}
 
     [[nodiscard]] Json all(const ReviewFiles& files) const {
+        const auto medium = [&](const std::optional<ReviewFiles::Medium>& file, Frame end) {
+            return file ? file_data(file->path, files.page, file->offset, score_.setup.rate.seconds(end)) : Json();
+        };
         Json data{{"rate", score_.setup.rate.hz},
                   {"begin", facts_.range.begin},
                   {"end", facts_.range.end},
                   {"ruler", ruler()},
-                  {"sound", medium_data(files.sound, files.page)},
+                  {"sounds", Json::array({medium(files.sound, facts_.range.end)})},
                   {"soundWithheld", files.sound && !facts_.misses.empty()},
-                  {"picture", medium_data(files.picture, files.page)},
+                  {"picture", medium(files.picture, score_.duration.value_or(facts_.range.end))},
                   {"deepestDipDb", kDeepestPageDip},
                   {"lanes", lanes()},
                   {"limiter", limiter()},
                   {"loudness", loudness()},
+                  {"limits", limits_data(facts_)},
                   {"markers", markers()},
-                  {"findings", findings()}};
+                  {"findings", findings_data(facts_)}};
         add_cues(data);
         return data;
     }
@@ -97,12 +82,11 @@ private:
     }
 
     [[nodiscard]] Json lane(mixer::BusId bus, const Overview::Lane& sound, double gain) const {
-        const double peak = gain * highest_peak(sound);
         const auto level = [&](double sample) { return companded(gain * sample / full_scale_); };
         const auto rms = [&](std::size_t i) { return level(overview_.rms(sound, static_cast<int>(i))); };
         return {{"name", score_.buses[bus].name},
                 {"bus", bus},
-                {"peakDb", peak > 0 ? Json(hundredths(Decibels::from_gain(peak).value)) : Json()},
+                {"peakDb", peak_data(gain * highest_peak(sound))},
                 {"peaks", packed(sound.size(), [&](std::size_t i) { return level(sound[i].peak); })},
                 {"rms", packed(sound.size(), rms)},
                 {"dips", packed_dips(overview_.bus(bus))}};
@@ -147,21 +131,6 @@ private:
         return markers;
     }
 
-    [[nodiscard]] Json findings() const {
-        std::vector<Fault> faults(facts_.misses.begin(), facts_.misses.end());
-        faults.insert(faults.end(), facts_.faults.begin(), facts_.faults.end());
-        const std::vector<std::optional<Frame>> places = places_of(faults, facts_);
-        Json findings = Json::array();
-        for (std::size_t i = 0; i < faults.size(); ++i) {
-            const std::optional<Frame> place = places[i];
-            findings.push_back({{"kind", name_of(faults[i].severity)},
-                                {"message", faults[i].message},
-                                {"origin", origin_of(faults[i])},
-                                {"at", place ? Json(*place) : Json()}});
-        }
-        return findings;
-    }
-
     [[nodiscard]] Json details(const render::Cue& cue) const {
         Json more = Json::object();
         const Treatment done = treatment_of(score_, cue);
@@ -189,11 +158,14 @@ private:
         Json& cues = data["cues"] = Json::array();
         Json& events = data["events"] = Json::array();
         std::map<std::uint32_t, std::size_t> numbers;  // Of the events, by tag.
+        const std::map<std::string, std::string> files = files_of_sounds(score_);
         for (const render::Cue& cue : shown) {
             const auto [known, is_new] = numbers.try_emplace(cue.tag, events.size());
             if (is_new) {
                 const scene::VoiceLabel label = score_.label(cue.tag);
-                events.push_back(Json::array({label.id, label.source, origin_of(score_.fault_at(cue.tag, ""))}));
+                const auto file = cue.is_clip ? files.find(label.source) : files.end();
+                events.push_back(Json::array({label.id, label.source, file != files.end() ? file->second : "",
+                                              origin_of(score_.fault_at(cue.tag, ""))}));
             }
             cues.push_back(Json::array({cue.frames.begin, cue.frames.end, cue.bus, known->second, cue.tempo(),
                                         hundredths(cue.loudness_gain().value)}));
@@ -209,36 +181,18 @@ private:
     double full_scale_;
 };
 
-/// Puts each part in place of its {{name}}. Only the markup is searched, so a part may hold any text.
-std::string filled_markup(const std::map<std::string_view, std::string_view>& parts) {
-    std::string page;
-    std::string_view rest = kPageMarkup;
-    for (std::size_t open = rest.find("{{"); open != std::string_view::npos; open = rest.find("{{")) {
-        const std::size_t close = rest.find("}}", open);
-        page.append(rest.substr(0, open)).append(parts.at(rest.substr(open + 2, close - open - 2)));
-        rest.remove_prefix(close + 2);
-    }
-    return page.append(rest);
-}
-
 }  // namespace
 
 int review_columns(const scene::Score& score, FrameRange range) {
-    constexpr Frames kMostInALane = 1 << 17;
     constexpr Frames kMostInAll = 1 << 21;
     const Frames finest = range.size() / score.setup.rate.milliseconds(2);
-    return static_cast<int>(
-        std::clamp<Frames>(finest, Overview::kColumns, std::min(kMostInALane, kMostInAll / std::ssize(score.buses))));
+    return static_cast<int>(std::clamp<Frames>(finest, Overview::kColumns,
+                                               std::min(kMostPageColumns, kMostInAll / std::ssize(score.buses))));
 }
 
 std::string review_page(const std::string& title, const RenderFacts& facts, const Overview& overview,
                         const ReviewFiles& files) {
-    const std::string data = PageData(facts, overview).all(files).dump(-1, ' ', false, Json::error_handler_t::replace);
-    return filled_markup({{"title", xml_text(title)},
-                          {"headline", xml_text(headline(facts))},
-                          {"style", kPageStyle},
-                          {"data", json_in_html(data)},
-                          {"script", kPageScript}});
+    return whole_page(title, headline(facts), PageData(facts, overview).all(files));
 }
 
 }  // namespace mixdown::report

@@ -7,6 +7,7 @@
  * @property {number} end
  * @property {string} name
  * @property {string} source
+ * @property {string} file That of a named sound.
  * @property {string} origin Where the scene has its event.
  * @property {number} tempo
  * @property {number} loudnessGainDb
@@ -25,6 +26,8 @@
 const BUS_COLOURS = ["#5fa3ff", "#3fc795", "#b48bff", "#3ec2dc", "#f27fb4", "#b9c74a"];
 const MIX_COLOUR = "#b8c2d3";
 const MOST_ROWS = 5;
+/** @type {RulerData} */
+const PLAIN_RULER = { fps: null, startVideoFrame: 0, dropFrame: false, bpm: null, beatsPerBar: 4 };
 
 /** A curve, kept also at a half, a quarter and so on of its detail. */
 class Levels {
@@ -82,6 +85,7 @@ class Lane {
   /** @param {LaneData} data @param {string} colour */
   constructor(data, colour) {
     this.name = data.name;
+    this.bus = data.bus;
     this.colour = colour;
     this.peakDb = data.peakDb;
     this.peaks = new Levels(data.peaks);
@@ -113,12 +117,13 @@ class Mix {
     this.begin = data.begin / rate;
     this.end = data.end / rate;
     this.length = Math.max(this.end - this.begin, 1 / rate);
-    this.clock = new Clock(data.ruler, rate);
+    this.clock = new Clock(data.ruler || PLAIN_RULER, rate);
+    this.compares = data.sounds.length > 1;
+    this.limits = data.limits;
     this.deepestDipDb = data.deepestDipDb;
 
-    this.lanes = lanes.map(
-      (lane, i) => new Lane(lane, i + 1 < lanes.length ? BUS_COLOURS[i % BUS_COLOURS.length] : MIX_COLOUR),
-    );
+    const plain = this.compares ? 2 : lanes.length - 1;
+    this.lanes = lanes.map((lane, i) => new Lane(lane, i === plain ? MIX_COLOUR : BUS_COLOURS[i % BUS_COLOURS.length]));
     this.master = this.lanes[lanes.length - 1];
     this.limiter = limiter && { mostDb: limiter.mostDb, dips: new Levels(limiter.dips) };
     this.loudness = loudness && {
@@ -132,7 +137,7 @@ class Mix {
     const byBus = new Map(lanes.map((lane, i) => [lane.bus, this.lanes[i]]));
     /** @type {Cue[]} */
     this.cues = data.cues.map(([start, end, bus, event, tempo, loudnessGainDb, more = {}]) => {
-      const [id, source, origin] = data.events[event];
+      const [id, source, file, origin] = data.events[event];
       const name = id || source.slice(source.lastIndexOf("/") + 1);
       const lane = byBus.get(bus) || this.master;
       const times = {
@@ -142,7 +147,7 @@ class Mix {
         joins: (more.joins || []).map((frame) => frame / rate),
         speech: (more.speech || []).map((span) => span.map((frame) => frame / rate)),
       };
-      return { ...times, name, source, origin, tempo, loudnessGainDb, more, lane, row: 0 };
+      return { ...times, name, source, file, origin, tempo, loudnessGainDb, more, lane, row: 0 };
     });
     for (const cue of this.cues) cue.lane.add(cue);
 

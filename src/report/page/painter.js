@@ -2,66 +2,34 @@
 "use strict";
 
 /**
- * @typedef {{from: number, span: number}} View In seconds.
- * @typedef {{top: number, height: number, lane?: Lane, meter?: "limiter" | "loudness"}} Strip
+ * @typedef {object} Strip A lane or a meter, and its place.
+ * @property {number} top
+ * @property {number} height
+ * @property {string[]} name In lines.
+ * @property {LimitData[]} limits
+ * @property {Lane} [lane]
+ * @property {MeterName} [meter]
+ *
+ * @typedef {object} Emphasis
+ * @property {Cue | null} selected
+ * @property {Lane | MeterName | null} marked That of the warning that was last jumped to.
+ * @property {Lane | null} unheard The other side of a comparison.
+ * @property {Span | null} loop
  */
 
-const INK = {
-  panel: "#181c23",
-  lane: "#1e232c",
-  grid: "#ffffff12",
-  text: "#e6e9ef",
-  quiet: "#9aa4b4",
-  marker: "#d9c8a0",
-  dip: "#ff9d3d",
-  integrated: "#3fc795",
-  miss: "#ff8078",
-  warning: "#f3c04f",
-  note: "#9aa4b4",
-};
-const ROW_HEIGHT = 18;
+const ROW_HEIGHT = matchMedia("(pointer: coarse)").matches ? 26 : 18;
 const MARKER_ROW_HEIGHT = 18;
 const TICK_ROW_HEIGHT = 24;
-const LOUDNESS_SPAN = 35;
 
-class Painter {
+class Painter extends Surface {
   /** @param {HTMLCanvasElement} canvas @param {Mix} mix */
   constructor(canvas, mix) {
-    const pen = canvas.getContext("2d");
-    if (!pen) throw new Error("this browser cannot draw on a canvas");
-    this.pen = pen;
-    this.mix = mix;
-    this.family = getComputedStyle(canvas).fontFamily;
-    /** @type {View} */
-    this.view = { from: mix.begin, span: mix.length };
-    this.gutter = this.width = this.height = 0;
+    super(canvas, mix);
     this.rulerHeight = TICK_ROW_HEIGHT + (mix.markers.length ? MARKER_ROW_HEIGHT : 4);
   }
 
-  /** @param {number} seconds */
-  x(seconds) {
-    return this.gutter + ((seconds - this.view.from) / this.view.span) * (this.width - this.gutter);
-  }
-
-  /** @param {number} x */
-  timeAt(x) {
-    return this.view.from + ((x - this.gutter) / Math.max(this.width - this.gutter, 1)) * this.view.span;
-  }
-
-  /**
-   * @param {number} width
-   * @param {number} height
-   * @param {number} gutter The room for the lanes' names.
-   */
-  resize(width, height, gutter) {
-    Object.assign(this, { width, height, gutter });
-    this.pen.canvas.width = Math.round(width * devicePixelRatio);
-    this.pen.canvas.height = Math.round(height * devicePixelRatio);
-    this.pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
-  }
-
-  /** @param {Strip[]} strips @param {number} scrolled @param {Cue | null} selected */
-  paint(strips, scrolled, selected) {
+  /** @param {Strip[]} strips @param {number} scrolled @param {Emphasis} emphasis */
+  paint(strips, scrolled, { selected, marked, unheard, loop }) {
     const { view, gutter, width, height } = this;
     const seen = strips
       .map((strip) => ({ ...strip, top: strip.top - scrolled }))
@@ -78,10 +46,33 @@ class Painter {
     this.markerLines();
     for (const strip of seen) {
       if (strip.lane) this.lane(strip, strip.lane, selected);
-      if (strip.meter === "limiter") this.limiter(strip);
-      if (strip.meter === "loudness") this.loudness(strip);
+      if (strip.meter === "limiter") paintLimiter(this, strip);
+      if (strip.meter === "loudness") paintLoudness(this, strip);
+      if (strip.lane === unheard) this.box(INK.panel, gutter, strip.top, width, strip.height, 0.6);
+      if ((strip.lane || strip.meter) === marked) this.box(INK.text, 0, strip.top, 3, strip.height);
     }
     this.ruler(ticks);
+    if (loop) this.loop(loop);
+  }
+
+  /**
+   * A tint between two edges, each with a grip in the ruler.
+   * @param {Span} span
+   */
+  loop({ from, to }) {
+    const { gutter, width, height } = this;
+    const [left, right] = [from, to].map((end) => Math.round(this.x(end)));
+    const [begin, end] = [left, right].map((x) => clamp(x, gutter, width));
+    this.box(INK.loop, begin, 0, end - begin, height, 0.1);
+    this.box(INK.loop, begin, 0, end - begin, 4);
+    if (left === begin) this.grip(left, left);
+    if (right === end) this.grip(right - 1, right - 5);
+  }
+
+  /** @param {number} edge @param {number} left */
+  grip(edge, left) {
+    this.box(INK.loop, edge, 0, 1, this.height);
+    this.box(INK.loop, left, 0, 5, TICK_ROW_HEIGHT);
   }
 
   /** The whole mix in small, with its warnings. */
@@ -93,132 +84,20 @@ class Painter {
     }
   }
 
-  /** @param {string} colour @param {number} x @param {number} y @param {number} width @param {number} height */
-  box(colour, x, y, width, height, opacity = 1) {
-    this.pen.fillStyle = colour;
-    this.pen.globalAlpha = opacity;
-    this.pen.fillRect(x, y, width, height);
-    this.pen.globalAlpha = 1;
-  }
-
-  /**
-   * As much of `words` as fits in `room`. Returns the width that it took.
-   * @param {string} words
-   * @param {string} colour
-   * @param {number} x
-   * @param {number} y
-   * @param {number} room
-   */
-  text(words, colour, x, y, room, weight = 400) {
-    if (room < 18) return 0;
-    const { pen } = this;
-    pen.font = `${weight} 11px ${this.family}`;
-    const letters = Array.from(words.slice(0, 200));
-    const shown = (/** @type {number} */ count) =>
-      letters.slice(0, count).join("") + (count < letters.length ? "\u2026" : "");
-    let count = letters.length;
-    let width = pen.measureText(shown(count)).width;
-    while (count > 0 && width > room) {
-      count = Math.min(count - 1, Math.floor((count * room) / width));
-      width = pen.measureText(shown(count)).width;
-    }
-    if (count < Math.min(2, letters.length)) return 0;
-    pen.fillStyle = colour;
-    pen.fillText(shown(count), x, y);
-    return width;
-  }
-
-  /**
-   * A strip's name and the lines under it.
-   * @param {Strip} strip
-   * @param {[words: string, colour: string][]} lines
-   */
-  label(strip, ...lines) {
-    lines.forEach(([words, colour], i) => {
-      if (14 * i + 16 <= strip.height)
-        this.text(words, colour, 8, strip.top + 13 + 14 * i, this.gutter - 12, i ? 400 : 700);
-    });
-  }
-
-  /**
-   * A value for each pixel.
-   * @param {(from: number, to: number) => number} valueOver Takes shares of the mix's length.
-   */
-  columns(valueOver) {
-    const shareAt = (/** @type {number} */ x) => this.mix.shareAt(this.timeAt(x));
-    return Array.from({ length: Math.max(Math.ceil(this.width - this.gutter), 0) }, (_, i) =>
-      valueOver(shareAt(this.gutter + i), shareAt(this.gutter + i + 1)),
-    );
-  }
-
-  /**
-   * Fills from `y` down by `heights`, and as far up if `mirrored`.
-   * @param {string} colour
-   * @param {number} opacity
-   * @param {number} y
-   * @param {number[]} heights
-   */
-  area(colour, opacity, y, heights, mirrored = false) {
-    const { pen } = this;
-    pen.fillStyle = colour;
-    pen.globalAlpha = opacity;
-    // Plain boxes are drawn many times faster than one jagged outline.
-    for (let begin = 0, end = 1; begin < heights.length; begin = end++) {
-      const height = heights[begin];
-      while (heights[end] === height) ++end;
-      if (height > 0)
-        pen.fillRect(this.gutter + begin, mirrored ? y - height : y, end - begin, mirrored ? 2 * height : height);
-    }
-    pen.globalAlpha = 1;
-  }
-
-  /**
-   * The peaks pale, and the RMS level solid inside them.
-   * @param {Lane} lane
-   * @param {number} middle
-   * @param {number} reach
-   */
-  waveform(lane, middle, reach, opacity = 1) {
-    const heights = (/** @type {Levels} */ levels) =>
-      this.columns((from, to) => levels.share(from, to)).map((share) => share && Math.max(reach * share, 0.4));
-    this.area(lane.colour, 0.42 * opacity, middle, heights(lane.peaks), true);
-    this.area(lane.colour, opacity, middle, heights(lane.rms), true);
-  }
-
-  /**
-   * Dips hang from `top`, evenly in decibels: `height` holds the deepest, or else `leastDb`. Returns the deepest.
-   * @param {Levels} dips
-   * @param {number} top
-   * @param {number} height
-   * @param {number} leastDb
-   */
-  dips(dips, top, height, leastDb) {
-    const deepest = this.mix.deepestDipDb * dips.share(0, 1);
-    const scale = (height * this.mix.deepestDipDb) / Math.max(deepest, leastDb);
-    if (deepest > 0)
-      this.area(
-        INK.dip,
-        0.6,
-        top,
-        this.columns((from, to) => scale * dips.share(from, to)),
-      );
-    return deepest;
-  }
-
   /** @param {Strip} strip @param {Lane} lane @param {Cue | null} selected */
   lane(strip, lane, selected) {
     lane.rows.forEach((row, i) => this.cues(row, strip.top + i * ROW_HEIGHT + 1, lane.colour));
     if (selected && selected.lane === lane) this.outline(selected, strip.top + selected.row * ROW_HEIGHT + 1);
-    if (lane.peakDb === null) return this.label(strip, [lane.name, lane.colour], ["silent", INK.quiet]);
+    if (lane.peakDb === null) return this.label(strip, lane.colour, ["silent", INK.quiet]);
 
     const top = strip.top + lane.rows.length * ROW_HEIGHT + 1;
     const half = (strip.top + strip.height - top) / 2;
     this.waveform(lane, top + half, half - 1);
     const ducks = this.dips(lane.dips, top, (2 * half) / 3, 12);
-    const prefix = this.gutter > 80 ? "peak " : "";
+    const prefix = this.gutter >= WIDE_GUTTER ? "peak " : "";
     return this.label(
       strip,
-      [lane.name, lane.colour],
+      lane.colour,
       [`${prefix}${signed(lane.peakDb)} dB`, INK.quiet],
       [ducks >= 0.05 ? `ducks ${ducks.toFixed(0)} dB` : "", INK.dip],
     );
@@ -252,7 +131,7 @@ class Painter {
       if (cue.at >= this.view.from) this.box(colour, left, y, end - left > 5 ? 2 : 1, ROW_HEIGHT - 2);
       this.treatment(cue, y, colour);
       const next = index < cues.length ? Math.min(this.x(cues[index].at), this.width) : this.width;
-      this.text(cue.name, INK.text, left + 6, y + 12, next - left - 8);
+      this.text(cue.name, INK.text, left + 6, y + ROW_HEIGHT / 2 + 3, next - left - 8);
     }
   }
 
@@ -284,65 +163,6 @@ class Painter {
     this.pen.strokeStyle = INK.text;
     this.pen.lineWidth = 1;
     this.pen.strokeRect(left + 0.5, y + 0.5, Math.round(right - left), ROW_HEIGHT - 3);
-  }
-
-  /** @param {Strip} strip */
-  limiter(strip) {
-    const { limiter } = this.mix;
-    if (!limiter) return;
-    this.dips(limiter.dips, strip.top, strip.height - 2, 6);
-    const prefix = this.gutter > 80 ? "up to " : "";
-    this.label(
-      strip,
-      ["limiter", MIX_COLOUR],
-      [`${prefix}${limiter.mostDb.toFixed(1)} dB`, limiter.mostDb > 0 ? INK.dip : INK.quiet],
-    );
-  }
-
-  /** @param {Strip} strip */
-  loudness(strip) {
-    const { pen, mix, gutter, width } = this;
-    if (!mix.loudness) return;
-    const { integrated, floor, step, momentary, shortTerm } = mix.loudness;
-    const top = 5 * Math.ceil((floor + momentary.highest(0, 1) / 4) / 5 + 0.2);
-    const yOf = (/** @type {number} */ lufs) =>
-      strip.top + clamp((top - lufs) / LOUDNESS_SPAN, 0, 1) * (strip.height - 1);
-
-    /**
-     * Each reading is of the time up to the end of its step.
-     * @param {Levels} readings
-     * @param {string} colour
-     * @param {number} thickness
-     */
-    const trace = (readings, colour, thickness) => {
-      const steps = mix.length / step;
-      const reading = (/** @type {number} */ index) => readings.details[0][clamp(index - 1, 0, readings.length - 1)];
-      const levels = this.columns((from, to) => {
-        if ((to - from) * steps > 1)
-          return readings.highest((from * steps) / readings.length, (to * steps) / readings.length);
-        const before = Math.floor(to * steps);
-        return reading(before) + (to * steps - before) * (reading(before + 1) - reading(before));
-      });
-      pen.beginPath();
-      levels.forEach((level, i) => pen.lineTo(gutter + i + 0.5, yOf(floor + level / 4)));
-      Object.assign(pen, { strokeStyle: colour, lineWidth: thickness, lineJoin: "bevel" });
-      pen.stroke();
-    };
-    this.box(INK.integrated, gutter, Math.round(yOf(integrated)), width, 1);
-    trace(momentary, "#687486", 1);
-    trace(shortTerm, INK.text, 1);
-    for (let lufs = top - 5; lufs > top - LOUDNESS_SPAN; lufs -= 10) {
-      this.box(INK.grid, gutter, Math.round(yOf(lufs)), width, 1);
-      this.box(INK.lane, width - 28, yOf(lufs) - 6, 28, 12, 0.85);
-      this.text(signed(lufs, 0), INK.quiet, width - 26, yOf(lufs) + 4, 26);
-    }
-    this.label(
-      strip,
-      ["LUFS", MIX_COLOUR],
-      ["integrated", INK.integrated],
-      ["short-term", INK.text],
-      ["momentary", "#8793a6"],
-    );
   }
 
   markersInView() {

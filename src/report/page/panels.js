@@ -1,15 +1,7 @@
-// The parts of the page that are words: notices about files, the cue's details, the warnings and the index.
+// The cue's details and the list of warnings.
 "use strict";
 
-const MOST_LISTED = 100;
 const KIND_NAMES = { miss: "Missed", warning: "Warning", note: "Note" };
-
-/** @param {string} colour */
-function swatch(colour, shape = "") {
-  const element = make("span", `swatch ${shape}`);
-  element.style.background = colour;
-  return element;
-}
 
 /** @param {() => void} action @param {...(Node | string)} children */
 function listButton(action, ...children) {
@@ -19,62 +11,20 @@ function listButton(action, ...children) {
   return make("li", "", button);
 }
 
-/**
- * @param {string} words
- * @param {Medium} [medium] One that the reader may go and find.
- */
-function notice(words, medium) {
-  const element = make("p", "notice", make("span", "", words));
-  if (!medium) return element;
-  const picker = Object.assign(make("input", ""), { type: "file", hidden: true });
-  picker.addEventListener("change", () => picker.files && picker.files.length && medium.replace(picker.files[0]));
-  const button = Object.assign(make("button", "", "Find the file\u2026"), { type: "button" });
-  button.addEventListener("click", () => picker.click());
-  element.append(button, picker);
-  return element;
-}
-
-/** @param {PageData} data @param {Transport} transport */
-function showNotices(data, { sound, picture, mix }) {
-  const missing = (/** @type {string} */ kind, /** @type {Medium} */ medium) =>
-    notice(`The ${kind} file \u201c${medium.name}\u201d is missing, or this browser cannot play it.`, medium);
-  const notices = [];
-  if (data.soundWithheld) {
-    const older = sound.ready ? " What plays is an earlier file of that name." : "";
-    notices.push(
-      notice(`This mix misses what its scene expects, so \u201c${sound.name}\u201d was not written.${older}`),
-    );
-  } else if (sound.state === "none") {
-    notices.push(notice("This page has no sound: the mix was not saved to a file that a browser can play.", sound));
-  } else if (sound.state === "failed") {
-    notices.push(missing("sound", sound));
-  } else if (
-    sound.ready &&
-    isFinite(sound.element.duration) &&
-    Math.abs(sound.element.duration - sound.offset - mix.end) > 0.5
-  ) {
-    const lengths = `lasts ${clockText(sound.element.duration, 1)}, and this mix ${clockText(mix.length, 1)}`;
-    notices.push(notice(`\u201c${sound.name}\u201d ${lengths}. It may be another version.`, sound));
-  }
-  if (picture.state === "failed") notices.push(missing("picture", picture));
-  if (data.cuesLeftOut) notices.push(notice(`Only the first ${data.cues.length.toLocaleString("en")} cues are shown.`));
-  byId("notices", HTMLElement).replaceChildren(...notices);
-  picture.element.hidden = picture.state === "none" || picture.state === "failed";
-}
-
-/** @param {Cue} cue @param {Clock} clock */
-function showCue(cue, clock) {
+/** @param {Cue} cue @param {Mix} mix */
+function showCue(cue, { clock, compares }) {
   const place = (/** @type {number} */ seconds) => clock.text(seconds) + (clock.fps ? ` (${clockText(seconds)})` : "");
   const tempo = Number(cue.tempo.toFixed(3));
   const { floorDb, removedSeconds, levelerDb, alignment } = cue.more;
   const spoken = cue.speech.reduce((sum, [from, to]) => sum + to - from, 0);
   const rows = [
     ["Source", cue.source],
-    ["Bus", cue.lane.name],
+    ["File", cue.file],
+    ["Bus", compares ? "" : cue.lane.name],
     ["Start", place(cue.at)],
     ["End", place(cue.end)],
     ["Length", `${(cue.end - cue.at).toFixed(3)} s`],
-    ["Tempo", `\u00d7${tempo}${tempo === 1 ? "" : tempo > 1 ? ", faster" : ", slower"}`],
+    ["Tempo", compares ? "" : `\u00d7${tempo}${tempo === 1 ? "" : tempo > 1 ? ", faster" : ", slower"}`],
     ["Levelled", cue.loudnessGainDb ? `${signed(cue.loudnessGainDb)} dB` : ""],
     ["Held back", cue.delay ? `${cue.delay.toFixed(3)} s` : ""],
     ["Joins", cue.joins.length ? String(cue.joins.length) : ""],
@@ -122,53 +72,4 @@ function markFinding(index) {
       list.scrollTop += Math.min(Math.max(own.bottom - shown.bottom, 0), own.top - shown.top);
       return undefined;
     });
-}
-
-/**
- * Lists the markers and cues that have every word of the search.
- * @param {Mix} mix
- * @param {(place: Marker | Cue) => void} jump
- */
-function listIndex({ markers, cues, clock }, jump) {
-  const search = byId("search", HTMLInputElement);
-  const list = byId("index", HTMLElement);
-  /** @type {(Marker | Cue)[]} */
-  const places = [...markers, ...cues];
-  const entries = places
-    .sort((a, b) => a.at - b.at)
-    .map((place) => ({
-      place,
-      text: ("lane" in place
-        ? `${place.name} ${place.source} ${place.lane.name}`
-        : `${place.name} marker`
-      ).toLowerCase(),
-    }));
-  const update = () => {
-    const words = search.value.toLowerCase().split(/\s+/);
-    const found = entries.filter(({ text }) => words.every((word) => text.includes(word)));
-    byId("index-count", HTMLElement).textContent = found.length.toLocaleString("en");
-    list.replaceChildren(
-      ...found
-        .slice(0, MOST_LISTED)
-        .map(({ place }) =>
-          listButton(
-            () => jump(place),
-            "lane" in place ? swatch(place.lane.colour) : swatch(INK.marker, "marker"),
-            make("span", "name", place.name),
-            make("span", "place", clock.text(place.at)),
-          ),
-        ),
-    );
-    const more = found.length - MOST_LISTED;
-    if (more > 0) list.append(make("li", "hint", `${more.toLocaleString("en")} more. Type to narrow the list.`));
-    if (!found.length) list.append(make("li", "hint", entries.length ? "Nothing has that name." : "None."));
-    return found;
-  };
-  search.addEventListener("input", update);
-  search.addEventListener("keydown", ({ key }) => {
-    const [first] = key === "Enter" ? update() : [];
-    if (first) jump(first.place);
-    if (first || key === "Escape") byId("timeline", HTMLElement).focus();
-  });
-  update();
 }

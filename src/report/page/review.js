@@ -1,4 +1,4 @@
-// Joins the parts of the review page, and reads the keyboard.
+// Joins the parts of the review page, and moves the playhead and the loop about.
 "use strict";
 
 /** The most seconds in view after a jump, so that in a long mix one can see what is there. */
@@ -8,67 +8,88 @@ class Review {
   /** @param {PageData} data */
   constructor(data) {
     this.mix = new Mix(data);
-    this.timeline = new Timeline(this.mix, {
-      seek: (seconds) => this.transport.seek(seconds),
-      select: (cue) => this.select(cue),
-    });
+    this.timeline = new Timeline(this.mix);
     /** @type {Transport} */
     this.transport = new Transport(this.mix, data, {
-      moved: () => this.showTime(),
+      moved: () => {
+        showControls(this.transport);
+        this.timeline.follow(this.transport);
+      },
       loaded: () => showNotices(data, this.transport),
     });
-    this.findingIndex = -1;
-    this.remembering = 0;
-
     const { mix, timeline, transport } = this;
+    this.pointer = new PointerInput(timeline, {
+      seek: (seconds) => transport.seek(seconds),
+      select: (cue) => this.select(cue),
+      loop: (span) => this.loopOver(span),
+    });
+    this.search = new Search(mix, (place) => this.jumpTo(place));
+    this.fullScreen = new FullScreen();
+    this.findingIndex = -1;
+
     showNotices(data, transport);
     listFindings(mix, (finding) => this.jumpToFinding(mix.findings.indexOf(finding)));
-    listIndex(mix, (place) => this.jumpTo(place));
     byId("end", HTMLElement).textContent = `/ ${mix.clock.text(mix.end)}`;
-    byId("play", HTMLElement).addEventListener("click", () => transport.toggle());
-    byId("zoom-in", HTMLElement).addEventListener("click", () => timeline.zoom(2));
-    byId("zoom-out", HTMLElement).addEventListener("click", () => timeline.zoom(0.5));
-    byId("zoom-all", HTMLElement).addEventListener("click", () => timeline.zoom(0));
-    transport.picture.element.addEventListener("click", () => transport.toggle());
-    addEventListener("keydown", (event) => this.press(event));
-    // Firefox clicks a focused button when the space bar comes up.
-    addEventListener(
-      "keyup",
-      (event) => event.key === " " && event.target instanceof HTMLButtonElement && event.preventDefault(),
-    );
-    addEventListener("hashchange", () => this.followAddress());
-    this.followAddress();
+    connectButtons(this);
+    connectKeys(this);
+    this.bookmark = new Bookmark(transport, timeline);
+    /**
+     * The last loop that was not a cue's. It is kept while the loop is off.
+     * @type {Span | null}
+     */
+    this.selection = transport.loop;
   }
 
-  /** The address holds the playhead, so that the page comes back to it when it is loaded again. */
-  followAddress() {
-    const seconds = Number(new URLSearchParams(location.hash.slice(1)).get("t"));
-    this.seek(isFinite(seconds) ? seconds : 0);
-  }
-
-  showTime() {
-    const { time, playing } = this.transport;
-    const text = this.mix.clock.text(time);
-    const readout = byId("time", HTMLElement);
-    if (readout.textContent !== text) readout.textContent = text;
-    this.timeline.setTime(time);
-    const play = byId("play", HTMLElement);
-    if (play.classList.contains("playing") !== playing) {
-      play.classList.toggle("playing", playing);
-      play.setAttribute("aria-label", playing ? "Pause" : "Play");
-    }
-    // A screen reader would read out every change, and browsers limit how often the address may change.
-    if (playing) return;
-    this.timeline.element.setAttribute("aria-valuenow", time.toFixed(3));
-    this.timeline.element.setAttribute("aria-valuetext", text);
-    clearTimeout(this.remembering);
-    this.remembering = setTimeout(() => history.replaceState(null, "", `#t=${Number(time.toFixed(5))}`), 300);
-  }
-
-  /** @param {Cue} cue */
+  /**
+   * A loop over a cue moves on to the next that is picked.
+   * @param {Cue} cue
+   */
   select(cue) {
+    const loopsCue = this.transport.loop && !this.selection;
+    if (!this.transport.loop) this.selection = null;
     this.timeline.select(cue);
-    showCue(cue, this.mix.clock);
+    showCue(cue, this.mix);
+    if (loopsCue) this.transport.setLoop({ from: cue.at, to: cue.end });
+  }
+
+  /** @param {Span} span */
+  loopOver(span) {
+    this.transport.setLoop(span);
+    this.selection = this.transport.loop;
+  }
+
+  /** Over the selection or the picked cue if the playhead is in it, and else over what is in view. */
+  toggleLoop() {
+    const { transport, selection } = this;
+    const { selected, view } = this.timeline;
+    const cue = selected && { from: selected.at, to: selected.end };
+    if (transport.loop) {
+      transport.setLoop(null);
+    } else if (selection && holds(selection, transport.time)) {
+      this.loopOver(selection);
+    } else if (cue && holds(cue, transport.time)) {
+      this.selection = null;
+      transport.setLoop(cue);
+    } else {
+      this.loopOver({ from: view.from, to: view.from + view.span });
+    }
+  }
+
+  loopFromHere() {
+    const { time, loop } = this.transport;
+    const last = loop || this.selection;
+    this.loopOver({ from: time, to: last && last.to > time ? last.to : this.mix.end });
+  }
+
+  loopToHere() {
+    const { time, loop } = this.transport;
+    const last = loop || this.selection;
+    this.loopOver({ from: last && last.from < time ? last.from : this.mix.begin, to: time });
+  }
+
+  /** @param {number} side 0 for A, and 1 for B. */
+  hear(side) {
+    this.transport.hear(this.transport.sounds[side]);
   }
 
   /** @param {number} seconds */
@@ -82,8 +103,8 @@ class Review {
     if (!place) return;
     if ("lane" in place) this.select(place);
     this.seek(place.at, VIEW_AFTER_JUMP);
-    // In a narrow window the lists lie below the plot.
-    this.timeline.element.scrollIntoView({ block: "nearest" });
+    // In a small window the lists lie below the picture, the controls and the lanes.
+    byId("deck", HTMLElement).scrollIntoView({ block: "start" });
   }
 
   /** @param {number} index */
@@ -92,6 +113,7 @@ class Review {
     if (!finding) return;
     markFinding((this.findingIndex = index));
     this.jumpTo(finding);
+    this.timeline.mark(finding.strip);
     if (!finding.placed) this.timeline.zoom(0);
   }
 
@@ -122,48 +144,19 @@ class Review {
   }
 
   /** @param {number} direction */
+  stepFrame(direction) {
+    if (this.transport.playing) this.transport.pause();
+    this.seek(this.mix.clock.stepped(this.transport.time, direction));
+  }
+
+  /** @param {number} direction */
   stepFinding(direction) {
     const count = this.mix.findings.length;
     this.jumpToFinding((Math.max(this.findingIndex, direction > 0 ? -1 : 0) + direction + count) % count);
   }
 
   toggleFullScreen() {
-    const { picture } = this.transport;
-    if (document.fullscreenElement) document.exitFullscreen();
-    else if (picture.ready) picture.element.requestFullscreen();
-  }
-
-  /** @param {KeyboardEvent} event */
-  press(event) {
-    const { target, key } = event;
-    const opensKeys = key === " " && target instanceof HTMLElement && target.tagName === "SUMMARY";
-    if (event.ctrlKey || event.metaKey || event.altKey || target instanceof HTMLInputElement || opensKeys) return;
-    const { mix, timeline, transport } = this;
-    const stride = event.shiftKey ? 10 : 1;
-    const direction = event.shiftKey ? -1 : 1;
-    /** @type {Record<string, () => unknown>} */
-    const actions = {
-      " ": () => event.repeat || transport.toggle(),
-      arrowleft: () => this.seek(transport.time - stride),
-      arrowright: () => this.seek(transport.time + stride),
-      ",": () => this.seek(mix.clock.stepped(transport.time, -1)),
-      ".": () => this.seek(mix.clock.stepped(transport.time, 1)),
-      home: () => this.seek(mix.begin),
-      end: () => this.seek(mix.end),
-      "+": () => timeline.zoom(2),
-      "=": () => timeline.zoom(2),
-      "-": () => timeline.zoom(0.5),
-      0: () => timeline.zoom(0),
-      c: () => this.stepCue(direction),
-      m: () => this.jumpTo(this.beside(mix.markers, direction)),
-      w: () => this.stepFinding(direction),
-      f: () => this.toggleFullScreen(),
-      "/": () => byId("search", HTMLElement).focus(),
-    };
-    const action = actions[key.toLowerCase()];
-    if (!action) return;
-    event.preventDefault();
-    action();
+    this.fullScreen.turn(!this.fullScreen.isOn && this.transport.picture.ready);
   }
 }
 

@@ -1,19 +1,19 @@
-// The plot as something to handle: its zoom, its scrolling, the playhead, and the small map of the whole below it.
+// The plot's layout, its zoom, its scrolling, the playhead, and the small map of the whole below it.
 "use strict";
 
 const SHORTEST_VIEW = 0.25;
 const STRIP_GAP = 4;
-/** Enough for a name and one line under it. */
-const LABEL_HEIGHT = 32;
+const LEAST_WAVEFORM_HEIGHT = 30;
+const MOST_WAVEFORM_HEIGHT = 200;
+const LIMITER_HEIGHT = 32;
 const LOUDNESS_HEIGHT = 66;
-/** A press that moves fewer pixels than this is a click. */
-const LEAST_DRAG = 5;
+/** With limits to tell apart. */
+const TALL_LOUDNESS_HEIGHT = 90;
 
 class Timeline {
-  /** @param {Mix} mix @param {{seek: (seconds: number) => void, select: (cue: Cue) => void}} listener */
-  constructor(mix, listener) {
+  /** @param {Mix} mix */
+  constructor(mix) {
     this.mix = mix;
-    this.listener = listener;
     this.element = byId("timeline", HTMLElement);
     this.pane = byId("pane", HTMLElement);
     this.mapElement = byId("map", HTMLElement);
@@ -24,36 +24,76 @@ class Timeline {
     this.strips = [];
     /** @type {Cue | null} */
     this.selected = null;
+    /** @type {Emphasis["marked"]} */
+    this.marked = null;
+    /** @type {Lane | null} */
+    this.unheard = null;
+    /** @type {Span | null} */
+    this.loop = null;
+    /**
+     * A selection that is still being dragged.
+     * @type {Span | null}
+     */
+    this.draft = null;
     this.time = mix.begin;
     this.stale = false;
 
     this.element.setAttribute("aria-valuemin", String(mix.begin));
     this.element.setAttribute("aria-valuemax", String(mix.end));
     this.element.addEventListener("scroll", () => this.repaint());
-    this.pane.addEventListener("wheel", (event) => this.wheel(event), { passive: false });
-    this.pane.addEventListener("mousemove", (event) => this.hover(event));
-    onDrag(this.pane, (press) => this.pressPlot(press));
-    onDrag(this.mapElement, (press) => this.pressMap(press));
     new ResizeObserver(() => this.layOut()).observe(this.element);
     addEventListener("resize", () => this.layOut());
     this.layOut();
   }
 
-  /** The waveforms share whatever height the cues and the meters leave. */
-  layOut() {
+  get zoomed() {
+    return this.view.span < this.mix.length;
+  }
+
+  /** The full screen hides the lanes. */
+  get visible() {
+    return this.element.clientWidth > 0;
+  }
+
+  /** Each at its least height, without its waveform. */
+  makeStrips() {
     const { mix, painter } = this;
-    const height = this.element.clientHeight;
     /** @type {Strip[]} */
-    const strips = mix.lanes.map((lane) => ({
-      top: 0,
-      height: Math.max(lane.rows.length * ROW_HEIGHT, lane.peakDb === null ? LABEL_HEIGHT : 0),
-      lane,
-    }));
-    if (mix.limiter) strips.push({ top: 0, height: LABEL_HEIGHT, meter: "limiter" });
-    if (mix.loudness) strips.push({ top: 0, height: LOUDNESS_HEIGHT, meter: "loudness" });
+    const strips = mix.lanes.map((lane) => {
+      const name = painter.nameLines(lane.name);
+      const label = (name.length + 1) * LINE_HEIGHT + 4 - (lane.peakDb === null ? 0 : LEAST_WAVEFORM_HEIGHT);
+      return { top: 0, height: Math.max(lane.rows.length * ROW_HEIGHT, label), name, limits: [], lane };
+    });
+    /** @param {MeterName} meter @param {string} name @param {number} plain @param {number} limited */
+    const addMeter = (meter, name, plain, limited) => {
+      const limits = mix.limits.filter((limit) => limit.meter === meter);
+      const height = limits.length ? limited + limits.length * CAPTION_HEIGHT : plain;
+      strips.push({ top: 0, height, name: [name], limits, meter });
+    };
+    if (mix.limiter) addMeter("limiter", "limiter", LIMITER_HEIGHT, LIMITER_HEIGHT);
+    if (mix.loudness) addMeter("loudness", "LUFS", LOUDNESS_HEIGHT, TALL_LOUDNESS_HEIGHT);
+    return strips;
+  }
+
+  layOut() {
+    this.mapPainter.resize(this.mapElement.clientWidth, this.mapElement.clientHeight, 0);
+    this.mapPainter.paintMap();
+    if (this.visible) this.layOutLanes();
+    this.paint();
+  }
+
+  /** The room for the names grows with the longest. The waveforms share whatever height the rest leaves. */
+  layOutLanes() {
+    const { mix, painter } = this;
+    const { clientWidth: width, clientHeight: height } = this.element;
+    const longest = Math.ceil(Math.max(...mix.lanes.map(({ name }) => painter.widthOf(name, 700))));
+    painter.resize(width, height, width < 600 ? clamp(longest + 13, 78, 96) : clamp(longest + 13, WIDE_GUTTER, 180));
+
+    const strips = this.makeStrips();
     const sounding = strips.filter(({ lane }) => lane && lane.peakDb !== null);
     const spare = strips.reduce((left, strip) => left - strip.height - STRIP_GAP, height - painter.rulerHeight);
-    for (const strip of sounding) strip.height += clamp(Math.floor(spare / sounding.length), 30, 140);
+    const waveform = clamp(Math.floor(spare / sounding.length), LEAST_WAVEFORM_HEIGHT, MOST_WAVEFORM_HEIGHT);
+    for (const strip of sounding) strip.height += waveform;
     let top = painter.rulerHeight;
     for (const strip of strips) {
       strip.top = top;
@@ -62,12 +102,6 @@ class Timeline {
     this.strips = strips;
     byId("lanes", HTMLElement).style.height = `${top}px`;
     this.pane.style.height = `${height}px`;
-
-    const width = this.element.clientWidth;
-    painter.resize(width, height, width < 600 ? 76 : 104);
-    this.mapPainter.resize(this.mapElement.clientWidth, this.mapElement.clientHeight, 0);
-    this.mapPainter.paintMap();
-    this.paint();
   }
 
   /** Once, before the browser next shows the page. */
@@ -79,12 +113,21 @@ class Timeline {
 
   paint() {
     this.stale = false;
-    this.painter.paint(this.strips, this.element.scrollTop, this.selected);
-    const frame = byId("map-view", HTMLElement);
-    frame.hidden = this.view.span >= this.mix.length;
-    frame.style.left = `${100 * this.mix.shareAt(this.view.from)}%`;
-    frame.style.width = `${(100 * this.view.span) / this.mix.length}%`;
+    const { selected, marked, unheard, draft, loop } = this;
+    this.painter.paint(this.strips, this.element.scrollTop, { selected, marked, unheard, loop: draft || loop });
+    const { from, span } = this.view;
+    this.placeOnMap("map-view", this.zoomed && this.visible ? { from, to: from + span } : null);
+    this.placeOnMap("map-loop", loop);
     this.placePlayhead();
+  }
+
+  /** @param {string} id @param {Span | null} span */
+  placeOnMap(id, span) {
+    const element = byId(id, HTMLElement);
+    element.hidden = !span;
+    if (!span) return;
+    element.style.left = `${100 * this.mix.shareAt(span.from)}%`;
+    element.style.width = `${(100 * (span.to - span.from)) / this.mix.length}%`;
   }
 
   /** @param {number} seconds */
@@ -94,12 +137,20 @@ class Timeline {
 
   /**
    * The view turns a page when the playhead leaves it, but stays where the user has taken it.
-   * @param {number} seconds
+   * @param {Transport} transport
    */
-  setTime(seconds) {
-    if (this.isInView(this.time) && !this.isInView(seconds)) this.show(seconds - 0.1 * this.view.span, this.view.span);
-    this.time = seconds;
+  follow({ time, loop, sound, sounds }) {
+    if (this.isInView(this.time) && !this.isInView(time)) this.show(time - 0.1 * this.view.span, this.view.span);
+    const unheard = this.mix.compares ? this.mix.lanes[1 - sounds.indexOf(sound)] : null;
+    if (loop !== this.loop || unheard !== this.unheard) this.repaint();
+    Object.assign(this, { time, loop, unheard });
     this.placePlayhead();
+  }
+
+  /** @param {Span | null} span */
+  showDraft(span) {
+    this.draft = span;
+    this.repaint();
   }
 
   placePlayhead() {
@@ -109,12 +160,28 @@ class Timeline {
     byId("map-playhead", HTMLElement).style.transform = `translateX(${this.mapPainter.pixelOf(this.time)}px)`;
   }
 
+  /** @param {number} span */
+  possibleSpan(span) {
+    return Math.min(Math.max(span, SHORTEST_VIEW), this.mix.length);
+  }
+
   /** @param {number} from @param {number} span */
   show(from, span) {
     const { begin, length } = this.mix;
-    this.view.span = Math.min(Math.max(span, SHORTEST_VIEW), length);
+    this.view.span = this.possibleSpan(span);
     this.view.from = clamp(from, begin, begin + length - this.view.span);
     this.repaint();
+  }
+
+  /**
+   * Puts a moment at the pixel `x`.
+   * @param {number} seconds
+   * @param {number} x
+   * @param {number} span
+   */
+  showAt(seconds, x, span) {
+    const { gutter, width } = this.painter;
+    this.show(seconds - (this.possibleSpan(span) * (x - gutter)) / (width - gutter), span);
   }
 
   /**
@@ -122,8 +189,7 @@ class Timeline {
    * @param {number} factor
    */
   zoom(factor, fixed = this.isInView(this.time) ? this.time : this.view.from + this.view.span / 2) {
-    const span = Math.min(Math.max(this.view.span / factor, SHORTEST_VIEW), this.mix.length);
-    this.show(fixed - ((fixed - this.view.from) * span) / this.view.span, span);
+    this.showAt(fixed, this.painter.x(fixed), this.view.span / factor);
   }
 
   /**
@@ -139,16 +205,30 @@ class Timeline {
   select(cue) {
     this.selected = cue;
     const strip = this.strips[this.mix.lanes.indexOf(cue.lane)];
-    const top = strip.top + cue.row * ROW_HEIGHT;
-    const { element, painter } = this;
-    element.scrollTop = clamp(element.scrollTop, top + 2 * ROW_HEIGHT - painter.height, top - painter.rulerHeight);
+    this.scrollTo(strip.top + cue.row * ROW_HEIGHT, 2 * ROW_HEIGHT);
+  }
+
+  /**
+   * Marks a finding's strip and brings it into view. The master stands in for a meter that the mix lacks.
+   * @param {Finding["strip"]} which
+   */
+  mark(which) {
+    const named = this.strips.find(({ lane, meter }) => (lane ? lane.bus : meter) === which);
+    const strip = named || (typeof which === "string" ? this.strips[this.mix.lanes.length - 1] : null);
+    this.marked = strip ? strip.lane || strip.meter || null : null;
+    if (strip) this.scrollTo(strip.top, strip.height + STRIP_GAP);
     this.repaint();
   }
 
-  /** @param {MouseEvent} event */
-  pointOf(event) {
-    const { left, top } = this.pane.getBoundingClientRect();
-    return { x: event.clientX - left, y: event.clientY - top };
+  /**
+   * As little as shows that part of the lanes, or else its top.
+   * @param {number} top
+   * @param {number} height
+   */
+  scrollTo(top, height) {
+    const { element, painter } = this;
+    element.scrollTop = Math.min(Math.max(element.scrollTop, top + height - painter.height), top - painter.rulerHeight);
+    this.repaint();
   }
 
   /**
@@ -168,80 +248,5 @@ class Timeline {
     }
     const before = row.cues[last];
     return before && x - painter.x(before.at) < 6 * before.name.length + 8 ? before : null;
-  }
-
-  /** @param {MouseEvent} event */
-  hover(event) {
-    const point = this.pointOf(event);
-    const cue = this.cueAt(point);
-    const near = (/** @type {Marker} */ { at }) => Math.abs(this.painter.x(at) - point.x) < 4;
-    const named = cue ? [cue] : point.y < this.painter.rulerHeight ? this.painter.markersInView().filter(near) : [];
-    this.pane.title = named
-      .slice(0, 8)
-      .map(({ name }) => name)
-      .join("\n");
-    this.pane.style.cursor = cue ? "pointer" : "";
-  }
-
-  /**
-   * A drag scrubs on the ruler, and moves the view anywhere else. A click seeks.
-   * @param {PointerEvent} press
-   */
-  pressPlot(press) {
-    const { painter, listener, view } = this;
-    const start = this.pointOf(press);
-    if (start.y < painter.rulerHeight && start.x >= painter.gutter) {
-      const move = (/** @type {PointerEvent} */ event) =>
-        listener.seek(painter.timeAt(clamp(this.pointOf(event).x, painter.gutter, painter.width)));
-      move(press);
-      return { move };
-    }
-    const grabbed = painter.timeAt(start.x);
-    let dragged = false;
-    return {
-      move: (/** @type {PointerEvent} */ event) => {
-        const { x } = this.pointOf(event);
-        dragged = dragged || Math.abs(x - start.x) >= LEAST_DRAG;
-        if (dragged) this.show(view.from + grabbed - painter.timeAt(x), view.span);
-      },
-      release: () => {
-        if (dragged || start.x < painter.gutter) return;
-        const cue = this.cueAt(start);
-        if (cue) listener.select(cue);
-        listener.seek(grabbed);
-      },
-    };
-  }
-
-  /**
-   * With all of the mix in view there is nowhere to move to, so the map seeks.
-   * @param {PointerEvent} press
-   */
-  pressMap(press) {
-    const move = (/** @type {PointerEvent} */ event) => {
-      const seconds = this.mapPainter.timeAt(event.clientX - this.mapElement.getBoundingClientRect().left);
-      if (this.view.span < this.mix.length) this.show(seconds - this.view.span / 2, this.view.span);
-      else this.listener.seek(seconds);
-    };
-    move(press);
-    return { move };
-  }
-
-  /**
-   * A touchpad's pinch arrives as the wheel with Ctrl.
-   * @param {WheelEvent} event
-   */
-  wheel(event) {
-    const { painter, view } = this;
-    const pixels = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30;
-    if (event.ctrlKey || event.metaKey) {
-      const fixed = painter.timeAt(Math.max(this.pointOf(event).x, painter.gutter));
-      this.zoom(2 ** (-clamp(event.deltaY * pixels, -40, 40) / 70), fixed);
-    } else if (event.shiftKey || Math.abs(event.deltaX) > Math.abs(event.deltaY)) {
-      this.show(painter.timeAt(painter.gutter + (event.deltaX || event.deltaY) * pixels), view.span);
-    } else {
-      return;
-    }
-    event.preventDefault();
   }
 }

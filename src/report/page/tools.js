@@ -6,6 +6,11 @@ function clamp(value, least, most) {
   return Math.max(least, Math.min(value, most));
 }
 
+/** @param {Span} span @param {number} seconds */
+function holds({ from, to }, seconds) {
+  return seconds >= from && seconds <= to;
+}
+
 /**
  * The first index whose item passes, in a list where all that pass come last.
  * @template T
@@ -50,22 +55,4 @@ function make(tag, className, ...children) {
   if (className) element.className = className;
   element.append(...children);
   return element;
-}
-
-/**
- * Follows the main button from its press to its release.
- * @param {HTMLElement} element
- * @param {(press: PointerEvent) => {move: (event: PointerEvent) => void, release?: () => void}} begin
- */
-function onDrag(element, begin) {
-  element.addEventListener("pointerdown", (press) => {
-    if (press.button !== 0 || !press.isPrimary) return;
-    const { move, release } = begin(press);
-    element.setPointerCapture(press.pointerId);
-    element.onpointermove = move;
-    element.onpointerup = element.onpointercancel = (event) => {
-      element.onpointermove = element.onpointerup = element.onpointercancel = null;
-      if (release && event.type === "pointerup") release();
-    };
-  });
 }
