@@ -12,4 +12,4 @@ add_library(mixdown_audio ALIAS mixdown_audio_library)
 
 mixdown_add_decoders(mixdown_audio_codecs)
 target_link_libraries(mixdown_audio_codecs PUBLIC mixdown_codec_libraries)
-target_link_libraries(mixdown_audio_ffmpeg PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(mixdown_audio_ffmpeg PRIVATE mixdown_json)

@@ -1,22 +1,15 @@
 #include "base/paths.h"
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "base/text.h"
+#include "base/windows_names.h"
 
 namespace mixdown {
 namespace {
 
 /// WebAssembly's paths are POSIX's wherever it runs. Under Node on Windows, "C:\a" is held as "/C:/a".
-bool stands_in_for_windows() {
-#ifdef __EMSCRIPTEN__
-    static const bool on_windows = std::getenv("MIXDOWN_WINDOWS_PATHS") != nullptr;
-    return on_windows;
-#else
-    return false;
-#endif
-}
+bool stands_in_for_windows() { return Path::preferred_separator == '/' && has_windows_names(); }
 
 }  // namespace
 

@@ -1,5 +1,5 @@
 mixdown_layer(cli USES mixdown_jobs)
-target_link_libraries(mixdown_cli PRIVATE CLI11::CLI11)
+target_link_libraries(mixdown_cli PRIVATE mixdown_cli11)
 target_compile_definitions(mixdown_cli PRIVATE MIXDOWN_VERSION="${PROJECT_VERSION}")
 # Each command includes CLI11, which takes far longer to compile than the command does.
 set_target_properties(mixdown_cli PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -1,5 +1,7 @@
 #include "dsp/denoise.h"
 
+#include <algorithm>
+
 #include "dsp/hop_stream.h"
 #include "dsp/noise_floor.h"
 #include "kernels/spectral_gains.h"
@@ -9,6 +11,8 @@ namespace {
 
 constexpr Frames kDenoiseOverlap = 4;
 constexpr float kRatioMemory = 0.96F;
+/// About what the estimator takes from plain noise by itself.
+constexpr Decibels kOwnReduction{15};
 
 /// Each channel is cleaned by itself, because each may be another microphone.
 class Denoiser final : public HopStream {
@@ -22,7 +26,8 @@ public:
           spectrum_(analysis_.bins()),
           noise_(std::move(noise)),
           last_ratios_(channels(), analysis_.bins()),
-          least_gain_(static_cast<float>(1 / reduction.gain())) {}
+          least_gain_(static_cast<float>(1 / reduction.gain())),
+          absent_gain_(static_cast<float>(std::min(kOwnReduction.gain() / reduction.gain(), 1.0))) {}
 
 private:
     AudioBlock next_hop() override {
@@ -31,7 +36,7 @@ private:
         for (int channel = 0; channel < channels(); ++channel) {
             analysis_.analyse(samples.planes[channel], spectrum_.bins());
             kernels::suppress_noise(
-                {noise[channel].data(), last_ratios_.block().planes[channel], kRatioMemory, least_gain_},
+                {noise[channel].data(), last_ratios_.block().planes[channel], kRatioMemory, least_gain_, absent_gain_},
                 spectrum_.bins(), spectrum_.size());
             synthesis_.add(channel, spectrum_.bins());
         }
@@ -46,6 +51,7 @@ private:
     NoiseAt noise_;
     AudioBuffer last_ratios_;
     float least_gain_;
+    float absent_gain_;
 };
 
 }  // namespace

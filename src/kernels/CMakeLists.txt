@@ -1,7 +1,7 @@
 mixdown_layer(kernels USES mixdown_base)
 target_link_libraries(mixdown_kernels PRIVATE mixdown_platform)
 # Headers only: target.cpp says why.
-target_include_directories(mixdown_kernels SYSTEM PRIVATE ${hwy_INCLUDE_DIRS})
+target_link_libraries(mixdown_kernels PRIVATE mixdown_highway)
 
 string(TOUPPER "scalar;${MIXDOWN_SIMD}" targets)
 list(REMOVE_ITEM targets "")

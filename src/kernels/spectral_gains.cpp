@@ -27,6 +27,9 @@ void suppress_noise(const NoiseSuppression& suppression, Bins bins, Frames count
     const auto memory = hn::Set(d, suppression.memory);
     const auto novelty = hn::Set(d, 1 - suppression.memory);
     const auto least_gain = hn::Set(d, suppression.least_gain);
+    const auto absent_gain = hn::Set(d, suppression.absent_gain);
+    const auto rest = hn::Set(d, 1 - suppression.absent_gain);
+    const auto even_odds = hn::Set(d, 16.0F);  // The square of a ratio of 6 dB, which noise seldom reaches.
     const auto least_ratio = hn::Set(d, 1e-4F);
     for (Frame i = 0; i < count; i += lanes(d)) {
         const auto real = hn::LoadU(d, bins.real + i);
@@ -40,7 +43,9 @@ void suppress_noise(const NoiseSuppression& suppression, Bins bins, Frames count
         const auto first_gain = log_mmse_gain(expected, observed);
         const auto left = hn::Mul(hn::Mul(first_gain, first_gain), observed);
         hn::StoreU(left, d, suppression.last_ratios + i);
-        const auto gain = hn::Max(log_mmse_gain(left, observed), least_gain);
+        const auto presence = hn::Div(hn::Mul(left, left), hn::Add(hn::Mul(left, left), even_odds));
+        const auto further = hn::Add(absent_gain, hn::Mul(rest, presence));
+        const auto gain = hn::Max(hn::Mul(log_mmse_gain(left, observed), further), least_gain);
         hn::StoreU(hn::Mul(real, gain), d, bins.real + i);
         hn::StoreU(hn::Mul(imaginary, gain), d, bins.imaginary + i);
     }

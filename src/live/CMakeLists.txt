@@ -17,6 +17,7 @@ target_compile_definitions(mixdown_live PRIVATE
     MIXDOWN_MODULES_FROM_PROGRAM="${modules_from_program}")
 
 if(MIXDOWN_RTAUDIO)
+    find_package(PkgConfig REQUIRED)
     pkg_check_modules(rtaudio REQUIRED IMPORTED_TARGET rtaudio>=5.2)
     add_library(mixdown_rtaudio MODULE rtaudio/backend.cpp)
     target_include_directories(mixdown_rtaudio PRIVATE $<TARGET_PROPERTY:mixdown_live,INTERFACE_INCLUDE_DIRECTORIES>)

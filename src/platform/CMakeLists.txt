@@ -13,7 +13,7 @@ if(EMSCRIPTEN)
     set_source_files_properties(signals.cpp PROPERTIES HEADER_FILE_ONLY ON)
     file(GLOB own CONFIGURE_DEPENDS wasm/*.cpp)
     list(APPEND sources ${own})
-    target_link_libraries(mixdown_platform PRIVATE FastFloat::fast_float)
+    target_link_libraries(mixdown_platform PRIVATE mixdown_fast_float)
     target_link_options(mixdown_platform INTERFACE --js-library=${CMAKE_CURRENT_SOURCE_DIR}/wasm/host.js
         -Wl,--wrap=strtod)
     set_target_properties(mixdown_platform PROPERTIES INTERFACE_LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/wasm/host.js)

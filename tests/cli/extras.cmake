@@ -1,7 +1,7 @@
 find_package(nlohmann_json REQUIRED)
 
 # These tests run the program as a user does, and link none of it.
-set_target_properties(test_cli PROPERTIES LINK_LIBRARIES "test_support;nlohmann_json::nlohmann_json")
+set_target_properties(test_cli PROPERTIES LINK_LIBRARIES "test_support;mixdown_json")
 add_dependencies(test_cli mixdown)
 
 set(program_folder $<TARGET_FILE_DIR:mixdown>)

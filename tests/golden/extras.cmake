@@ -1,3 +1,3 @@
 find_package(nlohmann_json REQUIRED)
 
-target_link_libraries(test_golden PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(test_golden PRIVATE mixdown_json)

@@ -22,6 +22,24 @@ export const checks = {
     equal([part.firstFrame, part.samples[0]], [12000, samples[0].slice(12000, 24000)]);
   },
 
+  async theBlocksAreTheMix({ render, blocks, ExpectationError }) {
+    const { samples } = await render(TONE);
+    const firsts = [];
+    for await (const block of blocks(TONE, { frames: 7000, start: 0.25 })) {
+      firsts.push(block.firstFrame);
+      equal([block.rate, block.samples[1]], [48000, samples[1].slice(block.firstFrame, block.firstFrame + 7000)]);
+    }
+    equal(firsts, [12000, 19000, 26000, 33000, 40000, 47000]);
+    const missing = blocks({ ...TONE, expect: { true_peak_db: -20 } });
+    equal((await failureOf(missing.next())) instanceof ExpectationError, true);
+  },
+
+  async leavingTheLoopStopsTheBlocks({ blocks }) {
+    let frames = 0;
+    for await (const block of blocks(ENDLESS)) if ((frames += block.frames) > 1e6) break;
+    equal(frames, 16 * 65536);
+  },
+
   async theReportHasTheHash({ render, hash }) {
     equal((await render(TONE, { report: true })).report.sha256, await hash(TONE));
   },

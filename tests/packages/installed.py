@@ -2,10 +2,10 @@
 
 import hashlib
 import json
+import os
 import re
 import shutil
 import subprocess
-import tarfile
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +19,17 @@ FOREIGN = "звук 音 é"
 def package_file(pattern):
     [file] = (ROOT / "build" / "packages").glob(pattern)
     return file
+
+
+def toolchain(name):
+    """Where tools/shell/toolchains.sh has put it."""
+    return Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "mixdown" / name
+
+
+def from_conda(folder, *packages):
+    subprocess.run(["micromamba", "create", "-qy", "-p", folder, "--override-channels", "-c", "conda-forge", *packages],
+                   check=True)
+    return folder
 
 
 def unpacked(pattern, folder):
@@ -46,14 +57,12 @@ def manual_examples(language):
 
 def check_licences(folder):
     names = {path.name for path in folder.iterdir()}
-    assert names >= {"mixdown", "LGPL-2.1", "libsndfile", "libmpg123", "libvorbis", "libopus", "libFLAC", "libhwy",
-                     "libmp3lame"}
-    assert "Version 2.1" in (folder / "LGPL-2.1").read_text()
-    for pattern, file in [("libsndfile_*.orig.tar.gz", "src/sndfile.c"), ("mpg123-*", "src/libmpg123/layer3.c"),
-                          ("mixdown-*", "tools/package")]:
+    assert names >= {"mixdown", "libsndfile", "libmpg123", "libvorbis", "libopus", "flac", "highway", "libmp3lame"}
+    assert "Version 2.1" in (folder / "libsndfile").read_text()
+    for pattern, file in [("libsndfile-*", "src/sndfile.c"), ("mpg123-*", "src/libmpg123/layer3.c"),
+                          ("lame-*", "libmp3lame/lame.c"), ("mixdown-*", "tools/package")]:
         [source] = (folder / "source").glob(pattern)
-        with tarfile.open(source) as archive:
-            assert any(name.endswith(file) for name in archive.getnames())
+        assert f"{file}\n" in subprocess.check_output(["cmake", "-E", "tar", "t", source], text=True)
 
 
 class CommandTests:
@@ -135,6 +144,14 @@ class CommandTests:
 
 
 class FfmpegTests:
+    def test_hundreds_of_chapters_keep_their_titles(self, command, tmp_path):
+        studio = Studio(tmp_path, command)
+        titles = [f"{number}: {FOREIGN} = a; #b \\ c " + "x" * 100 + "\\" * (number == 7) for number in range(400)]
+        chapters = [{"at": number / 100, "title": title} for number, title in enumerate(titles)]
+        studio.run(studio.scene([{"tone": "sine", "for": 4}], chapters=chapters), "-o", "book.m4b")
+        found = studio.probe("book.m4b", "-show_chapters")["chapters"]
+        assert [chapter["tags"]["title"] for chapter in found] == titles
+
     def test_ffmpeg_writes_and_reads(self, command, tmp_path):
         studio = Studio(tmp_path, command)
         studio.run(studio.scene(TONE["events"], tags={"title": f'{FOREIGN} "a" \\'}), "-o", f"{FOREIGN}.m4a")

@@ -7,6 +7,7 @@ import struct
 import subprocess
 import threading
 import time
+from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -104,6 +105,15 @@ class TestNode:
             body = f"for (const scene of {scenes_of(home)}) console.log(await mixdown.checkGolden(scene));"
             assert in_node(project, home, body) == "[]\n" * len(scenes_of(home))
 
+    def test_a_slow_reader_holds_the_render_back_and_a_dropped_one_lets_the_program_end(self, project, tmp_path):
+        assert in_node(project, tmp_path, """
+            let made = 0;
+            const reader = mixdown.blocks(api.ENDLESS, { onProgress: (_, share) => (made = 80000 * share) });
+            await reader.next();
+            await new Promise((go) => setTimeout(go, 1000));
+            console.log(made < 30);
+        """) == "true\n"
+
     def test_it_writes_files_and_a_stopped_job_leaves_none(self, project, tmp_path):
         in_node(project, tmp_path, """
             await mixdown.render(api.TONE, { output: "tone.flac" });
@@ -115,32 +125,88 @@ class TestNode:
         assert abs(Studio(tmp_path).read("tone.flac").max() - 0.5) < 1e-5
 
 
+@contextmanager
+def opened(folder, profile, isolated):
+    class Handler(SimpleHTTPRequestHandler):
+        def end_headers(self):
+            if isolated:
+                self.send_header("Cross-Origin-Opener-Policy", "same-origin")
+                self.send_header("Cross-Origin-Embedder-Policy", "require-corp")
+            super().end_headers()
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=folder)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        browser = Chromium(profile)
+        try:
+            browser.call("Page.navigate", url=f"http://127.0.0.1:{server.server_port}/")
+            browser.wait_for("document.title === 'mixdown' && document.readyState === 'complete'")
+            assert browser.value("crossOriginIsolated") == isolated
+            yield browser
+        finally:
+            browser.close()
+            server.shutdown()
+
+
+class TestBundled:
+    """Minified, and run where there is no node_modules."""
+
+    USE = """import * as mixdown from "mixdown";
+        import { checks } from "../api.js";
+        globalThis.outcome = (async () => {
+          for (const name of ["samplesFollowTheFormula", "errorsCarryTheFaults", "theBlocksAreTheMix"])
+            await checks[name](mixdown);
+          return mixdown.hash({ events: [{ tone: "pink", for: 20 }] });
+        })();
+        globalThis.outcome.then(console.log);"""
+
+    @pytest.fixture(scope="class")
+    def vite(self, tmp_path_factory):
+        folder = tmp_path_factory.mktemp("vite")
+        subprocess.run(["npm", "install", "--prefix", folder, "--no-audit", "--no-fund", "vite@6"], check=True)
+        return folder / "node_modules" / ".bin" / "vite"
+
+    @pytest.fixture
+    def app(self, project):
+        folder = project / "app"
+        folder.mkdir(exist_ok=True)
+        (folder / "use.js").write_text(self.USE)
+        (folder / "index.html").write_text('<title>mixdown</title><script type="module" src="./use.js"></script>')
+        (folder / "vite.config.js").write_text("export default { ssr: { noExternal: true } };")
+        return folder
+
+    @pytest.fixture
+    def expected(self, command, tmp_path):
+        return Studio(tmp_path, command).run("hash", "-", stdin=b'{"events": [{"tone": "pink", "for": 20}]}')[:64]
+
+    @pytest.mark.parametrize("bundler", ["esbuild esm", "esbuild cjs", "vite"])
+    def test_for_node(self, app, vite, expected, tmp_path, bundler):
+        out, kind = tmp_path / "out", bundler.split()[-1]
+        subprocess.run([vite, "build", "--ssr", "use.js", "--minify", "--outDir", out] if kind == "vite" else
+                       ["esbuild", "use.js", "--bundle", "--minify", "--platform=node", f"--format={kind}",
+                        f"--outdir={out}"], cwd=app, check=True)
+        (out / "package.json").write_text(json.dumps({"type": "commonjs" if kind == "cjs" else "module"}))
+        assert subprocess.check_output(["node", "use.js"], cwd=out, text=True, timeout=60).strip() == expected
+
+    @pytest.mark.parametrize("bundler, isolated", [("esbuild", False), ("vite", True)])
+    def test_for_a_page(self, app, vite, expected, tmp_path, bundler, isolated):
+        out = tmp_path / "out"
+        shutil.copytree(app, out)
+        subprocess.run([vite, "build", "--emptyOutDir", "--outDir", out] if bundler == "vite" else
+                       ["esbuild", "use.js", "--bundle", "--minify", f"--outdir={out}"], cwd=app, check=True)
+        with opened(out, tmp_path / "profile", isolated) as browser:
+            assert browser.value("outcome") == expected
+
+
 class TestBrowser:
     @pytest.fixture(scope="class", params=[False, True], ids=["plain", "isolated"])
     def page(self, request, project, tmp_path_factory):
-        class Handler(SimpleHTTPRequestHandler):
-            def end_headers(self):
-                if request.param:
-                    self.send_header("Cross-Origin-Opener-Policy", "same-origin")
-                    self.send_header("Cross-Origin-Embedder-Policy", "require-corp")
-                super().end_headers()
-
-            def log_message(self, *_):
-                pass
-
-        with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=project)) as server:
-            threading.Thread(target=server.serve_forever, daemon=True).start()
-            browser = Chromium(tmp_path_factory.mktemp("profile"))
-            try:
-                browser.call("Page.navigate", url=f"http://127.0.0.1:{server.server_port}/")
-                browser.wait_for("document.title === 'mixdown'")
-                assert browser.value("crossOriginIsolated") == request.param
-                yield lambda body: browser.value(f"""(async () => {{
-                    const mixdown = await import("/node_modules/mixdown/browser.js"), api = await import("/api.js");
-                    {body} }})()""")
-            finally:
-                browser.close()
-                server.shutdown()
+        with opened(project, tmp_path_factory.mktemp("profile"), request.param) as browser:
+            yield lambda body: browser.value(f"""(async () => {{
+                const mixdown = await import("/node_modules/mixdown/browser.js"), api = await import("/api.js");
+                {body} }})()""")
 
     @pytest.mark.parametrize("name", CHECKS)
     def test_the_api(self, page, name):

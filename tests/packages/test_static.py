@@ -19,6 +19,16 @@ class TestCommand(CommandTests, FfmpegTests):
     pass
 
 
+@pytest.mark.parametrize("hidden", ["/dev", "/proc"])
+class TestWithoutDevFd(FfmpegTests):
+    """AWS Lambda has no /dev/fd, and a chroot may have no /proc."""
+
+    @pytest.fixture
+    def command(self, home, hidden):
+        return ["unshare", "--map-root-user", "--mount", "sh", "-c", f'mount -t tmpfs none {hidden} && exec "$0" "$@"',
+                home / "mixdown"]
+
+
 def test_it_needs_no_loader_and_no_library(home):
     headers = subprocess.check_output(["readelf", "--program-headers", "--dynamic", home / "mixdown"], text=True)
     assert "LOAD" in headers and "INTERP" not in headers and "NEEDED" not in headers

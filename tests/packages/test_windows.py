@@ -67,6 +67,29 @@ def test_it_takes_windows_paths_of_any_length(command, tmp_path):
     assert "\\" not in json.dumps(studio.json("r.json")["inputs"])
 
 
+def test_a_title_with_a_colon_makes_a_file_of_its_own(command, tmp_path):
+    studio = Studio(tmp_path, command)
+    studio.write("rows.csv", "title\nA: the start\nWhy?\n")
+    studio.run(studio.scene(TONE["events"]), "--each", "rows.csv", "-o", "${title}.wav")
+    assert [len(studio.read(name)) for name in ("A_ the start.wav", "Why_.wav")] == [48_000] * 2
+    studio.run("scene.json", "-o", "Part 1: the start.wav", status=2)
+    assert "a name cannot hold" in studio.messages
+
+
+@pytest.mark.parametrize("start", ["file:///Z:", "file://localhost/Z%3A", "file://Z:"])
+def test_a_timeline_finds_a_file_by_its_drive(command, tmp_path, start):
+    studio = Studio(tmp_path, command)
+    samples = studio.clip("far away/a.wav", noise(1))
+    span = {key: {"OTIO_SCHEMA": "RationalTime.1", "rate": 25, "value": value}
+            for key, value in [("start_time", 0), ("duration", 25)]}
+    media = {"OTIO_SCHEMA": "ExternalReference.1", "target_url": f"{start}{tmp_path}/far%20away/a.wav"}
+    clip = {"OTIO_SCHEMA": "Clip.1", "source_range": {"OTIO_SCHEMA": "TimeRange.1", **span}, "media_reference": media}
+    track = {"OTIO_SCHEMA": "Track.1", "kind": "Audio", "children": [clip]}
+    timeline = {"OTIO_SCHEMA": "Timeline.1", "tracks": {"OTIO_SCHEMA": "Stack.1", "children": [track]}}
+    studio.run(studio.write("edit/cut.otio", json.dumps(timeline)), "-o", "out.wav", "--format", "f32")
+    assert np.corrcoef(studio.read("out.wav")[:, 0], samples)[0, 1] > 0.99
+
+
 def test_it_plays_live_and_takes_control_from_a_pipe(command, tmp_path):
     studio = Studio(tmp_path, command)
     offline = studio.render(TONE["events"], duration=1)

@@ -91,6 +91,16 @@ def test_denoise_follows_a_fan(studio):
     near(level_db(between(out, *times[-1])), -23, 0.5)
 
 
+@pytest.mark.parametrize("reduction", [20, 30])
+def test_denoise_goes_as_deep_as_it_is_told(studio, reduction):
+    samples, times = talk(0, 0, 0)
+    noisy = studio.clip("talk.wav", samples + hiss(len(samples), -45))
+    out = studio.left([{"play": "talk.wav", "effects": [{"type": "denoise", "reduction_db": reduction}]}])
+    pause = times[1][1] + 0.5, times[1][1] + 1.5
+    near(level_db(between(out, *pause)) - level_db(between(noisy, *pause)), -reduction, 3)
+    near(level_db(between(out, *times[1])), -23, 0.5)
+
+
 def test_the_leveler_evens_the_phrases_out_and_holds_still_between_them(studio):
     samples, times = talk(0, -9, 4, -5)
     noisy = studio.clip("talk.wav", samples + hiss(len(samples), -70))

@@ -1,6 +1,7 @@
 # libvorbis, libopus, libmpg123 and LAME, compiled with our floating-point rules. Distributions build them with fast-math,
 # fused multiply-adds or code for particular processors, so that their builds decode one file to different samples.
-include(PinnedSources)
+include(Fixes)
+include(Sources)
 
 option(MIXDOWN_SYSTEM_DECODERS "Use only the system's Vorbis, Opus and MP3 decoders, which are not portable" OFF)
 
@@ -27,6 +28,7 @@ endfunction()
 
 function(mixdown_add_vorbis target)
     mixdown_pinned_source(root libvorbis)
+    mixdown_fix_vorbis(${root})
     set(sources analysis bitrate block codebook envelope floor0 floor1 info lookup lpc lsp mapping0 mdct psy registry
         res0 sharedbook smallft synthesis vorbisenc vorbisfile window)
     list(TRANSFORM sources PREPEND lib/)
@@ -42,25 +44,21 @@ function(mixdown_add_opus target)
     list(FILTER sources EXCLUDE REGEX "demo|compare|projection|mapping_matrix|debug")
     list(TRANSFORM sources REPLACE "\\.c$" "")
     mixdown_add_decoder(${target} opus ${root} SOURCES ${sources} INCLUDES include celt silk silk/float
-        DEFINITIONS OPUS_BUILD OPUS_EXPORT= VAR_ARRAYS HAVE_LRINTF ENABLE_HARDENING PACKAGE_VERSION="1.3.1")
+        DEFINITIONS OPUS_BUILD OPUS_EXPORT= VAR_ARRAYS HAVE_LRINTF ENABLE_HARDENING PACKAGE_VERSION="${root_version}")
     target_include_directories(${target} SYSTEM PUBLIC ${root}/include)
 endfunction()
 
-function(mixdown_add_mpg123 target version)
+function(mixdown_add_mpg123 target)
     mixdown_pinned_source(root mpg123)
-    set(API_VERSION 47)
-    set(PACKAGE_VERSION ${version})
-    set(BUILD_NO_LARGENAME 1)
-    set(INCLUDE_STDLIB_H "#include <stdlib.h>")
-    set(INCLUDE_SYS_TYPE_H "#include <sys/types.h>")
-    configure_file(${root}/src/libmpg123/mpg123.h.in ${root}/public/mpg123.h @ONLY)
-    configure_file(${root}/src/libmpg123/fmt123.h ${root}/public/fmt123.h COPYONLY)
+    mixdown_fix_mpg123(${root})
     configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/mpg123_config.h.in ${root}/private/config.h COPYONLY)
-    set(sources dct64 format frame id3 layer1 layer2 layer3 libmpg123 optimize parse readers stringbuf synth_real tabinit)
+    set(sources dct64 format frame id3 layer1 layer2 layer3 lfs_wrap libmpg123 optimize parse readers stringbuf synth_real
+        tabinit)
     list(TRANSFORM sources PREPEND src/libmpg123/)
     mixdown_add_decoder(${target} mpg123 ${root} SOURCES ${sources} src/compat/compat src/compat/compat_str
-        INCLUDES private public src src/compat src/libmpg123)
-    target_include_directories(${target} SYSTEM PRIVATE ${root}/public)
+        INCLUDES private src/include src src/compat src/libmpg123)
+    target_include_directories(${target} SYSTEM PRIVATE ${root}/src/include)
+    target_compile_definitions(${target} PRIVATE MIXDOWN_MPG123_VERSION="${root_version}")
     if(WIN32)
         target_compile_definitions(mixdown_mpg123 PUBLIC _FILE_OFFSET_BITS=64)
         target_compile_definitions(${target} PRIVATE _FILE_OFFSET_BITS=64)
@@ -69,12 +67,8 @@ endfunction()
 
 function(mixdown_add_lame target)
     mixdown_pinned_source(root lame)
-    # Each encoder that starts would fill the shared tables again, while others read them.
-    file(READ ${root}/libmp3lame/quantize_pvt.c text)
-    string(REPLACE "pow43[0] = 0.0;" "if (pow43[1] == 0) {" text "${text}")
-    string(REPLACE "huffman_init(gfc);" "} huffman_init(gfc);" text "${text}")
-    file(CONFIGURE OUTPUT ${root}/libmp3lame/quantize_once.c CONTENT "@text@" @ONLY)
-    set(sources VbrTag bitstream encoder fft gain_analysis id3tag lame newmdct presets psymodel quantize quantize_once
+    mixdown_fix_lame(${root})
+    set(sources VbrTag bitstream encoder fft gain_analysis id3tag lame newmdct presets psymodel quantize quantize_pvt
         reservoir set_get tables takehiro util vbrquantize version)
     list(TRANSFORM sources PREPEND libmp3lame/)
     mixdown_add_decoder(${target} mp3lame ${root} SOURCES ${sources} INCLUDES include libmp3lame
@@ -89,8 +83,9 @@ function(mixdown_add_decoders target)
     target_compile_definitions(${target} PRIVATE MPG123_ENUM_API MPG123_NO_LARGENAME
         MIXDOWN_OWN_DECODERS=$<NOT:$<BOOL:${MIXDOWN_SYSTEM_DECODERS}>>)
     if(MIXDOWN_SYSTEM_DECODERS)
+        find_package(PkgConfig REQUIRED)
         pkg_check_modules(decoders REQUIRED IMPORTED_TARGET GLOBAL vorbisfile vorbisenc vorbis opus libmpg123)
-        set(mpg123_version ${decoders_libmpg123_VERSION})
+        target_compile_definitions(${target} PRIVATE MIXDOWN_MPG123_VERSION="${decoders_libmpg123_VERSION}")
         find_path(lame_headers lame.h PATH_SUFFIXES lame REQUIRED)
         target_include_directories(${target} SYSTEM PUBLIC ${lame_headers})
         target_link_libraries(${target} PUBLIC PkgConfig::decoders mp3lame)
@@ -98,8 +93,6 @@ function(mixdown_add_decoders target)
         mixdown_add_vorbis(${target})
         mixdown_add_opus(${target})
         mixdown_add_lame(${target})
-        set(mpg123_version 1.31.2)
-        mixdown_add_mpg123(${target} ${mpg123_version})
+        mixdown_add_mpg123(${target})
     endif()
-    target_compile_definitions(${target} PRIVATE MIXDOWN_MPG123_VERSION="${mpg123_version}")
 endfunction()

@@ -32,7 +32,7 @@ endforeach()
 
 install(DIRECTORY docs/ TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
-mixdown_install_notices(${CMAKE_INSTALL_DOCDIR}/notices /usr/share/doc/libssl-dev/copyright=libssl)
+mixdown_install_notices(${CMAKE_INSTALL_DOCDIR}/notices)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)

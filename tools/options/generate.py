@@ -52,8 +52,8 @@ def python_parameter(option: Option) -> str:
 
 
 def python(text: str) -> str:
-    for function, command in [("render", "render"), ("hash", "hash"), ("check", "check"), ("plan", "plan"),
-                              ("measure", "measure"),
+    for function, command in [("render", "render"), ("blocks", "hash"), ("hash", "hash"), ("check", "check"),
+                              ("plan", "plan"), ("measure", "measure"),
                               ("update_golden", "golden update"), ("check_golden", "golden check")]:
         signature = text[text.index(f"def {function}("):].split(" *,\n")[0] + " *,\n"
         parameters = [python_parameter(option) for option in offered("python", command)

@@ -8,23 +8,30 @@ libraries="libcli11-dev libfast-float-dev libflac-dev libfmt-dev libhwy-dev libo
 test_libraries="catch2 libebur128-dev"
 
 to_build="$compilers $libraries librtaudio-dev"
-to_test="$to_build $test_libraries espeak-ng ffmpeg jq libxml2-utils make parallel pulseaudio pulseaudio-utils sox time
-    python3-mutagen python3-numpy python3-pytest python3-scipy python3-soundfile"
+to_test="$to_build $test_libraries espeak-ng ffmpeg jq libxml2-utils locales make mypy parallel pulseaudio
+    pulseaudio-utils sox time python3-mutagen python3-numpy python3-pytest python3-scipy python3-soundfile"
 to_package="$to_build dpkg-dev file"
-to_bundle="$compilers libcli11-dev libfast-float-dev libfmt-dev libhwy-dev libutfcpp-dev nlohmann-json3-dev dpkg-dev git
-    python3 xz-utils"
-for_npm="nodejs"
-for_wheel="python3-wheel"
+for_npm="git node-typescript nodejs"
 for_windows="g++-mingw-w64-x86-64-posix zip"
-to_test_packages="ffmpeg locales python3-numpy python3-pip python3-pytest python3-soundfile"
+to_test_packages="ffmpeg python3-numpy python3-pytest python3-soundfile"
 for_wine="wine wine64"
 to_lint="clang-format clang-tidy eslint flake8 git mypy node-typescript shellcheck"
-for_browser="chromium"
+for_browser="chromium firefox-esr"
 for_clang="clang libclang-rt-dev"
 for_aarch64="g++-aarch64-linux-gnu qemu-user"
 
 is_installed() {
     dpkg-query -W -f '${db:Status-Status}\n' "$1" 2>/dev/null | grep -qx installed
+}
+
+# on_offer LIST: without those libraries that apt does not know. An older release lacks some, and the build then compiles
+# its own.
+on_offer() {
+    for package in $1; do
+        if ! echo "$libraries" | grep -qwF -- "$package" || [ -n "$(apt-cache show "$package" 2>/dev/null)" ]; then
+            echo "$package"
+        fi
+    done
 }
 
 # install_missing LIST...: installs those packages of the lists that are missing, and fails rather than remove one.
@@ -47,7 +54,7 @@ install_missing() {
         esac
         missing="$missing $package"
     done
-    [ -n "$missing" ] || return 0
+    [ -n "$(on_offer "$missing")" ] || return 0
 
     echo "Installing$missing" >&2
     as_root=
@@ -60,7 +67,7 @@ install_missing() {
     fi
     # A third party's repository may be out of reach; only the installation has to succeed.
     $as_root apt-get -qq update </dev/null >&2 || true
-    # shellcheck disable=SC2086
+    # shellcheck disable=SC2046 # A list of words.
     $as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300 -o Acquire::Retries=3 \
-        install --no-remove --no-install-recommends $missing </dev/null >&2
+        install --no-remove --no-install-recommends $(on_offer "$missing") </dev/null >&2
 }

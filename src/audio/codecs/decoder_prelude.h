@@ -3,6 +3,10 @@
 #pragma once
 
 #include <math.h>
+#include <stdlib.h>
+
+// A damaged file can make a decoder read what it has not written. The result must be the same on every run.
+#define malloc(bytes) calloc(1, bytes)
 
 double mixdown_decoder_sin(double x);
 double mixdown_decoder_cos(double x);

@@ -3,6 +3,18 @@
 #include <fmt/format.h>
 
 namespace mixdown::audio {
+namespace {
+
+std::string escaped_for_ffmetadata(std::string_view text) {
+    std::string escaped;
+    for (const char letter : text) {
+        if (std::string_view("=;#\\\n\r").find(letter) != std::string_view::npos) escaped += '\\';
+        escaped += letter;
+    }
+    return escaped;
+}
+
+}  // namespace
 
 Tagging::Tagging(FfmpegCall& call, int inputs, int before_cover, const Metadata& metadata, SampleRate rate, Style style)
     : inputs_(inputs) {
@@ -38,7 +50,14 @@ void Tagging::add_chapters(FfmpegCall& call, const std::vector<Chapter>& chapter
     for (std::size_t i = 0; i < chapters.size(); ++i) {
         const auto [begin, end] = chapters[i].frames;
         lines += fmt::format("[CHAPTER]\nTIMEBASE=1/{}\nSTART={}\nEND={}\n", rate.hz, begin, end);
-        add({fmt::format("-metadata:c:{}", i), "title=" + chapters[i].title});
+        // A command line on Windows has room for only some 300 titles. But ffmpeg takes a backslash that ends a line of
+        // this file for one that escapes the line's end.
+        const std::string& title = chapters[i].title;
+        if (title.ends_with('\\')) {
+            add({fmt::format("-metadata:c:{}", i), "title=" + title});
+        } else {
+            lines += "title=" + escaped_for_ffmetadata(title) + '\n';
+        }
     }
     add({"-map_chapters", add_list(call, lines)});
 }

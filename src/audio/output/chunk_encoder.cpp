@@ -82,14 +82,12 @@ void ChunkEncoder::start_next_chunk() {
 
 void ChunkEncoder::launch(SoundChunk chunk) {
     if (running_.size() == threads_) take_oldest();
-    const auto shared = std::make_shared<const SoundChunk>(std::move(chunk));
-    const std::launch policy =
-        threads_ == 1 || shared->last ? std::launch::deferred : std::launch::async | std::launch::deferred;
-    running_.push_back({shared, std::async(policy, [encode = encode_, shared] { return encode(*shared); })});
+    const bool on_thread = threads_ > 1 && !chunk.last;
+    running_.emplace_back(std::move(chunk), encode_, on_thread);
 }
 
 void ChunkEncoder::take_oldest() {
-    take_(*running_.front().chunk, running_.front().packets.get());
+    take_(running_.front().chunk, running_.front().packets.take());
     running_.pop_front();
 }
 
@@ -98,7 +96,7 @@ void ChunkEncoder::finish() {
     filling_.frames.end =
         filling_.converter_ ? filling_.converter_->length(filling_.input_end()) : filling_.input_end();
     launch(std::move(filling_));
-    running_.back().packets.wait();
+    running_.back().packets.finish();
     while (!running_.empty()) take_oldest();
 }
 

@@ -5,7 +5,6 @@
 
 #include <deque>
 #include <functional>
-#include <future>
 #include <memory>
 #include <string>
 #include <vector>
@@ -13,6 +12,7 @@
 #include "audio/output/sound_writer.h"
 #include "base/function_ref.h"
 #include "dsp/rate_converter.h"
+#include "platform/parallel.h"
 
 namespace mixdown::audio {
 
@@ -60,8 +60,11 @@ public:
 
 private:
     struct Running {
-        std::shared_ptr<const SoundChunk> chunk;
-        std::future<Packets> packets;
+        Running(SoundChunk sound, const Encode& encode, bool on_thread)
+            : chunk(std::move(sound)), packets([this, encode] { return encode(chunk); }, on_thread) {}
+
+        SoundChunk chunk;
+        platform::Task<Packets> packets;
     };
 
     void reserve(SoundChunk& chunk) const;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/errors.h"
+#include "base/windows_names.h"
 
 namespace mixdown::audio {
 namespace {
@@ -45,6 +46,10 @@ void OutputSet::add_input(const Path& input) {
 }
 
 OutputFile& OutputSet::add(const Path& path) {
+    if (const std::string name = text_of(path.filename()); fit_for_file_name(name) != name) {
+        throw InputError(fmt::format(R"(cannot write "{}": on Windows, a name cannot hold any of {})", text_of(path),
+                                     kReservedOnWindows));
+    }
     if (path == "-" && std::exchange(standard_output_taken_, true)) {
         throw InputError("only one output can go to standard output");
     }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/text.h"
+#include "bindings/c/block_relay.h"
 #include "jobs/batch/goldens.h"
 #include "jobs/deliver/check.h"
 #include "jobs/deliver/plan.h"
@@ -31,6 +32,23 @@ Json render(const jobs::RenderOutputs& outputs, JobCall& call, std::vector<float
     return {{"rate", made.rate.hz},           {"channels", made.layout.channels()},
             {"firstFrame", made.range.begin}, {"frames", made.range.size()},
             {"hasSamples", outputs.samples},  {"report", outputs.report_json ? Json(made.report_json) : Json()}};
+}
+
+/// A miss that is known from the start is thrown before the first block, and any other at the end.
+Json render_blocks(const Json& frames, const JobCall& call) {
+    constexpr Frames kMostFrames = 1 << 24;
+    if (!frames.is_number_integer() || frames < 1 || frames > kMostFrames)
+        throw InputError(
+            fmt::format(R"("frames" takes a whole number from 1 to {}, not {})", kMostFrames, frames.dump()));
+    jobs::Job job(call.request);
+    if (!job.asks_for_range() && !job.misses().empty()) throw MissError(job.misses());
+    const int channels = job.score().mastering.layout.channels();
+    BlockRelay relay(frames.get<Frames>(), channels, [&](std::span<const float> samples, Frame first) {
+        call.take_block(samples, channels, job.score().setup.rate, first);
+    });
+    jobs::render_job(job, {.listener = &relay});
+    relay.finish();
+    return nullptr;
 }
 
 Json measure(const jobs::MeasureRequest& wanted, JobCall& call) {
@@ -67,6 +85,7 @@ jobs::Commands command_named(const std::string& name) {
     using namespace jobs::command;
     for (const auto& [known, command] : {std::pair("render", kRender),
                                          {"hash", kHash},
+                                         {"blocks", kHash},
                                          {"check", kCheck},
                                          {"plan", kPlan},
                                          {"measure", kMeasure},
@@ -122,6 +141,7 @@ Json run_command(const Json& request, const void* const* sounds, JobCall& call, 
 
     using namespace jobs::command;
     if (command == kRender) return render(options.outputs, call, samples);
+    if (request.at("command") == "blocks") return render_blocks(request.at("frames"), call);
     if (command == kHash) return jobs::render_scene(call.request, {.sha256 = true}).sha256;
     if (command == kCheck) return call.describe(jobs::list_faults(call.request));
     if (command == kPlan) return jobs::plan_scene(call.request, options.outputs.captions);

@@ -1,6 +1,8 @@
 // What a request can ask for.
 #pragma once
 
+#include <functional>
+#include <span>
 #include <vector>
 
 #include "bindings/c/options.h"
@@ -12,6 +14,7 @@ struct JobCall {
     jobs::Interface front_end = jobs::Interface::javascript;
     jobs::Request request;
     std::vector<Fault> warnings;
+    std::function<void(std::span<const float> samples, int channels, SampleRate rate, Frame first)> take_block;
 
     [[nodiscard]] Json describe(const std::vector<Fault>& faults) const;
 };

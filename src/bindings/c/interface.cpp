@@ -57,13 +57,18 @@ Json failure(std::string_view kind, const std::vector<Fault>& faults, const JobC
     return {{"kind", kind}, {"message", lines}, {"faults", std::move(listed)}};
 }
 
-Json answer_to(const char* request, const void* const* sounds, MixdownProgress progress, std::vector<float>& samples) {
+Json answer_to(const char* request, const void* const* sounds, MixdownProgress progress, MixdownBlock block,
+               std::vector<float>& samples) {
     Json answer;
     JobCall call;
     try {
         ProgressRelay relay(progress);
         relay.hear("loading", 0);
         call.request.progress = [&](std::string_view pass, double share) { relay.hear(pass, share); };
+        call.take_block = [block](std::span<const float> values, int channels, SampleRate rate, Frame first) {
+            const int frames = static_cast<int>(values.size()) / channels;
+            if (block(values.data(), frames, channels, rate.hz, static_cast<double>(first)) == 0) throw JobCancelled();
+        };
         answer["result"] = run_command(Json::parse(request), sounds, call, samples);
         relay.finish();
     } catch (const JobCancelled& cancelled) {
@@ -87,11 +92,11 @@ MixdownJob* mixdown_job_new() noexcept { return new (std::nothrow) MixdownJob; }
 
 void mixdown_job_free(MixdownJob* job) noexcept { delete job; }
 
-const char* mixdown_job_run(MixdownJob* job, const char* request, const void* const* sounds,
-                            MixdownProgress progress) noexcept try {
+const char* mixdown_job_run(MixdownJob* job, const char* request, const void* const* sounds, MixdownProgress progress,
+                            MixdownBlock block) noexcept try {
     using mixdown::bindings::Json;
     const mixdown::platform::DefaultFloatState float_state;
-    job->answer = mixdown::bindings::answer_to(request, sounds, progress, job->samples)
+    job->answer = mixdown::bindings::answer_to(request, sounds, progress, block, job->samples)
                       .dump(-1, ' ', false, Json::error_handler_t::replace);
     return job->answer.c_str();
 } catch (const std::exception&) {

@@ -16,6 +16,10 @@ struct MixdownJob;
 /// It returns 0 to cancel the job.
 using MixdownProgress = int (*)(const char* pass, double share);
 
+/// Given each block of the command "blocks", interleaved, on the thread that runs the job. It returns 0 to cancel the
+/// job.
+using MixdownBlock = int (*)(const float* samples, int frames, int channels, int rate, double first_frame);
+
 /// Null if there is no memory.
 MIXDOWN_EXPORT MixdownJob* mixdown_job_new() noexcept;
 MIXDOWN_EXPORT void mixdown_job_free(MixdownJob* job) noexcept;
@@ -23,7 +27,7 @@ MIXDOWN_EXPORT void mixdown_job_free(MixdownJob* job) noexcept;
 /// `sounds` holds the memory of each entry of the request's "sounds": a file's bytes, or interleaved floats.
 /// The answer lasts as long as the job.
 MIXDOWN_EXPORT const char* mixdown_job_run(MixdownJob* job, const char* request, const void* const* sounds,
-                                           MixdownProgress progress) noexcept;
+                                           MixdownProgress progress, MixdownBlock block) noexcept;
 
 /// The interleaved samples that a render has kept. They last as long as the job.
 MIXDOWN_EXPORT float* mixdown_job_samples(MixdownJob* job) noexcept;

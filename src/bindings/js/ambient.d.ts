@@ -1,6 +1,15 @@
 // Types for the checker: the modules that the build makes, and the few parts of Node that the package uses.
 
 declare module "*-engine.js" {
+  export const script: string;
+  export const wasm: string;
+}
+
+declare module "node:buffer" {
+  export const Buffer: { from(text: string, encoding: string): Uint8Array };
+}
+
+declare module "*-runtime" {
   export default function load(settings: object): Promise<import("./inner.js").Wasm>;
 }
 

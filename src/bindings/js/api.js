@@ -1,4 +1,5 @@
 // The functions of index.d.ts, over workers of either kind. No mixing is done on the caller's thread.
+import { Engines } from "./engines.js";
 import { ExpectationError, InputError, OutputError, SceneError } from "./errors.js";
 import { jobFor } from "./request.js";
 
@@ -13,72 +14,17 @@ const ERRORS = {
   cancelled: OutputError,
 };
 
-/** Starting a worker takes longer than a short mix, but an idle one never gives its memory back. */
-const IDLE_MS = 2000;
-
-/** Lends out engines, no more than `most` at a time. */
-class Engines {
-  /**
-   * @param {() => Engine} make
-   * @param {number} most
-   */
-  constructor(make, most) {
-    this.make = make;
-    this.free = most;
-    /** @type {(() => void)[]} */
-    this.waiting = [];
-    /** @type {Map<Engine, any>} Each with the timer that will close it. */
-    this.idle = new Map();
-  }
-
-  /** @param {(engine: Engine) => Promise<Answer>} work An engine whose work fails is not used again. */
-  async lend(work) {
-    if (this.free-- <= 0) await new Promise((go) => this.waiting.push(() => go(null)));
-    /** @type {Engine | undefined} */
-    let engine;
-    try {
-      engine = this.take();
-      const answer = await work(engine);
-      this.keep(engine);
-      return answer;
-    } catch (error) {
-      engine?.close();
-      throw error;
-    } finally {
-      ++this.free;
-      this.waiting.shift()?.();
-    }
-  }
-
-  take() {
-    for (const [engine, timer] of this.idle) {
-      clearTimeout(timer);
-      this.idle.delete(engine);
-      return engine;
-    }
-    return this.make();
-  }
-
-  /** @param {Engine} engine */
-  keep(engine) {
-    engine.rest();
-    /** @type {any} */
-    const timer = setTimeout(() => {
-      this.idle.delete(engine);
-      engine.close();
-    }, IDLE_MS);
-    timer.unref?.();
-    this.idle.set(engine, timer);
-  }
-}
+/** The frames of a block, unless the caller says otherwise. */
+const BLOCK_FRAMES = 65536;
 
 /**
  * @param {Engine} engine
  * @param {import("./inner.js").Job} job
  * @param {import("./index.js").Options} options
+ * @param {(block: import("./index.js").Block) => void} [onBlock]
  * @returns {Promise<Answer>}
  */
-function runOn(engine, job, { signal, onProgress }) {
+function runOn(engine, job, { signal, onProgress }, onBlock) {
   return new Promise((resolve, reject) => {
     /** @type {{ reason: unknown } | undefined} */
     let stopped;
@@ -89,6 +35,10 @@ function runOn(engine, job, { signal, onProgress }) {
     };
     const abort = () => stop(signal?.reason);
     engine.start(job, (news) => {
+      if ("block" in news) {
+        onBlock?.(news.block);
+        return;
+      }
       if ("pass" in news) {
         try {
           if (!stopped) onProgress?.(news.pass, news.share);
@@ -108,10 +58,72 @@ function runOn(engine, job, { signal, onProgress }) {
 }
 
 /**
- * @param {() => Engine} makeEngine
+ * Passes on the warnings, and throws the error if there is one.
+ * @param {Answer} answer
+ * @param {import("./index.js").Options["onWarning"]} onWarning
+ */
+function accepted(answer, onWarning) {
+  for (const fault of answer.warnings) {
+    if (onWarning) onWarning(fault);
+    else console.warn(`mixdown: warning: ${fault.text}`);
+  }
+  if (answer.error) throw new ERRORS[answer.error.kind](answer.error.message, answer.error.faults);
+  return answer;
+}
+
+/**
+ * It has an engine of its own: its caller may leave it waiting, and other jobs must not wait behind it.
+ * @param {() => Promise<Engine>} makeEngine
+ * @param {object | string} scene
+ * @param {import("./index.js").BlockOptions} options
+ */
+async function* blocksOf(makeEngine, scene, { signal, onProgress, onWarning, frames = BLOCK_FRAMES, ...options } = {}) {
+  signal?.throwIfAborted();
+  const job = jobFor("blocks", scene, options);
+  job.request.frames = frames;
+  if (typeof SharedArrayBuffer === "function") job.unread = new Int32Array(new SharedArrayBuffer(4));
+
+  /** @type {import("./index.js").Block[]} */
+  const arrived = [];
+  let [ended, wake] = [false, () => {}];
+  const engine = await makeEngine();
+  const answer = runOn(engine, job, { signal, onProgress }, (block) => {
+    arrived.push(block);
+    wake();
+  });
+  const settled = Promise.allSettled([answer]).then(() => {
+    ended = true;
+    wake();
+  });
+  try {
+    for (let block; (block = arrived.shift()) || !ended; ) {
+      // An iterator that is dropped halfway must not keep the program from ending.
+      engine.keepAlive(!block);
+      if (!block) {
+        await new Promise((go) => (wake = () => go(null)));
+        continue;
+      }
+      signal?.throwIfAborted();
+      if (job.unread) {
+        Atomics.sub(job.unread, 0, 1);
+        Atomics.notify(job.unread, 0);
+      }
+      yield block;
+    }
+    accepted(await answer, onWarning);
+  } finally {
+    engine.keepAlive(true);
+    engine.stop();
+    await settled;
+    engine.close();
+  }
+}
+
+/**
+ * @param {() => Promise<Engine>} makeEngine
  * @param {number} cores
  * @returns {Pick<typeof import("./index.js"),
- *   "render" | "hash" | "check" | "plan" | "measure" | "updateGolden" | "checkGolden">}
+ *   "render" | "blocks" | "hash" | "check" | "plan" | "measure" | "updateGolden" | "checkGolden">}
  */
 export function apiOver(makeEngine, cores) {
   const engines = new Engines(makeEngine, cores);
@@ -122,15 +134,9 @@ export function apiOver(makeEngine, cores) {
    * @param {import("./index.js").Options} options
    */
   async function run(command, scene, { signal, onProgress, onWarning, ...options } = {}) {
-    if (signal?.aborted) throw signal.reason;
+    signal?.throwIfAborted();
     const job = jobFor(command, scene, options);
-    const answer = await engines.lend((engine) => runOn(engine, job, { signal, onProgress }));
-    for (const fault of answer.warnings) {
-      if (onWarning) onWarning(fault);
-      else console.warn(`mixdown: warning: ${fault.text}`);
-    }
-    if (answer.error) throw new ERRORS[answer.error.kind](answer.error.message, answer.error.faults);
-    return answer;
+    return accepted(await engines.lend((engine) => runOn(engine, job, { signal, onProgress })), onWarning);
   }
 
   return {
@@ -151,6 +157,7 @@ export function apiOver(makeEngine, cores) {
       const { result, files } = await run("measure", file, options);
       return { ...JSON.parse(result), files };
     },
+    blocks: (scene, options) => blocksOf(makeEngine, scene, options),
     hash: async (scene, options) => (await run("hash", scene, options)).result,
     check: async (scene, options) => (await run("check", scene, options)).result,
     checkGolden: async (scene, options) => (await run("checkGolden", scene, options)).result,

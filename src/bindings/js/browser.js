@@ -1,9 +1,15 @@
 // The package's entry in a browser.
 import { apiOver } from "./api.js";
 
-/** @returns {import("./inner.js").Engine} */
-function makeEngine() {
-  const worker = new Worker(new URL("./browser-worker.js", import.meta.url), { type: "module" });
+/** @type {string | undefined} */
+let address;
+
+/** @returns {Promise<import("./inner.js").Engine>} */
+async function makeEngine() {
+  const { script, wasm } = await import("./browser-engine.js");
+  address ??= URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
+  const worker = new Worker(address, { type: "module" });
+  worker.postMessage(wasm);
   /** @type {(news: import("./inner.js").News) => void} */
   let tell = () => {};
   const close = () => {
@@ -11,7 +17,7 @@ function makeEngine() {
     worker.terminate();
   };
   worker.onmessage = ({ data }) => tell(data);
-  worker.onerror = ({ message }) => tell({ crash: message ?? "mixdown's worker cannot be loaded" });
+  worker.onerror = ({ message }) => tell({ crash: message ?? "mixdown cannot start a worker from a blob" });
   return {
     start(job, hear) {
       tell = hear;
@@ -22,10 +28,10 @@ function makeEngine() {
       close();
       tell({ crash: "stopped" });
     },
-    rest() {},
+    keepAlive() {},
     close,
   };
 }
 
 export * from "./errors.js";
-export const { render, hash, check, plan, measure, updateGolden, checkGolden } = apiOver(makeEngine, 2);
+export const { render, blocks, hash, check, plan, measure, updateGolden, checkGolden } = apiOver(makeEngine, 2);

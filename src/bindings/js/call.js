@@ -2,6 +2,9 @@
 
 /** @typedef {import("./inner.js").Wasm} Wasm */
 
+/** How many blocks may wait for their reader before the render does. */
+const MOST_UNREAD = 4;
+
 /**
  * @param {Wasm} wasm
  * @param {number} address
@@ -19,10 +22,10 @@ function planesAt(wasm, address, { frames, channels }) {
 /**
  * @param {Wasm} wasm
  * @param {import("./inner.js").Job} job
- * @param {(news: import("./inner.js").News) => void} tell
+ * @param {(news: import("./inner.js").News, transfer?: ArrayBufferLike[]) => void} tell
  * @returns {import("./inner.js").Answer}
  */
-export function answerTo(wasm, { request, sounds, stop }, tell) {
+export function answerTo(wasm, { request, sounds, stop, unread }, tell) {
   /** @type {number[]} */
   const copies = [];
   /** @param {Uint8Array} bytes */
@@ -33,24 +36,33 @@ export function answerTo(wasm, { request, sounds, stop }, tell) {
     copies.push(address);
     return address;
   };
+  const goesOn = () => (stop && Atomics.load(stop, 0) ? 0 : 1);
   /**
    * @param {number} pass
    * @param {number} share
    */
   const hear = (pass, share) => {
     tell({ pass: wasm.UTF8ToString(pass >>> 0), share });
-    return stop && Atomics.load(stop, 0) ? 0 : 1;
+    return goesOn();
+  };
+  /** @type {(address: number, frames: number, channels: number, rate: number, firstFrame: number) => number} */
+  const handOver = (address, frames, channels, rate, firstFrame) => {
+    const planes = planesAt(wasm, address, { frames, channels });
+    if (unread) Atomics.add(unread, 0, 1);
+    tell({ block: { rate, channels, firstFrame, frames, samples: planes } }, planes.map(({ buffer }) => buffer));
+    while (unread && Atomics.wait(unread, 0, MOST_UNREAD, 50) !== "not-equal" && goesOn()) continue;
+    return goesOn();
   };
 
   // If any of this throws, the worker is closed, so nothing needs to be freed.
-  const progress = wasm.addFunction(hear, "iid");
+  const [progress, block] = [wasm.addFunction(hear, "iid"), wasm.addFunction(handOver, "iiiiid")];
   const handle = wasm._mixdown_job_new();
   const text = copyIn(new TextEncoder().encode(`${JSON.stringify(request)}\0`));
   const addresses = copyIn(new Uint8Array(Uint32Array.from(sounds.map(copyIn)).buffer));
-  const answer = JSON.parse(wasm.UTF8ToString(wasm._mixdown_job_run(handle, text, addresses, progress) >>> 0));
+  const answer = JSON.parse(wasm.UTF8ToString(wasm._mixdown_job_run(handle, text, addresses, progress, block) >>> 0));
   const samples = answer.result?.hasSamples ? planesAt(wasm, wasm._mixdown_job_samples(handle), answer.result) : [];
   wasm._mixdown_job_free(handle);
-  wasm.removeFunction(progress);
+  for (const added of [progress, block]) wasm.removeFunction(added);
   for (const address of copies) wasm._free(address);
   return { ...answer, samples, files: {} };
 }

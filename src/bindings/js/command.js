@@ -3,7 +3,8 @@
 import { rmdirSync, unlinkSync, writeSync } from "node:fs";
 import process from "node:process";
 import { isatty } from "node:tty";
-import { MessageChannel, Worker, receiveMessageOnPort } from "node:worker_threads";
+import { MessageChannel, receiveMessageOnPort } from "node:worker_threads";
+import { startWorker } from "./node-start.js";
 
 const OUTPUT_FAILED = 3;
 
@@ -51,12 +52,9 @@ for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
 
 fromWorker.on("message", hear);
 // With `stdout` and `stderr` set, Node leaves this process's own streams alone. Else it would make pipes non-blocking.
-new Worker(new URL("./command-worker.js", import.meta.url), {
-  workerData: { port, words: process.argv.slice(2), columns: isatty(2) ? process.stderr.columns : 0 },
-  transferList: [port],
-  stdout: true,
-  stderr: true,
-}).on("error", (error) => {
+const command = { port, words: process.argv.slice(2), columns: isatty(2) ? process.stderr.columns : 0 };
+const worker = await startWorker(command, { transferList: [port], stdout: true, stderr: true });
+worker.on("error", (error) => {
   removeUnfinished();
   writeSync(2, `mixdown: error: ${error?.message ?? error}\n`);
   process.exit(OUTPUT_FAILED);

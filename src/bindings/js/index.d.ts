@@ -150,13 +150,21 @@ export interface GoldenOptions extends Options {
 }
 // End of what is made.
 
-export interface Mix {
+export interface BlockOptions extends HashOptions {
+  /** The frames of each block but the last; by default 65,536. */
+  frames?: number;
+}
+
+export interface Block {
   rate: number;
   channels: number;
   firstFrame: number;
   frames: number;
   /** One array for each channel, as Web Audio takes them. */
   samples: Float32Array[];
+}
+
+export interface Mix extends Block {
   report: Record<string, any> | null;
   /** In a browser: the files that were written, by their paths. */
   files: Record<string, Uint8Array>;
@@ -220,6 +228,8 @@ export class OutputError extends MixdownError {}
 
 /** Mixes a scene, or the file of one, to files or to samples. The files appear together, and only if it succeeds. */
 export function render(scene: Scene | string, options?: RenderOptions): Promise<Mix>;
+/** The mix, block by block as it is made. Leaving the loop stops the job. A miss is thrown at the end at the latest. */
+export function blocks(scene: Scene | string, options?: BlockOptions): AsyncGenerator<Block, void>;
 /** The SHA-256 of the mix's samples, as `mixdown hash` prints it. */
 export function hash(scene: Scene | string, options?: HashOptions): Promise<string>;
 /** Every fault in the scene and its files. It can be rendered if none of them is an error or a miss. */

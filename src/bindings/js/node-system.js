@@ -1,9 +1,11 @@
 // Loads the WebAssembly over Node's files, and mends where Emscripten's view of them differs from POSIX.
+import { Buffer } from "node:buffer";
 import { fstatSync, lstatSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import process from "node:process";
 import { isatty } from "node:tty";
-import load from "./node-engine.js";
+import { Worker } from "node:worker_threads";
+import load from "node-runtime";
 
 /** EINVAL, as Emscripten numbers it. */
 const NOT_A_LINK = 28;
@@ -53,11 +55,25 @@ function takeWindowsPaths(FS) {
 }
 
 /**
+ * Emscripten would look for its threads' script in a file.
+ * @param {string} address
+ */
+function startThreadsFrom(address) {
+  class Thread extends Worker {
+    constructor(/** @type {URL} */ _file, /** @type {object} */ options) {
+      super(new URL(address), options);
+    }
+  }
+  Object.assign(globalThis, { Worker: Thread });
+}
+
+/**
+ * @param {{ address: string, wasm: string }} engine This script, and the WebAssembly in base 64.
  * @param {{ noteCleanup(path: string, wanted: boolean): void, shareLock(lock: Int32Array): void }} system
  *     What src/platform/wasm/host.js calls.
  * @param {number} columns Of the terminal, which only the main thread knows.
  */
-export async function loadForNode(system, columns = 80) {
+export async function loadForNode(engine, system, columns = 80) {
   const onWindows = process.platform === "win32";
   /** @param {import("./inner.js").Wasm} module */
   const setEnvironment = ({ ENV }) => {
@@ -65,7 +81,8 @@ export async function loadForNode(system, columns = 80) {
     ENV.TMPDIR = tmpdir();
     if (onWindows) ENV.MIXDOWN_WINDOWS_PATHS = "1";
   };
-  const wasm = await load({ system, preRun: [setEnvironment] });
+  const wasm = await load({ system, preRun: [setEnvironment], wasmBinary: Buffer.from(engine.wasm, "base64") });
+  startThreadsFrom(engine.address);
   tellPipesFromFiles(wasm.FS, columns);
   if (onWindows) takeWindowsPaths(wasm.FS);
   return wasm;

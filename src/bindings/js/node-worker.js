@@ -1,10 +1,27 @@
-// Runs the jobs of the API in Node.
-import { parentPort } from "node:worker_threads";
+// Runs the command, or the jobs of the API, in Node. The build makes one script of it, which its threads run too.
+import { parentPort, workerData } from "node:worker_threads";
 import { answerTo, buffersOf } from "./call.js";
 import { loadForNode } from "./node-system.js";
 
-const wasm = await loadForNode({ noteCleanup() {}, shareLock() {} });
-parentPort.on("message", (job) => {
-  const answer = answerTo(wasm, job, (news) => parentPort.postMessage(news));
-  parentPort.postMessage({ answer }, buffersOf(answer));
-});
+/** @param {import("./inner.js").CommandCall} command */
+async function runCommand({ port, words, columns }) {
+  const wasm = await loadForNode(
+    workerData,
+    {
+      noteCleanup: (path, wanted) => port.postMessage({ path, wanted }),
+      shareLock: (lock) => port.postMessage({ lock }),
+    },
+    columns,
+  );
+  port.postMessage({ status: wasm.callMain(words) });
+}
+
+async function runJobs() {
+  const wasm = await loadForNode(workerData, { noteCleanup() {}, shareLock() {} });
+  parentPort.on("message", (job) => {
+    const answer = answerTo(wasm, job, (news, transfer) => parentPort.postMessage(news, transfer));
+    parentPort.postMessage({ answer }, buffersOf(answer));
+  });
+}
+
+if (workerData !== "em-pthread") await (workerData.command ? runCommand(workerData.command) : runJobs());

@@ -1,12 +1,13 @@
 // The package's entry in Node.
 import { availableParallelism } from "node:os";
-import { SHARE_ENV, Worker } from "node:worker_threads";
+import { SHARE_ENV } from "node:worker_threads";
 import { apiOver } from "./api.js";
 import { InputError } from "./errors.js";
+import { startWorker } from "./node-start.js";
 
-/** @returns {import("./inner.js").Engine} */
-function makeEngine() {
-  const worker = new Worker(new URL("./node-worker.js", import.meta.url), { env: SHARE_ENV, execArgv: [] });
+/** @returns {Promise<import("./inner.js").Engine>} */
+async function makeEngine() {
+  const worker = await startWorker(null, { env: SHARE_ENV, execArgv: [] });
   const stop = new Int32Array(new SharedArrayBuffer(4));
   /** @type {(news: import("./inner.js").News) => void} */
   let tell = () => {};
@@ -22,11 +23,11 @@ function makeEngine() {
     },
     // The job ends by itself, so that it can remove its temporary files.
     stop: () => Atomics.store(stop, 0, 1),
-    rest: () => worker.unref(),
+    keepAlive: (wanted) => (wanted ? worker.ref() : worker.unref()),
     close: () => worker.terminate(),
   };
 }
 
 export * from "./errors.js";
-export const { render, hash, check, plan, measure, updateGolden, checkGolden } =
+export const { render, blocks, hash, check, plan, measure, updateGolden, checkGolden } =
   apiOver(makeEngine, availableParallelism());

@@ -138,6 +138,7 @@ private:
             mix_.buses.push_back(&overview_.emplace(score_.setup.buses, mix_.range, columns));
             mix_.mix.push_back(&*overview_);
         }
+        if (wanted_.listener != nullptr) mix_.mix.push_back(wanted_.listener);
         if (wanted_.sha256 || reports()) mix_.mix.push_back(&hasher_.emplace(channels));
         // 24 bits with no dither move no level above -120 dB by a digit that `expect` looks at.
         const bool coarse = wanted_.format.dither || wanted_.format.encoding == audio::Encoding::s16;

@@ -8,6 +8,7 @@
 #include "jobs/deliver/sound_format.h"
 #include "jobs/load/request.h"
 #include "render/audition.h"
+#include "render/listener.h"
 
 namespace mixdown::jobs {
 
@@ -29,6 +30,9 @@ struct RenderOutputs {
     /// If set, the one mix is a video's, and its sound goes here to be put under the picture later.
     TrackFile* track = nullptr;
 
+    /// Hears the mix as it is made.
+    render::SoundListener* listener = nullptr;
+
     // These ask for the parts of the RenderResult that have the same names.
     bool sha256 = false;
     bool samples = false;
@@ -38,7 +42,7 @@ struct RenderOutputs {
     [[nodiscard]] bool writes_nothing() const {
         return mixes.empty() && stems.empty() && report.empty() && plot.empty() && captions.empty();
     }
-    [[nodiscard]] bool only_hash() const { return writes_nothing() && !samples && !report_json; }
+    [[nodiscard]] bool only_hash() const { return writes_nothing() && !samples && !report_json && listener == nullptr; }
 };
 
 struct RenderResult {

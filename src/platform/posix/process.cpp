@@ -7,6 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <climits>
@@ -33,12 +34,18 @@ std::array<File, 2> connected_ends(bool as_socket) {
 int spawn(const Invocation& invocation, const std::array<const File*, 3>& standard, pid_t& id) {
     Cleared<posix_spawn_file_actions_t, posix_spawn_file_actions_destroy> files;
     posix_spawn_file_actions_init(&files.value);
-    for (int number = 0; number < 3; ++number) {
-        posix_spawn_file_actions_adddup2(&files.value, descriptor(*standard[number]), number);
-    }
-    for (const File::Native native : invocation.shared) {
-        posix_spawn_file_actions_adddup2(&files.value, static_cast<int>(native), static_cast<int>(native));
-    }
+    // Before glibc 2.29, a descriptor that is duplicated onto itself still closes on exec. So each goes by way of a
+    // spare.
+    int spare = STDERR_FILENO + 1;
+    for (const File* file : standard) spare = std::max(spare, descriptor(*file) + 1);
+    for (const File::Native native : invocation.shared) spare = std::max(spare, static_cast<int>(native) + 1);
+    const auto hand_over = [&](int ours, int its) {
+        posix_spawn_file_actions_adddup2(&files.value, ours, spare);
+        posix_spawn_file_actions_adddup2(&files.value, spare, its);
+    };
+    for (int number = 0; number < 3; ++number) hand_over(descriptor(*standard[number]), number);
+    for (const File::Native native : invocation.shared) hand_over(static_cast<int>(native), static_cast<int>(native));
+    posix_spawn_file_actions_addclose(&files.value, spare);
 
     Cleared<posix_spawnattr_t, posix_spawnattr_destroy> attributes;
     posix_spawnattr_init(&attributes.value);
@@ -64,7 +71,9 @@ std::optional<Path> path_for_child(const File& file) {
     return named && fcntl(descriptor(file), F_GETPATH, name.data()) == 0 ? std::optional<Path>(name.data())
                                                                          : std::nullopt;
 #else
-    return "/dev/fd/" + std::to_string(descriptor(file));
+    // Not /dev/fd, which is only a link to it, and which AWS Lambda lacks.
+    const Path path = path_in_proc(file);
+    return access(path.c_str(), F_OK) == 0 ? std::optional(path) : std::nullopt;
 #endif
 }
 

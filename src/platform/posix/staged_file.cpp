@@ -12,8 +12,6 @@
 namespace mixdown::platform {
 namespace {
 
-std::string path_in_proc(const File& file) { return "/proc/self/fd/" + std::to_string(descriptor(file)); }
-
 /// A file that the system removes even if the process is killed outright. Not every file system has them.
 File open_nameless([[maybe_unused]] const Path& folder) {
 #ifdef __linux__

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "base/windows_names.h"
 #include "scene/compose/expansion.h"
 
 namespace mixdown::scene {
@@ -26,7 +27,7 @@ std::string text_for_row(const std::string& pattern, const std::string& option, 
 }
 
 Path name_for_row(const Path& pattern, const std::string& option, Vars& vars) {
-    const std::string text = text_for_row(text_of(pattern), option, vars);
+    const std::string text = filled_pattern(text_of(pattern), option, vars, fit_for_file_name);
     Path name = path_of(text);
     // What the pattern itself does, such as "../out/${id}.wav", is the caller's wish.
     const Path harmless = path_of(filled_pattern(text_of(pattern), option, vars, [](std::string_view) { return "x"; }));

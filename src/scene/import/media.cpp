@@ -42,6 +42,12 @@ std::string percent_decoded(std::string_view text) {
     return plain;
 }
 
+/// "file:///D:/a.wav" is "D:/a.wav". Some exporters put the drive in the host's place.
+std::string without_slash_before_drive(const std::string& path) {
+    const std::size_t drive = path.find_first_not_of('/');
+    return drive <= 2 && path.substr(drive + 1, 2) == ":/" ? path.substr(drive) : path;
+}
+
 UrlReading read_url(std::string_view url) {
     std::string text(url);
     std::replace(text.begin(), text.end(), '\\', '/');
@@ -55,7 +61,8 @@ UrlReading read_url(std::string_view url) {
     if (lower_case(text.substr(0, 12)) == "//localhost/") text.erase(0, 11);
     if (text.starts_with("///")) text.erase(0, 2);
     // Some exporters write the path as it is, percent signs and all.
-    return {{percent_decoded(text), text}, !text.starts_with("//")};
+    const std::string decoded = without_slash_before_drive(percent_decoded(text));
+    return {{decoded, without_slash_before_drive(text)}, !decoded.starts_with("//")};
 }
 
 bool is_plain_file(const Path& path) {

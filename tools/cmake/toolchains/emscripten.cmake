@@ -7,7 +7,6 @@ set(CMAKE_SYSTEM_PROCESSOR wasm32)
 
 set(CMAKE_C_FLAGS_INIT "-msimd128 -pthread")
 set(CMAKE_CXX_FLAGS_INIT "-msimd128 -pthread -fwasm-exceptions")
-# Debian's Highway has no doubles in WebAssembly.
 set(MIXDOWN_HIGHWAY_HEADERS ${toolchain}/include/hwy)
 set(MIXDOWN_RUNTIME_NOTICES ${emscripten}/LICENSE=emscripten ${emscripten}/system/lib/libcxx/LICENSE.TXT=libc++
     ${emscripten}/system/lib/libc/musl/COPYRIGHT=musl)

@@ -12,7 +12,8 @@ from __future__ import annotations
 import json
 import os
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Generator, Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
 from typing import Any, Literal, cast
 
@@ -23,13 +24,15 @@ from ._engine import Job, faults_in
 from ._errors import Cancelled, Error, ExpectationError, Fault, InputError, OutputError, SceneError, SceneWarning
 from ._measurement import Finding, Measurement
 from ._plan import Chapter, Cue, Marker, Part, Plan
+from .scene import Bus, Effect, Scene, SceneEvent, Var
 
-__all__ = ["Cancelled", "Chapter", "Cue", "Error", "ExpectationError", "Fault", "Finding", "InputError", "Marker",
-           "Measurement", "Mix", "OutputError", "Part", "Plan", "SceneError", "SceneWarning", "check", "check_golden",
-           "hash", "measure", "plan", "render", "update_golden"]
+__all__ = ["Bus", "Cancelled", "Chapter", "Cue", "Effect", "Error", "ExpectationError", "Fault", "Finding",
+           "InputError", "Marker", "Measurement", "Mix", "OutputError", "Part", "Plan", "Scene", "SceneError",
+           "SceneEvent", "SceneWarning", "Var", "blocks", "check", "check_golden", "hash", "measure", "plan", "render",
+           "update_golden"]
 
 PathName = str | os.PathLike[str]
-Scene = Mapping[str, Any] | PathName
+SceneSource = Mapping[str, Any] | PathName
 Sound = bytes | tuple[ArrayLike, int]
 Layout = Literal[1, "mono", 2, "stereo", "5.1", "7.1"]
 Progress = Callable[[str, float], object]
@@ -37,7 +40,7 @@ Progress = Callable[[str, float], object]
 
 @dataclass(frozen=True, eq=False)
 class Mix:
-    """What render() has made."""
+    """What render() has made, or one of blocks()."""
 
     rate: int
     channels: int
@@ -59,7 +62,7 @@ def _options(arguments: dict[str, Any]) -> dict[str, Any]:
 
 
 def render(
-    scene: Scene, output: PathName | Sequence[PathName] | None = None, *,
+    scene: SceneSource, output: PathName | Sequence[PathName] | None = None, *,
     format: Literal["s16", "s24", "f32"] | None = None, dither: bool = False, raw: bool = False,
     bitrate: float | str | None = None, language: str | None = None, start: float | str | None = None,
     end: float | str | None = None, stems: PathName | None = None, stems_limited: bool = False,
@@ -90,8 +93,25 @@ def render(
                made["report"] and json.loads(made["report"]))
 
 
+def blocks(
+    scene: SceneSource, frames: int = 65536, *,
+    start: float | str | None = None, end: float | str | None = None, video: PathName | None = None,
+    seed: int | None = None, duration: float | str | None = None, channels: Layout | None = None,
+    loudness: float | str | None = None, vars: Mapping[str, Any] | None = None, media: Sequence[PathName] | None = None,
+    folder: PathName | None = None, threads: int | None = None, block: int | None = None, strict: bool = False,
+    sounds: Mapping[str, Sound] | None = None, progress: Progress | None = None, cancel: threading.Event | None = None,
+) -> Generator[Mix, None, None]:
+    """The mix as it is made, in blocks of `frames` but for the last. render() explains the options.
+
+    Closing or dropping the generator stops the job. A miss is raised at the end at the latest.
+    """
+    with closing(Job().blocks(scene, _options(locals()))) as made:
+        for rate, first_frame, samples in made:
+            yield Mix(rate, samples.shape[1], first_frame, len(samples), samples, None)
+
+
 def hash(
-    scene: Scene, *,
+    scene: SceneSource, *,
     start: float | str | None = None, end: float | str | None = None, video: PathName | None = None,
     seed: int | None = None, duration: float | str | None = None, channels: Layout | None = None,
     loudness: float | str | None = None, vars: Mapping[str, Any] | None = None, media: Sequence[PathName] | None = None,
@@ -103,7 +123,7 @@ def hash(
 
 
 def check(
-    scene: Scene, *,
+    scene: SceneSource, *,
     video: PathName | None = None, seed: int | None = None, duration: float | str | None = None,
     channels: Layout | None = None, loudness: float | str | None = None, vars: Mapping[str, Any] | None = None,
     media: Sequence[PathName] | None = None, folder: PathName | None = None, threads: int | None = None,
@@ -115,7 +135,7 @@ def check(
 
 
 def plan(
-    scene: Scene, *,
+    scene: SceneSource, *,
     captions: PathName | None = None, video: PathName | None = None, seed: int | None = None,
     duration: float | str | None = None, channels: Layout | None = None, loudness: float | str | None = None,
     vars: Mapping[str, Any] | None = None, media: Sequence[PathName] | None = None, folder: PathName | None = None,
