@@ -1,29 +1,28 @@
-"""Drives headless Chromium over its DevTools pipe, with the mouse and the keys that a person would use.
+"""Drives headless Chromium over its DevTools pipe, with the mouse, the keys and the fingers of a person.
 
 CHROMIUM names the program, if it is not `chromium` on the PATH. It opens only files and a test's own server, and
 reaches no network and no sound device.
 """
 
-import base64
 import json
 import os
 import select
 import subprocess
-import time
+
+from browser import NO_SOUND_SERVERS, Browser
 
 CHROMIUM = os.environ.get("CHROMIUM", "chromium")
 FLAGS = ["--headless", "--remote-debugging-pipe", "--disable-gpu", "--disable-quic", "--no-first-run",
          "--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-extensions",
          "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
          "--no-proxy-server", "--disable-audio-output", "--mute-audio"]
-NO_SOUND_SERVERS = {"PULSE_SERVER": "unix:/dev/null/no-server", "ALSA_CONFIG_PATH": "/dev/null"}
-PATIENCE = 120
-SHIFT, CONTROL = 8, 2
-KEY_CODES = {" ": 32, "Enter": 13, "Tab": 9}
+MODIFIERS = {None: 0, "Control": 2, "Shift": 8}
+KEY_CODES = {" ": 32, "Enter": 13, "Tab": 9, "Escape": 27}
 
 
-class Chromium:
-    def __init__(self, profile):
+class Chromium(Browser):
+    def __init__(self, profile, patience=120):
+        super().__init__(patience)
         its_input, self.commands = os.pipe()
         self.answers, its_output = os.pipe()
         command = [CHROMIUM, *FLAGS, f"--user-data-dir={profile}", "about:blank"]
@@ -38,8 +37,6 @@ class Chromium:
         self.unread = b""
         self.sent = 0
         self.session = {}
-        self.errors = []  # What the page has thrown, and what its policy has refused.
-        self.requests = []
         target = self.call("Target.createTarget", url="about:blank")["targetId"]
         self.session = self.call("Target.attachToTarget", targetId=target, flatten=True)
         for domain in ("Runtime", "Network", "Log"):
@@ -48,7 +45,7 @@ class Chromium:
     def close(self):
         os.close(self.commands)  # It ends when its pipe does.
         try:
-            self.process.wait(20)
+            self.process.wait(self.patience)
         finally:
             self.process.kill()
             os.close(self.answers)
@@ -64,7 +61,7 @@ class Chromium:
 
     def receive(self):
         while b"\0" not in self.unread:
-            assert select.select([self.answers], [], [], PATIENCE)[0], "Chromium does not answer"
+            assert select.select([self.answers], [], [], self.patience)[0], "Chromium does not answer"
             more = os.read(self.answers, 1 << 20)
             assert more, "Chromium has ended"
             self.unread += more
@@ -79,68 +76,51 @@ class Chromium:
         elif event == "Network.requestWillBeSent":
             self.requests.append(details["request"]["url"])
 
-    def open(self, path, width=1280, height=800, scale=1):
-        """Returns once the sound and the picture have loaded or failed."""
-        self.call("Page.navigate", url="about:blank")
-        self.call("Emulation.setDeviceMetricsOverride", width=width, height=height, deviceScaleFactor=scale,
-                  mobile=False)
-        self.call("Page.navigate", url=path.as_uri())
-        self.wait_for_media()
+    def navigate(self, url):
+        self.call("Page.navigate", url=url)
 
-    def wait_for_media(self):
-        self.wait_for("typeof review === 'object' && "
-                      "[review.transport.sound, review.transport.picture].every((one) => one.state !== 'loading')")
+    def reload(self):
+        self.call("Page.reload")
+
+    def resize(self, size, touch):
+        self.call("Emulation.setDeviceMetricsOverride", width=size[0], height=size[1], deviceScaleFactor=1,
+                  mobile=touch)
+        self.call("Emulation.setTouchEmulationEnabled", enabled=touch, maxTouchPoints=2)
 
     def value(self, expression):
         answer = self.call("Runtime.evaluate", expression=expression, returnByValue=True, awaitPromise=True)
         assert "exceptionDetails" not in answer, answer
         return answer["result"].get("value")
 
-    def wait_for(self, condition):
-        deadline = time.monotonic() + PATIENCE
-        while not self.value(f"Boolean({condition})"):
-            assert time.monotonic() < deadline and not self.errors, (condition, self.errors)
-            time.sleep(0.03)
-
-    def settle(self):
-        """Until what has changed has been drawn."""
-        self.value("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
-
-    def text(self, selector):
-        return self.value(f"document.querySelector({json.dumps(selector)}).innerText")
-
-    def box(self, selector):
-        return self.value(f"document.querySelector({json.dumps(selector)}).getBoundingClientRect().toJSON()")
-
-    def press(self, *keys, modifiers=0):
+    def press(self, *keys, held=None):
         for key in keys:
             typed = {"text": "\r" if key == "Enter" else key} if len(key) == 1 or key == "Enter" else {}
-            common = {"key": key, "modifiers": modifiers, "windowsVirtualKeyCode": KEY_CODES.get(key, 0)}
+            common = {"key": key, "modifiers": MODIFIERS[held], "windowsVirtualKeyCode": KEY_CODES.get(key, 0)}
             self.call("Input.dispatchKeyEvent", type="keyDown", **common, **typed)
             self.call("Input.dispatchKeyEvent", type="keyUp", **common)
 
-    def drag(self, start, end):
+    def drag(self, start, end, held=None):
         for kind, (x, y) in (("mousePressed", start), ("mouseMoved", end), ("mouseReleased", end)):
-            self.call("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", buttons=1, clickCount=1)
+            self.call("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", buttons=1, clickCount=1,
+                      modifiers=MODIFIERS[held])
 
-    def click_at(self, x, y):
-        self.drag((x, y), (x, y))
+    def touch(self, *paths):
+        """Each finger's points, from its press to its release."""
+        for step, points in enumerate(zip(*paths)):
+            self.call("Input.dispatchTouchEvent", type="touchMove" if step else "touchStart",
+                      touchPoints=[{"id": finger, "x": x, "y": y} for finger, (x, y) in enumerate(points)])
+        self.call("Input.dispatchTouchEvent", type="touchEnd", touchPoints=[])
 
-    def click(self, selector):
-        self.value(f"document.querySelector({json.dumps(selector)}).scrollIntoView({{block: 'nearest'}})")
-        box = self.box(selector)
-        self.click_at(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
-
-    def wheel(self, x, y, across=0, down=0, modifiers=0):
-        self.call("Input.dispatchMouseEvent", type="mouseWheel", x=x, y=y, deltaX=across, deltaY=down,
-                  modifiers=modifiers)
-        self.settle()
+    def turn_wheel(self, point, down, held=None):
+        self.call("Input.dispatchMouseEvent", type="mouseWheel", x=point[0], y=point[1], deltaX=0, deltaY=down,
+                  modifiers=MODIFIERS[held])
 
     def choose_file(self, selector, path):
         element = self.call("Runtime.evaluate", expression=f"document.querySelector({json.dumps(selector)})")
         self.call("DOM.setFileInputFiles", files=[str(path)], objectId=element["result"]["objectId"])
 
-    def screenshot(self, **options):
-        """A PNG file's bytes."""
+    def screenshot(self, box):
+        """A PNG file in base 64."""
         self.settle()
-        return base64.b64decode(self.call("Page.captureScreenshot", **options)["data"])
+        clip = {**box, "y": box["y"] + self.value("scrollY"), "scale": 1}
+        return self.call("Page.captureScreenshot", clip=clip)["data"]

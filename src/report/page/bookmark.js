@@ -27,7 +27,7 @@ class Bookmark {
     return `t=${timesText(time)}${looped}${sound === sounds[0] ? "" : "&hear=b"}`;
   }
 
-  /** The address, and what only this tab needs. */
+  /** The address, and what only this tab needs. A pause changes it, and so brings the address up to date. */
   text() {
     const { view, zoomed } = this.timeline;
     const shown = zoomed ? `&view=${timesText(view.from, view.span)}` : "";
