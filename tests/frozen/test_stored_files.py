@@ -25,6 +25,11 @@ def test_a_golden_whose_sound_is_unchanged_passes_and_is_updated_to_this_release
     assert "changelog" not in studio.run("golden", "check", f"scenes/{scene}.json", "--duration", 0.1, status=1)
 
 
+def test_the_bits_of_release_3_are_frozen(studio):
+    unpack(studio, 3)
+    assert studio.run("golden", "check", "scenes").split()[::2] == ["ok", "ok"]
+
+
 def test_a_golden_whose_sound_has_changed_points_to_the_changelog(studio):
     unpack(studio, 1)
     said = studio.run("golden", "check", "scenes/coverage/tones.json", status=1)

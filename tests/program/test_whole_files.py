@@ -3,7 +3,9 @@
 import json
 import os
 import re
+import resource
 import shutil
+import signal
 import struct
 
 import numpy as np
@@ -48,6 +50,42 @@ def test_a_video_that_was_half_copied_is_an_error(studio, name, options):
     studio.ffmpeg(*PICTURE, "-g", 5, *options, name)
     studio.write(name, studio.bytes(name)[:len(studio.bytes(name)) * 2 // 3])
     assert name in fails_and_keeps(studio, "out.mov", 2, "--video", name)
+
+
+@pytest.mark.parametrize("name", ["talk.wma", "talk.wv", "talk.ts"])
+def test_a_sound_that_was_half_copied_is_an_error(studio, name):
+    studio.ffmpeg("-i", "noise.wav", "-af", "apad=whole_dur=4,aeval=random(0)/4", name)
+    assert len(studio.left([{"play": name}], "--strict")) > 3.9 * RATE
+    studio.write(name, studio.bytes(name)[:len(studio.bytes(name)) // 2 + 1])
+    assert name in studio.refusal([{"play": name}])
+
+
+@pytest.mark.parametrize("name", ["out.wav", "out.flac", "out.mp3", "out.opus", "out.m4a"])
+def test_a_file_that_does_not_fit_replaces_nothing(studio, name):
+    def leave_little_room():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (10_000, 10_000))
+
+    studio.write(name, "old")
+    studio.run(studio.scene(HISS), "-o", name, status=3, preexec_fn=leave_little_room)
+    assert studio.bytes(name) == b"old" and "too large" in studio.messages.lower()
+
+
+def test_a_360_degree_picture_keeps_its_projection(studio):
+    def box(kind, *content):
+        return struct.pack(">I", 8 + len(b"".join(content))) + kind + b"".join(content)
+
+    studio.ffmpeg(*PICTURE, "-c:v", "mpeg4", "flat.mp4")
+    movie = bytearray(studio.bytes("flat.mp4"))
+    added = box(b"sv3d", box(b"svhd", bytes(5)), box(b"proj", box(b"prhd", bytes(16)), box(b"equi", bytes(20))))
+    at = movie.rindex(b"moov")
+    for parent in (b"moov", b"trak", b"mdia", b"minf", b"stbl", b"stsd", b"mp4v"):
+        at = movie.index(parent, at)
+        [size] = struct.unpack_from(">I", movie, at - 4)
+        struct.pack_into(">I", movie, at - 4, size + len(added))
+    movie[at - 4 + size:at - 4 + size] = added
+    studio.run(studio.scene(HISS), "--video", studio.write("round.mp4", bytes(movie)), "-o", "out.mp4")
+    assert "equirectangular" in json.dumps(studio.probe("out.mp4", "-show_streams"))
 
 
 def test_an_input_that_is_replaced_during_the_render_is_an_error(studio):

@@ -45,9 +45,35 @@ bool riff_is_cut_short(const Bytes& file) {
     return false;
 }
 
+/// Windows Media: a header object and a data object, each with its size after a GUID.
+bool asf_is_cut_short(const Bytes& file) {
+    const auto size = static_cast<std::uint64_t>(file.size);
+    const std::uint64_t header = little_endian(file.text(16, 8));
+    return header > size || little_endian(file.text(static_cast<std::int64_t>(header) + 16, 8)) > size - header;
+}
+
+bool wavpack_is_cut_short(const Bytes& file) {
+    std::int64_t at = 0;
+    while (at < file.size && file.text(at, 4) == "wvpk")
+        at += 8 + static_cast<std::int64_t>(little_endian(file.text(at + 4, 4)));
+    return at > file.size;
+}
+
+/// An MPEG transport stream declares no length, but it is made of whole packets.
+bool ends_within_a_packet(const Bytes& file) {
+    constexpr std::int64_t kPacket = 188;
+    for (std::int64_t packet = 0; packet < 4; ++packet) {
+        if (file.text(packet * kPacket, 1) != "G") return false;
+    }
+    return file.size % kPacket != 0;
+}
+
 }  // namespace
 
 bool is_cut_short(const Bytes& file) {
+    if (file.text(0, 8) == "\x30\x26\xb2\x75\x8e\x66\xcf\x11") return asf_is_cut_short(file);
+    if (file.text(0, 4) == "wvpk") return wavpack_is_cut_short(file);
+    if (ends_within_a_packet(file)) return true;
     if (file.text(0, 4) == "\x1a\x45\xdf\xa3") return segment_is_cut_short(file);
     if (file.text(8, 4) == "AVI ") return riff_is_cut_short(file);
     return has_word("ftyp moov mdat wide free skip", file.text(4, 4)) && box_is_cut_short(file);
