@@ -109,6 +109,10 @@ def test_ctrl_c_leaves_nothing_behind(command, tmp_path):
         while not list(tmp_path.glob(".mixdown-*")) and process.poll() is None:
             time.sleep(0.01)
         process.send_signal(signal.SIGINT)
+    # Wine's server deletes a file that was open only after its process has gone.
+    for _ in range(500):
+        if set(tmp_path.iterdir()) != before:
+            time.sleep(0.01)
     assert process.returncode != 0 and set(tmp_path.iterdir()) == before
 
 

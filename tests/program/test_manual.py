@@ -215,6 +215,7 @@ export const render = async (scene, options) =>
 
 @pytest.mark.skipif(not shutil.which("node"), reason="needs Node")
 def test_the_explainer_recipe(studio):
+    studio.write("package.json", "{}")  # Or Node takes the checkout's own, if the folder lies within it.
     studio.write("node_modules/mixdown/package.json", '{"type": "module", "exports": "./index.js"}')
     studio.write("node_modules/mixdown/index.js", PACKAGE)
     (studio.folder / studio.write("bin/npx", '#!/bin/sh\n[ "$1" = --no ] && shift && exec "$@"\n')).chmod(0o755)
