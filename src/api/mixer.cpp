@@ -28,7 +28,8 @@ jobs::Request request_to_play(const Scene& scene, live::Streams& streams) {
     return request;
 }
 
-const scene::Score& playable(const scene::Score& score) {
+const scene::Score& playable_score(jobs::Job& job) {
+    const scene::Score& score = job.score();
     if (score.loudness) {
         throw InputError(R"(a Mixer cannot know its "loudness" beforehand: give the master a "gain" instead)");
     }
@@ -55,7 +56,7 @@ struct Mixer::State {
         : streams({}, warnings),
           request(request_to_play(scene, streams)),
           job(request),
-          score(playable(job.score())),
+          score(playable_score(job)),
           control(score, job.library()),
           player(score, {.extent = {.length = score.duration.value_or(kNever)}}, warnings) {
         job.waive_misses();

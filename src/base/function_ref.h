@@ -14,7 +14,9 @@ class FunctionRef<Result(Arguments...)> {
 public:
     template <typename Callable>
     FunctionRef(const Callable& callable)
-        : callable_(std::addressof(callable)), call_([](const void* target, Arguments... arguments) -> Result {
+        : callable_(static_cast<const void*>(std::addressof(callable))),
+          // NOLINTNEXTLINE(performance-unnecessary-value-param): they are passed as the signature has them
+          call_([](const void* target, Arguments... arguments) -> Result {
               return (*static_cast<const Callable*>(target))(std::forward<Arguments>(arguments)...);
           }) {}
 

@@ -103,9 +103,10 @@ std::string counted(std::int64_t count, std::string_view noun) {
 std::optional<double> to_number(std::string_view text) {
     if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
     double value = 0;
-    const char* const end = text.data() + text.size();
+    const char* const begin = std::to_address(text.begin());
+    const char* const end = begin + text.size();
     // Not every standard library has from_chars() for doubles, and strtod() follows the locale.
-    const fast_float::from_chars_result result = fast_float::from_chars(text.data(), end, value);
+    const fast_float::from_chars_result result = fast_float::from_chars(begin, end, value);
     if (result.ec != std::errc{} || result.ptr != end || !std::isfinite(value)) return std::nullopt;
     const bool too_small = value == 0 && text.find_first_of("123456789") < text.find_first_of("eE");
     if (too_small) return std::nullopt;

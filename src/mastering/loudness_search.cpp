@@ -104,6 +104,7 @@ LoudnessSearch::Result LoudnessSearch::finish(Replay replay) {
 
 bool LoudnessSearch::passes_untouched(Decibels gain) const {
     std::vector<double> peaks;
+    peaks.reserve(step_peaks_.size());
     for (const float peak : step_peaks_) peaks.push_back(peak * gain.gain());
     double highest = *std::max_element(peaks.begin(), peaks.end());
     if (settings_.limiter) highest = std::min(highest, settings_.limiter->ceiling.gain());

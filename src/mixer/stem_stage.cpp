@@ -76,6 +76,7 @@ void StemStage::run_layer(Tile& tile, const EffectLayer& layer, bool present, Fr
             chains.push_back(chain_for_stem(plan, chains.size() / stems, setup_));
 
         std::vector<AudioBlock> keys;
+        keys.reserve(plan.key_buses.size() + 1);
         Tile& heard = tile.full_mix != nullptr ? *tile.full_mix : tile;
         for (const BusId bus : plan.key_buses) keys.push_back(present ? heard.written(bus, part) : AudioBlock{});
         const AudioBlock sum = keys.emplace_back(sum_.first(part.size()));

@@ -194,6 +194,7 @@ MixOutcome run_mix(const scene::Score& score, const MixJob& mix) {
     MIXDOWN_EXPECTS(0 <= mix.range.begin && mix.range.begin <= mix.range.end && mix.range.end <= mix.length);
     if (mix.stems_limited) check_stems_can_follow(score);
     std::vector<mixer::BusId> stems;
+    stems.reserve(mix.stems.size());
     for (const Stem& stem : mix.stems) stems.push_back(stem.bus);
     Premix premix(score, mix.length, {std::move(stems), mix.stems_limited}, mix.speed, mix.audition);
 

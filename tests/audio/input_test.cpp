@@ -188,7 +188,9 @@ TEST_CASE("surround folds down by its layout") {
                   const auto i = static_cast<int>(index);
                   const int frame = 4800 + i / 2;
                   double sum = 0;
-                  for (int c = 0; c < 6; ++c) sum += gains[i % 2][c] * 0.1 * std::sin(2 * M_PI * hz[c] * frame / kRate);
+                  for (const int c : {0, 1, 2, 3, 4, 5}) {
+                      sum += gains[i % 2][c] * 0.1 * std::sin(2 * M_PI * hz[c] * frame / kRate);
+                  }
                   return sum;
               }) < (name[4] == 'o' ? 0.015 : 1e-4));
     }

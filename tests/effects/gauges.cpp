@@ -139,6 +139,7 @@ double true_peak_by_ffmpeg(const Stereo& sound, int rate) {
     const std::string command = "cd '" + folder.path().string() +
                                 "' && ffmpeg -v error -nostdin -i in.wav"
                                 " -af ebur128=peak=true:metadata=1,ametadata=print:file=log -f null -";
+    // NOLINTNEXTLINE(bugprone-command-processor): the test wrote the command
     if (std::system(command.c_str()) != 0) throw std::runtime_error("ffmpeg could not measure the sound");
     const std::string log = folder.read("log");
     const auto last = [&](const std::string& key) { return std::stod(log.substr(log.rfind(key) + key.size())); };

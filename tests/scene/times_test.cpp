@@ -114,8 +114,8 @@ TEST_CASE("each repeat is rounded once, and until is exclusive") {
         desk.start_of(R"({"play": "two.wav", "count": 200, "at": )" + std::to_string(first) + R"(e-6, "every": )" +
                           std::to_string(every) + "e-6}",
                       R"("rate": 44100)");
-        std::vector<Frame> expected;
-        for (std::int64_t n = 0; n < 200; ++n) expected.push_back(((first + n * every) * 44'100 + 500'000) / 1'000'000);
+        std::vector<Frame> expected(200);
+        for (std::int64_t n = 0; n < 200; ++n) expected[n] = ((first + n * every) * 44'100 + 500'000) / 1'000'000;
         REQUIRE(desk.start_frames() == expected);
     }
 }

@@ -89,7 +89,7 @@ private:
 
     /// The library passes over anything between frames. Only the tags of files that were joined belong there.
     void follow_frame() {
-        mpg123_frameinfo frame{};
+        mpg123_frameinfo frame{};  // NOLINT(bugprone-invalid-enum-default-initialization): filled in next
         mpg123_info(stream_.handle(), &frame);
         const std::int64_t start = mpg123_framepos(stream_.handle());
         if (frame_end_ > 0 && start > frame_end_ && !is_foreign_tag(bytes_, frame_end_) && warnings().empty()) {

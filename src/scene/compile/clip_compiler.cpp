@@ -55,7 +55,8 @@ std::shared_ptr<const audio::Input> ClipCompiler::open(const Entry& name, audio:
     using enum audio::Sides;
     std::shared_ptr<const audio::Input> input = files_.open(name, selection);
     const bool mends = speech && selection.channels.empty() && !context_.integer && input && input->file_channels == 2;
-    if (!input || (!mends && !(context_.mono && input->clip()->format().channels == 2))) return input;
+    const bool folds = context_.mono && input && input->clip()->format().channels == 2;
+    if (!mends && !folds) return input;
 
     const audio::Sides sides = files_.sides_of(input);
     const std::string file = in_quotes(name.node.text());

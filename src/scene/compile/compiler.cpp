@@ -232,7 +232,8 @@ private:
                 if (!reader_.read(node, {tag, ids, data_.store}, event)) continue;
                 shapes.remember(node, event);
             }
-            if ((total += event.timing.count) > limits::kEvents) {
+            total += event.timing.count;
+            if (total > limits::kEvents) {
                 faults_.error(node, too_many_events());
                 faults_.throw_if_failed();
             }

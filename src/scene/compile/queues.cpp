@@ -189,7 +189,8 @@ private:
         const bool timed = has_time(due.cue);
         if (!state.timing) {
             EventTiming timing = reader_.written_timing(cue.event);
-            if ((queue.stalled = has_to_wait(due.cue))) return;
+            queue.stalled = has_to_wait(due.cue);
+            if (queue.stalled) return;
             timing.first = due.at;
             state.timing = timing;
         }
@@ -203,7 +204,8 @@ private:
             const Frame next_at = std::min(again ? again->at : kNever, next_start(queue));
             const auto [turn, length] =
                 measure(cue, {due.at, 0, queue.borrow, std::min(next_at - queue.gap, end_)}, queue.free_from, timed);
-            if ((queue.stalled = has_to_wait(due.cue))) return;
+            queue.stalled = has_to_wait(due.cue);
+            if (queue.stalled) return;
             check_turn(queue, cue, turn, timed);
             cue.turns.push_back(turn);
             if (timed) queue.reached = due.at;

@@ -165,7 +165,8 @@ private:
             throw InputError(fmt::format("more than {} files are included, which is the limit", limits::kIncludes));
 
         const std::string text = read_scene_or_timeline(path, in_quotes(text_of(path)));
-        if ((bytes_ += std::ssize(text)) > limits::kSceneBytes) {
+        bytes_ += std::ssize(text);
+        if (bytes_ > limits::kSceneBytes) {
             throw InputError(fmt::format("the included files come to more than {} MiB, which is the limit",
                                          limits::kSceneBytes >> 20));
         }

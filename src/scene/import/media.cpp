@@ -105,6 +105,7 @@ std::vector<MediaTrack> tracks_by_ffprobe(const Path& path) {
     }
     std::vector<MediaTrack> tracks;
     const audio::SoundTracks probed = audio::probe_sound_tracks(path);
+    tracks.reserve(probed.tracks.size());
     for (const audio::SoundTrack& track : probed.tracks) {
         tracks.push_back({{static_cast<std::int32_t>(std::clamp<std::int64_t>(track.hz, 1000, 768'000))},
                           static_cast<int>(std::clamp<std::int64_t>(track.channels, 1, 1024)),
