@@ -13,6 +13,8 @@ constexpr Frames kSmallestUsualBlock = 1'024;
 constexpr Frames kBusesAtUsualBlock = 16;
 /// What one thread's tile may hold, over all its buses.
 constexpr Frames kMostBusFrames = Frames{1} << 22;
+/// A shorter tile is mixed in less time than it takes to hand it to another core.
+constexpr Frames kSmallestSharedBlock = 512;
 /// Beyond this the sequential stages are all that is left to wait for.
 constexpr int kMostUsualThreads = 16;
 
@@ -24,7 +26,7 @@ SpeedOptions SpeedOptions::settled(Frames frames, std::size_t buses, Frames look
     const Frames length =
         lookahead > 0 ? lookahead
                       : std::clamp<Frames>(std::min(block > 0 ? block : usual, frames), 1, kMostBusFrames / count);
-    const int cores = std::min(platform::usable_cores(), kMostUsualThreads);
+    const int cores = length < kSmallestSharedBlock ? 1 : std::min(platform::usable_cores(), kMostUsualThreads);
     const Frames tiles = std::max<Frames>((frames + length - 1) / length, 1);
     return {static_cast<int>(std::min<Frames>(threads > 0 ? threads : cores, tiles)), length};
 }

@@ -35,31 +35,41 @@ void TilePipeline::run(int threads, FunctionRef<bool(TileJob&)> job) {
 }
 
 void TilePipeline::work(int worker, FunctionRef<bool(TileJob&)> body) noexcept {
+    std::unique_lock lock(mutex_);
+    ++working_;
+    lock.unlock();
+    std::exception_ptr failure;
     try {
         TileJob job(*this, worker);
         do {
+            sit_out(job.brief_wait_.crowded_until());
             job.number_ = jobs_++;
         } while (body(job));
     } catch (const Abandoned&) {
     } catch (...) {
-        const std::scoped_lock lock(mutex_);
-        if (!failure_) failure_ = std::current_exception();
-        changed_.notify_all();
+        failure = std::current_exception();
     }
+    lock.lock();
+    if (!failure_) failure_ = failure;
+    ending_ = true;
+    changed_.notify_all();
+    ended_.notify_all();
 }
 
-void TilePipeline::wait(OrderedStage& stage, std::int64_t job) {
+void TilePipeline::sit_out(platform::BriefWait::Clock::time_point until) {
+    if (platform::BriefWait::Clock::now() >= until) return;
+    std::unique_lock lock(mutex_);
+    if (working_ == 1) return;
+    --working_;
+    ended_.wait_until(lock, until, [this] { return ending_; });
+    ++working_;
+}
+
+void TilePipeline::wait(OrderedStage& stage, std::int64_t job, platform::BriefWait& brief) {
     const std::atomic<std::int64_t>& next_job = stage.next_job_;
-    // Most waits are shorter than falling asleep and being woken.
-    constexpr int kYields = 200;
-    for (int i = 0; i < kYields; ++i) {
-        if (next_job == job) return;
-        if (next_job + 1 == job && stage.take_offer()) {
-            i = 0;
-        } else {
-            std::this_thread::yield();
-        }
-    }
+    const auto has_offer = [&] { return next_job + 1 == job && stage.offer_ != nullptr; };
+    while (brief.until([&] { return next_job == job || has_offer(); }) && next_job != job) stage.take_offer();
+    if (next_job == job) return;
     std::unique_lock lock(mutex_);
     ++sleepers_;
     changed_.wait(lock, [&] { return next_job == job || failure_; });
@@ -74,7 +84,7 @@ void TilePipeline::wake() {
 }
 
 void TileJob::in_order(OrderedStage& stage, FunctionRef<void()> step) {
-    pipeline_.wait(stage, number_);
+    pipeline_.wait(stage, number_, brief_wait_);
     stage_ = &stage;
     step();
     stage.next_job_ = number_ + 1;

@@ -15,6 +15,7 @@
 #include "base/buffer.h"
 #include "base/function_ref.h"
 #include "base/partner.h"
+#include "platform/brief_wait.h"
 
 namespace mixdown::render {
 
@@ -50,13 +51,18 @@ private:
     struct Abandoned {};
 
     void work(int worker, FunctionRef<bool(TileJob&)> body) noexcept;
-    void wait(OrderedStage& stage, std::int64_t job);
+    /// A thread that shares its core would hold up every stage, so it leaves the jobs to the others for a while.
+    void sit_out(platform::BriefWait::Clock::time_point until);
+    void wait(OrderedStage& stage, std::int64_t job, platform::BriefWait& brief);
     void wake();
 
     std::atomic<std::int64_t> jobs_ = 0;
     std::atomic<int> sleepers_ = 0;
     std::mutex mutex_;
     std::condition_variable changed_;
+    std::condition_variable ended_;
+    int working_ = 0;  ///< The threads that are not sitting out.
+    bool ending_ = false;
     std::exception_ptr failure_;
 };
 
@@ -83,6 +89,7 @@ private:
     std::int64_t number_ = 0;
     OrderedStage* stage_ = nullptr;  ///< The last that it has reached.
     Buffer<std::byte> scratch_;
+    platform::BriefWait brief_wait_;
 };
 
 }  // namespace mixdown::render

@@ -1,10 +1,10 @@
 #include "audio/clips/chunk_cache.h"
 
 #include <condition_variable>
-#include <thread>
 #include <utility>
 
 #include "base/buffer.h"
+#include "platform/brief_wait.h"
 
 namespace mixdown::audio {
 namespace {
@@ -38,10 +38,7 @@ bool ChunkSlot::claim() noexcept {
 }
 
 void ChunkSlot::wait_while_loading() const noexcept {
-    // Most loads are shorter than falling asleep and being woken.
-    constexpr int kYields = 16;
-    for (int i = 0; i < kYields && state_ == kLoading; ++i) std::this_thread::yield();
-    if (state_ != kLoading) return;
+    if (platform::BriefWait().until([this] { return state_ != kLoading; })) return;
     std::unique_lock lock(waiting_room.mutex);
     ++waiting_room.waiting;
     waiting_room.load_ended.wait(lock, [this] { return state_ != kLoading; });
