@@ -34,7 +34,8 @@ struct Measurement {
 std::string measurement_json(const Measurement& measured);
 /// For a terminal, with a row for each file.
 std::string measurement_table(std::span<const Measurement> files);
-/// A page for a client, which needs no other file and no script.
-std::string measurement_sheet(std::span<const Measurement> files, std::span<const Fault> unreadable);
+/// A page for a client, which needs no other file and no script. `specification` is what they were held against.
+std::string measurement_sheet(std::span<const Measurement> files, std::span<const Fault> unreadable,
+                              std::string_view specification);
 
 }  // namespace mixdown::report

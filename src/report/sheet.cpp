@@ -20,10 +20,11 @@ body { font: 15px/1.45 system-ui, sans-serif; color: #1c2128; max-width: 46rem; 
 section { margin-top: 2rem; break-inside: avoid }
 h2 { font-size: 1.1rem; margin: 0; overflow-wrap: anywhere }
 table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums }
+th { overflow-wrap: anywhere } a { color: inherit }
 th, td { text-align: left; padding: .2rem .6rem .2rem 0; border-bottom: 1px solid #d8dee4; font-weight: normal }
 thead th, p { color: #57606a }
 svg { width: 100%; margin-top: .8rem; font-size: 11px }
-.met { color: #116329; font-weight: 600 } .miss { color: #b3261e; font-weight: 600 }
+.met { color: #116329; font-weight: 600 } .miss { color: #b3261e; font-weight: 600 } .doubt { color: #8a6100; font-weight: 600 }
 </style>
 <h1>Measurements</h1>
 )";
@@ -76,38 +77,72 @@ std::string loudness_chart(const Measurement& measured) {
                kLeft, kLeft + kWidth, clock_text(measured.frames, measured.rate, 0));
 }
 
-std::string section_of(const Measurement& measured) {
+std::string verdict_of(const Measurement& measured) {
+    std::string verdict = !measured.judged          ? ""
+                          : measured.misses.empty() ? R"(<span class="met">passes</span>)"
+                                                    : R"(<span class="miss">does not pass</span>)";
+    if (measured.findings.empty()) return verdict;
+    return fmt::format(R"({}{}<span class="doubt">{}</span>)", verdict, verdict.empty() ? "" : ", with ",
+                       counted(std::ssize(measured.findings), "finding"));
+}
+
+std::string summary_of(std::span<const Measurement> files) {
+    std::string rows;
+    for (std::size_t index = 0; index < files.size(); ++index) {
+        const Measurement& measured = files[index];
+        const auto level = [&](mastering::Level which) {
+            return measured.levels[which].value ? level_text(measured.levels[which].value) : "none";
+        };
+        rows += fmt::format("<tr><th><a href=\"#{}\">{}</a><td>{}<td>{}<td>{}\n", index + 1, xml_text(measured.name()),
+                            level(mastering::Level::lufs), level(mastering::Level::true_peak_db), verdict_of(measured));
+    }
+    return "<table><thead><tr><th>File<th>LUFS<th>dBTP<th></thead>\n" + rows + "</table>\n";
+}
+
+/// As its publisher writes it.
+std::string_view title_of(std::string_view specification) {
+    for (const auto& [key, title] :
+         {std::pair("r128", "EBU R 128"), {"r128s1", "EBU R 128 s1"}, {"a85", "ATSC A/85"}, {"acx", "ACX"}}) {
+        if (specification == key) return title;
+    }
+    return specification;
+}
+
+std::string section_of(const Measurement& measured, std::size_t number) {
     std::string remarks;
     for (const Fault& miss : measured.misses)
         remarks += fmt::format("<li><span class=\"miss\">Missed:</span> {}\n", xml_text(miss.message));
     for (const mastering::Finding& finding : measured.findings)
         remarks += fmt::format("<li>At {}: {}\n", clock_text(measured.rate.frames(finding.start), measured.rate),
                                xml_text(finding.message));
-    const char* verdict = !measured.judged          ? ""
-                          : measured.misses.empty() ? R"( &middot; <span class="met">passes</span>)"
-                                                    : R"( &middot; <span class="miss">does not pass</span>)";
+    const std::string verdict =
+        measured.judged || !measured.findings.empty() ? " &middot; " + verdict_of(measured) : "";
     return fmt::format(
-        "<section><h2>{}</h2>\n<p>{} &middot; {} Hz &middot; "
+        "<section id=\"{}\"><h2>{}</h2>\n<p>{} &middot; {} Hz &middot; "
         "{}{}</p>\n<table><thead><tr><th>Level<th>Measured<th>At<th>Limit<th></thead>\n{}</table>\n{}\n<ul>{}</ul></"
         "section>\n",
-        xml_text(measured.name()), clock_text(measured.frames, measured.rate), measured.rate.hz,
+        number, xml_text(measured.name()), clock_text(measured.frames, measured.rate), measured.rate.hz,
         counted(measured.channels, "channel"), verdict, level_rows(measured), loudness_chart(measured), remarks);
 }
 
 }  // namespace
 
-std::string measurement_sheet(std::span<const Measurement> files, std::span<const Fault> unreadable) {
+std::string measurement_sheet(std::span<const Measurement> files, std::span<const Fault> unreadable,
+                              std::string_view specification) {
     std::string page(kSheetHead);
     page += "<p>Loudness and true peak follow ITU-R BS.1770-4, and EBU Tech 3341 and 3342.";
     if (std::ranges::any_of(files, &Measurement::judged)) {
         const auto passed = std::ranges::count_if(files, [](const Measurement& one) { return one.misses.empty(); });
-        page += fmt::format(" Within the limits: {} of {}.", passed,
-                            counted(std::ssize(files) + std::ssize(unreadable), "file"));
+        const bool has_tracks = std::ranges::any_of(files, [](const Measurement& one) { return one.tracks > 1; });
+        page += fmt::format(" Checked against <strong>{}</strong>. Within the limits: {} of {}.",
+                            xml_text(title_of(specification)), passed,
+                            counted(std::ssize(files) + std::ssize(unreadable), has_tracks ? "sound track" : "file"));
     }
     page += "</p>\n";
     for (const Fault& error : unreadable)
         page += fmt::format("<p><span class=\"miss\">Not measured:</span> {}</p>\n", xml_text(error.message));
-    for (const Measurement& measured : files) page += section_of(measured);
+    if (files.size() > 1) page += summary_of(files);
+    for (std::size_t index = 0; index < files.size(); ++index) page += section_of(files[index], index + 1);
     return page;
 }
 

@@ -115,6 +115,19 @@ def test_findings(studio):
     assert measured(studio, sound * [1, 0])["findings"][0]["kind"] == "dead_channel"
 
 
+def test_a_folder_stands_for_all_the_sound_under_it(studio):
+    studio.clip("in/good.wav", steps(RATE, (4, -23)))
+    studio.write("in/FINAL_v2.1", studio.bytes("in/good.wav"))
+    studio.write("in/.trash/old.wav", "Not sound.")
+    studio.clip("in/reel 2/loud.flac", steps(RATE, (4, -18)), subtype="PCM_16")
+    (studio.folder / "in/reel 2/back").symlink_to("..")
+    found = measure(studio, "in", "--standard", "r128", "--plot", "sheet.html", status=1)
+    assert [(one["file"], len(one["missed"])) for one in found] == [
+        ("in/FINAL_v2.1", 0), ("in/good.wav", 0), ("in/reel 2/loud.flac", 1)]
+    summary = studio.bytes("sheet.html").decode().split("<section")[0]
+    assert "EBU R 128" in summary and "2 of 3 files" in summary and "does not pass" in summary
+
+
 def test_a_folder_with_damaged_files_and_odd_names(studio):
     odd = "<b>&\x1b[31m.wav"
     for name in (odd, "half.wav"):

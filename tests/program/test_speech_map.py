@@ -178,3 +178,43 @@ def test_align_refuses_a_dropout_and_a_stranger(studio):
     assert "lost samples" in studio.refusal(events)
     studio.clip("rec.wav", hiss(10 * RATE, -30, 3))
     assert "no clear match" in studio.refusal(events)
+
+
+def two_microphones(studio, bleed_db, second_gain_db=0):
+    """Each talker has every other phrase, at uneven levels. Returns the phrases' times."""
+    samples, times = talk(3, -4, -3, 2, 0, 4, pause=0.6)
+    # It speeds up, so that no phrase repeats another.
+    warp = np.arange(len(samples)) * (0.9 + 0.1 * np.arange(len(samples)) / len(samples))
+    samples = np.interp(warp, np.arange(len(samples)), samples)
+    times = np.searchsorted(warp, np.array(times) * RATE) / RATE
+    turn = np.searchsorted([frames(start) for start, _ in times[1:]], np.arange(len(samples)), "right") % 2
+    for side, name in enumerate(["a.wav", "b.wav"]):
+        heard = samples * (turn == side) + np.roll(samples * (turn != side), 150) * 10 ** (bleed_db / 20)
+        studio.clip(name, (heard + hiss(len(samples), -70, side)) * 10 ** (side * second_gain_db / 20))
+    return times
+
+
+@pytest.mark.parametrize("bleed_db, second_gain_db", [(-20, 0), (-12, 0), (-20, -18)])
+@pytest.mark.parametrize("tie", ["align", "automix"])
+def test_bleed_is_neither_levelled_nor_measured(studio, tie, bleed_db, second_gain_db):
+    times = two_microphones(studio, bleed_db, second_gain_db)
+    events = [{"play": "a.wav", "bus": "a", "id": "host", "pan": -1},
+              {"play": "b.wav", "bus": "b", "pan": 1} | ({"align": "host"} if tie == "align" else {})]
+    buses = {"dialog": {"automix": tie == "automix", "defaults": {"effects": [{"type": "leveler"}], "loudness": -23}},
+             "a": {"parent": "dialog"}, "b": {"parent": "dialog"}}
+    studio.run(studio.scene(events, buses=buses), "-o", "out.wav")
+    mix = studio.read("out.wav")
+    levels = [[level_db(between(mix, *time)[:, (index + side) % 2]) for index, time in enumerate(times)]
+              for side in (0, 1)]
+    assert np.ptp(levels[0]) < 2.5
+    assert np.all(np.subtract(*levels) > -bleed_db - 8)
+
+
+def test_speech_after_the_reference_has_stopped_is_named(studio):
+    _, events = recorders(studio)
+    studio.clip("cam.wav", studio.read("cam.wav")[:-frames(5)])
+    assert studio.report(events)["warnings"] == []
+    events[0]["bus"] = "dialog"
+    assert 'of speech after "cam.wav" has stopped' in str(studio.warning(events))
+    events[0]["to"] = "end"
+    assert studio.report(events)["warnings"] == []

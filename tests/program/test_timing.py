@@ -1,6 +1,7 @@
 """The plan, queues, cuts, captions and music to length."""
 
 import json
+import re
 import random
 import re
 
@@ -153,6 +154,26 @@ def test_an_edit_jumps_by_bars_or_else_beats_and_keeps_the_ending(studio, second
     assert parts[0]["from"] == 0 and parts[0]["to"] >= 1 and parts[-1]["from"] <= 23 and parts[-1]["to"] == 27
     jumps = np.array([one["to"] - other["from"] for one, other in zip(parts, parts[1:])]) / unit
     near(jumps, np.round(jumps), 0.005)
+
+
+def test_a_refused_edit_names_a_length_that_works(studio):
+    edit = {"music": THEME, "stretch": "edit"}
+    seconds = int(re.search(r'"fit" of (\d+) s works', studio.refusal([edit | {"fit": 5.2}]))[1])
+    assert plan(studio, [edit | {"fit": seconds}])["cues"][0]["end"] == seconds * RATE
+
+
+@pytest.mark.parametrize("name, text", [
+    ("labels.txt", "1.000000\t1.500000\t\n\\\t100.000000\t900.000000\n3.000000\t3.250000\tcough\n"),
+    ("markers.csv", "Name\tStart\tDuration\tType\nM1\t0:01.000\t0:00.500\tCue\nM2\t0:03.000\t0:00.250\tCue\n"),
+    ("cuts.csv", "Start Time,End Time\n00:00:01.0,00:00:01.5\n3,3.25\n")])
+def test_cuts_as_editors_export_them(studio, name, text):
+    (cue,) = plan(studio, [{"play": THEME, "to": 4, "cut": studio.write(name, text)}])["cues"]
+    assert [(part["from"], part["to"]) for part in cue["parts"]] == [(0, 1), (1.5, 3), (3.25, 4)]
+
+
+def test_a_table_whose_only_cut_is_past_the_end_is_refused(studio):
+    cuts = studio.write("cuts.csv", "start,end\n00:03:00,00:06:00\n")
+    assert "after the end of the file" in studio.refusal([{"play": THEME, "cut": cuts}])
 
 
 def test_speech_cannot_be_edited(studio):

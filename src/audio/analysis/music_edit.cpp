@@ -157,4 +157,13 @@ std::optional<std::vector<FrameRange>> MusicEditor::edit(Frames frames) const {
     return passages;
 }
 
+std::optional<Seconds> MusicEditor::nearest_length(Seconds length) const {
+    for (const std::int64_t away : {-1, 1, -2, 2, -3, 3, -4, 4}) {
+        const Seconds other{static_cast<double>(math::nearest(length.value) + away)};
+        if (other.value > kKeptStart.value + kKeptEnd.value && edit(sound_.front()->format().rate.frames(other)))
+            return other;
+    }
+    return std::nullopt;
+}
+
 }  // namespace mixdown::audio

@@ -22,6 +22,8 @@ public:
 
     /// The passages to play in turn, whose length is within kMostTempoChange of `frames`. Nothing if no edit is clean.
     [[nodiscard]] std::optional<std::vector<FrameRange>> edit(Frames frames) const;
+    /// A whole number of seconds, within a few of `length`, that has an edit.
+    [[nodiscard]] std::optional<Seconds> nearest_length(Seconds length) const;
 
 private:
     const ClipPairs& sound_;

@@ -215,12 +215,6 @@ SectionMap map_section(const ClipPairs& sound, FrameRange section, SpeechMap& ma
     return found;
 }
 
-double mean_power(const SpeechMap& map, const Spans& spans) {
-    double energy = 0;
-    for (const FrameRange span : spans) energy += map.energy(span);
-    return energy / static_cast<double>(std::max<Frames>(total_frames(spans), 1));
-}
-
 /// Whether what was taken for speech has syllables: its tenths of a second differ by over 6 dB.
 bool has_syllables(const SpeechMap& map) {
     std::vector<double> energies;
@@ -240,6 +234,12 @@ double SpeechMap::energy(FrameRange frames) const {
         if (!share.empty()) sum += powers[hop] * static_cast<double>(share.size());
     }
     return sum;
+}
+
+double SpeechMap::mean_power(const Spans& spans) const {
+    double sum = 0;
+    for (const FrameRange span : spans) sum += energy(span);
+    return sum / static_cast<double>(std::max<Frames>(total_frames(spans), 1));
 }
 
 SpeechMap map_speech(const ClipPairs& sound, int threads) {
@@ -265,7 +265,7 @@ SpeechMap map_speech(const ClipPairs& sound, int threads) {
             floors.insert(floors.end(), 1 + level.frames.size() / rate.hz, level.power);
         std::ranges::sort(floors);
         const double floor = floors[floors.size() / 2];
-        const bool stands_out = mean_power(map, map.speech) > kLeastSpeechRise * floors.front();
+        const bool stands_out = map.mean_power(map.speech) > kLeastSpeechRise * floors.front();
         if (stands_out || total_frames(map.speech) < frames / 20) {
             map.floor = Decibels{10 * math::log10(floor)};
             if (!stands_out) map.speech.clear();
@@ -273,14 +273,14 @@ SpeechMap map_speech(const ClipPairs& sound, int threads) {
             map.speech = map.unmuted;
         }
     }
-    map.speech_power = mean_power(map, map.speech);
+    map.speech_power = map.mean_power(map.speech);
     const double faint = math::exp10((kDeadLufs + 0.691) / 10) / (channels == 1 ? 2 : 1);
     const bool is_noise = map.floor || map.unmuted.empty() || frames > rate.hz;
     const bool only_rustles = map.floor &&
                               total_frames(map.speech) < std::min(rate.frames(kLongestRustle), frames / 10) &&
                               map.speech_power < faint;
     map.dead = (map.speech.empty() || only_rustles || !has_syllables(map)) && is_noise &&
-               mean_power(map, {{0, frames}}) < faint;
+               map.mean_power({{0, frames}}) < faint;
     return map;
 }
 

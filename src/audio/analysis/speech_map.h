@@ -24,8 +24,7 @@ struct SpeechMap {
     /// Wherever one was seen, in order.
     std::vector<FloorLevel> floors;
     double speech_power = 0;  ///< K-weighted.
-                              /// It holds nothing but steady noise under -45 LUFS.
-    bool dead = false;
+    bool dead = false;        ///< It holds nothing but steady noise under -45 LUFS.
 
     // For each hop.
     std::vector<float> powers;  ///< K-weighted.
@@ -33,6 +32,7 @@ struct SpeechMap {
 
     /// The sum of the K-weighted squares.
     [[nodiscard]] double energy(FrameRange frames) const;
+    [[nodiscard]] double mean_power(const Spans& spans) const;
 };
 
 /// It works on sections of five minutes, each by itself, so the number of threads changes nothing.

@@ -16,14 +16,14 @@ bool is_breath(const Phrase& phrase, double speech_power, SampleRate rate) {
     return phrase.power() < kBreathShare * speech_power && phrase.frames.size() < rate.frames(kLongestBreath);
 }
 
-std::vector<Phrase> phrases_in(const SpeechMap& map, const TimeMap& time, ClockDrift drift) {
+std::vector<Phrase> phrases_in(const SpeechMap& map, const Spans& speech, const TimeMap& time, ClockDrift drift) {
     const auto in_file = [&](FrameRange frames) {
         return FrameRange{math::nearest(static_cast<double>(frames.begin) * drift.ratio()),
                           math::nearest(static_cast<double>(frames.end) * drift.ratio())};
     };
     std::vector<Phrase> phrases;
     time.for_each_run({0, time.spliced_frames()}, [&](FrameRange run, Frame at) {
-        for (const FrameRange span : touching(map.speech, in_file(run))) {
+        for (const FrameRange span : touching(speech, in_file(run))) {
             const FrameRange heard = run.within({drift.corrected(span.begin), drift.corrected(span.end)});
             if (heard.empty()) continue;
             const FrameRange spliced{at + heard.begin - run.begin, at + heard.end - run.begin};

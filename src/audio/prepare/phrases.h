@@ -19,7 +19,8 @@ struct Phrase {
 /// A short sound that lies 15 dB under speech of that power.
 bool is_breath(const Phrase& phrase, double speech_power, SampleRate rate);
 
-std::vector<Phrase> phrases_in(const SpeechMap& map, const TimeMap& time, ClockDrift drift = {});
+/// `speech` is the map's, or a part of it.
+std::vector<Phrase> phrases_in(const SpeechMap& map, const Spans& speech, const TimeMap& time, ClockDrift drift = {});
 
 /// What has to go, of the `kept` frames of a file, for no pause within its `speech` to last over `longest`: the middle
 /// of each longer one. A pause that has a cut in it counts as it plays.

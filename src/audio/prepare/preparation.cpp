@@ -21,7 +21,10 @@ public:
           cut_(asked_.cut),
           rate_(dry.front()->format().rate),
           mixer_rate_(mixer_rate),
-          recipe_{.time = spliced(TimeMap(in_splices(cut_.part))), .drift = asked_.drift, .analysis = asked_.analysis} {
+          recipe_{.time = spliced(TimeMap(in_splices(cut_.part))),
+                  .drift = asked_.drift,
+                  .analysis = asked_.analysis,
+                  .neighbours = std::move(asked_.neighbours)} {
         if (!cut_.loop) recipe_.tail = within_limit(effects::tail(asked_.effects, rate_));
     }
 

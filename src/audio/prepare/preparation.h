@@ -29,6 +29,7 @@ struct Preparation {
     std::optional<TimeMap> splices;
     ClockDrift drift;
     std::shared_ptr<const Analysis> analysis;
+    std::vector<Neighbour> neighbours;
     FrameRange untrimmed;  ///< An end of the cut that a trim has moved gets a brief fade.
     std::optional<Frame> sync;
     std::optional<FadeOut> fade_out;

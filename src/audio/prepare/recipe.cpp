@@ -207,9 +207,14 @@ std::shared_ptr<const RecipeRunner::LearnedNoise> RecipeRunner::noise_before(std
     return noises_[index] = std::make_shared<const LearnedNoise>(std::move(noise));
 }
 
+const Spans& RecipeRunner::own_speech() {
+    if (!own_speech_) own_speech_ = audio::own_speech(recipe_.analysis->speech(), recipe_.neighbours);
+    return *own_speech_;
+}
+
 std::shared_ptr<const GainRide> RecipeRunner::ride_of(std::size_t index) {
     if (const auto known = rides_.find(index); known != rides_.end()) return known->second;
-    std::vector<Phrase> phrases = phrases_in(recipe_.analysis->speech(), recipe_.time, recipe_.drift);
+    std::vector<Phrase> phrases = phrases_in(recipe_.analysis->speech(), own_speech(), recipe_.time, recipe_.drift);
     if (!std::ranges::all_of(std::span(recipe_.stages).first(index), keeps_levels))
         measure_phrases(phrases, *open_stages(index, 0), rate());
     const Decibels range = std::get<stage::Leveler>(recipe_.stages[index]).range;

@@ -10,6 +10,7 @@
 
 #include "audio/analysis/analysis.h"
 #include "audio/clips/clip_pairs.h"
+#include "audio/prepare/bleed.h"
 #include "audio/prepare/clip_loudness.h"
 #include "audio/prepare/guided_wsola.h"
 #include "audio/prepare/leveler.h"
@@ -85,6 +86,7 @@ struct Recipe {
     TimeMap time;
     ClockDrift drift;
     std::shared_ptr<const Analysis> analysis;  ///< Of the dry sound.
+    std::vector<Neighbour> neighbours;         ///< Their bleed is not levelled, nor measured as speech.
     Frames tail = 0;                           ///< How long the effects are left to ring after the last segment.
     std::optional<FrameRange> loop;            ///< In the file, if the segments unroll one.
     std::vector<RecipeStage> stages;
@@ -125,6 +127,8 @@ public:
     std::unique_ptr<dsp::SoundStream> open(Frame first = 0) { return open_stages(recipe_.stages.size(), first); }
     /// Other parts of the file, through the recipe's effects. `reel` must outlive the stream.
     std::unique_ptr<dsp::SoundStream> open_reel(const TimeMap& reel) { return open_reel(reel, recipe_.stages.size()); }
+    /// In the file.
+    const Spans& own_speech();
     /// That of its first leveler, or null.
     std::shared_ptr<const GainRide> first_ride();
 
@@ -147,6 +151,7 @@ private:
     const ClipPairs& dry_;
     const Recipe& recipe_;
     std::unique_ptr<RecipeRunner> guide_;
+    std::optional<Spans> own_speech_;
     // By the stage's index.
     std::map<std::size_t, std::shared_ptr<const LearnedNoise>> noises_;
     std::map<std::size_t, std::shared_ptr<const GainRide>> rides_;

@@ -14,7 +14,7 @@ constexpr std::int64_t kMostSpeechExcerpts = 1200;
 Decibels gain_of_file(const ClipPairs& dry, const Recipe& recipe, LoudnessTarget target, RecipeRunner& runner) {
     const mixer::ClipFormat& format = dry.front()->format();
     Spans speech;
-    for (const Phrase& phrase : phrases_in(recipe.analysis->speech(), TimeMap({0, format.frames})))
+    for (const Phrase& phrase : phrases_in(recipe.analysis->speech(), runner.own_speech(), TimeMap({0, format.frames})))
         speech.push_back(phrase.frames);
     const Frames piece = format.rate.milliseconds(100);
     if (total_frames(speech) > 2 * kMostSpeechExcerpts * piece) speech = excerpts(speech, piece, kMostSpeechExcerpts);
@@ -39,7 +39,7 @@ std::variant<ClipLoudness, Decibels> plan_loudness(const ClipPairs& dry, const R
     const SpeechMap& map = recipe.analysis->speech();
     if (map.dead) return Decibels{};
 
-    const std::vector<Phrase> phrases = phrases_in(map, recipe.time, recipe.drift);
+    const std::vector<Phrase> phrases = phrases_in(map, runner.own_speech(), recipe.time, recipe.drift);
     const bool breathes =
         std::ranges::all_of(phrases, [&](const Phrase& phrase) { return is_breath(phrase, map.speech_power, rate); });
     if (breathes && !map.speech.empty()) return gain_of_file(dry, recipe, target, runner);

@@ -53,10 +53,12 @@ std::vector<Fault> missed_levels(const scene::Expectations& expect, const master
         const mastering::Reading& reading = levels[kind.level];
         const bool lacks_lines = kind.level == mastering::Level::dialog_lead && levels.speech_share == 0;
         if (!limit || (report::meets(kind.level, reading, *limit) && !lacks_lines)) continue;
+        const bool is_edge = kind.level == mastering::Level::head || kind.level == mastering::Level::tail;
         misses.push_back(miss_at(
             limit->spot,
-            fmt::format("{} is {}, and must be {}{}", kind.key, reading_in_words(kind, reading, rate),
-                        report::limit_in_words(*limit), limit->standard.empty() ? "" : " for " + limit->standard),
+            fmt::format("{} is {}, and must be {}{}{}", kind.key, reading_in_words(kind, reading, rate),
+                        report::limit_in_words(*limit), limit->standard.empty() ? "" : " for " + limit->standard,
+                        is_edge ? ": trim the room tone there, or lay more" : ""),
             reading.at ? std::optional(rate.frames(*reading.at)) : std::nullopt));
     }
     return misses;

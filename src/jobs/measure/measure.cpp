@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "audio/codecs/formats.h"
 #include "audio/output/output_set.h"
 #include "base/text.h"
 #include "jobs/deliver/specification.h"
@@ -20,12 +21,26 @@ namespace {
 
 constexpr std::string_view kMediaExtensions =
     ".wav .wave .bwf .rf64 .w64 .aif .aiff .aifc .caf .flac .ogg .oga .opus .mp3 .mp2 .m4a .m4b .aac .ac3 .eac3 .wma "
-    ".wv .mka .mp4 .m4v .mov .mkv .webm .mxf .avi .ts";
+    ".wv .mka .mp4 .m4v .mov .mkv .webm .mxf .avi .ts .mts .m2ts .mpg .mpeg .vob .wmv .flv .ogv .3gp .amr .ec3 .dts "
+    ".ape .au";
+
+/// By its name, or else by its content, for one such as "FINAL_v2.1".
+bool is_media(const Path& file) {
+    if (has_word(kMediaExtensions, extension_of(file))) return true;
+    std::error_code absent;
+    if (!is_regular_file(file, absent)) return false;
+    try {
+        return audio::open_sound(audio::Bytes::of_file(file)).has_value();
+    } catch (const InputError&) {
+        return false;
+    }
+}
 
 void add_media_in(const Path& folder, std::vector<Path>& files) {
     for (const Path& name : scene::matching_files(folder, "*")) {
-        if (has_word(kMediaExtensions, extension_of(name))) files.push_back((folder / name).lexically_normal());
+        if (is_media(folder / name)) files.push_back((folder / name).lexically_normal());
     }
+    for (const Path& name : scene::folders_in(folder)) add_media_in(folder / name, files);
 }
 
 std::vector<Path> media_files(const std::vector<Path>& files_or_folders) {
@@ -120,7 +135,8 @@ Measurements measure(const std::vector<Path>& files_or_folders, const MeasureReq
         }
     }
     if (sheet != nullptr && !all.files.empty()) {
-        sheet->write(report::measurement_sheet(all.files, all.errors));
+        sheet->write(report::measurement_sheet(
+            all.files, all.errors, request.expect.empty() ? request.standard : text_of(request.expect.filename())));
         outputs.commit();
     }
     return all;

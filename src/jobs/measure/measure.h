@@ -20,8 +20,8 @@ struct Measurements {
     std::vector<Fault> errors;  ///< One for each file that could not be measured.
 };
 
-/// A folder stands for the sound and video files in it. It writes the sheet. Throws InputError for a fault in the
-/// request, and OutputError.
+/// A folder stands for the sound and video files in it and in its folders. It writes the sheet. Throws InputError for a
+/// fault in the request, and OutputError.
 Measurements measure(const std::vector<Path>& files_or_folders, const MeasureRequest& request, int threads);
 
 /// Its findings, and what there was to say about reading it.

@@ -96,6 +96,7 @@ std::shared_ptr<CompiledClip> ClipCompiler::of(const Object& voice, const ClipUs
             fmt::format("{} {} {} {};", usage.fit->frames, usage.fit->spare, usage.fit->after_sync, usage.fit->pitch);
     if (usage.replaces) key_ += fmt::format("{};", usage.tempo.value_or(0));
     for (const auto& follower : usage.followers) key_ += fmt::format("{};", fmt::ptr(follower.get()));
+    for (const auto& microphone : usage.microphones) key_ += fmt::format("{},", fmt::ptr(microphone.input.get()));
     if (usage.reference) key_ += fmt::format("@{};", fmt::ptr(usage.reference.get()));
     const auto take = [&](Key key) {
         if (!voice.has(key)) return;
@@ -159,7 +160,7 @@ std::shared_ptr<CompiledClip> ClipCompiler::make(const Object& voice, const Clip
     fields.selection.layout = hearing.layout;
     compiled->clips->carried_on = usage.carried_on;
 
-    std::vector<std::shared_ptr<const audio::Input>> inputs;
+    Inputs inputs;
     const auto add = [&](const Entry& name) {
         auto input = open(name, fields.selection, usage.speech);
         if (!input) return check(voice);
@@ -185,6 +186,7 @@ std::shared_ptr<CompiledClip> ClipCompiler::make(const Object& voice, const Clip
             if (inputs.size() == 1) {
                 compiled->notes.transcript = transcript_of(voice[Key::transcript], *input);
                 compiled->notes.by_speech = needs_speech(fields, asked) || usage.reference;
+                if (needs_speech(fields, asked)) asked.neighbours = neighbours_of(*input, usage);
                 // A sound in memory is not among the score's inputs.
                 if (compiled->notes.by_speech || (usage.speech && input->path.empty()))
                     compiled->notes.analysis = input->analysis;
@@ -199,6 +201,8 @@ std::shared_ptr<CompiledClip> ClipCompiler::make(const Object& voice, const Clip
         }
     }
     compiled->inputs = std::move(inputs);
+    compiled->microphones = usage.microphones;
+    compiled->speaks_to_end = usage.speech && !voice.has(Key::to);
     compiled->reference = usage.reference;
     if (compiled->clips->views.empty()) context_.faults.suppress_error();
     if (context_.faults.error_count() != errors) compiled->clips->views.clear();

@@ -15,6 +15,14 @@
 
 namespace mixdown::scene {
 
+using Inputs = std::vector<std::shared_ptr<const audio::Input>>;
+
+/// One of the recordings of a room.
+struct Microphone {
+    std::shared_ptr<const audio::Input> input;
+    bool aligned = false;  ///< Otherwise it keeps the time of the clip that others are aligned to.
+};
+
 /// A sound's clips, with what only the loader needs to know of them.
 struct CompiledClip {
     std::shared_ptr<mixer::ClipSet> clips = std::make_shared<mixer::ClipSet>();  ///< With no view if there was a fault.
@@ -35,9 +43,11 @@ struct CompiledClip {
         mixer::Cut cut;
     };
     std::optional<Source> source;
-    std::vector<std::shared_ptr<const audio::Input>> inputs;
+    Inputs inputs;
+    std::vector<Microphone> microphones;  ///< Those of its ClipUsage.
     CueNotes notes;
     std::shared_ptr<const CompiledClip> reference;  ///< It is kept, since the cache knows this one by its address.
+    bool speaks_to_end = false;                     ///< It is dialog that has no `to`.
     Frames late_by = 0;                             ///< For an aligned clip: how long after its reference it starts.
 };
 
@@ -51,8 +61,10 @@ struct ClipUsage {
     mixer::Edges bare;            ///< Those that have no fade or envelope, and do not join another piece of the file.
     bool leads_speech = false;    ///< A clip on `dialog` is aligned to it.
     bool carried_on = false;      ///< Another piece of the file follows it.
-    std::shared_ptr<const CompiledClip> reference;               ///< The clip that it is aligned to.
-    std::vector<std::shared_ptr<const audio::Input>> followers;  ///< The files of those that are aligned to it.
+    std::shared_ptr<const CompiledClip> reference;  ///< The clip that it is aligned to.
+    Inputs followers;                               ///< The files of those that are aligned to it.
+    /// The files that may hear each other's talkers, its own among them: dialog that is aligned, or under one automix.
+    std::vector<Microphone> microphones;
 };
 
 class ClipCompiler {
@@ -96,6 +108,7 @@ private:
     void edit_music(const Object& voice, const audio::Input& input, audio::Preparation& asked) const;
     void follow(const Object& voice, const CompiledClip& reference, const audio::Input& input,
                 audio::Preparation& asked, CompiledClip& compiled) const;
+    [[nodiscard]] std::vector<audio::Neighbour> neighbours_of(const audio::Input& input, const ClipUsage& usage) const;
     void add_file(const Object& voice, const audio::Input& input, audio::Preparation asked, CompiledClip& compiled);
 
     const Context& context_;

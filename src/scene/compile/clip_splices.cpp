@@ -14,6 +14,8 @@ namespace mixdown::scene {
 namespace {
 
 constexpr Seconds kCutCrossfade{0.01};
+/// Less than this is the sound of switching a recorder off.
+constexpr Seconds kLeastLostSpeech{2};
 
 /// The speech of the clips that are aligned to `input`, in its frames. One that has no match is reported by itself.
 audio::Spans speech_of_followers(const ClipUsage& usage, const audio::Input& input, int threads) {
@@ -29,6 +31,15 @@ audio::Spans speech_of_followers(const ClipUsage& usage, const audio::Input& inp
         for (const FrameRange span : map.speech) speech.push_back({in_reference(span.begin), in_reference(span.end)});
     }
     return speech;
+}
+
+/// What a follower's file has of speech once its reference's has ended.
+Seconds speech_after(const audio::Input& reference, const audio::Input& follower, const audio::Alignment& alignment) {
+    const mixer::ClipFormat& format = reference.clip()->format();
+    const audio::SpeechMap& map = follower.analysis->speech();
+    const Frame end =
+        map.rate.frames({(format.rate.seconds(format.frames).value - alignment.offset.value) * (1 + alignment.drift)});
+    return map.rate.seconds(audio::total_frames(audio::shared(map.speech, {{end, kNever}})));
 }
 
 FrameRange hull(const audio::Spans& spans, FrameRange part) {
@@ -96,9 +107,12 @@ void ClipCompiler::edit_music(const Object& voice, const audio::Input& input, au
         return refuse(fmt::format(R"(the limit is {:g} minutes of music; pick a part with "from")",
                                   Editor::kLongestPart.value / 60));
     const std::optional<std::vector<FrameRange>> passages = input.analysis->editor(part).edit(rate.frames(wanted));
-    if (!passages)
-        return refuse(
-            R"(the sound does not match itself at the places that this would take. Try a "fit" a second longer or shorter, or a "for" and a "fade_out")");
+    if (!passages) {
+        const std::optional<Seconds> other = input.analysis->editor(part).nearest_length(wanted);
+        return refuse(fmt::format(
+            R"(the sound does not match itself at the places that this would take. {} "for" and a "fade_out")",
+            other ? fmt::format(R"(A "fit" of {:g} s works, as does a)", other->value / slot.pitch) : "Use a"));
+    }
     asked.splices.emplace(*passages, rate.frames(Editor::kCrossfade));
 }
 
@@ -128,6 +142,14 @@ void ClipCompiler::follow(const Object& voice, const CompiledClip& reference, co
     }
     compiled.notes.alignment = alignment;
     const mixer::ClipFormat& format = input.clip()->format();
+    if (const Seconds lost = speech_after(leader, input, *alignment);
+        reference.speaks_to_end && lost.value > kLeastLostSpeech.value) {
+        context_.faults.warning(
+            voice[Key::align].node,
+            fmt::format(
+                R"("{}" has {:.0f} s of speech after "{}" has stopped, which does not play: align to the longest recording, or give the shorter a "to")",
+                text_of(input.path), lost.value, text_of(leader.path)));
+    }
     asked.drift = audio::ClockDrift::of(alignment->drift, format.frames);
     const audio::Playback playback(reference.clips->views.front(), context_.clock.rate);
     asked.tempo = playback.tempo();

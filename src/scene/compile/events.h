@@ -1,6 +1,7 @@
 // From one event's object to its actions, for the loader and for control events alike.
 #pragma once
 
+#include <map>
 #include <set>
 #include "scene/compile/clip_compiler.h"
 #include "scene/compile/turns.h"
@@ -124,6 +125,11 @@ private:
     [[nodiscard]] std::optional<audio::FitSlot> fit_slot(const Object& voice, const EventHead& head, bool live,
                                                          const Leeway* leeway) const;
     ClipUsage usage_of(const Object& voice, const EventHead& head, bool live, const Leeway* leeway = nullptr);
+    /// A text that is equal for the tracks that start together under one automix, and empty for any other voice.
+    [[nodiscard]] std::string take_of(const Object& voice) const;
+    void find_takes();
+    /// Fills in the `followers`, `leads_speech` and `microphones`.
+    void add_microphones(const Object& voice, const EventHead& head, ClipUsage& usage);
     std::shared_ptr<CompiledClip> clips_of(const Object& voice, const EventHead& head, bool live);
     /// The event of the clip that the voice is aligned to. None, with a fault, if that cannot serve.
     [[nodiscard]] Node reference_of(const Object& voice, bool live) const;
@@ -156,7 +162,8 @@ private:
     VoiceTemplates templates_;
     Frames duration_ = kNever;
     Node scene_;
-    std::optional<std::set<std::uint32_t>> awaited_ends_;  ///< The ids whose ends those times refer to.
+    std::optional<std::map<std::string, std::vector<Node>>> takes_;  ///< The events, by take_of().
+    std::optional<std::set<std::uint32_t>> awaited_ends_;            ///< The ids whose ends those times refer to.
 };
 
 }  // namespace mixdown::scene

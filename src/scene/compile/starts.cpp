@@ -127,20 +127,7 @@ ClipUsage EventReader::usage_of(const Object& voice, const EventHead& head, bool
         usage.reference = clips_of(voice_fields(reference, its_head), its_head, false);
         if (usage.reference->clips->views.empty()) usage.reference.reset();
     }
-    const auto name = head.id && !context_.names.followers.empty() && document_ != nullptr
-                          ? context_.names.ids.find(head.id.text())
-                          : std::nullopt;
-    if (name && context_.names.followers.contains(*name)) {
-        const Diagnostics::Trial muted(context_.faults);
-        for (const Follower& follower : context_.names.followers.at(*name)) {
-            const Node event = document_->event(follower.event);
-            const Object other = voice_fields(event, EventHead(event, context_.sounds));
-            const bool speech = context_.names.bus_facts[bus_of(other)].speech;
-            usage.leads_speech = usage.leads_speech || speech;
-            if (!voice.has(Key::trim) && !voice.has(Key::max_pause)) continue;
-            if (auto input = clips_.input_of(other, speech)) usage.followers.push_back(std::move(input));
-        }
-    }
+    if (document_ != nullptr && !voice.has(Key::align)) add_microphones(voice, head, usage);
     if (voice.has(Key::lasting) && voice.has(Key::fade_out))
         usage.pitch = fixed_pitch(voice, head.sound, 1).value_or(1);
     const bool cut = voice.has(Key::from) || voice.has(Key::to) || voice.has(Key::cut) || voice.has(Key::align);

@@ -17,9 +17,15 @@ constexpr std::string_view kBackwardSpan = "this span ends before it starts";
 std::vector<TimedRow> rows_of_table(const Table& table, const TimeBase& clock, const mixer::ClipFormat& file,
                                     bool with_text) {
     if (table.rows() == 0 && table.columns().empty()) return {};
-    const std::optional<std::size_t> start = table.column_named("start");
-    const std::optional<std::size_t> end = table.column_named("end");
-    const std::optional<std::size_t> extent = end ? end : table.column_named("length");
+    const auto column_of = [&](std::initializer_list<std::string_view> names) -> std::optional<std::size_t> {
+        for (const std::string_view name : names) {
+            if (const std::optional<std::size_t> column = table.column_named(name)) return column;
+        }
+        return std::nullopt;
+    };
+    const std::optional<std::size_t> start = column_of({"start", "start time"});
+    const std::optional<std::size_t> end = column_of({"end", "end time"});
+    const std::optional<std::size_t> extent = end ? end : column_of({"length", "duration"});
     const std::optional<std::size_t> text = with_text ? table.column_named("text") : std::nullopt;
     if (!start || !extent || (with_text && !text))
         throw InputError(fmt::format(R"({} needs the columns {}"start", and "end" or "length")",
@@ -79,7 +85,7 @@ std::vector<TimedRow> read_rows(const Context& context, Files& files, const Entr
     const std::string doubt = fmt::format(
         "{} of {} {} after the end of the file, which lasts {:g} s: are the times another file's, or not in seconds?",
         late, counted(std::ssize(rows), of_cuts ? "cut" : "caption"), late == 1 ? "starts" : "start", length);
-    if (late > 2 && 2 * late > std::ssize(rows)) throw InputError(doubt);
+    if ((late > 2 || !listed) && 2 * late > std::ssize(rows)) throw InputError(doubt);
     context.faults.warning(entry.node, doubt);
     return rows;
 } catch (const InputError& error) {

@@ -69,6 +69,9 @@ std::shared_ptr<const TableFile> table_of_files(const Path& folder, const Path& 
 
 std::shared_ptr<const TableFile> read_table(const Path& path, const Rational& origin) {
     const std::string name = name_of_source(path);
+    if (std::error_code absent; std::filesystem::is_directory(path, absent))
+        throw InputError(fmt::format(R"("{}" is a folder and no table; "{}" stands for its files)", name,
+                                     text_of(path_of(name) / "*")));
     const std::string bytes = read_source(path, fmt::format("the table \"{}\"", name));
     TableFile read{source_file(path, bytes), parse_table(bytes, name, origin)};
     read.file.messages = read.table.messages();

@@ -163,6 +163,15 @@ std::uint32_t find_header_line(const std::vector<CsvRecord>& sample) {
     return first_of_two != sample.end() && names_columns(*first_of_two) ? first_of_two->line : sample.front().line;
 }
 
+/// Audacity writes no header: only two times with six decimals, and a text.
+bool is_audacity_label(const CsvRecord& record) {
+    const auto is_time = [](const std::string& cell) {
+        return cell.size() > 7 && cell.find_first_not_of("0123456789") == cell.size() - 7 &&
+               cell.find_last_not_of("0123456789") == cell.find_first_of(".,");
+    };
+    return record.cells.size() >= 2 && record.fields <= 3 && is_time(record.cells[0]) && is_time(record.cells[1]);
+}
+
 }  // namespace
 
 void read_delimited(std::string_view text, std::string_view separators, Table& table) {
@@ -176,15 +185,19 @@ void read_delimited(std::string_view text, std::string_view separators, Table& t
     CsvScanner scanner(text, separator, first_line, separator != '\t' || tsv_has_quoting(text));
     const std::vector<CsvRecord> sample = sample_of(scanner);
     if (sample.empty()) table.refuse(0, "the table is empty: it needs a header row");
-    const std::uint32_t header_line = find_header_line(sample);
+    const bool labels = separator == '\t' && is_audacity_label(sample.front());
+    const std::uint32_t header_line = labels ? sample.front().line : find_header_line(sample);
 
     std::vector<std::string> header;
+    if (labels) header = {"start", "end", "text"};
+    for (const std::string& name : header) table.add_column(name, header_line);
     std::int64_t repeats = 0;
     std::uint32_t first_repeat = 0;
     if (separator == ';') table.decimal_mark = DecimalMark::likely_comma;
     while (!scanner.done()) {
         const CsvRecord record = scanner.next();
-        if (record.is_blank()) continue;
+        // Under a label, a line with a backslash has its frequencies.
+        if (record.is_blank() || (labels && record.trouble.empty() && record.cells.front() == "\\")) continue;
         if (record.line < header_line) {
             table.remark(Severity::note, record.line,
                          fmt::format("this line is skipped as a title; the header is on line {}", header_line));

@@ -4,6 +4,7 @@
 #include <optional>
 #include <utility>
 
+#include "base/errors.h"
 #include "base/text.h"
 
 namespace mixdown::scene {
@@ -82,6 +83,19 @@ std::vector<Path> matching_files(const Path& folder, const Path& pattern) {
                fs::is_directory(folder / path, unreadable);
     });
     return found;
+}
+
+std::vector<Path> folders_in(const Path& folder) {
+    std::vector<Path> names;
+    std::error_code error;
+    for (fs::directory_iterator entry(folder, error); entry != fs::directory_iterator(); entry.increment(error)) {
+        const Path name = entry->path().filename();
+        if (std::error_code absent; fs::is_directory(entry->symlink_status(absent)) && fits_pattern(text_of(name), "*"))
+            names.push_back(name);
+    }
+    if (error) throw InputError("cannot list " + in_quotes(text_of(folder)) + ": " + error.message());
+    std::ranges::sort(names, {}, [](const Path& name) { return std::pair(natural_key(name), name); });
+    return names;
 }
 
 }  // namespace mixdown::scene

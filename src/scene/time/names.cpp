@@ -60,6 +60,8 @@ void collect_bus_facts(Names& names) {
             facts.speech = facts.speech || ancestor == kDialogBus;
             const Node queue = names.buses[ancestor].find(Key::queue);
             if (queue && !(queue.is(Kind::boolean) && queue.text() == "false")) facts.queue = ancestor;
+            const Node automix = names.buses[ancestor].find(Key::automix);
+            if (ancestor != bus && automix && automix.text() == "true") facts.automix = ancestor;
             for (const Node member : names.buses[ancestor].find(Key::defaults)) {
                 if (taken[index_of(member.key())] || defaults_form().find(member.key(), use::kAny) == nullptr) continue;
                 taken.set(index_of(member.key()));

@@ -86,7 +86,8 @@ struct BusFacts {
     mixer::BusId parent = mixer::kMaster;
     bool speech = false;         ///< It is `dialog`, or lies within it.
     std::vector<Node> defaults;  ///< Members of its own `defaults` and of its parents', the nearest for each key.
-    std::optional<mixer::BusId> queue;  ///< The outermost bus with a `queue` that it lies within.
+    std::optional<mixer::BusId> queue;    ///< The outermost bus with a `queue` that it lies within.
+    std::optional<mixer::BusId> automix;  ///< The outermost of its parents that has an `automix`.
     Anchor start;
     Anchor end;
 };
