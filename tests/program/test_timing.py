@@ -1,7 +1,6 @@
 """The plan, queues, cuts, captions and music to length."""
 
 import json
-import re
 import random
 import re
 
