@@ -24,8 +24,11 @@ class TestWithoutDevFd(FfmpegTests):
     """AWS Lambda has no /dev/fd, and a chroot may have no /proc."""
 
     @pytest.fixture
-    def command(self, home, hidden):
-        return ["unshare", "--map-root-user", "--mount", "sh", "-c", f'mount -t tmpfs none {hidden} && exec "$0" "$@"',
+    def command(self, home, hidden, tmp_path_factory):
+        devices = tmp_path_factory.mktemp("dev")
+        steps = [f"touch {devices}/{name} && mount --bind /dev/{name} {devices}/{name}" for name in ("null", "urandom")]
+        steps.append(f"mount --rbind {devices} /dev" if hidden == "/dev" else f"mount -t tmpfs none {hidden}")
+        return ["unshare", "--map-root-user", "--mount", "sh", "-c", " && ".join([*steps, 'exec "$0" "$@"']),
                 home / "mixdown"]
 
 
