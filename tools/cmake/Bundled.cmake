@@ -91,7 +91,7 @@ math(EXPR on_posix "1 - ${on_windows}")
 mixdown_pinned_source(sndfile libsndfile)
 mixdown_fix_sndfile(${sndfile})
 mixdown_bundle(libsndfile LICENCE COPYING SOURCES src/*.c src/ALAC/*.c src/G72x/*.c src/GSM610/*.c
-    EXCEPT "test_.*|.*_test|new" INCLUDES src
+    EXCEPT "test_[^/]*|[^/]*_test|new" INCLUDES src
     SETTINGS [[PACKAGE_NAME="libsndfile"]] COMPILER_IS_GCC CPU_IS_LITTLE_ENDIAN CPU_IS_BIG_ENDIAN=0 CPU_CLIPS_NEGATIVE=0
         CPU_CLIPS_POSITIVE=0 HAVE_DECL_S_IRGRP HAVE_FSYNC=${on_posix} HAVE_FTRUNCATE=${on_posix} HAVE_GETTIMEOFDAY
         HAVE_GMTIME HAVE_INTTYPES_H HAVE_LRINT HAVE_LRINTF HAVE_STDBOOL_H HAVE_STDINT_H HAVE_SYS_TIME_H HAVE_SYS_TYPES_H
