@@ -180,7 +180,7 @@ def test_align_refuses_a_dropout_and_a_stranger(studio):
     assert "no clear match" in studio.refusal(events)
 
 
-def two_microphones(studio, bleed_db, second_gain_db=0):
+def two_microphones(studio, bleed_db, second_gain_db, decay):
     """Each talker has every other phrase, at uneven levels. Returns the phrases' times."""
     samples, times = talk(3, -4, -3, 2, 0, 4, pause=0.6)
     # It speeds up, so that no phrase repeats another.
@@ -188,16 +188,19 @@ def two_microphones(studio, bleed_db, second_gain_db=0):
     samples = np.interp(warp, np.arange(len(samples)), samples)
     times = np.searchsorted(warp, np.array(times) * RATE) / RATE
     turn = np.searchsorted([frames(start) for start, _ in times[1:]], np.arange(len(samples)), "right") % 2
+    room = np.random.default_rng(3).standard_normal(RATE) * 10 ** (-3 * np.arange(RATE) / RATE / decay)
+    room = np.r_[np.zeros(150), 0.7, 0.7 * room / np.linalg.norm(room)]
     for side, name in enumerate(["a.wav", "b.wav"]):
-        heard = samples * (turn == side) + np.roll(samples * (turn != side), 150) * 10 ** (bleed_db / 20)
+        bleed = signal.fftconvolve(samples * (turn != side), room)[:len(samples)]
+        heard = samples * (turn == side) + bleed * 10 ** (bleed_db / 20)
         studio.clip(name, (heard + hiss(len(samples), -70, side)) * 10 ** (side * second_gain_db / 20))
     return times
 
 
-@pytest.mark.parametrize("bleed_db, second_gain_db", [(-20, 0), (-12, 0), (-20, -18)])
+@pytest.mark.parametrize("bleed_db, second_gain_db, decay", [(-20, 0, 0.3), (-12, 0, 0.1), (-20, -18, 1)])
 @pytest.mark.parametrize("tie", ["align", "automix"])
-def test_bleed_is_neither_levelled_nor_measured(studio, tie, bleed_db, second_gain_db):
-    times = two_microphones(studio, bleed_db, second_gain_db)
+def test_bleed_is_neither_levelled_nor_measured(studio, tie, bleed_db, second_gain_db, decay):
+    times = two_microphones(studio, bleed_db, second_gain_db, decay)
     events = [{"play": "a.wav", "bus": "a", "id": "host", "pan": -1},
               {"play": "b.wav", "bus": "b", "pan": 1} | ({"align": "host"} if tie == "align" else {})]
     buses = {"dialog": {"automix": tie == "automix", "defaults": {"effects": [{"type": "leveler"}], "loudness": -23}},
@@ -208,6 +211,18 @@ def test_bleed_is_neither_levelled_nor_measured(studio, tie, bleed_db, second_ga
               for side in (0, 1)]
     assert np.ptp(levels[0]) < 2.5
     assert np.all(np.subtract(*levels) > -bleed_db - 8)
+
+
+@pytest.mark.parametrize("shift", [0.5, 1.5])
+def test_talking_at_once_is_no_bleed(studio, shift):
+    samples, _ = talk(6, -6, 0, -8, 3, -3, pause=3.5)
+    studio.clip("a.wav", samples + hiss(len(samples), -70))
+    studio.clip("b.wav", np.roll(samples[::-1], frames(shift)) + hiss(len(samples), -70, 2))
+    events = [{"play": f"{bus}.wav", "bus": bus, "effects": [{"type": "leveler"}]} for bus in "ab"]
+    children = {bus: {"parent": "dialog"} for bus in "ab"}
+    alone, together = (studio.report(events, buses=children | {"dialog": {"automix": automix}})["cues"][0]["leveler"]
+                       for automix in (False, True))
+    assert len(alone) == 6 and together == alone
 
 
 def test_speech_after_the_reference_has_stopped_is_named(studio):
