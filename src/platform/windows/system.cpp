@@ -42,6 +42,7 @@ std::wstring wide(std::string_view text) {
     // No character has more units in UTF-16 than bytes in UTF-8, nor more than three bytes for each unit.
     std::wstring units(text.size(), L'\0');
     const int size = static_cast<int>(text.size());
+    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): `size` is its length
     units.resize(MultiByteToWideChar(CP_UTF8, 0, text.data(), size, units.data(), size));
     return units;
 }
@@ -49,6 +50,7 @@ std::wstring wide(std::string_view text) {
 std::string narrow(std::wstring_view text) {
     std::string bytes(3 * text.size(), '\0');
     const int size = static_cast<int>(text.size());
+    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): `size` is its length
     bytes.resize(WideCharToMultiByte(CP_UTF8, 0, text.data(), size, bytes.data(), 3 * size, nullptr, nullptr));
     return bytes;
 }
